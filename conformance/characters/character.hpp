@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <glm/gtc/quaternion.hpp>
+#include <glm/mat4x4.hpp>
+
+#include <rigcoat/core/axes.hpp>
+#include <rigcoat/skin/streams.hpp>
+#include <rigcoat/weights/encode.hpp>
+
+// An avatar as the tools hold it, whether read from a file or generated.
+namespace rigcoat::conformance {
+
+/// A joint, or any other transform. Its index is its skeleton joint id.
+struct node {
+    std::string name;
+    int parent = -1;
+    glm::dvec3 translation{0.0};
+    glm::dquat rotation{1.0, glm::dvec3(0.0)};
+    glm::dvec3 scale{1.0};
+    glm::dmat4 matrix{1.0};  ///< applied before the three above; the identity unless the file gives a matrix
+};
+
+/// A run of a mesh's vertices and indices that the file stores as one primitive.
+struct primitive {
+    std::size_t index = 0;  ///< its place in the file's mesh
+    std::size_t first_vertex = 0, vertex_count = 0;
+    std::size_t first_index = 0, index_count = 0;
+    glm::vec3 colour{0.8F};  ///< the material's linear base colour
+};
+
+enum class weight_format : std::uint8_t { f32, unorm8, unorm16 };
+
+/// Weights as the file has them, before any mending: `per_vertex` influences for each vertex.
+struct source_weights {
+    weight_format format = weight_format::f32;
+    std::size_t per_vertex = 4;
+    std::vector<std::uint16_t> joints;  ///< palette indices
+    std::vector<float> values;          ///< for the unorm formats, the integers themselves
+};
+
+/// One node's mesh with all its primitives. If they weigh more than 256 joints between them, each primitive
+/// is a mesh of its own. A rigid mesh has a palette of one joint, its node, so it can be posed like the
+/// others.
+struct mesh {
+    std::string name;  ///< the node's
+    std::size_t node = 0;
+    bool skinned = true;
+    bool compacted =
+        false;  ///< the file's skin has over 256 joints, so the palette holds only the weighted ones
+
+    std::vector<std::uint16_t> skeleton;   ///< the node of each palette index: the skeleton map
+    std::vector<glm::dmat4> inverse_bind;  ///< by palette index
+
+    std::vector<glm::vec3> positions;    ///< as stored, with morph targets at their default weights
+    std::vector<glm::vec3> normals;      ///< computed if the file has none
+    std::vector<glm::vec4> tangents;     ///< empty if the file has none
+    std::vector<std::uint32_t> indices;  ///< a triangle list into the whole mesh's vertices
+    std::vector<primitive> primitives;
+
+    source_weights source;
+    std::vector<packed_weights> weights;  ///< encoded from `source` under the skeleton map
+    weight_repairs repairs;
+
+    [[nodiscard]] skin_input input() const { return {weights, positions, normals, tangents}; }
+};
+
+struct channel {
+    enum class target : std::uint8_t { translation, rotation, scale };
+    enum class interpolation : std::uint8_t { step, linear, cubic };
+
+    std::size_t node = 0;
+    target path = target::translation;
+    interpolation between = interpolation::linear;
+    std::vector<double> times;
+    std::vector<glm::dvec4> values;  ///< quaternions as xyzw; cubic keys are in-tangent, value, out-tangent
+};
+
+struct clip {
+    std::string name;
+    double seconds = 0;
+    std::vector<channel> channels;
+};
+
+struct character {
+    std::string name;
+    std::vector<node> nodes;
+    std::vector<mesh> meshes;
+    std::vector<clip> clips;
+    glm::dmat4 placement{1.0};  ///< applied above the roots: the user's scale
+    up_axis up = up_axis::y;
+};
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "characters/character.hpp"
+
+namespace rigcoat::conformance {
+
+/// Every node's transform in avatar space.
+using pose = std::vector<glm::dmat4>;
+
+/// The pose that the nodes' own transforms give.
+pose node_pose(const character& who);
+
+/// The pose in which the meshes have their bind shape, placed where `bind_transform` puts them.
+pose bind_pose(const character& who);
+
+/// A clip at a time, which is clamped to its keys.
+pose clip_pose(const character& who, const clip& motion, double seconds);
+
+/// The node pose with every joint bent by this angle, each about an axis of its own.
+pose bent_pose(const character& who, double degrees);
+
+struct named_pose {
+    std::string label;
+    pose nodes;
+};
+
+/// At most `count` poses spread over the clips, or bends of every joint if there are none.
+std::vector<named_pose> sample_poses(const character& who, std::size_t count);
+
+/// The one transform that takes a mesh's stored positions to its bind shape in avatar space. Meshes that
+/// share a skeleton are placed consistently, whatever the node pose is.
+glm::dmat4 bind_transform(const character& who, const mesh& part);
+
+/// A mesh's skinning matrices.
+std::vector<glm::dmat4> exact_palette(const mesh& part, const pose& nodes);
+std::vector<glm::mat4> palette(const mesh& part, const pose& nodes);
+
+/// Linear skinning in float64 with the file's own normalised weights. It calls none of the library.
+std::vector<glm::dvec3> exact_positions(const mesh& part, const pose& nodes);
+
+/// These throw an error that lists the names which exist.
+const clip& find_clip(const character& who, const std::string& name);
+std::size_t find_node(const character& who, const std::string& name);
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,1 @@
+suite_dep = declare_dependency(include_directories: '.', dependencies: rigcoat_dep)

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include "../core/status.hpp"
+#include "../core/strided.hpp"
+#include "../weights/record.hpp"
+
+namespace rigcoat::inline v1 {
+
+/// One vertex, before or after skinning. The tangent's w is its handedness, +1 or −1.
+struct vertex {
+    glm::vec3 position{0.0F};
+    glm::vec3 normal{0.0F};
+    glm::vec4 tangent{0.0F};
+};
+
+/// A mesh at rest. Normals and tangents may be empty when they are not asked for.
+struct skin_input {
+    strided<const packed_weights> weights{};
+    strided<const glm::vec3> positions{};
+    strided<const glm::vec3> normals{};
+    strided<const glm::vec4> tangents{};
+
+    /// `count` vertices from `first`, for splitting a mesh across threads.
+    [[nodiscard]] skin_input subview(std::size_t first, std::size_t count) const noexcept {
+        return {weights.subview(first, count), positions.subview(first, count), normals.subview(first, count),
+                tangents.subview(first, count)};
+    }
+};
+
+/// Where skinned vertices go. Every stream but `positions` is skipped when empty. A stream may be the very
+/// one that it is read from; no other overlap is allowed.
+struct skin_output {
+    strided<glm::vec3> positions{};
+    strided<glm::vec3> normals{};
+    strided<glm::vec4> tangents{};
+    strided<glm::vec3> previous_positions{};  ///< skinned with the previous frame's palette
+
+    [[nodiscard]] skin_output subview(std::size_t first, std::size_t count) const noexcept {
+        return {positions.subview(first, count), normals.subview(first, count),
+                tangents.subview(first, count), previous_positions.subview(first, count)};
+    }
+};
+
+/// How a normal follows the vertex's 3 × 3 transform. Spec: SKIN-3, SKIN-4.
+enum class normal_rule : std::uint8_t {
+    blended,            ///< like a tangent: right for rotations, mirrors and uniform scale, and the cheapest
+    inverse_transpose,  ///< stays perpendicular to the surface under non-uniform scale and shear too
+};
+
+struct skin_options {
+    normal_rule normals = normal_rule::blended;
+};
+
+namespace detail {
+
+/// Names the first stream whose size does not match the weights', with the first vertex that one lacks.
+inline status check_streams(const skin_output& out, const skin_input& in) noexcept {
+    const std::size_t count = in.weights.size();
+    const struct {
+        bool used;
+        std::size_t size;
+        const char* message;
+    } streams[] = {
+        {true, in.positions.size(), "the positions and the weights differ in size"},
+        {true, out.positions.size(), "the output positions and the weights differ in size"},
+        {!out.normals.empty(), in.normals.size(), "the normals and the weights differ in size"},
+        {!out.normals.empty(), out.normals.size(), "the output normals and the weights differ in size"},
+        {!out.tangents.empty(), in.tangents.size(), "the tangents and the weights differ in size"},
+        {!out.tangents.empty(), out.tangents.size(), "the output tangents and the weights differ in size"},
+        {!out.previous_positions.empty(), out.previous_positions.size(),
+         "the previous positions and the weights differ in size"},
+    };
+    for (const auto& stream : streams) {
+        if (stream.used && stream.size != count) return sizes_differ(stream.message, stream.size, count);
+    }
+    return {};
+}
+
+}  // namespace detail
+}  // namespace rigcoat::inline v1

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "record.hpp"
+
+namespace rigcoat::inline v1 {
+
+/// A record by skeleton joint, in a form that does not depend on the palette's order: distinct joints
+/// ascending, each with a weight above zero, then unused slots of zeros. Spec: WEIGHTS-17.
+struct skeleton_weights {
+    std::array<std::uint16_t, 4> joints{};
+    std::array<std::uint16_t, 4> weights{};  ///< they sum to 65535
+
+    friend constexpr bool operator==(const skeleton_weights&, const skeleton_weights&) = default;
+};
+
+/// Restates any record by skeleton joint. Fails if a weighted joint is outside the map. Spec: WEIGHTS-17.
+constexpr result<skeleton_weights> to_skeleton_weights(const packed_weights& record,
+                                                       skeleton_map map = {}) noexcept {
+    if (!detail::fits_palette(record, detail::joints_covered(map))) {
+        return status{errc::joint_out_of_range, "a weighted joint is outside the skeleton map"};
+    }
+    const auto q = integer_weights(record);
+    skeleton_weights out;
+    std::size_t used = 0;
+    for (std::size_t slot = 0; slot < 4; ++slot) {
+        if (q[slot] == 0) continue;
+        const std::uint32_t joint = detail::skeleton_joint(map, record.joints[slot]);
+        std::size_t at = 0;
+        while (at < used && out.joints[at] < joint) ++at;
+        if (at == used || out.joints[at] != joint) {
+            for (std::size_t i = used++; i > at; --i) {
+                out.joints[i] = out.joints[i - 1];
+                out.weights[i] = out.weights[i - 1];
+            }
+            out.joints[at] = static_cast<std::uint16_t>(joint);
+            out.weights[at] = 0;
+        }
+        out.weights[at] = static_cast<std::uint16_t>(out.weights[at] + q[slot]);
+    }
+    return out;
+}
+
+/// Half the L1 difference: 0 for equal weights, 65535 when no joint is shared. Spec: WEIGHTS-18.
+[[nodiscard]] constexpr std::uint32_t weight_distance(const skeleton_weights& a,
+                                                      const skeleton_weights& b) noexcept {
+    std::uint32_t shared = 0;
+    for (std::size_t i = 0; i < 4; ++i) {
+        for (std::size_t k = 0; k < 4; ++k) {
+            if (a.joints[i] != b.joints[k]) continue;
+            shared += a.weights[i] < b.weights[k] ? a.weights[i] : b.weights[k];
+        }
+    }
+    return weight_total - shared;
+}
+
+}  // namespace rigcoat::inline v1

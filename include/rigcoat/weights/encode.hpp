@@ -1,0 +1,138 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include <glm/vec4.hpp>
+
+#include "quantise.hpp"
+#include "record.hpp"
+
+namespace rigcoat::inline v1 {
+
+struct weight_options {
+    /// Settles ties by skeleton joint, so that equal weights encode equally in meshes that order their joints
+    /// differently. Give it whenever an avatar has more than one mesh.
+    skeleton_map skeleton{};
+    /// Weighted joints must lie below this, and inside the skeleton map if there is one.
+    std::size_t palette_size = max_palette_size;
+};
+
+/// The types that joints and weights may come in. Integer weights are unorm8 and unorm16.
+template <class T>
+concept joint_type = std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::uint16_t>;
+template <class T>
+concept weight_type = joint_type<T> || std::is_same_v<T, float>;
+
+/// A mesh's unpacked weights: `per_vertex` joints and as many weights in a row for each vertex. The views
+/// point at each vertex's first one.
+template <joint_type Joint, weight_type Weight>
+struct influences {
+    strided<const Joint> joints{};
+    strided<const Weight> weights{};
+    std::size_t per_vertex = 4;
+};
+
+namespace detail {
+
+inline std::size_t palette_limit(const weight_options& options) noexcept {
+    const std::size_t covered = joints_covered(options.skeleton);
+    const std::size_t limit = options.palette_size < covered ? options.palette_size : covered;
+    return limit < max_palette_size ? limit : max_palette_size;
+}
+
+template <class T>
+T nth(strided<const T> view, std::size_t vertex, std::size_t n) noexcept {
+    return strided<const T>(view.data(vertex), n + 1, sizeof(T))[n];
+}
+
+/// A float's exponent field if it has weight, else 0. Spec: WEIGHTS-4.
+constexpr std::uint32_t weight_exponent(std::uint32_t bits) noexcept {
+    const std::uint32_t sign_and_exponent = bits >> 23;
+    return sign_and_exponent < 255 ? sign_and_exponent : 0;
+}
+
+/// Turns one vertex's weights into integer masses, and says what that mended. Spec: WEIGHTS-4, WEIGHTS-5.
+template <class Joint, class Weight>
+std::uint32_t read_masses(influence* out, const influences<Joint, Weight>& in, std::size_t vertex) noexcept {
+    std::uint32_t repairs = 0;
+    std::uint32_t largest = 0;
+    for (std::size_t n = 0; n < in.per_vertex; ++n) {
+        out[n].joint = nth(in.joints, vertex, n);
+        if constexpr (std::is_same_v<Weight, float>) {
+            const std::uint32_t bits = out[n].mass = bits_of(nth(in.weights, vertex, n));
+            if (bits >= 0x7F800000U && bits != 0x80000000U) repairs |= repair_invalid;
+            if (weight_exponent(bits) > largest) largest = weight_exponent(bits);
+        } else {
+            out[n].mass = nth(in.weights, vertex, n);
+        }
+    }
+    if constexpr (std::is_same_v<Weight, float>) {
+        for (std::size_t n = 0; n < in.per_vertex; ++n) {
+            const std::uint32_t exponent = weight_exponent(out[n].mass);
+            const std::uint32_t significand = (out[n].mass & 0x7FFFFFU) | 0x800000U;
+            out[n].mass = exponent == 0 || largest - exponent > 23 ? 0 : significand >> (largest - exponent);
+        }
+    }
+    return repairs;
+}
+
+/// Checks, then encodes, `out.size()` vertices whose masses `read(masses, vertex)` gives. Spec: WEIGHTS-10.
+template <class Read>
+result<weight_repairs> encode_all(strided<packed_weights> out, std::size_t per_vertex,
+                                  const weight_options& options, Read read) noexcept {
+    const std::size_t limit = palette_limit(options);
+    if (limit == 0) return status{errc::invalid_option, "palette_size must be at least 1"};
+    std::array<influence, max_influences> masses;
+    for (std::size_t vertex = 0; vertex < out.size(); ++vertex) {
+        read(masses.data(), vertex);
+        for (std::size_t n = 0; n < per_vertex; ++n) {
+            if (masses[n].joint >= limit && masses[n].mass != 0) {
+                return status{errc::joint_out_of_range, joint_outside_palette, vertex};
+            }
+        }
+    }
+    weight_repairs counts;
+    for (std::size_t vertex = 0; vertex < out.size(); ++vertex) {
+        std::uint32_t repairs = read(masses.data(), vertex);
+        out.set(vertex, quantise({masses.data(), per_vertex}, options.skeleton, repairs));
+        count_repairs(counts, repairs);
+    }
+    return counts;
+}
+
+}  // namespace detail
+
+/// Packs one record per vertex from up to 16 influences each. Spec: WEIGHTS-4 to WEIGHTS-10.
+/// Any bit pattern is safe input; what had to be mended is counted in the result.
+/// Fails, writing nothing, if the sizes differ or a weighted joint is outside the palette.
+template <class Joint, class Weight>
+result<weight_repairs> encode_weights(strided<packed_weights> out, const influences<Joint, Weight>& in,
+                                      const weight_options& options = {}) noexcept {
+    if (in.per_vertex < 1 || in.per_vertex > max_influences) {
+        return status{errc::invalid_option, "per_vertex must be from 1 to 16"};
+    }
+    for (const std::size_t size : {in.joints.size(), in.weights.size()}) {
+        if (size != out.size())
+            return detail::sizes_differ("the joints, weights and output differ in size", size, out.size());
+    }
+    return detail::encode_all(out, in.per_vertex, options,
+                              [&](detail::influence* masses, std::size_t vertex) {
+                                  return detail::read_masses(masses, in, vertex);
+                              });
+}
+
+/// The common case: four 8-bit joints and four float weights a vertex.
+inline result<weight_repairs> encode_weights(strided<packed_weights> out,
+                                             strided<const std::array<std::uint8_t, 4>> joints,
+                                             strided<const glm::vec4> weights,
+                                             const weight_options& options = {}) noexcept {
+    const influences<std::uint8_t, float> in{.joints = {joints.data(), joints.size(), joints.stride()},
+                                             .weights = {weights.data(), weights.size(), weights.stride()}};
+    return encode_weights(out, in, options);
+}
+
+}  // namespace rigcoat::inline v1

@@ -1,0 +1,27 @@
+project('rigcoat', 'cpp',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2', 'unity=on', 'unity_size=99'],
+)
+
+glm = dependency('glm', include_type: 'system')
+rigcoat_dep = declare_dependency(include_directories: 'include', dependencies: glm)
+meson.override_dependency('rigcoat', rigcoat_dep)
+
+# Everything else is the suite, which an engine that only wants the headers never builds.
+if get_option('suite').disabled() or (get_option('suite').auto() and meson.is_subproject())
+  subdir_done()
+endif
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion'), language: 'cpp')
+
+features = []
+foreach feature : ['weights', 'skin', 'cor', 'weld', 'shelter', 'snow']
+  if import('fs').is_dir('conformance/operations' / feature)
+    features += feature
+  endif
+endforeach
+
+subdir('conformance')

@@ -131,7 +131,7 @@ public:
 
 private:
     friend class device;
-    commands(device& owner, VkCommandBuffer handle) : device_(owner), handle_(handle) {}
+    commands(device& gpu, VkCommandBuffer handle) : device_(gpu), handle_(handle) {}
     void bind(VkPipelineBindPoint point, const std::vector<buffer>& bindings, const buffer_value& constants);
 
     device& device_;

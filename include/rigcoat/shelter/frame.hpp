@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include "../core/axes.hpp"
+#include "../core/bits.hpp"
+#include "../core/status.hpp"
+#include "map.hpp"
+
+// Map space is (u, v, h): metres from the avatar's feet, right-handed, with h up. It moves and turns with the
+// avatar.
+namespace rigcoat::inline v1 {
+
+/// A vector of a Y-up or Z-up space along the map's axes. Spec: SHELTER-5.
+[[nodiscard]] inline glm::vec3 to_map_axes(const glm::vec3& v, up_axis up) noexcept {
+    return up == up_axis::y ? glm::vec3(v.x, -v.z, v.y) : v;
+}
+
+[[nodiscard]] inline glm::vec3 from_map_axes(const glm::vec3& v, up_axis up) noexcept {
+    return up == up_axis::y ? glm::vec3(v.x, v.z, -v.y) : v;
+}
+
+/// Where an avatar stands in some outer space, usually the world. The default frame takes avatar space to map
+/// space. Spec: SHELTER-5.
+struct shelter_frame {
+    glm::vec3 position{0.0F};       ///< of the feet
+    glm::vec2 heading{1.0F, 0.0F};  ///< the cosine and sine of the yaw, counter-clockwise seen from above
+    up_axis up = up_axis::y;
+};
+
+[[nodiscard]] inline shelter_frame make_shelter_frame(const glm::vec3& position, float yaw_radians,
+                                                      up_axis up) noexcept {
+    return {position, {std::cos(yaw_radians), std::sin(yaw_radians)}, up};
+}
+
+/// A direction, such as a normal or the rain's velocity, in map space.
+[[nodiscard]] inline glm::vec3 to_map_direction(const shelter_frame& frame, const glm::vec3& v) noexcept {
+    const glm::vec3 a = to_map_axes(v, frame.up);
+    const glm::vec2 h = frame.heading;
+    return {h.x * a.x + h.y * a.y, h.x * a.y - h.y * a.x, a.z};
+}
+
+/// A point in map space. The position is subtracted first, so precision does not fall far from the origin.
+[[nodiscard]] inline glm::vec3 to_map_point(const shelter_frame& frame, const glm::vec3& p) noexcept {
+    return to_map_direction(frame, p - frame.position);
+}
+
+[[nodiscard]] inline glm::vec3 from_map_direction(const shelter_frame& frame, const glm::vec3& v) noexcept {
+    const glm::vec2 h = frame.heading;
+    return from_map_axes({h.x * v.x - h.y * v.y, h.y * v.x + h.x * v.y, v.z}, frame.up);
+}
+
+[[nodiscard]] inline glm::vec3 from_map_point(const shelter_frame& frame, const glm::vec3& p) noexcept {
+    return from_map_direction(frame, p) + frame.position;
+}
+
+/// The slant of a map for rain with this velocity in map space: how far a drop drifts along u and v while it
+/// falls a metre, limited to 1 (45°). Rain that is not falling gives no slant. Spec: SHELTER-6.
+[[nodiscard]] inline glm::vec2 shelter_slant(const glm::vec3& velocity) noexcept {
+    if (!detail::is_finite(velocity) || velocity.z >= 0.0F) return {0.0F, 0.0F};
+    const double u = velocity.x, v = velocity.y;
+    const double fall = (std::max)({-double{velocity.z}, std::sqrt(u * u + v * v), 0x1p-100});
+    return {static_cast<float>(u / fall), static_cast<float>(v / fall)};
+}
+
+struct shelter_coverage_options {
+    float margin = 0.1F;          ///< kept free round the bounds
+    std::uint32_t max_level = 2;  ///< the cap: 10 m
+};
+
+struct shelter_coverage {
+    std::uint32_t level = 0;
+    /// Part of the avatar is outside the capped map or its height range. What is beside or below the map
+    /// shelters nothing, and what is above it is flattened against its top.
+    bool clipped = false;
+    /// The remedy: 1, or the scale that would make the avatar fit.
+    float fitting_scale = 1.0F;
+};
+
+/// The least level that holds an avatar's bounds in avatar space, attachments included. Given the `current`
+/// level, it shrinks only once the bounds fit with a fifth to spare, so a swinging prop does not resample the
+/// map. Fails on bounds that are not finite or options out of range. Spec: SHELTER-7.
+[[nodiscard]] inline result<shelter_coverage> fit_shelter_coverage(
+    const glm::vec3& low, const glm::vec3& high, up_axis up, std::uint32_t current = 0,
+    const shelter_coverage_options& options = {}) noexcept {
+    if (!detail::is_finite(options.margin) || options.margin < 0.0F || options.margin > 1.0F)
+        return status{errc::invalid_option, "margin must be from 0 to 1 m"};
+    if (options.max_level > max_shelter_level)
+        return status{errc::invalid_option, "max_level must be 0 to 3"};
+    if (!detail::is_finite(low) || !detail::is_finite(high))
+        return status{errc::not_finite, "the avatar's bounds are not finite"};
+
+    const glm::vec3 a = to_map_axes(low, up), b = to_map_axes(high, up);
+    const float reach = (std::max)({std::abs(a.x), std::abs(a.y), std::abs(b.x), std::abs(b.y)});
+    const float top = (std::max)(a.z, b.z), bottom = (std::min)(a.z, b.z);
+
+    const std::int64_t margin = detail::to_fixed(options.margin, 13);
+    const std::int64_t need = detail::to_fixed(reach, 13) + margin;
+    const auto half_side = [](std::uint32_t level) { return std::int64_t{10240} << level; };
+    shelter_coverage out;
+    while (out.level < options.max_level &&
+           (out.level < current ? 5 * need > 4 * half_side(out.level) : need > half_side(out.level)))
+        ++out.level;
+
+    const auto limit = [&out](float extent, std::int64_t room) {
+        if (detail::to_fixed(extent, 13) <= room) return;
+        out.clipped = true;
+        const double scale = static_cast<double>(room) * 0x1p-13 / double{extent};
+        out.fitting_scale = (std::min)(out.fitting_scale, static_cast<float>(scale));
+    };
+    limit(reach, half_side(out.level) - margin);
+    limit(top, 65535 - shelter_feet_height);
+    limit(-bottom, shelter_feet_height - 1);
+    return out;
+}
+
+}  // namespace rigcoat::inline v1

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "../core/status.hpp"
+
+namespace rigcoat::inline v1 {
+
+/// Heights count steps of 2⁻¹³ m from 1 m under the feet, and 0 means empty. Spec: SHELTER-2.
+inline constexpr float shelter_height_unit = 0x1p-13F;
+inline constexpr std::uint32_t shelter_feet_height = 8192;
+
+/// Snow depths count steps of 2⁻¹⁸ m. Spec: SHELTER-2.
+inline constexpr float shelter_depth_unit = 0x1p-18F;
+
+/// The highest coverage level: 20 m.
+inline constexpr std::uint32_t max_shelter_level = 3;
+
+/// A map's tier and coverage. It is centred on the avatar, and texel (i, j) is element `j * size + i`, with i
+/// along u and j along v. Spec: SHELTER-1.
+struct shelter_grid {
+    std::uint32_t size = 256;  ///< texels along a side: 128 or 256
+    std::uint32_t level = 0;   ///< a side is 2.5 m × 2^level
+
+    [[nodiscard]] constexpr bool valid() const noexcept {
+        return (size == 128 || size == 256) && level <= max_shelter_level;
+    }
+    [[nodiscard]] constexpr std::uint32_t texel_count() const noexcept { return size * size; }
+    /// A texel's width in height units: 80 at 256² and level 0.
+    [[nodiscard]] constexpr std::uint32_t texel_width() const noexcept {
+        return (size == 128 ? 160U : 80U) << level;
+    }
+    [[nodiscard]] constexpr float texel_metres() const noexcept {
+        return static_cast<float>(texel_width()) * shelter_height_unit;
+    }
+    [[nodiscard]] constexpr float side_metres() const noexcept {
+        return texel_metres() * static_cast<float>(size);
+    }
+
+    friend constexpr bool operator==(const shelter_grid&, const shelter_grid&) = default;
+};
+
+/// One texel of a map's state. Spec: SHELTER-2.
+///
+///     byte  0    1    2    3    4    5    6    7
+///         | height  |  depth  | under_h | under_d |
+struct shelter_texel {
+    std::uint16_t height = 0;        ///< of the top surface, without its snow
+    std::uint16_t depth = 0;         ///< of the snow on it
+    std::uint16_t under_height = 0;  ///< of a covered surface
+    std::uint16_t under_depth = 0;
+
+    friend constexpr bool operator==(const shelter_texel&, const shelter_texel&) = default;
+};
+static_assert(sizeof(shelter_texel) == 8);
+
+/// Where one map lies in a crowd's shared buffers, which may mix tiers. The state, the scratch and every
+/// other buffer with an element a texel use the same texel numbers. Spec: SHELTER-3.
+struct shelter_map {
+    std::uint32_t first_texel = 0;
+    shelter_grid grid{};
+
+    /// This map's part of a crowd's buffer, which must hold it.
+    template <class T>
+    [[nodiscard]] constexpr std::span<T> in(std::span<T> crowd) const noexcept {
+        return crowd.subspan(first_texel, grid.texel_count());
+    }
+
+    friend constexpr bool operator==(const shelter_map&, const shelter_map&) = default;
+};
+static_assert(sizeof(shelter_map) == 12);
+
+/// A scratch word, which the rasteriser writes, is `height << 16 | tag`, or 0 where empty. Spec: SHELTER-4.
+[[nodiscard]] constexpr std::uint16_t shelter_scratch_height(std::uint32_t word) noexcept {
+    return static_cast<std::uint16_t>(word >> 16);
+}
+
+[[nodiscard]] constexpr std::uint16_t shelter_scratch_tag(std::uint32_t word) noexcept {
+    return static_cast<std::uint16_t>(word);
+}
+
+/// A stored height as metres above the feet.
+[[nodiscard]] constexpr float shelter_height_metres(std::uint32_t height) noexcept {
+    return static_cast<float>(height) * shelter_height_unit - 1.0F;
+}
+
+namespace detail {
+/// Checks a grid, and that a buffer has one element for each of its texels.
+constexpr status check_grid(shelter_grid grid, std::size_t elements) noexcept {
+    if (!grid.valid()) return {errc::invalid_option, "a map's size must be 128 or 256, and its level 0 to 3"};
+    if (elements != grid.texel_count())
+        return sizes_differ("a map's buffer must have one element a texel", elements, grid.texel_count());
+    return {};
+}
+}  // namespace detail
+
+/// Makes a snowless state from the rasteriser's scratch. The under slot takes the second surface, if one is
+/// given. With snow, its rebase takes this function's place. Fails if the sizes differ. Spec: SHELTER-14.
+inline status resolve_shelter(std::span<shelter_texel> state, std::span<const std::uint32_t> scratch,
+                              std::span<const std::uint32_t> second = {}) noexcept {
+    if (scratch.size() != state.size())
+        return detail::sizes_differ("the scratch and the state differ in size", scratch.size(), state.size());
+    if (!second.empty() && second.size() != state.size())
+        return detail::sizes_differ("the second surface and the state differ in size", second.size(),
+                                    state.size());
+    for (std::size_t i = 0; i < state.size(); ++i) {
+        state[i] = {.height = shelter_scratch_height(scratch[i]),
+                    .under_height = shelter_scratch_height(second.empty() ? 0 : second[i])};
+    }
+    return {};
+}
+
+}  // namespace rigcoat::inline v1

@@ -69,6 +69,15 @@ namespace detail {
 constexpr status sizes_differ(const char* message, std::size_t a, std::size_t b) noexcept {
     return {errc::size_mismatch, message, a < b ? a : b};
 }
+
+/// Fails unless every view has the size of the first.
+template <class First, class... Others>
+constexpr status same_sizes(const char* message, const First& first, const Others&... others) noexcept {
+    for (const std::size_t size : {others.size()...}) {
+        if (size != first.size()) return sizes_differ(message, size, first.size());
+    }
+    return {};
+}
 }  // namespace detail
 
 /// A value, or the status that says why there is none. `T` is default-constructible.

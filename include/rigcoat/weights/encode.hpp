@@ -55,29 +55,36 @@ constexpr std::uint32_t weight_exponent(std::uint32_t bits) noexcept {
     return sign_and_exponent < 255 ? sign_and_exponent : 0;
 }
 
-/// Turns one vertex's weights into integer masses, and says what that mended. Spec: WEIGHTS-4, WEIGHTS-5.
-template <class Joint, class Weight>
-std::uint32_t read_masses(influence* out, const influences<Joint, Weight>& in, std::size_t vertex) noexcept {
+/// NaN, infinite or below zero.
+constexpr bool is_invalid_weight(std::uint32_t bits) noexcept {
+    return bits >= 0x7F800000U && bits != 0x80000000U;
+}
+
+/// Replaces the bits of float weights by their masses, and says what that mended. Spec: WEIGHTS-4.
+constexpr std::uint32_t float_masses(std::span<influence> list) noexcept {
     std::uint32_t repairs = 0;
     std::uint32_t largest = 0;
-    for (std::size_t n = 0; n < in.per_vertex; ++n) {
-        out[n].joint = nth(in.joints, vertex, n);
-        if constexpr (std::is_same_v<Weight, float>) {
-            const std::uint32_t bits = out[n].mass = bits_of(nth(in.weights, vertex, n));
-            if (bits >= 0x7F800000U && bits != 0x80000000U) repairs |= repair_invalid;
-            if (weight_exponent(bits) > largest) largest = weight_exponent(bits);
-        } else {
-            out[n].mass = nth(in.weights, vertex, n);
-        }
+    for (const influence& entry : list) {
+        if (is_invalid_weight(entry.mass)) repairs = repair_invalid;
+        if (weight_exponent(entry.mass) > largest) largest = weight_exponent(entry.mass);
     }
-    if constexpr (std::is_same_v<Weight, float>) {
-        for (std::size_t n = 0; n < in.per_vertex; ++n) {
-            const std::uint32_t exponent = weight_exponent(out[n].mass);
-            const std::uint32_t significand = (out[n].mass & 0x7FFFFFU) | 0x800000U;
-            out[n].mass = exponent == 0 || largest - exponent > 23 ? 0 : significand >> (largest - exponent);
-        }
+    for (influence& entry : list) {
+        const std::uint32_t exponent = weight_exponent(entry.mass);
+        const std::uint32_t significand = (entry.mass & 0x7FFFFFU) | 0x800000U;
+        entry.mass = exponent == 0 || largest - exponent > 23 ? 0 : significand >> (largest - exponent);
     }
     return repairs;
+}
+
+/// One vertex's masses, and what reading them mended. Spec: WEIGHTS-4, WEIGHTS-5.
+template <class Joint, class Weight>
+std::uint32_t read_masses(influence* out, const influences<Joint, Weight>& in, std::size_t vertex) noexcept {
+    constexpr bool floats = std::is_same_v<Weight, float>;
+    using stored = std::conditional_t<floats, std::uint32_t, Weight>;
+    for (std::size_t n = 0; n < in.per_vertex; ++n) {
+        out[n] = {nth(in.joints, vertex, n), std::bit_cast<stored>(nth(in.weights, vertex, n))};
+    }
+    return floats ? float_masses({out, in.per_vertex}) : 0;
 }
 
 /// Checks, then encodes, `out.size()` vertices whose masses `read(masses, vertex)` gives. Spec: WEIGHTS-10.
@@ -115,10 +122,10 @@ result<weight_repairs> encode_weights(strided<packed_weights> out, const influen
     if (in.per_vertex < 1 || in.per_vertex > max_influences) {
         return status{errc::invalid_option, "per_vertex must be from 1 to 16"};
     }
-    for (const std::size_t size : {in.joints.size(), in.weights.size()}) {
-        if (size != out.size())
-            return detail::sizes_differ("the joints, weights and output differ in size", size, out.size());
-    }
+    if (const status same =
+            detail::same_sizes("the joints, weights and output differ in size", out, in.joints, in.weights);
+        !same)
+        return same;
     return detail::encode_all(out, in.per_vertex, options,
                               [&](detail::influence* masses, std::size_t vertex) {
                                   return detail::read_masses(masses, in, vertex);

@@ -43,6 +43,11 @@ struct influence {
     std::uint32_t mass;
 };
 
+/// What settles a joint's ties; its low byte is the palette index. Spec: WEIGHTS-6.
+constexpr std::uint32_t weight_key(skeleton_map map, std::uint32_t joint) noexcept {
+    return skeleton_joint(map, joint) << 8 | joint;
+}
+
 /// An amount and the key that breaks its ties, in one number: the greater number wins.
 constexpr std::uint64_t rank(std::uint64_t amount, std::uint32_t key) noexcept {
     return amount << 24 | (0xFFFFFFU - key);
@@ -73,7 +78,7 @@ constexpr packed_weights quantise(std::span<influence> list, skeleton_map map,
             list[i].mass += std::exchange(list[k].mass, 0U);
             repairs |= repair_duplicate;
         }
-        keep_greatest(kept, rank(list[i].mass, skeleton_joint(map, list[i].joint) << 8 | list[i].joint));
+        keep_greatest(kept, rank(list[i].mass, weight_key(map, list[i].joint)));
         ++joints;
     }
     if (joints > 4) repairs |= repair_excess;

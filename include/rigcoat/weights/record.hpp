@@ -77,6 +77,7 @@ namespace detail {
 }
 
 inline constexpr const char* joint_outside_palette = "a weighted joint is outside the palette";
+inline constexpr const char* weights_and_output_differ = "the weights and the output differ in size";
 
 /// Names the first record that does not fit the palette.
 inline status check_palette(strided<const packed_weights> records, std::size_t palette_size) noexcept {

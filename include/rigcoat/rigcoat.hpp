@@ -1,0 +1,5 @@
+#pragma once
+
+// Every feature. Each also has a header of its own.
+#include "skin.hpp"
+#include "weights.hpp"

@@ -1,0 +1,46 @@
+// What the pre-skin passes share: the batch table, the vertex streams and the push constants. SKIN-9,
+// SKIN-10. Bindings from 9 belong to the pass that includes this.
+#ifndef RIGCOAT_PRESKIN_STREAMS_GLSL
+#define RIGCOAT_PRESKIN_STREAMS_GLSL
+
+#include "../rigcoat/skin.glsl"
+
+#define WRITE_NORMALS 1u
+#define WRITE_TANGENTS 2u
+#define WRITE_PREVIOUS 4u
+
+struct skin_batch {
+    uint first_input;
+    uint first_output;
+    uint vertex_count;
+    uint first_joint;
+};
+
+// clang-format off
+layout(std430, binding = 0) readonly buffer Batches { skin_batch batches[]; };
+layout(std430, binding = 1) readonly buffer Weights { uint weight_words[]; };
+layout(std430, binding = 2) readonly buffer RestPositions { float rest_positions[]; };
+layout(std430, binding = 3) readonly buffer RestNormals { float rest_normals[]; };
+layout(std430, binding = 4) readonly buffer RestTangents { vec4 rest_tangents[]; };
+layout(std430, binding = 5) writeonly buffer Positions { float positions[]; };
+layout(std430, binding = 6) writeonly buffer Normals { float normals[]; };
+layout(std430, binding = 7) writeonly buffer Tangents { vec4 tangents[]; };
+layout(std430, binding = 8) writeonly buffer PreviousPositions { float previous_positions[]; };
+
+layout(push_constant) uniform Constants {
+    uint batch_count;
+    uint streams;
+    uint normal_rule;
+};
+
+#define LOAD_VEC3(from, i) vec3(from[3u * (i)], from[3u * (i) + 1u], from[3u * (i) + 2u])
+#define STORE_VEC3(to, i, v) { to[3u * (i)] = v.x; to[3u * (i) + 1u] = v.y; to[3u * (i) + 2u] = v.z; }
+// clang-format on
+
+uvec3 load_record(uint vertex) {
+    uint word = rigcoat_weights_first_word(vertex);
+    uvec3 words = uvec3(weight_words[word], weight_words[word + 1u], weight_words[word + 2u]);
+    return rigcoat_weights_from_words(words, vertex);
+}
+
+#endif

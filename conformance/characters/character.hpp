@@ -49,8 +49,8 @@ struct mesh {
     std::string name;  ///< the node's
     std::size_t node = 0;
     bool skinned = true;
-    bool compacted =
-        false;  ///< the file's skin has over 256 joints, so the palette holds only the weighted ones
+    bool compacted = false;  ///< the skin has over 256 joints, so the palette holds only the weighted ones
+    int skin = -1;           ///< meshes with the same number, unless it is -1, store positions in one space
 
     std::vector<std::uint16_t> skeleton;   ///< the node of each palette index: the skeleton map
     std::vector<glm::dmat4> inverse_bind;  ///< by palette index

@@ -1,0 +1,70 @@
+#include "characters/mesh_streams.hpp"
+
+#include <stdexcept>
+
+#include <glm/geometric.hpp>
+
+namespace rigcoat::conformance {
+namespace {
+
+template <class Weight>
+result<weight_repairs> pack_as(mesh& part) {
+    const source_weights& source = part.source;
+    std::vector<Weight> values;
+    values.reserve(source.values.size());
+    for (const float value : source.values) values.push_back(static_cast<Weight>(value));
+
+    const std::size_t count = part.weights.size();
+    const influences<std::uint16_t, Weight> in{
+        .joints = {source.joints.data(), count, source.per_vertex * sizeof(std::uint16_t)},
+        .weights = {values.data(), count, source.per_vertex * sizeof(Weight)},
+        .per_vertex = source.per_vertex};
+    return encode_weights(part.weights, in, {.skeleton = part.skeleton});
+}
+
+}  // namespace
+
+std::vector<glm::vec3> smooth_normals(std::span<const glm::vec3> positions,
+                                      std::span<const std::uint32_t> indices) {
+    std::vector<glm::dvec3> sums(positions.size(), glm::dvec3(0.0));
+    for (std::size_t first = 0; first + 2 < indices.size(); first += 3) {
+        const auto corner = [&](std::size_t n) { return glm::dvec3(positions[indices[first + n]]); };
+        const glm::dvec3 area = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
+        for (std::size_t n = 0; n < 3; ++n) sums[indices[first + n]] += area;
+    }
+    std::vector<glm::vec3> normals;
+    normals.reserve(sums.size());
+    for (const glm::dvec3& sum : sums) {
+        normals.emplace_back(glm::length(sum) > 0 ? glm::normalize(sum) : glm::dvec3(0, 1, 0));
+    }
+    return normals;
+}
+
+void pack_weights(mesh& part) {
+    part.weights.resize(part.source.values.size() / part.source.per_vertex);
+    const auto repairs =
+        part.source.format == weight_format::f32 ? pack_as<float>(part) : pack_as<std::uint16_t>(part);
+    if (!repairs) {
+        const status failure = repairs.error();
+        const std::string place =
+            failure.index == no_index ? "" : " at vertex " + std::to_string(failure.index);
+        throw std::runtime_error(failure.message + place);
+    }
+    part.repairs = *repairs;
+}
+
+void bind_rigidly(mesh& part, std::size_t node) {
+    const std::size_t count = part.positions.size();
+    part.node = node;
+    part.skinned = part.compacted = false;
+    part.skin = -1;
+    part.skeleton = {static_cast<std::uint16_t>(node)};
+    part.inverse_bind = {glm::dmat4(1.0)};
+    part.source = {weight_format::f32, 4, std::vector<std::uint16_t>(4 * count),
+                   std::vector<float>(4 * count)};
+    for (std::size_t vertex = 0; vertex < count; ++vertex) part.source.values[4 * vertex] = 1;
+    part.weights.assign(count, packed_weights{});
+    part.repairs = {};
+}
+
+}  // namespace rigcoat::conformance

@@ -1,4 +1,4 @@
-// The shelter map's layout. Spec: SHELTER-1 to SHELTER-5.
+// The shelter map's layout. Spec: SHELTER-1 to SHELTER-5, SHELTER-19.
 #ifndef RIGCOAT_SHELTER_MAP_GLSL
 #define RIGCOAT_SHELTER_MAP_GLSL
 
@@ -59,6 +59,53 @@ vec3 rigcoat_to_map_axes(vec3 v, uint up) {
 
 vec3 rigcoat_from_map_axes(vec3 v, uint up) {
     return up == 0u ? vec3(v.x, v.z, -v.y) : v;
+}
+
+// Where an avatar stands: its feet, the cosine and sine of its yaw, and the up axis.
+struct rigcoat_shelter_frame {
+    vec3 position;
+    vec2 heading;
+    uint up;
+};
+
+vec3 rigcoat_to_map_direction(rigcoat_shelter_frame frame, vec3 v) {
+    vec3 a = rigcoat_to_map_axes(v, frame.up);
+    vec2 h = frame.heading;
+    return vec3(h.x * a.x + h.y * a.y, h.x * a.y - h.y * a.x, a.z);
+}
+
+vec3 rigcoat_to_map_point(rigcoat_shelter_frame frame, vec3 p) {
+    precise vec3 offset = p - frame.position;  // first, or precision would fall far from the origin
+    return rigcoat_to_map_direction(frame, offset);
+}
+
+vec3 rigcoat_from_map_direction(rigcoat_shelter_frame frame, vec3 v) {
+    vec2 h = frame.heading;
+    return rigcoat_from_map_axes(vec3(h.x * v.x - h.y * v.y, h.y * v.x + h.x * v.y, v.z), frame.up);
+}
+
+vec3 rigcoat_from_map_point(rigcoat_shelter_frame frame, vec3 p) {
+    return rigcoat_from_map_direction(frame, p) + frame.position;
+}
+
+// `channel` picks the second value: 0 for snow depth, 1 for the second surface.
+vec2 rigcoat_shelter_rg32f(rigcoat_shelter_texel texel, uint channel) {
+    float second = channel == 0u ? float(texel.depth) * rigcoat_shelter_depth_unit
+                                 : float(texel.under_height) * rigcoat_shelter_height_unit;
+    return vec2(float(texel.height) * rigcoat_shelter_height_unit, second);
+}
+
+// A count of 2^-24 as a half, to nearest even. packHalf2x16 may round otherwise and flush small values.
+uint rigcoat_detail_shelter_half(uint count) {
+    int shift = max(findMSB(count) - 10, 0);
+    uint doubled = 2u * count + (1u << shift) - 1u + ((count >> shift) & 1u);
+    return (uint(shift) << 10) + (shift == 0 ? count : doubled >> (shift + 1));
+}
+
+// The bits of the two halves.
+uvec2 rigcoat_shelter_r16f(rigcoat_shelter_texel texel, uint channel) {
+    return uvec2(rigcoat_detail_shelter_half(texel.height << 11),
+                 rigcoat_detail_shelter_half(channel == 0u ? texel.depth << 6 : texel.under_height << 11));
 }
 
 #endif

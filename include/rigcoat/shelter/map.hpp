@@ -59,7 +59,7 @@ static_assert(sizeof(shelter_texel) == 8);
 /// Where one map lies in a crowd's shared buffers, which may mix tiers. The state, the scratch and every
 /// other buffer with an element a texel use the same texel numbers. Spec: SHELTER-3.
 struct shelter_map {
-    std::uint32_t first_texel = 0;
+    std::uint32_t first_texel = 0;  ///< a multiple of 4
     shelter_grid grid{};
 
     /// This map's part of a crowd's buffer, which must hold it.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "../core/simd.hpp"
 #include "transform.hpp"
 
 // One triangle on a map's grid: the plain rule, and the fast one. Both call `write(texel, height)`.
@@ -27,6 +28,8 @@ struct texel_range {
     constexpr texel_range(std::int32_t a, std::int32_t b, std::int32_t c, std::int32_t size) noexcept
         : first((std::max)(((std::min)((std::min)(a, b), c) + 31) >> 6, 0)),
           last((std::min)(((std::max)((std::max)(a, b), c) - 32) >> 6, size - 1)) {}
+
+    [[nodiscard]] constexpr std::int32_t count() const noexcept { return last - first + 1; }
 };
 
 /// A triangle's heights, ready for interpolation in 32 bits. Spec: SHELTER-11.
@@ -80,6 +83,45 @@ void raster_triangle_plain(std::int32_t size, const shelter_vertex& a, const she
             if (wa >= 0 && wb >= 0 && wc >= 0)
                 write(static_cast<std::size_t>(j * size + i), plane.at(wa, wb, wc));
         }
+    }
+}
+
+/// The same for a triangle at most 256 texels across, whose weights fit in 32 bits and can be stepped. Most
+/// of an avatar's triangles cover a texel or none, where branches cost more than arithmetic, so every sample
+/// is written, with height 0 if it is outside.
+template <class Write>
+RIGCOAT_DETAIL_INLINE void raster_triangle_narrow(std::int32_t size, const shelter_vertex& a,
+                                                  const shelter_vertex& b, const shelter_vertex& c,
+                                                  texel_range columns, texel_range rows,
+                                                  Write write) noexcept {
+    const std::int32_t x = 64 * columns.first + 32, y = 64 * rows.first + 32;
+    const std::int32_t ax = a.x - x, ay = a.y - y, bx = b.x - x, by = b.y - y, cx = c.x - x, cy = c.y - y;
+    std::int32_t row_a = bx * cy - by * cx, row_b = cx * ay - cy * ax;
+    const std::int32_t signed_area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
+    if (signed_area == 0) return;
+    const std::int32_t sign = signed_area >> 31 | 1, area = sign * signed_area;
+    const height_plane plane(a.z, b.z, c.z, area);
+    const std::int32_t right_a = 64 * sign * (by - cy), up_a = 64 * sign * (cx - bx);
+    const std::int32_t right_b = 64 * sign * (cy - ay), up_b = 64 * sign * (ax - cx);
+    row_a *= sign;
+    row_b *= sign;
+
+    // One flat loop: its exit is then the only branch that can be mispredicted.
+    std::int32_t wa = row_a, wb = row_b, i = columns.first, row = rows.first * size;
+    for (std::int32_t left = columns.count() * rows.count(); left > 0; --left) {
+        const auto wc = static_cast<std::int32_t>(std::int64_t{area} - wa - wb);
+        const std::int32_t outside = (wa | wb | wc) >> 31;
+        const std::uint32_t height =
+            plane.at(wa & ~outside, wb & ~outside, (wc & ~outside) | (area & outside));
+        write(static_cast<std::size_t>(row + i), height & ~static_cast<std::uint32_t>(outside));
+
+        const std::int32_t wrap = -static_cast<std::int32_t>(i == columns.last);
+        row_a += up_a & wrap;
+        row_b += up_b & wrap;
+        row += size & wrap;
+        wa = (row_a & wrap) | ((wa + right_a) & ~wrap);
+        wb = (row_b & wrap) | ((wb + right_b) & ~wrap);
+        i = (columns.first & wrap) | ((i + 1) & ~wrap);
     }
 }
 

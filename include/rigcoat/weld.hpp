@@ -1,0 +1,11 @@
+#pragma once
+
+// The rest-pose seam weld. A renderer that only applies lists needs just weld/apply.hpp.
+#include "weld/apply.hpp"
+#include "weld/boundary.hpp"
+#include "weld/cache.hpp"
+#include "weld/discover.hpp"
+#include "weld/list.hpp"
+#include "weld/rest.hpp"
+#include "weld/rule.hpp"
+#include "weld/search.hpp"

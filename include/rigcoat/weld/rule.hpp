@@ -1,0 +1,161 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "../core/bits.hpp"
+#include "../core/status.hpp"
+#include "../weights/distance.hpp"
+
+namespace rigcoat::inline v1 {
+
+/// A position on the weld's grid, in units of 2⁻²⁰ m. Spec: WELD-1.
+using weld_position = std::array<std::int32_t, 3>;
+
+/// A direction in units of 2⁻¹⁴. The fourth element is zero. Spec: WELD-1.
+using weld_direction = std::array<std::int16_t, 4>;
+
+/// The thresholds of the weld. Spec: WELD-8.
+struct weld_options {
+    float max_distance_m = 0.0002F;      ///< at rest; 0 to 1/64
+    float max_weight_distance = 0.125F;  ///< half the L1 difference by skeleton joint; 0 to 1
+    float dominant_margin = 0.0625F;     ///< a joint this close to the heaviest is dominant too; 0 to 1
+    float layer_cosine = 0.707F;         ///< borders that face alike from here up are layers; −1 to 2
+    float smooth_cosine = 0.866F;        ///< rest normals that agree from here up are averaged; 2⁻¹⁴ to 2
+
+    friend constexpr bool operator==(const weld_options&, const weld_options&) = default;
+};
+
+/// The options as the integers that decide, and as the shaders take them. Spec: WELD-8.
+struct weld_rule {
+    std::int32_t max_distance = 0;         ///< grid units
+    std::int32_t max_weight_distance = 0;  ///< weight units
+    std::int32_t dominant_margin = 0;      ///< weight units
+    std::int32_t layer_dot = 0;            ///< 2⁻²⁸
+    std::int32_t smooth_dot = 0;           ///< 2⁻²⁸
+};
+
+/// A place on a mesh's open border, in 40 bytes. Spec: WELD-7.
+struct weld_point {
+    weld_position position{};
+    weld_direction outward{};  ///< along the surface, away from it
+    skeleton_weights weights{};
+    std::uint16_t mesh = 0;
+    std::uint16_t avatar = 0;
+
+    friend constexpr bool operator==(const weld_point&, const weld_point&) = default;
+};
+static_assert(sizeof(weld_point) == 40);
+
+/// Whether two points weld, or the first reason why not. Spec: WELD-9, WELD-10, WELD-12.
+enum class weld_verdict : std::uint32_t {  // NOLINT(performance-enum-size): stored as a word
+    similar,
+    other_avatar,
+    same_mesh,
+    too_far,
+    weights_differ,
+    dominant_differs,  ///< they share no dominant joint
+    layered,           ///< their surfaces lie on the same side of the border
+    crowded,           ///< the point's cell holds too many points to search
+    group_full,        ///< similar, but their groups together would be too large
+    group_conflict,    ///< similar, but other points of their groups are not
+};
+
+/// The verdict as the specification spells it.
+[[nodiscard]] constexpr const char* name_of(weld_verdict verdict) noexcept {
+    constexpr std::array names{"similar",        "other_avatar",     "same_mesh", "too_far",
+                               "weights_differ", "dominant_differs", "layered",   "crowded",
+                               "group_full",     "group_conflict"};
+    const auto at = static_cast<std::size_t>(verdict);
+    return at < names.size() ? names[at] : "unknown";
+}
+
+namespace detail {
+
+inline constexpr int weld_grid_bits = 20;
+inline constexpr int weld_direction_bits = 14;
+inline constexpr std::int32_t weld_direction_one = 1 << weld_direction_bits;
+inline constexpr std::int32_t weld_distance_limit = 1 << 14;
+
+constexpr std::int32_t limit_direction(std::int32_t x) noexcept {
+    return x < -weld_direction_one ? -weld_direction_one : x > weld_direction_one ? weld_direction_one : x;
+}
+
+/// Limiting the components keeps the sum within 32 bits for every bit pattern. Spec: WELD-1.
+constexpr std::int32_t direction_dot(const weld_direction& a, const weld_direction& b) noexcept {
+    std::int32_t sum = 0;
+    for (std::size_t k = 0; k < 3; ++k) sum += limit_direction(a[k]) * limit_direction(b[k]);
+    return sum;
+}
+
+/// The squared distance, or more than any rule allows where that would not fit 32 bits.
+constexpr std::int32_t squared_gap(const weld_position& a, const weld_position& b) noexcept {
+    std::int64_t sum = 0;
+    for (std::size_t k = 0; k < 3; ++k) {
+        const std::int64_t gap = std::int64_t{a[k]} - b[k];
+        if (gap > weld_distance_limit || gap < -weld_distance_limit) return 0x7FFFFFFF;
+        sum += gap * gap;
+    }
+    return static_cast<std::int32_t>(sum);
+}
+
+/// The least weight of a dominant joint. It is at least 1, since unused slots name joint 0.
+constexpr std::int32_t dominant_floor(const skeleton_weights& w, std::int32_t margin) noexcept {
+    std::int32_t least = 1;
+    for (const std::int32_t weight : w.weights) least = weight - margin > least ? weight - margin : least;
+    return least;
+}
+
+constexpr bool share_dominant_joint(const skeleton_weights& a, const skeleton_weights& b,
+                                    std::int32_t margin) noexcept {
+    const std::int32_t floor_a = dominant_floor(a, margin), floor_b = dominant_floor(b, margin);
+    for (std::size_t i = 0; i < 4; ++i) {
+        for (std::size_t k = 0; k < 4; ++k) {
+            if (a.joints[i] == b.joints[k] && a.weights[i] >= floor_a && b.weights[k] >= floor_b) return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace detail
+
+/// Fails with `invalid_option`, naming the option that is outside its range. Spec: WELD-8.
+constexpr result<weld_rule> to_weld_rule(const weld_options& options = {}) noexcept {
+    const weld_rule rule{
+        detail::to_fixed(options.max_distance_m, detail::weld_grid_bits),
+        detail::to_fixed(options.max_weight_distance, 16), detail::to_fixed(options.dominant_margin, 16),
+        detail::to_fixed(options.layer_cosine, 28), detail::to_fixed(options.smooth_cosine, 28)};
+    const struct {
+        std::int32_t value, low, high;
+        const char* message;
+    } ranges[] = {
+        {rule.max_distance, 0, detail::weld_distance_limit, "max_distance_m must be from 0 to 1/64"},
+        {rule.max_weight_distance, 0, 1 << 16, "max_weight_distance must be from 0 to 1"},
+        {rule.dominant_margin, 0, 1 << 16, "dominant_margin must be from 0 to 1"},
+        {rule.layer_dot, -(1 << 28), 1 << 29, "layer_cosine must be from -1 to 2"},
+        {rule.smooth_dot, 1 << 14, 1 << 29, "smooth_cosine must be from 2^-14 to 2"},
+    };
+    for (const auto& range : ranges) {
+        if (range.value < range.low || range.value > range.high)
+            return status{errc::invalid_option, range.message};
+    }
+    return rule;
+}
+
+/// The similarity rule, for a rule from `to_weld_rule`. It is symmetric and exact. Spec: WELD-9.
+[[nodiscard]] constexpr weld_verdict compare_weld_points(const weld_point& a, const weld_point& b,
+                                                         const weld_rule& rule) noexcept {
+    if (a.avatar != b.avatar) return weld_verdict::other_avatar;
+    if (a.mesh == b.mesh) return weld_verdict::same_mesh;
+    if (detail::squared_gap(a.position, b.position) > rule.max_distance * rule.max_distance)
+        return weld_verdict::too_far;
+    if (weight_distance(a.weights, b.weights) > static_cast<std::uint32_t>(rule.max_weight_distance))
+        return weld_verdict::weights_differ;
+    if (!detail::share_dominant_joint(a.weights, b.weights, rule.dominant_margin))
+        return weld_verdict::dominant_differs;
+    if (detail::direction_dot(a.outward, b.outward) >= rule.layer_dot) return weld_verdict::layered;
+    return weld_verdict::similar;
+}
+
+}  // namespace rigcoat::inline v1

@@ -1,0 +1,117 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// Closes a crowd's seams in place. One invocation owns one group in one stream, which the dispatch's y
+// chooses, so nothing races. WELD-16 to WELD-18.
+
+layout(local_size_x = 128) in;
+
+#include "../rigcoat/weld.glsl"
+
+// clang-format off
+layout(std430, binding = 0) readonly buffer List { uvec2 list[]; };
+layout(std430, binding = 1) readonly buffer Slots { rigcoat_weld_slot slots[]; };
+layout(std430, binding = 2) buffer Positions { float positions[]; };
+layout(std430, binding = 3) buffer Normals { float normals[]; };
+layout(std430, binding = 4) buffer PreviousPositions { float previous_positions[]; };
+// clang-format on
+
+layout(push_constant) uniform Constants {
+    uint group_count;
+    uint mesh_count;
+    uint streams;
+};
+
+#define POSITIONS 0u
+#define NORMALS 1u
+#define PREVIOUS 2u
+#define WELD_NORMALS 1u
+#define WELD_PREVIOUS 4u
+
+vec3 load_vertex(uint stream, uint v) {
+    uint i = 3u * v;
+    if (stream == POSITIONS) return vec3(positions[i], positions[i + 1u], positions[i + 2u]);
+    if (stream == NORMALS) return vec3(normals[i], normals[i + 1u], normals[i + 2u]);
+    return vec3(previous_positions[i], previous_positions[i + 1u], previous_positions[i + 2u]);
+}
+
+void store_vertex(uint stream, uint v, vec3 value) {
+    for (uint k = 0u; k < 3u; ++k) {
+        if (stream == POSITIONS) positions[3u * v + k] = value[k];
+        if (stream == NORMALS) normals[3u * v + k] = value[k];
+        if (stream == PREVIOUS) previous_positions[3u * v + k] = value[k];
+    }
+}
+
+// The pass is bound by the latency of dependent loads, so members are looked up four at a time with no branch
+// between them. Few groups have more. Past the group's end its last member repeats, which changes nothing.
+struct four_members {
+    uvec4 meshes;
+    uvec4 vertices;
+    bvec4 shown;
+    bool stale;
+};
+
+four_members look_up(uint first, uint last) {
+    four_members found;
+    uint stale = 0u;
+    for (uint i = 0u; i < 4u; ++i) {
+        uvec2 member = list[min(first + i, last)];
+        rigcoat_weld_slot slot = slots[member.x];
+        uint changed = slot.generation ^ list[1u + group_count + member.x].x;
+        found.meshes[i] = member.x;
+        found.vertices[i] = slot.first_vertex + member.y;
+        found.shown[i] = slot.hidden == 0u;
+        stale |= slot.hidden == 0u ? changed : 0u;
+    }
+    found.stale = stale != 0u;
+    return found;
+}
+
+void weld(uint stream, uvec2 group) {
+    if (((group.y >> 16) & (stream == NORMALS ? RIGCOAT_WELD_NORMALS : RIGCOAT_WELD_POSITIONS)) == 0u) return;
+    uint first = 1u + group_count + mesh_count + group.x;
+    uint last = first + (group.y & 0xFFFFu) - 1u;
+
+    vec3 sum = vec3(0.0, 0.0, 0.0);
+    uint leaders = 0u;
+    uint mesh = 0xFFFFFFFFu;
+    four_members members;
+    uint at = first;
+    for (;; at += 4u) {
+        members = look_up(at, last);
+        if (members.stale) return;
+        vec3 values[4];
+        for (uint i = 0u; i < 4u; ++i) {
+            bool leads = members.shown[i] && members.meshes[i] != mesh;
+            values[i] = vec3(0.0, 0.0, 0.0);
+            if (leads) values[i] = load_vertex(stream, members.vertices[i]);
+            leaders += leads ? 1u : 0u;
+            mesh = members.meshes[i];
+        }
+        for (uint k = 0u; k < 4u; ++k) sum += values[k];
+        if (at + 4u > last) break;
+    }
+    if (leaders < 2u) return;
+
+    vec3 mean = rigcoat_weld_position(sum, leaders);
+    if (stream == NORMALS) {
+        if (!rigcoat_weld_normal(sum, mean)) return;
+    }
+    // Backwards, since the last four are still at hand.
+    for (;; at -= 4u) {
+        for (uint n = 0u; n < 4u; ++n) {
+            if (members.shown[n] && at + n <= last) store_vertex(stream, members.vertices[n], mean);
+        }
+        if (at == first) break;
+        members = look_up(at - 4u, last);
+    }
+}
+
+void main() {
+    for (uint g = gl_GlobalInvocationID.x; g < group_count; g += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
+        // Each call has a constant stream, so the choice of buffer folds away.
+        if (gl_WorkGroupID.y == POSITIONS) weld(POSITIONS, list[1u + g]);
+        if (gl_WorkGroupID.y == NORMALS && (streams & WELD_NORMALS) != 0u) weld(NORMALS, list[1u + g]);
+        if (gl_WorkGroupID.y == PREVIOUS && (streams & WELD_PREVIOUS) != 0u) weld(PREVIOUS, list[1u + g]);
+    }
+}

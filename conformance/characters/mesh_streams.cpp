@@ -53,6 +53,29 @@ void pack_weights(mesh& part) {
     part.repairs = *repairs;
 }
 
+void share_format(source_weights& a, source_weights& b) {
+    if (a.format == b.format) return;
+    for (source_weights* weights : {&a, &b}) {
+        if (weights->format == weight_format::f32) continue;
+        const float one = weights->format == weight_format::unorm8 ? 255.0F : 65535.0F;
+        for (float& value : weights->values) value /= one;
+        weights->format = weight_format::f32;
+    }
+}
+
+void widen(source_weights& weights, std::size_t per_vertex) {
+    if (per_vertex <= weights.per_vertex) return;
+    const std::size_t size = weights.values.size() / weights.per_vertex * per_vertex;
+    source_weights wide{weights.format, per_vertex, std::vector<std::uint16_t>(size),
+                        std::vector<float>(size)};
+    for (std::size_t at = 0; at < weights.values.size(); ++at) {
+        const std::size_t slot = at / weights.per_vertex * per_vertex + at % weights.per_vertex;
+        wide.joints[slot] = weights.joints[at];
+        wide.values[slot] = weights.values[at];
+    }
+    weights = std::move(wide);
+}
+
 void bind_rigidly(mesh& part, std::size_t node) {
     const std::size_t count = part.positions.size();
     part.node = node;

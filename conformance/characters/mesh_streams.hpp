@@ -14,6 +14,12 @@ std::vector<glm::vec3> smooth_normals(std::span<const glm::vec3> positions,
 /// Fills `weights` and `repairs` from `source` and `skeleton`. Throws an error that names the vertex.
 void pack_weights(mesh& part);
 
+/// Turns both into floats, if their formats differ.
+void share_format(source_weights& a, source_weights& b);
+
+/// Pads each vertex with empty influences until it has at least this many.
+void widen(source_weights& weights, std::size_t per_vertex);
+
 /// Makes a mesh whose positions are set follow one node rigidly.
 void bind_rigidly(mesh& part, std::size_t node);
 

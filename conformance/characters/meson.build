@@ -4,5 +4,27 @@ characters_lib = static_library('characters',
   'mannequin/refine.cpp', 'mannequin/rig.cpp',
   dependencies: suite_dep,
 )
-gltf_lib = static_library('gltf', 'gltf/absent.cpp', dependencies: suite_dep)
+
+gltf_deps = [
+  dependency('tinygltf', required: false),
+  dependency('nlohmann_json', required: false),
+  dependency('draco', required: false),
+  cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h', required: false),
+]
+have_gltf = true
+foreach library : gltf_deps
+  have_gltf = have_gltf and library.found()
+endforeach
+
+if have_gltf
+  gltf_lib = static_library('gltf',
+    'gltf/accessors.cpp', 'gltf/clips.cpp', 'gltf/compression.cpp', 'gltf/document.cpp', 'gltf/files.cpp',
+    'gltf/load.cpp', 'gltf/meshes.cpp', 'gltf/primitives.cpp',
+    link_with: characters_lib,
+    dependencies: [suite_dep, gltf_deps],
+  )
+else
+  gltf_lib = static_library('gltf', 'gltf/absent.cpp', dependencies: suite_dep)
+endif
+
 characters_dep = declare_dependency(link_with: [gltf_lib, characters_lib], dependencies: suite_dep)

@@ -8,4 +8,8 @@ character load_character(const std::filesystem::path& file, const load_options& 
     throw std::runtime_error(file.string() + ": this program was built without glTF support");
 }
 
+character parse_character(std::string_view /*bytes*/, const load_options& /*options*/) {
+    throw std::runtime_error("this program was built without glTF support");
+}
+
 }  // namespace rigcoat::conformance

@@ -1,0 +1,142 @@
+#include "characters/gltf/files.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <fstream>
+
+#include "characters/gltf/refusal.hpp"
+
+namespace rigcoat::conformance::gltf {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string percent_decoded(const std::string& uri) {
+    std::string text;
+    for (std::size_t at = 0; at < uri.size(); ++at) {
+        unsigned char byte = 0;
+        const char* digits = uri.data() + at + 1;
+        if (uri[at] == '%' && at + 2 < uri.size() &&
+            std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+            text += static_cast<char>(byte);
+            at += 2;
+        } else {
+            text += uri[at];
+        }
+    }
+    return text;
+}
+
+fs::path local_file(std::string name, const fs::path& folder, bool allow_outside) {
+    std::ranges::replace(name, '\\', '/');
+    const std::size_t colon = name.find(':');
+    const bool has_scheme = colon != std::string::npos && colon > 1 && colon < name.find('/');  // not C:
+    if (has_scheme || name.starts_with("//")) refuse("it is an address, and only local files are read");
+    if (name.find('\0') != std::string::npos) refuse("a file's name cannot hold a zero byte");
+
+    const fs::path base = fs::canonical(folder);
+    const fs::path file = (base / fs::path(std::u8string(name.begin(), name.end()))).lexically_normal();
+    const auto inside = [&](const fs::path& path) {
+        return std::mismatch(base.begin(), base.end(), path.begin(), path.end()).first == base.end();
+    };
+    std::error_code failure;
+    if (!allow_outside && inside(file)) {
+        fs::path target = fs::weakly_canonical(file, failure);
+        if (failure) refuse(failure.message());
+        if (inside(target)) return target;
+    }
+    if (!allow_outside) refuse("it lies outside the model's folder; move it there, or allow outside files");
+    return file;
+}
+
+std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
+    std::uint32_t word = 0;
+    for (std::size_t n = 4; n-- > 0;) word = word << 8 | static_cast<unsigned char>(bytes[offset + n]);
+    return word;
+}
+
+chunks split_glb(std::string_view bytes) {
+    if (bytes.size() < 20) refuse("the file is truncated: it ends inside the GLB header");
+    if (word_at(bytes, 4) != 2) refuse("it is a version ", word_at(bytes, 4), " GLB; only glTF 2 is read");
+    const std::size_t length = word_at(bytes, 8);
+    if (length > bytes.size())
+        refuse("the file is truncated: it has ", bytes.size(), " of its ", length, " bytes");
+
+    chunks found;
+    for (std::size_t at = 12; at + 8 <= length;) {
+        const std::size_t size = word_at(bytes, at);
+        const std::string_view kind = bytes.substr(at + 4, 4);
+        if (size > length - at - 8)
+            refuse("the file is truncated: the chunk at byte ", at, " runs past its end");
+        if (at == 12 && kind == "JSON") found.json = bytes.substr(at + 8, size);
+        if (kind == std::string_view("BIN\0", 4) && found.binary.empty())
+            found.binary = bytes.substr(at + 8, size);
+        at += 8 + size;
+    }
+    if (found.json.empty()) refuse("the GLB does not start with a JSON chunk");
+    // Some writers pad the chunk with zeros, where the format asks for spaces.
+    found.json = found.json.substr(0, found.json.find_last_not_of('\0') + 1);
+    return found;
+}
+
+}  // namespace
+
+std::string utf8(const fs::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+std::string read_file(const fs::path& file, std::size_t limit) {
+    std::error_code failure;
+    const fs::file_type type = fs::status(file, failure).type();
+    if (type == fs::file_type::not_found) refuse("there is no such file");
+    if (failure) refuse(failure.message());
+    if (type == fs::file_type::directory) refuse("it is a folder, not a file");
+    if (type != fs::file_type::regular) refuse("it is not a regular file");
+    const std::uintmax_t size = fs::file_size(file);
+    if (size > limit) refuse("the file has ", size, " bytes, over the limit of ", limit);
+
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream) refuse("the file cannot be opened; check its permissions");
+    std::string bytes(static_cast<std::size_t>(size), '\0');
+    if (!stream.read(bytes.data(), static_cast<std::streamsize>(size)))
+        refuse("the file cannot be read to its end");
+    if (bytes.starts_with("version https://git-lfs")) {
+        refuse("it is a Git LFS pointer, not the file itself; run `git lfs pull`");
+    }
+    return bytes;
+}
+
+fs::path resolve_uri(const std::string& uri, const fs::path& folder, bool allow_outside) {
+    fs::path decoded = local_file(percent_decoded(uri), folder, allow_outside);
+    std::error_code ignored;
+    // Many exporters write a name as it is, so that "50%25.bin" may mean just that.
+    return fs::exists(decoded, ignored) ? decoded : local_file(uri, folder, allow_outside);
+}
+
+chunks split_container(std::string_view bytes) {
+    if (bytes.starts_with("glTF")) return split_glb(bytes);
+    if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+    const std::size_t start = bytes.find_first_not_of(" \t\r\n");
+    if (start == std::string_view::npos) refuse("the file is empty");
+    if (bytes[start] == '{') return {bytes, {}};
+
+    constexpr std::array<std::pair<std::string_view, const char*>, 9> mistaken{{
+        {"Kaydara FBX", "an FBX file; export it as glTF 2"},
+        {"; FBX", "an FBX file; export it as glTF 2"},
+        {"BLENDER", "a Blender file; export it as glTF 2"},
+        {"<?xml", "XML, such as COLLADA; export it as glTF 2"},
+        {"<", "a web page, not a model; download the model itself"},
+        {"PK\x03\x04", "a ZIP archive; unpack it first"},
+        {"\x1F\x8B", "gzip-compressed; unpack it first"},
+        {"\xFF\xFE", "UTF-16 text; save it as UTF-8"},
+        {"\xFE\xFF", "UTF-16 text; save it as UTF-8"},
+    }};
+    for (const auto& [signature, what] : mistaken) {
+        if (bytes.substr(start).starts_with(signature)) refuse("it is ", what);
+    }
+    refuse("it is not a glTF file: it starts with neither JSON nor a GLB header");
+}
+
+}  // namespace rigcoat::conformance::gltf

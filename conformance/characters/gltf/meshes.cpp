@@ -1,0 +1,153 @@
+#include "characters/gltf/meshes.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include "characters/gltf/primitives.hpp"
+#include "characters/mesh_streams.hpp"
+
+namespace rigcoat::conformance::gltf {
+namespace {
+
+template <class Item>
+void append(std::vector<Item>& list, const std::vector<Item>& more) {
+    list.insert(list.end(), more.begin(), more.end());
+}
+
+mesh joined(std::vector<mesh> pieces) {
+    mesh whole = std::move(pieces.front());
+    for (mesh& piece : std::span(pieces).subspan(1)) {
+        primitive run = piece.primitives.front();
+        run.first_vertex = whole.positions.size();
+        run.first_index = whole.indices.size();
+        whole.primitives.push_back(run);
+        for (const std::uint32_t index : piece.indices)
+            whole.indices.push_back(index + static_cast<std::uint32_t>(run.first_vertex));
+        append(whole.positions, piece.positions);
+        append(whole.normals, piece.normals);
+        append(whole.tangents, piece.tangents);
+
+        share_format(whole.source, piece.source);
+        widen(whole.source, piece.source.per_vertex);
+        widen(piece.source, whole.source.per_vertex);
+        append(whole.source.joints, piece.source.joints);
+        append(whole.source.values, piece.source.values);
+        piece = {};
+    }
+    if (whole.tangents.size() != whole.positions.size()) whole.tangents.clear();
+    return whole;
+}
+
+/// The places in the skin's list that these meshes weigh, in order. A vertex without weight follows the
+/// first.
+std::vector<std::uint16_t> weighted_joints(std::span<const mesh> pieces, std::size_t skin_joints) {
+    std::vector<bool> used(skin_joints);
+    for (const mesh& piece : pieces) {
+        const source_weights& source = piece.source;
+        for (std::size_t first = 0; first < source.values.size(); first += source.per_vertex) {
+            bool any = false;
+            for (std::size_t at = first; at < first + source.per_vertex; ++at) {
+                if (has_weight(source.values[at])) used[source.joints[at]] = any = true;
+            }
+            if (!any) used[0] = true;
+        }
+    }
+    std::vector<std::uint16_t> joints;
+    for (std::size_t joint = 0; joint < skin_joints; ++joint) {
+        if (used[joint]) joints.push_back(static_cast<std::uint16_t>(joint));
+    }
+    return joints;
+}
+
+std::vector<glm::dmat4> read_inverse_binds(accessor_reader& data, const tinygltf::Skin& skin) {
+    if (skin.joints.empty()) refuse("it has no joints");
+    allowance(max_nodes, "joints").spend(skin.joints.size());
+    std::vector<glm::dmat4> matrices(skin.joints.size(), glm::dmat4(1.0));
+    if (skin.inverseBindMatrices < 0) return matrices;
+
+    const std::size_t count = data.accessor(skin.inverseBindMatrices).count;
+    allowance(max_nodes, "inverse bind matrices").spend(count);
+    if (count < matrices.size())
+        refuse("it has ", matrices.size(), " joints, but ", count, " inverse bind matrices");
+    const std::vector<double> numbers = data.values(skin.inverseBindMatrices, 16);
+    for (std::size_t n = 0; n < 16 * matrices.size(); ++n) {
+        const double expected = n % 16 == 15 ? 1 : 0;
+        const bool last_row = n % 4 == 3;
+        if (!std::isfinite(numbers[n]) || (last_row && std::abs(numbers[n] - expected) > 1e-3)) {
+            refuse("inverse bind matrix ", n / 16, " is not a finite affine transform");
+        }
+        glm::value_ptr(matrices[n / 16])[n % 16] = last_row ? expected : numbers[n];
+    }
+    return matrices;
+}
+
+/// Gives a mesh the skin's joints as its palette, or only those that it weighs if there are too many.
+void bind_to_skin(mesh& part, const tinygltf::Skin& skin, const std::vector<glm::dmat4>& inverse_binds) {
+    part.compacted = skin.joints.size() > max_palette_size;
+    std::vector<std::uint16_t> kept;
+    if (part.compacted) {
+        kept = weighted_joints({&part, 1}, skin.joints.size());
+    } else {
+        while (kept.size() < skin.joints.size()) kept.push_back(static_cast<std::uint16_t>(kept.size()));
+    }
+    if (kept.size() > max_palette_size) {
+        refuse("primitive ", part.primitives.front().index, " weighs ", kept.size(),
+               " joints, over the limit of ", max_palette_size, "; split it");
+    }
+    std::vector<std::uint16_t> slots(skin.joints.size());
+    for (const std::uint16_t joint : kept) {
+        slots[joint] = static_cast<std::uint16_t>(part.skeleton.size());
+        part.skeleton.push_back(static_cast<std::uint16_t>(skin.joints[joint]));
+        part.inverse_bind.push_back(inverse_binds[joint]);
+    }
+    for (std::uint16_t& joint : part.source.joints) joint = slots[joint];
+    pack_weights(part);
+}
+
+}  // namespace
+
+const std::vector<double>& morph_weights_of(const tinygltf::Model& model, const tinygltf::Node& holder) {
+    return holder.weights.empty() ? item(model.meshes, holder.mesh).weights : holder.weights;
+}
+
+std::vector<mesh> read_meshes(accessor_reader& data, std::size_t node_index, const std::string& name) {
+    const tinygltf::Model& model = data.model();
+    const tinygltf::Node& holder = model.nodes[node_index];
+    std::vector<glm::dmat4> inverse_binds;
+    if (holder.skin >= 0) {
+        inverse_binds = within("skin " + std::to_string(holder.skin),
+                               [&] { return read_inverse_binds(data, item(model.skins, holder.skin)); });
+    }
+
+    std::vector<mesh> parts;
+    const std::vector<tinygltf::Primitive>& runs = item(model.meshes, holder.mesh).primitives;
+    for (std::size_t n = 0; n < runs.size(); ++n) {
+        if (!is_surface(runs[n])) continue;
+        mesh piece = within("primitive " + std::to_string(n), [&] {
+            return read_primitive(data, runs[n], morph_weights_of(model, holder), inverse_binds.size());
+        });
+        piece.primitives.front().index = n;
+        if (!piece.indices.empty()) parts.push_back(std::move(piece));
+    }
+    if (parts.empty()) return parts;
+    if (inverse_binds.size() <= max_palette_size ||
+        weighted_joints(parts, inverse_binds.size()).size() <= max_palette_size) {
+        mesh whole = joined(std::exchange(parts, {}));
+        parts.push_back(std::move(whole));
+    }
+    for (mesh& part : parts) {
+        part.name = name;
+        part.node = node_index;
+        part.skin = holder.skin;
+        if (holder.skin >= 0) {
+            bind_to_skin(part, item(model.skins, holder.skin), inverse_binds);
+        } else {
+            bind_rigidly(part, node_index);
+        }
+    }
+    return parts;
+}
+
+}  // namespace rigcoat::conformance::gltf

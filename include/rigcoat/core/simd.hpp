@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstddef>
@@ -16,12 +17,14 @@
     (defined(__SSE2__) || defined(__aarch64__))
 #define RIGCOAT_DETAIL_SIMD 1
 #define RIGCOAT_DETAIL_INLINE [[gnu::always_inline]] inline
+#define RIGCOAT_DETAIL_FLATTEN [[gnu::flatten, gnu::noinline]]  // one copy, with every lambda inlined into it
 #ifdef __aarch64__
 #include <arm_neon.h>
 #endif
 #else
 #define RIGCOAT_DETAIL_SIMD 0
 #define RIGCOAT_DETAIL_INLINE inline
+#define RIGCOAT_DETAIL_FLATTEN
 #include "simd_portable.hpp"
 #endif
 
@@ -107,6 +110,40 @@ RIGCOAT_DETAIL_INLINE void transpose_quads(V& a, V& b, V& c, V& d) noexcept {
     b = shuffle_quads<2, 3, 6, 7>(ab_low, cd_low);
     c = shuffle_quads<0, 1, 4, 5>(ab_high, cd_high);
     d = shuffle_quads<2, 3, 6, 7>(ab_high, cd_high);
+}
+
+/// A wide vector whose first quad is `quad(i)` and whose second, if it has one, is `quad(i + 4)`.
+template <class Quad>
+RIGCOAT_DETAIL_INLINE f32xn join_quads(std::size_t i, Quad&& quad) noexcept {
+#if RIGCOAT_DETAIL_SIMD && defined(__AVX2__)
+    return shuffle<0, 1, 2, 3, 4, 5, 6, 7>(quad(i), quad(i + 4));
+#else
+    return quad(i);
+#endif
+}
+
+/// The four floats at `address(i)` for each lane i, as one wide vector for each of the four.
+template <class Address>
+RIGCOAT_DETAIL_INLINE std::array<f32xn, 4> gather_transposed(Address&& address) noexcept {
+    const auto quad = [&](std::size_t i) { return load<f32x4>(address(i)); };
+    std::array<f32xn, 4> v{join_quads(0, quad), join_quads(1, quad), join_quads(2, quad),
+                           join_quads(3, quad)};
+    transpose_quads(v[0], v[1], v[2], v[3]);
+    return v;
+}
+
+/// The reverse: calls `put(i, quad)` with each lane's four floats.
+template <class Put>
+RIGCOAT_DETAIL_INLINE void scatter_transposed(std::array<f32xn, 4> v, Put&& put) noexcept {
+    transpose_quads(v[0], v[1], v[2], v[3]);
+    const auto put_quads = [&](std::size_t i) {
+        put(i, shuffle<0, 1, 2, 3>(v[i], v[i]));
+        if constexpr (width == 8) put(i + 4, shuffle<4, 5, 6, 7>(v[i], v[i]));
+    };
+    put_quads(0);
+    put_quads(1);
+    put_quads(2);
+    put_quads(3);
 }
 
 /// Converts each lane as `static_cast` would.

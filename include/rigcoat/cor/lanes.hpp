@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include "../core/simd.hpp"
+#include "../skin/vertex.hpp"
+
+// Vertices side by side, one in each lane of a wide vector.
+namespace rigcoat::inline v1::detail::simd {
+
+/// Calls `body` with 0 to N − 1 as constants, since g++ unrolls no loop at -O2.
+template <std::size_t N, class Body>
+RIGCOAT_DETAIL_INLINE void unrolled(Body&& body) noexcept {
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+        (body(std::integral_constant<std::size_t, I>{}), ...);
+    }(std::make_index_sequence<N>{});
+}
+
+/// The vector whose lane i is `lane(i)`.
+template <class V, class Lane>
+RIGCOAT_DETAIL_INLINE V generate(Lane&& lane) noexcept {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+        return V{lane(I)...};
+    }(std::make_index_sequence<lanes<V>>{});
+}
+
+struct vec3xn {
+    f32xn x, y, z;
+};
+
+RIGCOAT_DETAIL_INLINE f32xn dot(const vec3xn& a, const vec3xn& b) noexcept {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+RIGCOAT_DETAIL_INLINE vec3xn cross(const vec3xn& a, const vec3xn& b) noexcept {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+RIGCOAT_DETAIL_INLINE vec3xn operator*(const vec3xn& a, f32xn b) noexcept {
+    return {a.x * b, a.y * b, a.z * b};
+}
+
+RIGCOAT_DETAIL_INLINE vec3xn operator+(const vec3xn& a, const vec3xn& b) noexcept {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+/// A 3 × 3 matrix, by rows.
+struct mat3xn {
+    vec3xn x, y, z;
+};
+
+RIGCOAT_DETAIL_INLINE vec3xn operator*(const mat3xn& m, const vec3xn& v) noexcept {
+    return {dot(m.x, v), dot(m.y, v), dot(m.z, v)};
+}
+
+/// `a` where the mask is set, else 0.
+RIGCOAT_DETAIL_INLINE f32xn masked(i32xn mask, f32xn a) noexcept {
+    return std::bit_cast<f32xn>(std::bit_cast<i32xn>(a) & mask);
+}
+
+RIGCOAT_DETAIL_INLINE f32xn negated_where(i32xn mask, f32xn a) noexcept {
+    return std::bit_cast<f32xn>(std::bit_cast<i32xn>(a) ^ (mask & INT32_MIN));
+}
+
+/// Spec: SKIN-6.
+RIGCOAT_DETAIL_INLINE vec3xn unit(const vec3xn& v) noexcept {
+    const f32xn squared = dot(v, v);
+    return v * masked(squared >= least_squared_length, 1.0F / sqrt(squared));
+}
+
+/// The first 8 bytes of each lane's element, as two words.
+RIGCOAT_DETAIL_INLINE std::array<f32xn, 2> load_pairs(const std::byte* first, std::size_t stride) noexcept {
+    const auto two = [&](std::size_t i) {
+        return std::bit_cast<f32x4>(vec<std::uint64_t, 2>{load<std::uint64_t>(first + i * stride),
+                                                          load<std::uint64_t>(first + (i + 1) * stride)});
+    };
+    const f32xn low = join_quads(0, two), high = join_quads(2, two);
+    return {shuffle_quads<0, 2, 4, 6>(low, high), shuffle_quads<1, 3, 5, 7>(low, high)};
+}
+
+RIGCOAT_DETAIL_INLINE vec3xn load_vec3(const std::byte* first, std::size_t stride) noexcept {
+    const auto xy = load_pairs(first, stride);
+    return {xy[0], xy[1],
+            generate<f32xn>([&](std::size_t i) { return load<float>(first + i * stride + 8); })};
+}
+
+RIGCOAT_DETAIL_INLINE void store_vec3(std::byte* first, std::size_t stride, const vec3xn& v) noexcept {
+    using pairs = vec<std::uint64_t, width / 2>;
+    const std::array<pairs, 2> xy{std::bit_cast<pairs>(shuffle_quads<0, 4, 1, 5>(v.x, v.y)),
+                                  std::bit_cast<pairs>(shuffle_quads<2, 6, 3, 7>(v.x, v.y))};
+    unrolled<width>([&](std::size_t i) {
+        store<std::uint64_t>(first + i * stride, xy[i / 2 % 2][i / 4 * 2 + i % 2]);
+        store<float>(first + i * stride + 8, v.z[i]);
+    });
+}
+
+}  // namespace rigcoat::inline v1::detail::simd

@@ -1,0 +1,7 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// Skins a whole crowd about its centres of rotation, with three-row bones. COR-27.
+
+#define BONE rigcoat_cor_bone
+#define TRANSFORM rigcoat_cor_transform
+#include "cor_preskin_main.glsl"

@@ -58,7 +58,7 @@ int rigcoat_detail_cover_at(rigcoat_shelter_map map, vec2 slant, ivec3 p) {
 int rigcoat_detail_surface_cover(rigcoat_shelter_map map, vec2 slant, vec3 position, vec3 normal) {
     if (!rigcoat_detail_is_within(position, 32.0)) return 0;
     int width = int(rigcoat_shelter_texel_width(map));
-    ivec3 lift = (rigcoat_detail_cut_direction(normal) * width) >> 13;
+    ivec3 lift = (rigcoat_detail_cut_direction(normal) * width) >> 14;
     return rigcoat_detail_cover_at(map, slant, ivec3(position * 8192.0) + lift + ivec3(0, 0, width / 2));
 }
 

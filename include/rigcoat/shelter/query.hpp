@@ -81,7 +81,7 @@ inline constexpr float shelter_reach = 32.0F;
     if (!is_usable(view) || !is_within(point, shelter_reach)) return 0;
     // A surface must not shelter itself, so the point is lifted off it.
     const auto width = static_cast<std::int32_t>(view.grid.texel_width());
-    const glm::ivec3 lift = (cut_direction(normal) * width) >> 13;
+    const glm::ivec3 lift = (cut_direction(normal) * width) >> 14;
     return cover_at(view, cut_point(point) + lift + glm::ivec3(0, 0, width / 2));
 }
 

@@ -17,11 +17,20 @@ endif
 cpp = meson.get_compiler('cpp')
 add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion'), language: 'cpp')
 
-features = []
-foreach feature : ['weights', 'skin', 'cor', 'weld', 'shelter', 'snow']
-  if import('fs').is_dir('conformance/operations' / feature)
-    features += feature
-  endif
-endforeach
+# Each feature has a folder of this name under operations, ports/vulkan, tests and bench.
+features = [
+  'weights',
+  'skin',
+]
+
+vulkan = dependency('vulkan', required: get_option('vulkan'))
+glslang = find_program('glslangValidator', required: get_option('vulkan'))
+with_vulkan = vulkan.found() and glslang.found()
 
 subdir('conformance')
+subdir('reference_shaders')
+alias_target('suite', programs + spirv)
+
+subdir('conformance/tests')
+subdir('fuzz')
+subdir('bench')

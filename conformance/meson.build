@@ -1,2 +1,46 @@
+json = dependency('nlohmann_json', include_type: 'system')
+cli11 = dependency('CLI11', include_type: 'system')
+on_windows = host_machine.system() == 'windows'
+
+# Cases and oracles must come out the same whether or not the processor can fuse multiply-adds.
+unfused = cpp.get_supported_arguments('-ffp-contract=off')
+
+data_dir = get_option('datadir') / 'rigcoat'
+bin_to_prefix = '.'
+foreach _ : get_option('bindir').split('/')
+  bin_to_prefix = bin_to_prefix / '..'
+endforeach
+config = configuration_data()
+config.set_quoted('RIGCOAT_VERSION', meson.project_version())
+config.set_quoted('RIGCOAT_SOURCE_DIR', meson.project_source_root())
+config.set_quoted('RIGCOAT_BUILD_DIR', meson.project_build_root())
+config.set_quoted('RIGCOAT_BIN_TO_DATA', bin_to_prefix / data_dir)
+configure_file(output: 'build_config.hpp', configuration: config)
+
 suite_dep = declare_dependency(include_directories: '.', dependencies: rigcoat_dep)
+
+# What a port needs: buffers, the protocol and files.
+port_lib = static_library('port',
+  'operations/buffers.cpp', 'ports/protocol.cpp', 'ports/serve.cpp', 'system/files.cpp', 'system/locations.cpp',
+  dependencies: suite_dep,
+)
+port_dep = declare_dependency(link_with: port_lib, dependencies: suite_dep)
+
 subdir('characters')
+subdir('operations')
+subdir('ports/reference')
+subdir('ports/vulkan')
+subdir('judge')
+subdir('inspect')
+
+programs = [
+  executable('rigcoat',
+    'cli/chosen_cases.cpp', 'cli/judging.cpp', 'cli/listing.cpp', 'cli/main.cpp',
+    dependencies: [judge_dep, reference_dep, inspect_dep, cli11],
+    override_options: ['optimization=0'],
+    install: true,
+  ),
+]
+if with_vulkan
+  programs += executable('rigcoat-vulkan', 'ports/vulkan/main.cpp', dependencies: shader_port_dep, install: true)
+endif

@@ -94,4 +94,17 @@ struct character {
     up_axis up = up_axis::y;
 };
 
+/// The size of a character as reports give it. Rigid meshes do not count.
+inline std::size_t skinned_vertices(const character& who) {
+    std::size_t count = 0;
+    for (const mesh& part : who.meshes) count += part.skinned ? part.positions.size() : 0;
+    return count;
+}
+
+inline std::size_t skinned_triangles(const character& who) {
+    std::size_t count = 0;
+    for (const mesh& part : who.meshes) count += part.skinned ? part.indices.size() / 3 : 0;
+    return count;
+}
+
 }  // namespace rigcoat::conformance

@@ -62,6 +62,7 @@ class device {
 public:
     /// How many storage buffers a pass may bind.
     static constexpr std::uint32_t max_bindings = 16;
+    static constexpr std::uint32_t max_constant_bytes = 128;
 
     explicit device(const device_options& options = {});
     ~device();

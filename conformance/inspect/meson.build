@@ -1,0 +1,6 @@
+inspect_lib = static_library('inspect',
+  'inspect.cpp',
+  'weights.cpp',
+  dependencies: [suite_dep, json],
+)
+inspect_dep = declare_dependency(link_with: inspect_lib, dependencies: [port_dep, characters_dep, json])

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include "operations/buffers.hpp"
+
+namespace rigcoat::conformance {
+
+/// Everything that `inspect` writes, gathered before anything is written. Each feature has an
+/// `add_to_report`.
+struct report {
+    nlohmann::json figures;              ///< report.json
+    std::map<std::string, bytes> files;  ///< by name
+    std::vector<std::string> summary;    ///< a line for each feature, for the terminal
+};
+
+/// A number with a fixed count of decimals, for a summary.
+std::string decimal(double value, int places);
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "inspect/subject.hpp"
+
+namespace rigcoat::conformance {
+
+struct report;
+
+/// What packing the weights did to the skinned meshes.
+struct weights_findings {
+    std::size_t bytes = 0;
+    std::size_t float_bytes = 0;  ///< at 16 bytes a vertex
+    weight_repairs repairs;
+    /// The furthest that linear skinning from the packed stream lies from float64 skinning with the file's
+    /// weights.
+    double max_error_mm = 0;
+};
+
+weights_findings inspect_weights(const subject& what);
+void add_to_report(report& out, const subject& what, const weights_findings& found);
+
+}  // namespace rigcoat::conformance

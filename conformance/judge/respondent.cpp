@@ -1,0 +1,136 @@
+#include "judge/respondent.hpp"
+
+#include <algorithm>
+
+#include "judge/child.hpp"
+#include "system/files.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+/// Room for names, blanks and a reply that is merely the wrong size.
+constexpr std::size_t line_slack = 1 << 16;
+
+reply read_reply(std::string_view line) {
+    try {
+        return parse_reply(line);
+    } catch (const std::runtime_error& error) {
+        throw no_reply("the reply is malformed: " + std::string(error.what()));
+    }
+}
+
+void check_claims(const greeting& hello) {
+    for (const std::string& name : hello.profiles) {
+        if (std::none_of(profiles().begin(), profiles().end(),
+                         [&](const profile& p) { return p.name == name; })) {
+            throw std::runtime_error("it claims the profile " + excerpt(name) + ", which does not exist");
+        }
+    }
+}
+
+class running_port final : public respondent {
+public:
+    running_port(std::vector<std::string> command, double timeout_seconds)
+        : command_(std::move(command)), timeout_(timeout_seconds), hello_(start()) {}
+
+    ~running_port() override {
+        if (child_) child_->finish();
+    }
+
+    [[nodiscard]] const greeting& hello() const override { return hello_; }
+
+    reply ask(const suite_case& question) override {
+        std::size_t expected_bytes = 0;
+        for (const auto& entry : question.expected().outputs) expected_bytes += entry.second.low.size();
+        const std::string request = request_line(question) + "\n";
+        std::string line;
+        try {
+            if (!child_) start();
+            line = child_->exchange(request, timeout_,
+                                    std::min(8 * expected_bytes + line_slack, max_line_bytes));
+            if (first_word(line) != question.id) {
+                throw child_failure("it wrote " + excerpt(line) +
+                                    " instead of a reply with this id (logs go to standard error)");
+            }
+        } catch (const std::runtime_error& error) {
+            child_.reset();
+            throw no_reply("the port failed: " + std::string(error.what()));
+        }
+        return read_reply(line);
+    }
+
+private:
+    greeting start() {
+        child_ = std::make_unique<child>(command_);
+        greeting hello = parse_greeting(child_->exchange("", timeout_, line_slack));
+        check_claims(hello);
+        return hello;
+    }
+
+    std::vector<std::string> command_;
+    std::chrono::duration<double> timeout_;
+    std::unique_ptr<child> child_;
+    greeting hello_;
+};
+
+class reply_file final : public respondent {
+public:
+    reply_file(std::string text, const std::string& name) : text_(std::move(text)) {
+        hello_.name = name;
+        for (const profile& group : profiles()) hello_.profiles.push_back(group.name);
+        for (std::string_view rest = text_; !rest.empty();) {
+            const std::string_view line = rest.substr(0, rest.find('\n'));
+            rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+            if (line.size() > max_line_bytes)
+                throw std::runtime_error("a line is longer than the limit of 256 MiB");
+            const std::string_view id = first_word(line);
+            if (id == greeting_word) {
+                check_claims(hello_ = parse_greeting(line));
+            } else if (find_operation(std::string(id.substr(0, id.find('/')))) != nullptr) {
+                // Anything else is passed over, since a console's log is often mixed in.
+                lines_.emplace(id, line);
+            }
+        }
+        if (lines_.empty()) throw std::runtime_error("it holds no reply to any case");
+    }
+
+    [[nodiscard]] const greeting& hello() const override { return hello_; }
+
+    reply ask(const suite_case& question) override {
+        const auto [first, last] = lines_.equal_range(question.id);
+        if (first == last) throw no_reply("the file has no reply to this case");
+        if (std::next(first) != last) throw no_reply("the file has more than one reply to this case");
+        return read_reply(first->second);
+    }
+
+private:
+    std::string text_;
+    greeting hello_;
+    std::multimap<std::string_view, std::string_view> lines_;
+};
+
+}  // namespace
+
+std::string request_line(const suite_case& question) {
+    return format_request({question.id, question.op->name, question.source.inputs});
+}
+
+std::unique_ptr<respondent> start_port(const std::vector<std::string>& command, const std::string& label,
+                                       double timeout_seconds) {
+    try {
+        return std::make_unique<running_port>(command, timeout_seconds);
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error("cannot start " + label + ": " + error.what());
+    }
+}
+
+std::unique_ptr<respondent> open_replies(const std::filesystem::path& file) {
+    std::string text = read_text_file(file);
+    try {
+        return std::make_unique<reply_file>(std::move(text), "replies");
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error("cannot use " + file.string() + ": " + error.what());
+    }
+}
+
+}  // namespace rigcoat::conformance

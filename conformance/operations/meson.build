@@ -1,0 +1,7 @@
+operation_libs = [static_library('operations', 'expectation.cpp', 'profiles.cpp', dependencies: suite_dep)]
+foreach feature : features
+  subdir(feature)
+  operation_libs += static_library('operations_' + feature, sources,
+    dependencies: suite_dep, cpp_args: unfused, override_options: ['optimization=1'])
+endforeach
+operations_dep = declare_dependency(link_with: operation_libs, dependencies: [port_dep, characters_dep])

@@ -1,0 +1,25 @@
+#include "operations/operation.hpp"
+
+namespace rigcoat::conformance {
+
+profile weights_profile();
+profile skin_profile();
+
+const std::vector<profile>& profiles() {
+    static const std::vector<profile> all = {
+        weights_profile(),
+        skin_profile(),
+    };
+    return all;
+}
+
+const operation* find_operation(const std::string& name) {
+    for (const profile& group : profiles()) {
+        for (const operation& op : group.operations) {
+            if (op.name == name) return &op;
+        }
+    }
+    return nullptr;
+}
+
+}  // namespace rigcoat::conformance

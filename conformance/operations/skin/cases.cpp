@@ -1,0 +1,236 @@
+#include "operations/skin/cases.hpp"
+
+#include <limits>
+
+#include <rigcoat/skin/crowd.hpp>
+#include <rigcoat/skin/palette.hpp>
+
+#include "characters/mannequin.hpp"
+#include "characters/pose.hpp"
+#include "operations/weights/samples.hpp"
+
+namespace rigcoat::conformance::skin_cases {
+namespace {
+
+using f32s = std::vector<float>;
+using rows = std::vector<matrix_rows>;
+
+struct scene {
+    std::vector<packed_weights> weights{packed_weights{}};
+    std::vector<glm::vec3> positions{{1, 2, 3}};
+    std::vector<glm::vec3> normals{};
+    std::vector<glm::vec4> tangents{};
+    rows palette{};
+    rows previous{};
+    normal_rule rule = normal_rule::blended;
+
+    [[nodiscard]] buffers inputs() const {
+        return {{"weights", weights},
+                {"positions", positions},
+                {"normals", normals},
+                {"tangents", tangents},
+                {"palette", palette},
+                {"previous_palette", previous},
+                {"normal_rule", static_cast<std::uint32_t>(rule)}};
+    }
+};
+
+matrix_rows transform(glm::vec3 scale, glm::vec3 move = glm::vec3(0)) {
+    return {{{{scale.x, 0, 0, move.x}, {0, scale.y, 0, move.y}, {0, 0, scale.z, move.z}}}};
+}
+
+/// Sheared, some of them mirrored, and of about this scale.
+rows random_palette(generator& random, std::size_t count, float scale) {
+    rows palette(count);
+    for (matrix_rows& joint : palette) {
+        const float mirror = random.below(8) == 0 ? -1.0F : 1.0F;
+        for (std::size_t r = 0; r < 3; ++r) {
+            for (float& entry : joint.rows[r]) entry = scale * random.real(-0.4, 0.4);
+            joint.rows[r][(r + 1) % 3] += scale * mirror;
+        }
+    }
+    return palette;
+}
+
+scene random_scene(std::uint32_t seed, std::size_t count, normal_rule rule, float scale = 1,
+                   std::uint32_t joints = 9) {
+    generator random(seed);
+    scene made{.weights = valid_records(random, count, joints), .positions = {}, .rule = rule};
+    const auto point = [&] { return glm::vec3{random.real(-1, 1), random.real(-1, 1), random.real(-1, 1)}; };
+    for (std::size_t i = 0; i < count; ++i) {
+        made.positions.push_back(point());
+        made.normals.push_back(point());
+        made.tangents.emplace_back(point(), i % 3 == 0 ? -1.0F : 1.0F);
+    }
+    made.palette = random_palette(random, joints, scale);
+    made.previous = random_palette(random, joints, scale);
+    return made;
+}
+
+rows posed_rows(const mesh& part, const pose& nodes) {
+    rows all;
+    for (const glm::mat4& joint : palette(part, nodes)) all.push_back(to_matrix_rows(joint));
+    return all;
+}
+
+scene mesh_scene(const mesh& part, const pose& now, const pose& before, normal_rule rule) {
+    return {part.weights,          part.positions,           part.normals, part.tangents,
+            posed_rows(part, now), posed_rows(part, before), rule};
+}
+
+}  // namespace
+
+std::vector<test_case> linear() {
+    constexpr auto blended = normal_rule::blended, inverse_transpose = normal_rule::inverse_transpose;
+    const glm::vec3 one(1);
+    const matrix_rows quarter_turn{{{{0, -1, 0, 10}, {1, 0, 0, 20}, {0, 0, 1, 30}}}};
+    const matrix_rows not_a_number = transform(glm::vec3(std::numeric_limits<float>::quiet_NaN()));
+    const rows steps{transform(one), transform(one, {15, 0, 0}), transform(one, {0, 15, 0}),
+                     transform(one, {0, 0, 15})};
+    const packed_weights four_joints = record_of({0, 1, 2, 3}, {34952, 17476, 8738});
+
+    generator random(31);
+    scene any_bits = random_scene(32, 67, blended);
+    any_bits.weights = raw_records(random, 67, 9);
+    const character mannequin = make_mannequin({.detail = 1});
+    const clip& run = find_clip(mannequin, "run");
+
+    return {
+        {"rows-and-translation",
+         {"SKIN-2", "CONV-4", "CONV-1"},
+         scene{.palette = {quarter_turn}}.inputs(),
+         {{"positions", f32s{8, 21, 33}}}},
+        {"four-joints",
+         {"SKIN-1"},
+         scene{.weights = {four_joints}, .palette = steps}.inputs(),
+         {{"positions", f32s{5, 4, 4}}}},
+        {"one-unit-of-weight",
+         {"SKIN-1", "SKIN-7"},
+         scene{.weights = {record_of({0, 0, 0, 1}, {65534, 0, 0})},
+               .palette = {transform(one), transform(one, {65535, 0, 0})}}
+             .inputs(),
+         {{"positions", f32s{2, 2, 3}}}},
+        {"unweighted-slots-are-not-read",
+         {"SKIN-1"},
+         scene{
+             .weights = {record_of({1, 0, 0, 200}, {65535, 0, 0}), record_of({0, 255, 1, 0}, {0, 0, 65535})},
+             .positions = {one, one},
+             .palette = {not_a_number, transform(one)}}
+             .inputs(),
+         {{"positions", f32s(6, 1)}}},
+        {"directions-ignore-translation",
+         {"SKIN-3", "SKIN-5"},
+         scene{.normals = {{1, 0, 0}}, .tangents = {{0, 1, 0, -1}}, .palette = {quarter_turn}}.inputs(),
+         {{"normals", f32s{0, 1, 0}}, {"tangents", f32s{-1, 0, 0, -1}}}},
+        {"directions-are-normalised",
+         {"SKIN-6"},
+         scene{.normals = {{0, 0.6F, 0.8F}}, .tangents = {{2, 0, 0, 1}}, .palette = {transform(100.0F * one)}}
+             .inputs(),
+         {{"normals", f32s{0, 0.6F, 0.8F}}, {"tangents", f32s{1, 0, 0, 1}}}},
+        {"stretch-blended",
+         {"SKIN-3"},
+         scene{.normals = {{1, 1, 0}}, .palette = {transform({3, 4, 1})}}.inputs(),
+         {{"normals", f32s{0.6F, 0.8F, 0}}}},
+        {"stretch-inverse-transpose",
+         {"SKIN-4"},
+         scene{.normals = {{1, 1, 0}}, .palette = {transform({3, 4, 1})}, .rule = inverse_transpose}.inputs(),
+         {{"normals", f32s{0.8F, 0.6F, 0}}}},
+        {"mirrored-normal",
+         {"SKIN-4"},
+         scene{.normals = {{0.6F, 0.8F, 0}}, .palette = {transform({-1, 1, 1})}, .rule = inverse_transpose}
+             .inputs(),
+         {{"normals", f32s{-0.6F, 0.8F, 0}}}},
+        {"mirrored-tangent",
+         {"SKIN-5"},
+         scene{.tangents = {{1, 0, 0, 1}}, .palette = {transform({-1, 1, 1})}}.inputs(),
+         {{"tangents", f32s{-1, 0, 0, -1}}}},
+        {"zero-scale",
+         {"SKIN-6"},
+         scene{.normals = {{1, 0, 0}}, .tangents = {{0, 1, 0, 1}}, .palette = {transform(glm::vec3(0), one)}}
+             .inputs(),
+         {{"positions", f32s{1, 1, 1}}, {"normals", f32s(3)}, {"tangents", f32s{0, 0, 0, 1}}}},
+        {"previous-frame",
+         {"SKIN-2"},
+         scene{.palette = {transform(one)}, .previous = {quarter_turn}}.inputs(),
+         {{"positions", f32s{1, 2, 3}}, {"previous_positions", f32s{8, 21, 33}}}},
+        {"joint-outside-palette", {"SKIN-8"}, scene{.weights = {four_joints}, .palette = rows(3)}.inputs()},
+        {"positions-differ-in-size", {"SKIN-8"}, scene{.positions = {one, one}, .palette = steps}.inputs()},
+        {"normals-differ-in-size", {"SKIN-8"}, scene{.normals = {one, one}, .palette = steps}.inputs()},
+        {"previous-palette-differs-in-size",
+         {"SKIN-8"},
+         scene{.palette = steps, .previous = rows(1)}.inputs()},
+        {"no-vertices", {"SKIN-8"}, scene{.weights = {}, .positions = {}, .palette = steps}.inputs()},
+        {"sheared", {"SKIN-1", "SKIN-7"}, random_scene(33, 131, blended).inputs()},
+        {"sheared-inverse-transpose", {"SKIN-4", "SKIN-7"}, random_scene(34, 67, inverse_transpose).inputs()},
+        {"scale-100", {"SKIN-6", "SKIN-7"}, random_scene(35, 35, inverse_transpose, 100).inputs()},
+        {"scale-0.003", {"SKIN-6", "SKIN-7"}, random_scene(36, 35, inverse_transpose, 0.003F).inputs()},
+        {"any-weight-bits", {"SKIN-1", "WEIGHTS-2"}, any_bits.inputs()},
+        {"256-joints", {"SKIN-1"}, random_scene(37, 2053, blended, 1, 256).inputs(), {}, true},
+        {"mannequin-running",
+         {"SKIN-1", "CONV-3"},
+         mesh_scene(mannequin.meshes[0], clip_pose(mannequin, run, 0.2), clip_pose(mannequin, run, 0.1),
+                    blended)
+             .inputs(),
+         {},
+         true},
+    };
+}
+
+std::vector<test_case> linear_model(const character& who) {
+    const std::vector<named_pose> poses = sample_poses(who, 2);
+    std::vector<test_case> cases;
+    for (std::size_t i = 0; i < who.meshes.size(); ++i) {
+        if (!who.meshes[i].skinned) continue;
+        const std::string name = "model-mesh-" + std::to_string(i);
+        cases.push_back(
+            {name,
+             {"SKIN-1"},
+             mesh_scene(who.meshes[i], poses.front().nodes, node_pose(who), normal_rule::blended).inputs()});
+        cases.push_back({name + "-inverse-transpose",
+                         {"SKIN-4"},
+                         mesh_scene(who.meshes[i], poses.back().nodes, poses.front().nodes,
+                                    normal_rule::inverse_transpose)
+                             .inputs()});
+    }
+    return cases;
+}
+
+std::vector<test_case> triangle() {
+    const scene base = random_scene(41, 12, normal_rule::blended);
+    const auto with = [&](const std::vector<std::uint32_t>& corners, const rows& palette) {
+        return buffers{{"weights", base.weights},
+                       {"positions", base.positions},
+                       {"palette", palette},
+                       {"corners", corners}};
+    };
+    return {
+        {"three-triangles", {"SKIN-8", "SKIN-2"}, with({11, 0, 5, 3, 3, 3, 7, 8, 1}, base.palette)},
+        {"corner-outside-mesh", {"SKIN-8"}, with({0, 1, 12}, base.palette)},
+        {"joint-outside-palette", {"SKIN-8"}, with({0, 1, 2}, {})},
+    };
+}
+
+std::vector<test_case> crowd() {
+    const auto with = [](std::size_t vertices, const std::vector<skin_batch>& batches) {
+        generator random(42);
+        scene made = random_scene(43, vertices, normal_rule::blended, 1, 5);
+        made.palette = random_palette(random, 15, 1);
+        made.previous = random_palette(random, 15, 1);
+        buffers inputs = made.inputs();
+        inputs.set("batches", batches);
+        return inputs;
+    };
+    return {
+        {"two-avatars-share-a-mesh", {"SKIN-9", "SKIN-10"}, with(5, {{0, 0, 5, 0}, {0, 5, 5, 10}})},
+        {"odd-starts-out-of-order",
+         {"SKIN-9", "WEIGHTS-14"},
+         with(40, {{7, 20, 33, 5}, {1, 0, 19, 0}, {3, 7, 0, 0}, {39, 19, 1, 10}})},
+        {"long-batches",
+         {"SKIN-9", "SKIN-10"},
+         with(1500, {{0, 1301, 1500, 5}, {199, 0, 1301, 10}}),
+         {},
+         true},
+    };
+}
+
+}  // namespace rigcoat::conformance::skin_cases

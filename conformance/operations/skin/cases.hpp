@@ -1,0 +1,12 @@
+#pragma once
+
+#include "operations/operation.hpp"
+
+namespace rigcoat::conformance::skin_cases {
+
+std::vector<test_case> linear();
+std::vector<test_case> linear_model(const character& who);
+std::vector<test_case> triangle();
+std::vector<test_case> crowd();
+
+}  // namespace rigcoat::conformance::skin_cases

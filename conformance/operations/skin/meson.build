@@ -1,0 +1,1 @@
+sources = files('cases.cpp', 'oracle.cpp', 'profile.cpp')

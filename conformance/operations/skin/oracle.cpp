@@ -1,0 +1,83 @@
+#include "operations/skin/oracle.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include <glm/geometric.hpp>
+
+#include "operations/weights/oracle.hpp"
+
+namespace rigcoat::conformance::skin_oracle {
+namespace {
+
+constexpr double sum_error = 40 * float_unit;
+constexpr double any_number = std::numeric_limits<double>::infinity();
+
+/// A cross product with both of each component's terms added.
+glm::dvec3 cross_size(const glm::dvec3& a, const glm::dvec3& b) {
+    return {a.y * b.z + a.z * b.y, a.z * b.x + a.x * b.z, a.x * b.y + a.y * b.x};
+}
+
+/// −1 for a mirror, +1 otherwise, and 0 where rounding may decide.
+double handedness(const blended& m) {
+    const double determinant = glm::dot(m.value[0], glm::cross(m.value[1], m.value[2]));
+    const double size = glm::dot(m.size[0], cross_size(m.size[1], m.size[2]));
+    if (size > 0 && std::abs(determinant) <= 48 * float_unit * size + 0x1p-120) return 0;
+    return determinant < 0 ? -1 : 1;
+}
+
+void add_direction(bounds& out, const glm::dvec3& v, const glm::dvec3& size, bool sign_known = true) {
+    const double length = glm::length(v);
+    const double error = sum_error * glm::length(size);
+    const bool vanishes = length + error < 0x1p-61;
+    const bool open = !sign_known || length - 2 * error < 0x1p-59;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (vanishes || open) {
+            out.push_back({0, vanishes ? 0 : any_number});
+        } else {
+            out.push_back({v[axis] / length, 2 * error / length + 20 * float_unit});
+        }
+    }
+}
+
+}  // namespace
+
+blended blend(const packed_weights& record, const std::vector<matrix_rows>& palette,
+              std::size_t first_joint) {
+    blended m;
+    const auto q = weights_oracle::integers(record);
+    for (std::size_t slot = 0; slot < 4; ++slot) {
+        if (q[slot] == 0) continue;
+        const matrix_rows& joint = palette.at(first_joint + record.joints[slot]);
+        for (unsigned i = 0; i < 12; ++i) {
+            const double term = q[slot] / 65535.0 * joint.rows[i / 4][i % 4];
+            m.value[static_cast<int>(i % 4)][static_cast<int>(i / 4)] += term;
+            m.size[static_cast<int>(i % 4)][static_cast<int>(i / 4)] += std::abs(term);
+        }
+    }
+    return m;
+}
+
+void add_position(bounds& out, const blended& m, const glm::dvec3& position) {
+    const glm::dvec3 value = m.value * glm::dvec4(position, 1),
+                     size = m.size * glm::dvec4(glm::abs(position), 1);
+    for (int axis = 0; axis < 3; ++axis) out.push_back({value[axis], sum_error * size[axis]});
+}
+
+void add_normal(bounds& out, const blended& m, const glm::dvec3& normal, bool inverse_transpose) {
+    if (!inverse_transpose)
+        return add_direction(out, m.value * glm::dvec4(normal, 0), m.size * glm::dvec4(glm::abs(normal), 0));
+    glm::dvec3 value(0), size(0);
+    for (int i = 0; i < 3; ++i) {
+        value += normal[i] * glm::cross(m.value[(i + 1) % 3], m.value[(i + 2) % 3]);
+        size += std::abs(normal[i]) * cross_size(m.size[(i + 1) % 3], m.size[(i + 2) % 3]);
+    }
+    add_direction(out, handedness(m) < 0 ? -value : value, size, handedness(m) != 0);
+}
+
+void add_tangent(bounds& out, const blended& m, const glm::dvec4& tangent) {
+    add_normal(out, m, glm::dvec3(tangent), false);
+    out.push_back({tangent.w * handedness(m), handedness(m) == 0 ? std::abs(tangent.w) : 0});
+}
+
+}  // namespace rigcoat::conformance::skin_oracle

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "characters/character.hpp"
+#include "operations/operation.hpp"
+#include "operations/weights/samples.hpp"
+
+namespace rigcoat::conformance::weights_cases {
+
+using records = std::vector<packed_weights>;
+using u8s = std::vector<std::uint8_t>;
+using u16s = std::vector<std::uint16_t>;
+using u32s = std::vector<std::uint32_t>;
+using f32s = std::vector<float>;
+
+/// Adds the two inputs that every encoder takes.
+inline buffers with_palette(buffers inputs, const u16s& skeleton = {}, std::uint32_t palette_size = 256) {
+    inputs.set("skeleton", skeleton);
+    inputs.set("palette_size", palette_size);
+    return inputs;
+}
+
+std::vector<test_case> encode();
+std::vector<test_case> encode_unorm8();
+std::vector<test_case> encode_unorm16();
+std::vector<test_case> encode_model(const character& who, weight_format format);
+std::vector<test_case> second_life_stream();
+std::vector<test_case> second_life_floats();
+std::vector<test_case> to_second_life_floats();
+std::vector<test_case> second_life_slots();
+std::vector<test_case> decode();
+std::vector<test_case> decode_model(const character& who);
+std::vector<test_case> layouts();
+std::vector<test_case> distance();
+std::vector<test_case> blend();
+std::vector<test_case> validate();
+
+}  // namespace rigcoat::conformance::weights_cases

@@ -1,0 +1,1 @@
+sources = files('encode_cases.cpp', 'oracle.cpp', 'profile.cpp', 'record_cases.cpp', 'samples.cpp', 'second_life_cases.cpp')

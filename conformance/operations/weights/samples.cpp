@@ -1,0 +1,39 @@
+#include "operations/weights/samples.hpp"
+
+#include <utility>
+
+#include "operations/weights/oracle.hpp"
+
+namespace rigcoat::conformance {
+
+std::vector<packed_weights> valid_records(generator& random, std::size_t count, std::uint32_t palette_size) {
+    std::vector<packed_weights> records(count);
+    for (packed_weights& record : records) {
+        weights_oracle::masses list(1 + random.below(4));
+        for (auto& entry : list) entry = {random.below(palette_size), 1 + random.below(1000)};
+        record = weights_oracle::encode({.list = list}, {}).record;
+    }
+    return records;
+}
+
+std::vector<packed_weights> raw_records(generator& random, std::size_t count, std::uint32_t palette_size) {
+    constexpr std::uint32_t ranges[] = {1, 16384, 32768, 65536};
+    std::vector<packed_weights> records(count);
+    for (packed_weights& record : records) {
+        for (auto& joint : record.joints) joint = static_cast<std::uint8_t>(random.below(palette_size));
+        for (auto& weight : record.weights)
+            weight = static_cast<std::uint16_t>(random.below(ranges[random.below(4)]));
+    }
+    return records;
+}
+
+std::vector<std::uint16_t> shuffled_skeleton(generator& random, std::size_t size) {
+    std::vector<std::uint16_t> map(size);
+    for (std::uint32_t i = 0; i < size; ++i) {
+        map[i] = static_cast<std::uint16_t>(251 * i);
+        std::swap(map[i], map[random.below(i + 1)]);
+    }
+    return map;
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,130 @@
+#include <limits>
+
+#include "operations/weights/cases.hpp"
+
+namespace rigcoat::conformance::weights_cases {
+namespace {
+
+buffers stream_inputs(const u8s& stream, std::uint32_t vertex_count, std::uint32_t palette_size = 110) {
+    return with_palette({{"stream", stream}, {"vertex_count", vertex_count}}, {}, palette_size);
+}
+
+buffers random_stream(std::uint32_t vertex_count) {
+    generator random(11);
+    u8s stream;
+    for (std::uint32_t i = 0; i < vertex_count; ++i) {
+        const std::uint32_t entries = random.below(5);
+        for (std::uint32_t n = 0; n < entries; ++n) {
+            const std::uint32_t weight = random.below(n % 2 == 0 ? 65536 : 300);
+            for (const std::uint32_t byte : {random.below(110), weight, weight >> 8})
+                stream.push_back(static_cast<std::uint8_t>(byte));
+        }
+        if (entries < 4) stream.push_back(0xFF);
+    }
+    return stream_inputs(stream, vertex_count);
+}
+
+f32s random_reals(std::uint32_t seed, std::size_t count, double most) {
+    generator random(seed);
+    f32s values(count);
+    for (float& value : values) value = random.real(0, most);
+    return values;
+}
+
+}  // namespace
+
+std::vector<test_case> second_life_stream() {
+    return {
+        {"little-endian-weights",
+         {"WEIGHTS-11", "CONV-8"},
+         stream_inputs({3, 0x00, 0x40, 9, 0xFF, 0xBF, 0xFF}, 1),
+         {{"weights", record_of({9, 3, 9, 9}, {0xBFFF, 0x4000, 0})}}},
+        {"no-end-mark-after-four",
+         {"WEIGHTS-11"},
+         stream_inputs({1, 0, 8, 2, 0, 4, 3, 0, 2, 4, 0, 1, 5, 0, 1, 0xFF}, 2),
+         {{"weights",
+           records{record_of({1, 2, 3, 4}, {34952, 17476, 8738}), record_of({5, 5, 5, 5}, {65535, 0, 0})}}}},
+        // 0.999 and 0.001 of 65535 are 65469.465 and 65.535.
+        {"clamped-at-both-ends",
+         {"WEIGHTS-11"},
+         stream_inputs({1, 0xFF, 0xFF, 2, 0, 0, 0xFF}, 1),
+         {{"weights", record_of({1, 2, 1, 1}, {65469, 66, 0})}}},
+        {"no-entries",
+         {"WEIGHTS-11", "WEIGHTS-9"},
+         stream_inputs({0xFF}, 1),
+         {{"weights", packed_weights{}}, {"repairs", u32s{1, 0, 0, 0, 1}}}},
+        {"ends-inside-an-entry", {"WEIGHTS-11"}, stream_inputs({1, 0, 8, 2, 0}, 1)},
+        {"ends-before-the-end-mark", {"WEIGHTS-11"}, stream_inputs({1, 0, 8}, 1)},
+        {"too-few-vertices", {"WEIGHTS-11"}, stream_inputs({1, 0, 8, 0xFF}, 2)},
+        {"bytes-left-over", {"WEIGHTS-11"}, stream_inputs({1, 0, 8, 0xFF, 0xFF}, 1)},
+        {"joint-outside-palette",
+         {"WEIGHTS-10", "WEIGHTS-11"},
+         stream_inputs({1, 0, 8, 20, 0, 0, 0xFF}, 1, 20)},
+        {"mixed", {"WEIGHTS-11"}, random_stream(131)},
+    };
+}
+
+std::vector<test_case> second_life_floats() {
+    constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+    return {
+        {"joint-plus-fraction",
+         {"WEIGHTS-12"},
+         with_palette({{"values", f32s{3.25F, 100.5F, 7, 0}}}),
+         {{"weights", record_of({100, 3, 100, 100}, {43690, 21845, 0})}}},
+        {"not-clamped-again",
+         {"WEIGHTS-12"},
+         with_palette({{"values", f32s{1 + 65534 / 65536.0F, 2 + 1 / 65536.0F, 0, 0}}}),
+         {{"weights", record_of({1, 2, 1, 1}, {65534, 1, 0})}}},
+        {"joint-clamped-to-palette",
+         {"WEIGHTS-12"},
+         with_palette({{"values", f32s{50.5F, 2.25F, 0, 0}}}, {}, 10),
+         {{"weights", record_of({9, 2, 9, 9}, {43690, 21845, 0})}}},
+        {"joint-clamped-to-110",
+         {"WEIGHTS-12"},
+         with_palette({{"values", f32s{200.5F, 0, 0, 0}}}),
+         {{"weights", record_of({109, 109, 109, 109}, {65535, 0, 0})}}},
+        {"bad-values",
+         {"WEIGHTS-12", "WEIGHTS-9"},
+         with_palette({{"values", f32s{nan, -1.5F, 1e30F, 4}}}),
+         {{"weights", packed_weights{}}, {"repairs", u32s{1, 1, 0, 0, 1}}}},
+        {"mixed", {"WEIGHTS-12"}, with_palette({{"values", random_reals(12, 400, 12)}})},
+    };
+}
+
+std::vector<test_case> to_second_life_floats() {
+    generator random(13);
+    return {
+        {"whole-weight-stays-below-one",
+         {"WEIGHTS-12"},
+         {{"weights", record_of({109, 200, 3, 3}, {65535, 0, 0})}},
+         {{"values", f32s{109 + 65535 / 65536.0F, 0, 0, 0}}}},
+        {"joint-110", {"WEIGHTS-12"}, {{"weights", record_of({110, 0, 0, 0}, {65535, 0, 0})}}},
+        {"any-bits", {"WEIGHTS-12"}, {{"weights", raw_records(random, 67, 110)}}},
+    };
+}
+
+std::vector<test_case> second_life_slots() {
+    return {
+        {"blends-with-next",
+         {"WEIGHTS-13"},
+         with_palette({{"values", 4.75F}}),
+         {{"weights", record_of({5, 4, 5, 5}, {49151, 16384, 0})}}},
+        {"last-slot-alone",
+         {"WEIGHTS-13"},
+         with_palette({{"values", 14.0F}}, {}, 15),
+         {{"weights", record_of({14, 14, 14, 14}, {65535, 0, 0})}}},
+        {"not-clamped",
+         {"WEIGHTS-13"},
+         with_palette({{"values", 1 + 0x1p-14F}}),
+         {{"weights", record_of({1, 2, 1, 1}, {65531, 4, 0})}}},
+        {"negative",
+         {"WEIGHTS-13", "WEIGHTS-9"},
+         with_palette({{"values", f32s{-2.5F, -0.0F}}}),
+         {{"weights", records(2)}, {"repairs", u32s{1, 1, 0, 0, 1}}}},
+        {"past-the-last-slot", {"WEIGHTS-10", "WEIGHTS-13"}, with_palette({{"values", 14.5F}}, {}, 15)},
+        {"huge", {"WEIGHTS-10", "WEIGHTS-13"}, with_palette({{"values", 0x1p32F}})},
+        {"mixed", {"WEIGHTS-13"}, with_palette({{"values", random_reals(14, 131, 14)}})},
+    };
+}
+
+}  // namespace rigcoat::conformance::weights_cases

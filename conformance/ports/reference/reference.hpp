@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ports/port.hpp"
+
+// The C++ headers as a port.
+namespace rigcoat::conformance {
+
+handlers weights_reference();
+handlers skin_reference();
+
+/// Every operation.
+inline handlers reference_port() {
+    handlers all;
+    all.merge(weights_reference());
+    all.merge(skin_reference());
+    return all;
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,54 @@
+#include <rigcoat/skin.hpp>
+
+#include "ports/reference/reference.hpp"
+#include "ports/skin_request.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+reply answer_linear(const buffers& in) {
+    const auto palette = read_palette(in, "palette"), previous = read_palette(in, "previous_palette");
+    skin_request job(in, !previous.empty());
+    if (const status done = skin_linear(job.output(), job.input(), palette, previous, job.options); !done)
+        return done;
+    return job.results();
+}
+
+reply answer_crowd(const buffers& in) {
+    const auto palettes = read_palette(in, "palette"), previous = read_palette(in, "previous_palette");
+    const auto batches = in.get<skin_batch>("batches");
+    std::size_t total = 0;
+    for (const skin_batch& batch : batches) total += batch.vertex_count;
+    skin_request job(in, !previous.empty(), total);
+    for (const skin_batch& batch : batches) {
+        const auto from = [&](matrix_palette all) {
+            return all.empty() ? all : all.subspan(batch.first_joint);
+        };
+        const status done = skin_linear(job.output().subview(batch.first_output, batch.vertex_count),
+                                        job.input().subview(batch.first_input, batch.vertex_count),
+                                        from(palettes), from(previous), job.options);
+        if (!done) return done;
+    }
+    return job.results();
+}
+
+reply answer_triangle(const buffers& in) {
+    const auto weights = in.get<packed_weights>("weights");
+    const auto rest = in.get<glm::vec3>("positions");
+    const auto palette = read_palette(in, "palette");
+    std::vector<glm::vec3> posed;
+    for (const auto& corners : in.get<std::array<std::uint32_t, 3>>("corners")) {
+        const auto triangle = skin_triangle(corners, {weights, rest}, palette);
+        if (!triangle) return triangle.error();
+        posed.insert(posed.end(), triangle->begin(), triangle->end());
+    }
+    return buffers{{"positions", posed}};
+}
+
+}  // namespace
+
+handlers skin_reference() {
+    return {{"skin.linear", answer_linear}, {"skin.crowd", answer_crowd}, {"skin.triangle", answer_triangle}};
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,19 @@
+#include <iostream>
+
+#include "ports/protocol.hpp"
+#include "ports/vulkan/shaders.hpp"
+
+// The Vulkan port, which the judge starts as `rigcoat-vulkan DEVICE SHADER_FOLDER VALIDATE`. Any may be
+// empty.
+int main(int argc, char** argv) {
+    using namespace rigcoat::conformance;
+    try {
+        const auto argument = [&](int i) { return std::string(i < argc ? argv[i] : ""); };
+        vulkan::device gpu({.name = argument(1), .shaders = argument(2), .validate = !argument(3).empty()});
+        serve("shaders/" + gpu.name(), shader_port(gpu), true);
+        return 0;
+    } catch (const std::exception& error) {
+        std::cerr << "rigcoat-vulkan: " << error.what() << '\n';
+        return 2;
+    }
+}

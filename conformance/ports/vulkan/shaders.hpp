@@ -1,0 +1,20 @@
+#pragma once
+
+#include "ports/port.hpp"
+#include "ports/vulkan/host/device.hpp"
+
+// The shaders as a port. The handlers keep a reference to the device.
+namespace rigcoat::conformance {
+
+handlers weights_shaders(vulkan::device& gpu);
+handlers skin_shaders(vulkan::device& gpu);
+
+/// Every operation that a shader does.
+inline handlers shader_port(vulkan::device& gpu) {
+    handlers all;
+    all.merge(weights_shaders(gpu));
+    all.merge(skin_shaders(gpu));
+    return all;
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,2 @@
+sources = files('port.cpp')
+shaders += files(passes / 'preskin.comp')

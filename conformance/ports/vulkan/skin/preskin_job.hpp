@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ports/vulkan/skin/passes.hpp"
+
+namespace rigcoat::conformance::vulkan {
+
+/// The batch table of some whole meshes.
+inline std::vector<skin_batch> make_skin_batches(const std::vector<skin_batch>& meshes) {
+    std::vector<skin_batch> batches(skin_batch_count(meshes));
+    if (const status done = write_skin_batches(batches, meshes); !done)
+        throw std::runtime_error(done.message);
+    return batches;
+}
+
+/// A skinning request's streams on the device, for any pre-skin pass. Without a `batches` input it is one
+/// mesh.
+class preskin_job {
+public:
+    preskin_streams streams;
+    preskin_constants constants;
+
+    preskin_job(device& gpu, const buffers& in, bool with_previous) : gpu_(gpu) {
+        const auto records = static_cast<std::uint32_t>(in.raw("weights").size() / 10);
+        const auto batches = in.has("batches") ? in.get<skin_batch>("batches")
+                                               : make_skin_batches({{.vertex_count = records}});
+        for (const skin_batch& batch : batches) count_ += batch.vertex_count;
+        constants = {.batch_count = static_cast<std::uint32_t>(batches.size()),
+                     .streams = (in.raw("normals").empty() ? 0 : preskin_normals) |
+                                (in.raw("tangents").empty() ? 0 : preskin_tangents) |
+                                (with_previous ? preskin_previous_positions : 0),
+                     .normal_rule = in.one<std::uint32_t>("normal_rule")};
+        streams = {gpu.upload(batches),
+                   gpu.upload(in.raw("weights")),
+                   gpu.upload(in.raw("positions")),
+                   gpu.upload(in.raw("normals")),
+                   gpu.upload(in.raw("tangents")),
+                   gpu.create_buffer(12 * count_),
+                   gpu.create_buffer(size_of(preskin_normals, 12)),
+                   gpu.create_buffer(size_of(preskin_tangents, 16)),
+                   gpu.create_buffer(size_of(preskin_previous_positions, 12))};
+    }
+
+    [[nodiscard]] buffers results() const {
+        return {{"positions", gpu_.download(streams.positions, 12 * count_)},
+                {"normals", gpu_.download(streams.normals, size_of(preskin_normals, 12))},
+                {"tangents", gpu_.download(streams.tangents, size_of(preskin_tangents, 16))},
+                {"previous_positions",
+                 gpu_.download(streams.previous_positions, size_of(preskin_previous_positions, 12))}};
+    }
+
+private:
+    [[nodiscard]] std::size_t size_of(std::uint32_t stream, std::size_t element_bytes) const {
+        return (constants.streams & stream) != 0 ? element_bytes * count_ : 0;
+    }
+
+    device& gpu_;
+    std::size_t count_ = 0;
+};
+
+}  // namespace rigcoat::conformance::vulkan

@@ -1,0 +1,78 @@
+#include <algorithm>
+
+#include <rigcoat/weights/layouts.hpp>
+
+#include "ports/vulkan/shaders.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+using words = std::vector<std::uint32_t>;
+
+/// The passes take one word for each joint and weight, so that one pass serves every source format.
+template <class T>
+words widened(const buffers& in, const char* name) {
+    const auto narrow = in.get<T>(name);
+    return {narrow.begin(), narrow.end()};
+}
+
+template <class Stored>
+reply run_encode(vulkan::device& gpu, const buffers& in) {
+    const words joints = widened<std::uint16_t>(in, "joints"),
+                skeleton = widened<std::uint16_t>(in, "skeleton");
+    const auto per_vertex = in.one<std::uint32_t>("per_vertex");
+    const auto count = static_cast<std::uint32_t>(joints.size() / per_vertex);
+    const auto weights = gpu.create_buffer(packed_weights_bytes(count)), repairs = gpu.upload(words(5));
+    const std::vector bindings{gpu.upload(joints), gpu.upload(widened<Stored>(in, "values")),
+                               gpu.upload(skeleton), weights, repairs};
+    const words constants{count, per_vertex, sizeof(Stored) == sizeof(float),
+                          static_cast<std::uint32_t>(skeleton.size())};
+    gpu.submit([&](vulkan::commands& record) {
+        record.dispatch("weights_encode", bindings, constants, {(count + 1) / 2});
+    });
+    return buffers{{"weights", gpu.read<packed_weights>(weights, count)},
+                   {"repairs", gpu.read<std::uint32_t>(repairs, 5)}};
+}
+
+reply run_decode(vulkan::device& gpu, const buffers& in) {
+    const auto count = static_cast<std::uint32_t>(in.get<packed_weights>("weights").size());
+    const std::size_t size = std::size_t{16} * count;
+    const std::vector bindings{gpu.upload(in.raw("weights")), gpu.create_buffer(size),
+                               gpu.create_buffer(size), gpu.create_buffer(size)};
+    gpu.submit(
+        [&](vulkan::commands& record) { record.dispatch("weights_decode", bindings, count, {count}); });
+    return buffers{{"joints", gpu.download(bindings[1], size)},
+                   {"integers", gpu.download(bindings[2], size)},
+                   {"floats", gpu.download(bindings[3], size)}};
+}
+
+reply run_distance(vulkan::device& gpu, const buffers& in) {
+    std::vector<vulkan::buffer> bindings;
+    words skeletons;
+    for (const std::string side : {"a", "b"}) {
+        const auto records = in.get<packed_weights>(side);
+        std::vector<padded_weights> padded(records.size());
+        std::transform(records.begin(), records.end(), padded.begin(), to_padded_weights);
+        bindings.push_back(gpu.upload(padded));
+        const auto map = in.get<std::uint16_t>("skeleton_" + side);
+        for (std::uint32_t i = 0; i < max_palette_size; ++i) skeletons.push_back(i < map.size() ? map[i] : i);
+    }
+    const auto count = static_cast<std::uint32_t>(in.get<packed_weights>("a").size());
+    bindings.push_back(gpu.upload(skeletons));
+    bindings.push_back(gpu.create_buffer(std::size_t{4} * count));
+    gpu.submit(
+        [&](vulkan::commands& record) { record.dispatch("weights_distance", bindings, count, {count}); });
+    return buffers{{"distances", gpu.read<std::uint32_t>(bindings.back(), count)}};
+}
+
+}  // namespace
+
+handlers weights_shaders(vulkan::device& gpu) {
+    return {{"weights.decode", std::bind_front(run_decode, std::ref(gpu))},
+            {"weights.encode", std::bind_front(run_encode<std::uint32_t>, std::ref(gpu))},
+            {"weights.encode_unorm8", std::bind_front(run_encode<std::uint8_t>, std::ref(gpu))},
+            {"weights.encode_unorm16", std::bind_front(run_encode<std::uint16_t>, std::ref(gpu))},
+            {"weights.distance", std::bind_front(run_distance, std::ref(gpu))}};
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,41 @@
+catch2 = dependency('catch2-with-main', required: false)
+if not catch2.found()
+  catch2 = dependency('catch2', required: get_option('tests'))
+endif
+rapidcheck = cpp.find_library('rapidcheck', required: get_option('tests'))
+with_tests = catch2.found() and rapidcheck.found()
+if not with_tests
+  subdir_done()
+endif
+
+test_support_lib = static_library('test_support',
+  'support/allocations.cpp', 'support/environment.cpp', 'support/main.cpp',
+  dependencies: [suite_dep, catch2],
+  override_options: ['optimization=0'],
+)
+test_dep = declare_dependency(
+  link_whole: test_support_lib,
+  dependencies: [catch2, rapidcheck, judge_dep, reference_dep, inspect_dep, dependency('threads')],
+)
+test_env = {
+  'RIGCOAT_VALIDATE': '1',
+  'RC_PARAMS': 'seed=1',
+  'ASAN_OPTIONS': 'detect_leaks=0',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
+
+# Each folder sets `sources`, and `gpu_sources` for the tests that need Vulkan.
+foreach folder : features + [
+]
+  gpu_sources = []
+  subdir(folder)
+  exe = executable('test_' + folder, sources + (with_vulkan ? gpu_sources : []),
+    dependencies: [test_dep, with_vulkan ? shader_port_dep : []],
+    override_options: ['optimization=1'],
+  )
+  test(folder, exe, env: test_env, depends: programs + spirv, timeout: 900)
+endforeach
+
+if with_vulkan
+  test('conform', programs[0], env: test_env, depends: programs + spirv, timeout: 900)
+endif

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include <glm/vec3.hpp>
+
+#include "../core/bits.hpp"
+#include "rules.hpp"
+
+namespace rigcoat::inline v1 {
+
+/// Snow ticks at 16 Hz, whatever the frame rate. Spec: SNOW-15.
+inline constexpr std::uint64_t snow_tick_microseconds = 62500;
+
+/// What is happening to one avatar this frame.
+struct snow_weather {
+    float snowfall = 1.0F;  ///< from 0 to 1
+    float open_sky = 1.0F;  ///< 0 under the world's roofs and trees, 1 in the open
+    /// A point of the avatar as it is drawn, in world space. Take the chest, so that a shaking body counts.
+    glm::vec3 position{0.0F};
+    bool indoors = false;
+    bool teleported = false;  ///< since the last frame
+};
+
+/// What the ticks that have fallen due do to a field, as amounts. Any bit pattern is safe. Spec: SNOW-18.
+struct snow_step {
+    std::uint32_t ticks = 0;
+    std::uint32_t clear = 0;       ///< not 0 after a teleport
+    std::uint32_t deposit = 0;     ///< depth units
+    std::uint32_t melt = 0;        ///< depth units
+    std::uint32_t under_melt = 0;  ///< depth units
+    std::uint32_t creep = 0;       ///< depth units
+    std::uint32_t slide = 0;       ///< 65536ths
+    std::uint32_t shed = 0;        ///< 65536ths
+
+    /// Whether there is anything to do.
+    [[nodiscard]] constexpr bool due() const noexcept { return ticks != 0 || clear != 0; }
+
+    friend constexpr bool operator==(const snow_step&, const snow_step&) = default;
+};
+
+/// One avatar's time, place and speed at its last tick. Start from the default. Spec: SNOW-15.
+struct snow_clock {
+    std::uint64_t microseconds = 0;
+    std::array<std::int32_t, 3> position{};  ///< 2⁻¹² m
+    std::array<std::int32_t, 3> velocity{};  ///< 2⁻¹² m/s
+    bool has_position = false, has_velocity = false;
+};
+
+namespace detail {
+
+/// Updates the clock's velocity, and returns the share that one tick sheds. Spec: SNOW-17.
+inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int32_t, 3>& position,
+                                   std::uint64_t elapsed, std::uint64_t ticks,
+                                   const snow_rules& rules) noexcept {
+    std::uint64_t speed_squared = 0, change_squared = 0;
+    for (std::size_t k = 0; k < 3; ++k) {
+        const std::int64_t moved = std::int64_t{position[k]} - clock.position[k];
+        const auto speed = static_cast<std::int64_t>(
+            (std::min)(static_cast<std::uint64_t>(moved < 0 ? -moved : moved) * 1'000'000 / elapsed,
+                       std::uint64_t{1} << 20));
+        const std::int64_t velocity = moved < 0 ? -speed : speed, change = velocity - clock.velocity[k];
+        speed_squared += static_cast<std::uint64_t>(speed * speed);
+        change_squared += static_cast<std::uint64_t>(change * change);
+        clock.velocity[k] = static_cast<std::int32_t>(velocity);
+    }
+    const std::uint64_t acceleration =
+        clock.has_velocity ? std::uint64_t{isqrt(change_squared)} * 16 / ticks : 0;
+    clock.has_velocity = true;
+
+    const auto ramp = [&rules](std::uint64_t x, std::uint64_t start, std::uint64_t full) -> std::uint64_t {
+        if (x <= start) return 0;
+        return x >= full ? rules.shed_rate : rules.shed_rate * (x - start) / (full - start);
+    };
+    return (std::max)(ramp(isqrt(speed_squared), rules.shed_speed_start, rules.shed_speed_full),
+                      ramp(acceleration, rules.shed_acceleration_start, rules.shed_acceleration_full));
+}
+
+}  // namespace detail
+
+/// Call this every frame, or less often, with a steady clock's time. However many ticks have fallen due, they
+/// come back as one step, so a long pause costs no more than a frame. The first call only starts the clock,
+/// and so does one that goes back in time. Spec: SNOW-15 to SNOW-17.
+[[nodiscard]] inline snow_step advance_snow_clock(snow_clock& clock, std::uint64_t microseconds,
+                                                  const snow_weather& weather,
+                                                  const snow_rules& rules) noexcept {
+    const glm::vec3& p = weather.position;
+    const std::array position{detail::to_fixed(p.x, 12), detail::to_fixed(p.y, 12),
+                              detail::to_fixed(p.z, 12)};
+    if (weather.teleported || !clock.has_position || microseconds < clock.microseconds) {
+        clock = {.microseconds = microseconds, .position = position, .has_position = true};
+        return {.clear = weather.teleported ? 1U : 0U};
+    }
+    const std::uint64_t last_tick = clock.microseconds / snow_tick_microseconds;
+    const std::uint64_t ticks =
+        (std::min)(microseconds / snow_tick_microseconds - last_tick, std::uint64_t{1} << 24);
+    if (ticks == 0) return {};
+
+    const std::uint64_t shed =
+        detail::snow_shedding(clock, position, microseconds - clock.microseconds, ticks, rules);
+    clock.microseconds = microseconds;
+    clock.position = position;
+
+    const auto in_256ths = [](float x) {
+        return static_cast<std::uint64_t>(std::clamp(detail::to_fixed(x, 8), 0, 256));
+    };
+    const std::uint64_t sky = weather.indoors ? 0 : in_256ths(weather.open_sky);
+    const std::uint64_t under_melt = weather.indoors ? rules.indoor_melt_rate : rules.cover_melt_rate;
+    const std::uint64_t fall = rules.fall_rate * in_256ths(weather.snowfall) * sky >> 16;
+    const std::uint64_t melt = under_melt * (256 - sky) >> 8;
+
+    const auto limit = [](std::uint64_t x) {
+        return static_cast<std::uint32_t>((std::min)(x, std::uint64_t{65536}));
+    };
+    // Rates are in 256ths of a unit, and the tick's number says when a fraction has added up to one.
+    const auto amount = [&](std::uint64_t rate) {
+        const std::uint64_t phase = last_tick % 256;
+        return limit(((phase + ticks) * rate >> 8) - (phase * rate >> 8));
+    };
+    return {.ticks = static_cast<std::uint32_t>(ticks),
+            .deposit = amount(fall > melt ? fall - melt : 0),
+            .melt = amount(melt > fall ? melt - fall : 0),
+            .under_melt = amount(under_melt),
+            .creep = amount(rules.creep_rate),
+            .slide = limit(ticks * rules.slide_rate),
+            .shed = limit(ticks * shed)};
+}
+
+}  // namespace rigcoat::inline v1

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "field.hpp"
+
+namespace rigcoat::inline v1 {
+
+namespace detail {
+
+struct snow_slot {
+    std::uint16_t height = 0, depth = 0, part = 0, cap = 0;
+};
+
+/// One slot of a texel from the `count`² texels at (i, j) of another field that it covers. Spec: SNOW-23.
+inline snow_slot merge_snow_slots(const snow_field& from, int i, int j, int count, bool under,
+                                  const snow_rules& rules) noexcept {
+    const auto slot = [&](int k) -> snow_slot {
+        const shelter_texel texel = texel_at(from.grid, from.texels, i + k % count, j + k / count);
+        const snow_support support = texel_at(from.grid, from.support, i + k % count, j + k / count);
+        if ((under ? texel.under_height : texel.height) == 0) return {};
+        if (under) return {texel.under_height, texel.under_depth, support.under_part};
+        return {texel.height, texel.depth, support.part, support.cap};
+    };
+    const auto rank = [](snow_slot s) {
+        return std::uint64_t{s.depth} << 48 | std::uint64_t{s.height} << 32 | std::uint64_t{s.part} << 16 |
+               s.cap;
+    };
+    // The deepest leads: beside a ledge the highest is often a bare flank.
+    snow_slot leader;
+    for (int k = 0; k < count * count; ++k)
+        if (rank(slot(k)) > rank(leader)) leader = slot(k);
+    if (leader.height == 0) return {};
+
+    int sum = 0;
+    for (int k = 0; k < count * count; ++k)
+        if (heights_match(slot(k).height, leader.height, rules.match_height)) sum += slot(k).depth;
+    leader.depth = static_cast<std::uint16_t>(sum / (count * count));
+    return leader;
+}
+
+}  // namespace detail
+
+/// Carries snow to another tier or coverage without making any. The heights are only approximate until the
+/// next raster and rebase. `from` is only read, and must not overlap `to`. Fails, writing nothing, on a bad
+/// grid or size. Spec: SNOW-23.
+inline result<snow_ledger> resample_snow(const snow_field& to, const snow_field& from,
+                                         const snow_rules& rules) noexcept {
+    if (const status checked = detail::check_field(to); !checked) return checked;
+    if (const status checked = detail::check_field(from); !checked) return checked;
+
+    const auto new_scale = detail::snow_scale(to.grid), old_scale = detail::snow_scale(from.grid);
+    const int size = static_cast<int>(to.grid.size), count = (std::max)(1 << new_scale >> old_scale, 1);
+    const auto source = [&](int i) {
+        return ((i - size / 2) * (1 << new_scale) >> old_scale) + static_cast<int>(from.grid.size / 2);
+    };
+    for (int j = 0; j < size; ++j) {
+        for (int i = 0; i < size; ++i) {
+            detail::snow_slot top, under;
+            if (detail::on_grid(from.grid, source(i), source(j))) {
+                top = detail::merge_snow_slots(from, source(i), source(j), count, false, rules);
+                under = detail::merge_snow_slots(from, source(i), source(j), count, true, rules);
+            }
+            const std::size_t at = detail::texel_index(to.grid, i, j);
+            to.texels[at] = {top.height, top.depth, under.height, under.depth};
+            to.support[at] = {.cap = top.cap, .part = top.part, .under_part = under.part};
+        }
+    }
+    return snow_ledger{.rebased = snow_volume(from.grid, from.texels) - snow_volume(to.grid, to.texels)};
+}
+
+}  // namespace rigcoat::inline v1

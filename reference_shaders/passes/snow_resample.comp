@@ -1,0 +1,66 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// Carries snow to other tiers or coverages. An invocation is texel (x, y) of job z's new map. SNOW-23.
+
+#include "../rigcoat/snow_field.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+struct resample_job {
+    rigcoat_shelter_map to;
+    rigcoat_shelter_map from;
+};
+
+// clang-format off
+layout(std430, binding = 0) readonly buffer Jobs { resample_job jobs[]; };
+layout(std430, binding = 1) readonly buffer Rules { uint rules[]; };
+layout(std430, binding = 2) readonly buffer OldState { uvec2 old_state[]; };
+layout(std430, binding = 3) readonly buffer OldSupport { uvec2 old_support[]; };
+layout(std430, binding = 4) writeonly buffer State { uvec2 state[]; };
+layout(std430, binding = 5) writeonly buffer Support { uvec2 support[]; };
+// clang-format on
+
+uint rigcoat_load_snow_rule(uint word) {
+    return rules[word];
+}
+
+// depth << 16 | height, and part << 16 | cap: the order in which slots rank.
+uvec2 slot_at(rigcoat_shelter_map map, ivec2 at, bool under) {
+    if (!rigcoat_detail_on_grid(map, at)) return uvec2(0u);
+    uvec2 texel = old_state[rigcoat_detail_texel_index(map, at)];
+    uvec2 held = old_support[rigcoat_detail_texel_index(map, at)];
+    uvec2 slot =
+        under ? uvec2(texel.y, held.y & 0xFFFF0000u) : uvec2(texel.x, held.y << 16 | (held.x & 0xFFFFu));
+    return (slot.x & 0xFFFFu) != 0u ? slot : uvec2(0u);
+}
+
+uvec2 merge(rigcoat_shelter_map map, ivec2 first, int count, bool under) {
+    uvec2 leader = uvec2(0u);
+    for (int k = 0; k < count * count; ++k) {
+        uvec2 slot = slot_at(map, first + ivec2(k % count, k / count), under);
+        if (slot.x > leader.x || (slot.x == leader.x && slot.y > leader.y)) leader = slot;
+    }
+    uint height = leader.x & 0xFFFFu;
+    uint sum = 0u;
+    for (int k = 0; k < count * count; ++k) {
+        uint slot = slot_at(map, first + ivec2(k % count, k / count), under).x;
+        if (rigcoat_detail_heights_match(slot & 0xFFFFu, height, rules[rigcoat_snow_match_height]))
+            sum += slot >> 16;
+    }
+    return uvec2(height | sum / uint(count * count) << 16, leader.y);
+}
+
+void main() {
+    resample_job job = jobs[gl_GlobalInvocationID.z];
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+    if (!rigcoat_detail_on_grid(job.to, at)) return;
+    int new_width = 1 << int(rigcoat_detail_snow_scale(job.to));
+    int old_scale = int(rigcoat_detail_snow_scale(job.from));
+    ivec2 first = ((at - int(job.to.size) / 2) * new_width >> old_scale) + int(job.from.size) / 2;
+    int count = max(new_width >> old_scale, 1);
+
+    uvec2 top = merge(job.from, first, count, false);
+    uvec2 under = merge(job.from, first, count, true);
+    state[rigcoat_detail_texel_index(job.to, at)] = uvec2(top.x, under.x);
+    support[rigcoat_detail_texel_index(job.to, at)] = uvec2(top.y & 0xFFFFu, top.y >> 16 | under.y);
+}

@@ -1,0 +1,50 @@
+// The bindings that snow_cap, snow_carry and snow_settle share. An invocation is texel (x, y) of job z.
+#include "../rigcoat/snow_rebase.glsl"
+#include "../rigcoat/snow_tick.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+struct snow_job {
+    rigcoat_shelter_map map;
+    uint rebase;
+    uint first_motion;
+    uint motion_count;
+    rigcoat_snow_step amounts;
+};
+
+// clang-format off
+layout(std430, binding = 0) readonly buffer Jobs { snow_job jobs[]; };
+layout(std430, binding = 1) readonly buffer Rules { uint rules[]; };
+layout(std430, binding = 2) readonly buffer Motions { uint motions[]; };
+layout(std430, binding = 3) readonly buffer Raster { uint raster[]; };
+layout(std430, binding = 4) buffer State { uvec2 state[]; };
+layout(std430, binding = 5) buffer Support { uvec2 support[]; };
+layout(std430, binding = 6) buffer Landings { uint landings[]; };
+layout(std430, binding = 7) buffer Ledgers { uint ledgers[]; };
+layout(push_constant) uniform Constants { uint keep_ledgers; };
+// clang-format on
+
+const uint DEPOSITED = 0u, MELTED = 1u, SHED = 2u, SPILLED = 3u, REBASED = 4u, CLEARED = 5u;
+
+snow_job job;
+
+// False if the invocation has nothing to do.
+bool find_texel(out ivec2 at, out uint texel) {
+    job = jobs[gl_GlobalInvocationID.z];
+    at = ivec2(gl_GlobalInvocationID.xy);
+    texel = rigcoat_detail_texel_index(job.map, at);
+    return rigcoat_detail_on_grid(job.map, at) && (job.rebase | job.amounts.ticks | job.amounts.clear) != 0u;
+}
+
+void book(uint entry, uint depth) {
+    if (depth != 0u && keep_ledgers != 0u)
+        atomicAdd(ledgers[6u * gl_WorkGroupID.z + entry], depth << 2u * rigcoat_detail_snow_scale(job.map));
+}
+
+uint rigcoat_load_snow_rule(uint word) {
+    return rules[word];
+}
+
+uint rigcoat_load_snow_raster(uint texel) {
+    return raster[texel];
+}

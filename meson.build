@@ -28,9 +28,12 @@ glslang = find_program('glslangValidator', required: get_option('vulkan'))
 with_vulkan = vulkan.found() and glslang.found()
 
 subdir('conformance')
+subdir('bench')
 subdir('reference_shaders')
 alias_target('suite', programs + spirv)
+if is_variable('bench')
+  alias_target('benchmarks', [bench] + spirv)
+endif
 
 subdir('conformance/tests')
 subdir('fuzz')
-subdir('bench')

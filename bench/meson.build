@@ -23,4 +23,3 @@ bench = executable('rigcoat-bench', 'support/main.cpp', 'support/subjects.cpp', 
   dependencies: [bench_dep, operations_dep, with_vulkan ? shader_port_dep : []],
   build_by_default: false,
 )
-alias_target('benchmarks', [bench] + spirv)

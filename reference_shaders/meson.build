@@ -9,7 +9,7 @@ foreach shader : shaders
     depfile: name + '.d',
     command: [glslang, '--quiet', '-V', '--target-env', 'vulkan1.1', '-I' + meson.current_source_dir(),
               '--depfile', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'],
-    install: true,
+    install: not name.startswith('bench_'),
     install_dir: data_dir / 'spirv',
   )
 endforeach

@@ -1,5 +1,6 @@
 # Each target is NAME.cpp. Without libFuzzer it replays corpus/NAME as an ordinary test.
 fuzz_targets = [
+  'gltf',
   'weights',
 ]
 

@@ -4,9 +4,9 @@
 // that they share with it.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
-#include <optional>
 
 #include "characters/hierarchy.hpp"
 #include "characters/pose.hpp"
@@ -93,8 +93,8 @@ public:
         for (const mesh& part : who_.meshes) {
             if (part.skinned) waiting.push_back(&part);
         }
-        std::ranges::stable_sort(waiting, std::greater{},
-                                 [](const mesh* part) { return part->skeleton.size(); });
+        std::ranges::sort(waiting, {},
+                          [](const mesh* part) { return std::pair(-std::ssize(part->skeleton), part); });
         for (const mesh* part : waiting) adopt(*part, place(*part));
 
         for (const std::size_t at : order_) {
@@ -117,9 +117,9 @@ private:
             const glm::dmat4 transform = bound_[joint] * part.inverse_bind[n];
             if ((known_[joint] || !only_known) && is_invertible(transform)) votes.push_back({transform, n});
         }
-        std::ranges::stable_sort(votes, {}, [&](const joint_vote& vote) {
+        std::ranges::sort(votes, {}, [&](const joint_vote& vote) {
             const std::size_t joint = part.skeleton[vote.palette_index];
-            return std::pair(depth_[joint], joint);
+            return std::array{depth_[joint], joint, vote.palette_index};
         });
         return votes;
     }

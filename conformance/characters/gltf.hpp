@@ -17,6 +17,7 @@ struct model_limits {
     std::size_t vertices = 4'000'000;
     std::size_t triangles = 8'000'000;
     std::size_t morphed_vertices = 64'000'000;  ///< vertices times the morph targets that have weight
+    std::size_t skin_joints = 4'000'000;        ///< of each mesh's skin, added up
     std::size_t keys = 16'000'000;
 };
 

@@ -36,6 +36,15 @@ std::vector<std::size_t> parents_first(const std::vector<node>& nodes) {
     return order;
 }
 
+std::vector<bool> skin_joints(const character& who) {
+    std::vector<bool> is_joint(who.nodes.size());
+    for (const mesh& part : who.meshes) {
+        if (!part.skinned) continue;
+        for (const std::size_t joint : part.skeleton) is_joint[joint] = true;
+    }
+    return is_joint;
+}
+
 std::string in_quotes(const std::string& text) {
     std::size_t length = text.size() < 200 ? text.size() : 200;
     while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;  // whole UTF-8 only

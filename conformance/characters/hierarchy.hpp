@@ -13,6 +13,9 @@ glm::dmat4 local_transform(const node& joint);
 /// Every node's index, each after its parent's. Throws if the parents form a cycle.
 std::vector<std::size_t> parents_first(const std::vector<node>& nodes);
 
+/// Whether each node is in a skinned mesh's palette.
+std::vector<bool> skin_joints(const character& who);
+
 /// Throws "there is no KIND named …", followed by the names that exist.
 [[noreturn]] void throw_unknown_name(const std::string& kind, const std::string& name,
                                      const std::vector<std::string>& known);

@@ -1,5 +1,5 @@
 characters_lib = static_library('characters',
-  'bind_pose.cpp', 'hierarchy.cpp', 'mesh_streams.cpp', 'pose.cpp',
+  'assemble.cpp', 'bind_pose.cpp', 'hierarchy.cpp', 'mesh_streams.cpp', 'pose.cpp',
   'mannequin/cage.cpp', 'mannequin/mannequin.cpp', 'mannequin/motion.cpp', 'mannequin/props.cpp',
   'mannequin/refine.cpp', 'mannequin/rig.cpp',
   dependencies: suite_dep,
@@ -20,7 +20,6 @@ if have_gltf
   gltf_lib = static_library('gltf',
     'gltf/accessors.cpp', 'gltf/clips.cpp', 'gltf/compression.cpp', 'gltf/document.cpp', 'gltf/files.cpp',
     'gltf/load.cpp', 'gltf/meshes.cpp', 'gltf/primitives.cpp',
-    link_with: characters_lib,
     dependencies: [suite_dep, gltf_deps],
   )
 else

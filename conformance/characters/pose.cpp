@@ -1,6 +1,7 @@
 #include "characters/pose.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "characters/hierarchy.hpp"
@@ -45,11 +46,7 @@ glm::dvec4 sample_channel(const channel& track, double seconds) {
 
 /// The joints that have another joint above them. Bending the others would only tip the whole figure over.
 std::vector<bool> bendable_joints(const character& who) {
-    std::vector<bool> is_joint(who.nodes.size());
-    for (const mesh& part : who.meshes) {
-        if (!part.skinned) continue;
-        for (const std::size_t joint : part.skeleton) is_joint[joint] = true;
-    }
+    std::vector<bool> is_joint = skin_joints(who);
     std::vector<bool> below_joint(who.nodes.size());
     for (const std::size_t at : parents_first(who.nodes)) {
         if (who.nodes[at].parent < 0) continue;

@@ -26,6 +26,7 @@ test_env = {
 
 # Each folder sets `sources`, and `gpu_sources` for the tests that need Vulkan.
 foreach folder : features + [
+  'characters',
 ]
   gpu_sources = []
   subdir(folder)

@@ -3,12 +3,44 @@
 #include <cmath>
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <meshoptimizer.h>
 
 #include "characters/gltf/refusal.hpp"
 #include "characters/hierarchy.hpp"
 
 namespace rigcoat::conformance::gltf {
+namespace {
+
+/// Draco sets memory aside for whatever counts its data starts with, so they are looked at first.
+void check_draco_counts(std::string_view packed, std::size_t most_vertices, std::size_t most_triangles) {
+    draco::DecoderBuffer buffer;
+    buffer.Init(packed.data(), packed.size());
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() || header.version_major != 2 ||
+        header.version_minor != 2) {
+        refuse("its Draco data is corrupt, or not of version 2.2");
+    }
+    draco::GeometryMetadata metadata;
+    std::uint8_t traversal = 0;
+    std::uint32_t vertices = 0;
+    std::uint32_t triangles = 0;
+    const auto count = [&](std::uint32_t& into) { return draco::DecodeVarint(&into, &buffer); };
+    const bool read = ((header.flags & METADATA_FLAG_MASK) == 0 ||
+                       draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) &&
+                      (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
+                           ? count(triangles) && count(vertices)
+                           : buffer.Decode(&traversal) && count(vertices) && count(triangles));
+    if (!read) refuse("its Draco data is truncated");
+    if (vertices > most_vertices || triangles > most_triangles) {
+        refuse("its Draco data has ", vertices, " vertices and ", triangles,
+               " triangles, more than its accessors");
+    }
+}
+
+}  // namespace
 
 std::size_t count_in(const tinygltf::Value& extension, const char* key) {
     return extension.Has(key) ? static_cast<std::size_t>(extension.Get(key).GetNumberAsInt()) : 0;
@@ -45,16 +77,16 @@ std::string decode_meshopt(std::string_view packed, const tinygltf::Value& exten
     return bytes;
 }
 
-draco_primitive::draco_primitive(std::string_view packed) {
+draco_primitive::draco_primitive(std::string_view packed, std::size_t vertices, std::size_t most_triangles) {
+    check_draco_counts(packed, vertices, most_triangles);
     draco::DecoderBuffer buffer;
     buffer.Init(packed.data(), packed.size());
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok()) refuse("its Draco data is corrupt: ", decoded.status().error_msg_string());
     mesh_ = std::move(decoded).value();
-}
-
-std::size_t draco_primitive::vertex_count() const {
-    return mesh_->num_points();
+    if (mesh_->num_points() != vertices) {
+        refuse("its Draco data has ", mesh_->num_points(), " vertices, but POSITION has ", vertices);
+    }
 }
 
 std::vector<double> draco_primitive::indices() const {
@@ -76,8 +108,8 @@ std::vector<double> draco_primitive::attribute(std::size_t id, std::size_t width
     const bool scaled = stored->normalized() && draco::IsDataTypeIntegral(stored->data_type());
     const double largest = std::ldexp(1.0, is_signed ? bits - 1 : bits) - 1;
 
-    std::vector<double> numbers(vertex_count() * width);
-    for (std::uint32_t vertex = 0; vertex < vertex_count(); ++vertex) {
+    std::vector<double> numbers(mesh_->num_points() * width);
+    for (std::uint32_t vertex = 0; vertex < mesh_->num_points(); ++vertex) {
         const draco::AttributeValueIndex at = stored->mapped_index(draco::PointIndex(vertex));
         if (at.value() >= stored->size() || !stored->ConvertValue(at, &numbers[vertex * width])) {
             refuse("its Draco data is corrupt at vertex ", vertex);

@@ -20,9 +20,9 @@ std::string decode_meshopt(std::string_view packed, const tinygltf::Value& exten
 /// A primitive that KHR_draco_mesh_compression holds.
 class draco_primitive {
 public:
-    explicit draco_primitive(std::string_view packed);
+    /// The counts are those that the accessors declare, which the limits have covered.
+    draco_primitive(std::string_view packed, std::size_t vertices, std::size_t most_triangles);
 
-    [[nodiscard]] std::size_t vertex_count() const;
     [[nodiscard]] std::vector<double> indices() const;
 
     /// The attribute's numbers as they are stored, `width` for each vertex.

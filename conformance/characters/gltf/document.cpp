@@ -70,11 +70,10 @@ json parse_json(std::string_view text) {
     try {
         return json::parse(text);
     } catch (const json::exception& failure) {
-        const std::string_view said = failure.what();
-        if (said.find("unexpected end of input") != std::string_view::npos ||
-            said.find("missing closing quote") != std::string_view::npos) {
+        const auto* syntax = dynamic_cast<const json::parse_error*>(&failure);
+        if (syntax != nullptr && syntax->byte > text.size())
             refuse("the file is truncated: its JSON stops short");
-        }
+        const std::string_view said = failure.what();
         // What follows the cause is the file's own text, of any length and encoding.
         const std::string_view cause = said.substr(0, std::min(said.find("; last read"), std::size_t{200}));
         refuse("the JSON is broken: ", cause.substr(cause.find(' ') + 1));

@@ -46,7 +46,8 @@ fs::path local_file(std::string name, const fs::path& folder, bool allow_outside
         if (failure) refuse(failure.message());
         if (inside(target)) return target;
     }
-    if (!allow_outside) refuse("it lies outside the model's folder; move it there, or allow outside files");
+    if (!allow_outside)
+        refuse("it lies outside the model's folder; move it there, or pass --allow-outside-files");
     return file;
 }
 

@@ -63,16 +63,23 @@ void check_counts(const tinygltf::Model& model, const std::vector<std::size_t>& 
     allowance vertices(limits.vertices, "vertices");
     allowance triangles(limits.triangles, "triangles");
     allowance morphed(limits.morphed_vertices, "morphed vertices");
+    allowance joints(limits.skin_joints, "joints, counted for each mesh");
     for (const std::size_t at : shown) {
+        if (model.nodes[at].skin >= 0) {
+            const tinygltf::Skin& skin = item(model.skins, model.nodes[at].skin);
+            const std::size_t matrices =
+                skin.inverseBindMatrices < 0 ? 0 : item(model.accessors, skin.inverseBindMatrices).count;
+            allowance(max_nodes, "joints in a skin").spend(std::max(skin.joints.size(), matrices));
+            joints.spend(std::max(skin.joints.size(), matrices));
+        }
         const std::vector<double>& weights = morph_weights_of(model, model.nodes[at]);
         const std::vector<tinygltf::Primitive>& runs = item(model.meshes, model.nodes[at].mesh).primitives;
         primitives.spend(std::max<std::size_t>(runs.size(), 1));
         for (const tinygltf::Primitive& run : runs) {
             if (!is_surface(run)) continue;
             const std::size_t count = item(model.accessors, run.attributes.at("POSITION")).count;
-            const std::size_t corners = run.indices < 0 ? count : item(model.accessors, run.indices).count;
             vertices.spend(count);
-            triangles.spend(run.mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : corners);
+            triangles.spend(most_triangles(model, run));
             for (std::size_t target = 0; target < std::min(weights.size(), run.targets.size()); ++target) {
                 if (weights[target] != 0) morphed.spend(count + 1);
             }

@@ -63,12 +63,10 @@ std::vector<std::uint16_t> weighted_joints(std::span<const mesh> pieces, std::si
 
 std::vector<glm::dmat4> read_inverse_binds(accessor_reader& data, const tinygltf::Skin& skin) {
     if (skin.joints.empty()) refuse("it has no joints");
-    allowance(max_nodes, "joints").spend(skin.joints.size());
     std::vector<glm::dmat4> matrices(skin.joints.size(), glm::dmat4(1.0));
     if (skin.inverseBindMatrices < 0) return matrices;
 
     const std::size_t count = data.accessor(skin.inverseBindMatrices).count;
-    allowance(max_nodes, "inverse bind matrices").spend(count);
     if (count < matrices.size())
         refuse("it has ", matrices.size(), " joints, but ", count, " inverse bind matrices");
     const std::vector<double> numbers = data.values(skin.inverseBindMatrices, 16);

@@ -16,11 +16,9 @@ public:
         : data_(data), run_(run), vertices_(format("POSITION").count) {
         const auto compressed = run.extensions.find(draco_key);
         if (compressed == run.extensions.end()) return;
-        draco_.emplace(data.view(static_cast<int>(count_in(compressed->second, "bufferView"))));
+        draco_.emplace(data.view(static_cast<int>(count_in(compressed->second, "bufferView"))), vertices_,
+                       most_triangles(data.model(), run));
         if (compressed->second.Has("attributes")) draco_ids_ = compressed->second.Get("attributes");
-        if (draco_->vertex_count() != vertices_) {
-            refuse("its Draco data has ", draco_->vertex_count(), " vertices, but POSITION has ", vertices_);
-        }
     }
 
     [[nodiscard]] std::size_t vertex_count() const { return vertices_; }
@@ -194,6 +192,12 @@ source_weights read_weights(primitive_source& source, std::size_t skin_joints) {
 bool is_surface(const tinygltf::Primitive& run) {
     if (run.mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse("glTF has no primitive mode ", run.mode);
     return run.mode >= TINYGLTF_MODE_TRIANGLES && run.attributes.contains("POSITION");
+}
+
+std::size_t most_triangles(const tinygltf::Model& model, const tinygltf::Primitive& run) {
+    const std::size_t corners =
+        item(model.accessors, run.indices < 0 ? run.attributes.at("POSITION") : run.indices).count;
+    return run.mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : corners;
 }
 
 bool has_weight(float weight) {

@@ -210,8 +210,8 @@ private:
                              weights));
         };
         for (const std::uint32_t corner : end) pull(corner, bone, 0.25F);
-        section(index == 0 ? 0.34 : 0.24, 1.05, {{bone, 0.9F}, {bone + 1, 0.1F}});
-        section(0.55, 0.98, {{bone, 0.1F}, {bone + 1, 0.9F}});
+        section(index == 0 ? 0.40 : 0.24, 1.05, {{bone, 0.9F}, {bone + 1, 0.1F}});
+        section(index == 0 ? 0.62 : 0.55, 0.98, {{bone, 0.1F}, {bone + 1, 0.9F}});
         section(0.84, 0.92, {{bone + 1, 0.15F}, {bone + 2, 0.85F}});
         section(1.00, 0.75, {{bone + 2, 1}});
         face(end[0], end[1], end[2], end[3]);
@@ -249,7 +249,8 @@ surface make_cage() {
 }
 
 glm::dvec3 sculpt(glm::dvec3 position) {
-    if (position.y < 0) position.y = 0;
+    constexpr double sole = 0.002;  // what lies lower is squeezed into this height, so that nothing folds
+    if (position.y < sole) position.y = sole * std::exp(position.y / sole - 1);
     if (position.y < 1.57) return position;
     const double across = std::abs(position.x);
     const auto bump = [](double offset, double width) {

@@ -133,7 +133,7 @@ glm::dmat4 umbrella_transform(const character& who, const pose& bind) {
     const std::size_t fist = on_side(side::right, hand);
     const glm::dvec4 in_fist(on_side(side::right, arm_point(0.648, -0.027)), 1);
     const glm::dvec3 grip(node_pose(who)[fist] * glm::inverse(bind[fist]) * in_fist);
-    const glm::dvec3 shaft = glm::normalize(glm::dvec3(-0.10, 2.0, 0.11) - grip);
+    const glm::dvec3 shaft = glm::normalize(glm::dvec3(-0.11, 2.0, 0.15) - grip);
     const glm::dvec3 across = glm::normalize(glm::cross(shaft, z_axis));
     return glm::translate(glm::dmat4(1.0), grip) *
            glm::dmat4(glm::dmat3(across, shaft, glm::cross(across, shaft)));

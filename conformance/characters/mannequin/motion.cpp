@@ -120,7 +120,7 @@ void hold_umbrella(std::vector<node>& skeleton) {
     hang_arm(skeleton, side::left, 0, 12);
     hang_arm(skeleton, side::right, -6, 94);
     skeleton[on_side(side::right, upper_arm)].rotation =
-        turn(4, y_axis) * skeleton[on_side(side::right, upper_arm)].rotation;
+        turn(-2, y_axis) * skeleton[on_side(side::right, upper_arm)].rotation;
     curl_fingers(skeleton, side::right, 68);
 }
 

@@ -81,6 +81,8 @@ mesh make_umbrella(std::size_t detail) {
         canopy.emplace_back(radius * share, apex - drop * share * share - below);
     };
     for (std::size_t ring = 0; ring <= rings; ++ring) rib(ring, cloth);
+    canopy.emplace_back(radius + 2 * cloth,
+                        apex - drop - 2 * cloth);  // a thin hem, whose normals turn smoothly
     for (std::size_t ring = rings + 1; ring-- > 0;) rib(ring, 0);
 
     mesh umbrella;

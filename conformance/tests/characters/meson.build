@@ -1,0 +1,4 @@
+sources = files('mannequin.cpp', 'pose.cpp')
+if have_gltf
+  sources += files('gltf_assembly.cpp', 'gltf_corpus.cpp', 'gltf_forms.cpp', 'gltf_refusals.cpp')
+endif

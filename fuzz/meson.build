@@ -2,6 +2,7 @@
 fuzz_targets = [
   'gltf',
   'weights',
+  'shelter',
 ]
 
 if not with_tests and not get_option('fuzz')

@@ -7,6 +7,7 @@
 #include "characters/gltf.hpp"
 #include "characters/mannequin.hpp"
 #include "inspect/report.hpp"
+#include "inspect/shelter.hpp"
 #include "inspect/weights.hpp"
 #include "system/files.hpp"
 #include "system/progress.hpp"
@@ -27,6 +28,7 @@ int inspect_command(const inspect_arguments& arguments) {
     report out;
     out.figures = {{"vertices", skinned_vertices(what.who)}, {"triangles", skinned_triangles(what.who)}};
     add_to_report(out, what, inspect_weights(what));
+    add_to_report(out, what, inspect_shelter(what));
 
     const std::filesystem::path folder = arguments.out;
     for (const auto& [name, data] : out.files)

@@ -1,6 +1,7 @@
 inspect_lib = static_library('inspect',
   'inspect.cpp',
   'weights.cpp',
+  'shelter.cpp',
   dependencies: [suite_dep, json],
 )
 inspect_dep = declare_dependency(link_with: inspect_lib, dependencies: [port_dep, characters_dep, json])

@@ -1,5 +1,6 @@
 #pragma once
 
 // Every feature. Each also has a header of its own.
+#include "shelter.hpp"
 #include "skin.hpp"
 #include "weights.hpp"

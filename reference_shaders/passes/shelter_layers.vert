@@ -1,16 +1,14 @@
-// The hardware path: a depth-only draw into one layer a map. The instance is the draw. Spec: SHELTER-17.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_ARB_shader_viewport_layer_array : require
+// The hardware path: a depth-only draw into one layer a map. The instance is the draw. Spec: SHELTER-17.
 
-#include "../rigcoat/shelter_raster.glsl"
+#include "rigcoat/shelter_raster.glsl"
 
-layout(binding = 0) readonly buffer draws_block {
-    rigcoat_shelter_draw draws[];
-};
-layout(binding = 1) readonly buffer positions_block {
-    float positions[];
-};
+// clang-format off
+layout(std430, binding = 0) readonly buffer Draws { rigcoat_shelter_draw draws[]; };
+layout(std430, binding = 1) readonly buffer Positions { float positions[]; };
+// clang-format on
 
 void main() {
     rigcoat_shelter_draw draw = draws[gl_InstanceIndex];

@@ -1,20 +1,16 @@
-// Turns a copy of the depth layers into scratch words: x is the texel and y the map. Spec: SHELTER-17.
 #version 450
 #extension GL_GOOGLE_include_directive : require
+// Turns a copy of the depth layers into scratch words: x is the texel and y the map. Spec: SHELTER-17.
 
-#include "../rigcoat/shelter_map.glsl"
+#include "rigcoat/shelter_map.glsl"
 
 layout(local_size_x = 128) in;
 
-layout(binding = 0) readonly buffer maps_block {
-    rigcoat_shelter_map maps[];
-};
-layout(binding = 1) readonly buffer depths_block {
-    float depths[];
-};
-layout(binding = 2) writeonly buffer scratch_block {
-    uint scratch[];
-};
+// clang-format off
+layout(std430, binding = 0) readonly buffer Maps { rigcoat_shelter_map maps[]; };
+layout(std430, binding = 1) readonly buffer Depths { float depths[]; };
+layout(std430, binding = 2) writeonly buffer Scratch { uint scratch[]; };
+// clang-format on
 
 void main() {
     uint texel = gl_GlobalInvocationID.x;

@@ -1,42 +1,29 @@
-// Draws every avatar's triangles into the scratch, an invocation a triangle. Spec: SHELTER-16.
 #version 450
 #extension GL_GOOGLE_include_directive : require
+// Draws every avatar's triangles into the scratch, an invocation a triangle. Spec: SHELTER-16.
 
-#include "../rigcoat/shelter_raster.glsl"
+#include "rigcoat/shelter_raster.glsl"
 
 layout(local_size_x = 128) in;
 
-layout(binding = 0) readonly buffer maps_block {
-    rigcoat_shelter_map maps[];
-};
-layout(binding = 1) readonly buffer draws_block {
-    rigcoat_shelter_draw draws[];
-};
-layout(binding = 2) readonly buffer positions_block {
-    float positions[];
-};
-layout(binding = 3) readonly buffer indices_block {
-    uint indices[];
-};
-layout(binding = 4) readonly buffer tags_block {
-    uint tags[];
-};
-layout(binding = 5) readonly buffer below_block {
-    uint below[];
-};
-layout(binding = 6) buffer scratch_block {
-    uint scratch[];
-};
+// clang-format off
+layout(std430, binding = 0) readonly buffer Maps { rigcoat_shelter_map maps[]; };
+layout(std430, binding = 1) readonly buffer Draws { rigcoat_shelter_draw draws[]; };
+layout(std430, binding = 2) readonly buffer Positions { float positions[]; };
+layout(std430, binding = 3) readonly buffer Indices { uint indices[]; };
+layout(std430, binding = 4) readonly buffer Tags { uint tags[]; };
+layout(std430, binding = 5) readonly buffer Below { uint below[]; };
+layout(std430, binding = 6) buffer Scratch { uint scratch[]; };
+// clang-format on
 
-layout(push_constant) uniform constants_block {
+layout(push_constant) uniform Constants {
     uint draw_count;
     uint batch_count;
     uint batches_per_row;
     uint caster_mask;
     uint has_tags;
     uint gap;  // 0 for the top surface
-}
-constants;
+};
 
 // A triangle with more texels in its box than this is left for the whole workgroup.
 const int most_texels_alone = 64;
@@ -47,7 +34,7 @@ shared ivec4 large[3 * 128];  // corners, with the tag in the first one's w
 // The last draw that starts at or before the batch.
 uint find_draw(uint batch) {
     uint found = 0u;
-    for (uint left = constants.draw_count; left > 1u; left -= left >> 1) {
+    for (uint left = draw_count; left > 1u; left -= left >> 1) {
         uint middle = found + (left >> 1);
         if (draws[middle].first_batch <= batch) found = middle;
     }
@@ -62,7 +49,7 @@ ivec4 corner(rigcoat_shelter_draw draw, uint vertex) {
 void keep(rigcoat_shelter_map map, ivec2 texel, uint height, uint tag) {
     uint at = map.first_texel + uint(texel.y) * map.size + uint(texel.x);
     if (height == 0u) return;
-    if (constants.gap != 0u && height + constants.gap > rigcoat_shelter_scratch_height(below[at])) return;
+    if (gap != 0u && height + gap > rigcoat_shelter_scratch_height(below[at])) return;
     atomicMax(scratch[at], (height << 16) | tag);
 }
 
@@ -77,7 +64,7 @@ void draw_or_defer(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint tria
     if ((a.w & b.w & c.w) == 0 || min(sides.x, sides.y) <= 0) return;
 
     uint tag = draw.tag_offset;
-    if (constants.has_tags != 0u) tag += tags[vertices.x >> 1] >> (16u * (vertices.x & 1u));
+    if (has_tags != 0u) tag += tags[vertices.x >> 1] >> (16u * (vertices.x & 1u));
     tag &= 0xFFFFu;
 
     if (sides.x * sides.y > most_texels_alone || !rigcoat_shelter_is_narrow(a.xyz, b.xyz, c.xyz)) {
@@ -108,7 +95,7 @@ void draw_together(rigcoat_shelter_map map, ivec3 a, ivec3 b, ivec3 c, uint tag)
 }
 
 void main() {
-    uint batch = gl_WorkGroupID.y * constants.batches_per_row + gl_WorkGroupID.x;
+    uint batch = gl_WorkGroupID.y * batches_per_row + gl_WorkGroupID.x;
     uint lane = gl_LocalInvocationIndex;
     if (lane == 0u) large_count = 0u;
     barrier();
@@ -122,7 +109,7 @@ void main() {
     uint run_bits = count > 4096u ? 3u : 0u;
     uint run = (lane >> run_bits) * batches + batch - draw.first_batch;
     uint triangle = (run << run_bits) + (lane & ((1u << run_bits) - 1u));
-    if (batch < constants.batch_count && triangle < count && (draw.casters & constants.caster_mask) != 0u)
+    if (batch < batch_count && triangle < count && (draw.casters & caster_mask) != 0u)
         draw_or_defer(draw, map, triangle);
     barrier();
 

@@ -7,12 +7,14 @@ namespace rigcoat::conformance {
 
 handlers weights_reference();
 handlers skin_reference();
+handlers shelter_reference();
 
 /// Every operation.
 inline handlers reference_port() {
     handlers all;
     all.merge(weights_reference());
     all.merge(skin_reference());
+    all.merge(shelter_reference());
     return all;
 }
 

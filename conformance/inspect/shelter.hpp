@@ -1,0 +1,37 @@
+#pragma once
+
+#include <rigcoat/shelter/frame.hpp>
+#include <rigcoat/shelter/rain.hpp>
+
+#include "inspect/subject.hpp"
+#include "operations/shelter/casters.hpp"
+
+namespace rigcoat::conformance {
+
+struct report;
+
+/// The standing avatar's 256² map, and what it keeps dry in upright rain.
+struct shelter_findings {
+    posed_casters avatar;
+    shelter_coverage coverage;
+    shelter_grid grid;
+    /// The report exports this. It has no snow until the snow's findings take its place.
+    std::vector<shelter_texel> state;
+
+    /// For each of the avatar's vertices: its normal in avatar space, and how much rain it gets.
+    std::vector<glm::vec3> normals;
+    std::vector<float> exposure;
+    /// For each texel: how dry the ground is under its centre.
+    std::vector<float> ground_dryness;
+    /// Where a sparse lattice of drops lands, in avatar space.
+    std::vector<shelter_splash> splashes;
+
+    double footprint_m2 = 0;
+    /// The share of the up-facing surface that is under something.
+    double sheltered_share = 0;
+};
+
+shelter_findings inspect_shelter(const subject& what);
+void add_to_report(report& out, const subject& what, const shelter_findings& found);
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,154 @@
+#include "operations/shelter/layouts.hpp"
+#include "ports/port.hpp"
+#include "ports/vulkan/shelter/layers.hpp"
+#include "ports/vulkan/shelter/passes.hpp"
+
+namespace rigcoat::conformance {
+namespace vulkan::shelter_port {
+namespace {
+
+using shelter_ops::raster_request;
+using u32 = std::uint32_t;
+
+/// Single maps are put here, so that a shader which ignores `first_texel` fails.
+constexpr u32 first_texel = 132;
+
+u32 count_of(const buffers& in, const std::string& name, std::size_t element_bytes) {
+    return static_cast<u32>(in.raw(name).size() / element_bytes);
+}
+
+/// Puts some texels at the start of the one map of a buffer.
+template <class T>
+buffer upload_map(device& gpu, shelter_grid grid, const std::vector<T>& texels) {
+    if (texels.size() > grid.texel_count()) throw std::runtime_error("more texels than a map holds");
+    std::vector<T> all(first_texel + grid.texel_count());
+    std::ranges::copy(texels, all.begin() + first_texel);
+    return gpu.upload(all);
+}
+
+bytes download_map(device& gpu, const buffer& from, std::size_t texels, std::size_t texel_bytes) {
+    const bytes all = gpu.download(from, (first_texel + texels) * texel_bytes);
+    return {all.begin() + static_cast<std::ptrdiff_t>(first_texel * texel_bytes), all.end()};
+}
+
+shelter_grid grid_holding(std::size_t texels) {
+    return {texels > std::size_t{128} * 128 ? 256U : 128U, 0};
+}
+
+shelter_scene upload_scene(device& gpu, const raster_request& in) {
+    shelter_scene scene = make_shelter_scene(gpu, in.maps, in.draws, gpu.upload(in.positions), gpu.upload(in.indices),
+                                             in.tags.empty() ? buffer{} : gpu.upload(in.tags));
+    scene.caster_mask = in.caster_mask;
+    return scene;
+}
+
+reply locate(device& gpu, const buffers& in) {
+    const u32 count = count_of(in, "points", 12);
+    auto constants = in.get<u32>("frame");
+    constants.insert(constants.end(), {in.one<u32>("up"), count});
+    const buffer points = gpu.upload(in.raw("points")), located = gpu.create_buffer(in.raw("points").size());
+    gpu.submit([&](commands& list) { list.dispatch("shelter_locate", {points, located}, constants, {count}); });
+    return buffers{{"points", gpu.read<glm::vec3>(located, count)}};
+}
+
+reply snap(device& gpu, const buffers& in) {
+    const u32 count = count_of(in, "positions", 12);
+    const buffer draws = gpu.upload(shelter_draw{.transform = in.one<shelter_transform>("transform")});
+    const buffer positions = gpu.upload(in.raw("positions")), vertices = gpu.create_buffer(sizeof(shelter_vertex) * count);
+    gpu.submit([&](commands& list) { list.dispatch("shelter_snap", {draws, positions, vertices}, count, {count}); });
+    return buffers{{"vertices", gpu.read<shelter_vertex>(vertices, count)}};
+}
+
+reply raster(device& gpu, const buffers& inputs) {
+    const raster_request in(inputs);
+    const shelter_scene scene = upload_scene(gpu, in);
+    const std::size_t texels = in.texel_count(), second_texels = in.gap == 0 ? 0 : texels;
+    const buffer top = gpu.create_buffer(4 * texels), second = gpu.create_buffer(4 * second_texels);
+    gpu.submit([&](commands& list) {
+        list.fill(top, 0);
+        list.fill(second, 0);
+        list.barrier(VK_PIPELINE_STAGE_TRANSFER_BIT);
+        record_shelter_raster(list, scene, top);
+        if (in.gap == 0) return;
+        list.barrier();
+        record_shelter_raster(list, scene, second, top, in.gap);
+    });
+    return in.outputs(gpu.read<u32>(top, texels), gpu.read<u32>(second, second_texels));
+}
+
+reply raster_layers(device& gpu, const buffers& inputs) {
+    if (!gpu.can_draw_layers()) return {};
+    const raster_request in(inputs);
+    const shelter_scene scene = upload_scene(gpu, in);
+    const shelter_layers layers(gpu, scene.map_count);
+    const buffer indirect = gpu.upload(shelter_indirect_commands(in.draws, in.caster_mask));
+    const buffer scratch = gpu.create_buffer(4 * in.texel_count());
+    gpu.submit([&](commands& list) {
+        layers.record_draw(list, scene, indirect);
+        layers.record_resolve(list, scene, scratch);
+    });
+    return in.layered_outputs(gpu.read<u32>(scratch, in.texel_count()));
+}
+
+reply resolve(device& gpu, const buffers& in) {
+    const auto top = in.get<u32>("scratch"), under = in.get<u32>("second");
+    const shelter_grid grid = grid_holding(top.size());
+    const buffer maps = gpu.upload(shelter_map{first_texel, grid}), scratch = upload_map(gpu, grid, top);
+    const buffer second = under.empty() ? buffer{} : upload_map(gpu, grid, under);
+    const buffer state = gpu.create_buffer(sizeof(shelter_texel) * (first_texel + grid.texel_count()));
+    gpu.submit([&](commands& list) { record_shelter_resolve(list, maps, 1, state, scratch, second); });
+    return buffers{{"state", download_map(gpu, state, top.size(), sizeof(shelter_texel))}};
+}
+
+reply export_state(device& gpu, const buffers& in) {
+    const auto texels = in.get<shelter_texel>("state");
+    const auto channel = static_cast<shelter_channel>(in.one<u32>("channel"));
+    const shelter_grid grid = grid_holding(texels.size());
+    const std::size_t all = first_texel + grid.texel_count();
+    const buffer maps = gpu.upload(shelter_map{first_texel, grid}), state = upload_map(gpu, grid, texels);
+    const buffer pairs = gpu.create_buffer(8 * all), red = gpu.create_buffer(2 * all), green = gpu.create_buffer(2 * all);
+    gpu.submit([&](commands& list) {
+        record_shelter_rg32f(list, maps, 1, state, channel, pairs);
+        record_shelter_r16f(list, maps, 1, state, channel, red, green);
+    });
+    return buffers{{"rg32f", download_map(gpu, pairs, texels.size(), 8)},
+                   {"red", download_map(gpu, red, texels.size(), 2)},
+                   {"green", download_map(gpu, green, texels.size(), 2)}};
+}
+
+/// Runs a query kernel on pairs of vectors. Each output is named, with its bytes for one pair.
+buffers query(device& gpu, const buffers& in, const std::string& kernel, const std::string& pairs, std::vector<u32> constants,
+              const std::vector<std::pair<std::string, std::size_t>>& outputs) {
+    const auto grid = in.one<shelter_grid>("grid");
+    const u32 count = count_of(in, pairs, sizeof(shelter_ops::vector_pair));
+    std::vector bindings{gpu.upload(shelter_map{first_texel, grid}), upload_map(gpu, grid, shelter_ops::whole_state(in)), gpu.upload(in.raw(pairs))};
+    for (const auto& output : outputs) bindings.push_back(gpu.create_buffer(output.second * count));
+    constants.push_back(count);
+    gpu.submit([&](commands& list) { list.dispatch(kernel, bindings, constants, {count}); });
+    buffers out;
+    for (std::size_t i = 0; i < outputs.size(); ++i) out.set(outputs[i].first, gpu.download(bindings[3 + i], outputs[i].second * count));
+    return out;
+}
+
+reply cover(device& gpu, const buffers& in) {
+    auto constants = in.get<u32>("slant");
+    constants.push_back(in.one<u32>("strength"));
+    return query(gpu, in, "shelter_cover", "points", constants, {{"cover", 4}, {"exposure", 4}, {"dryness", 4}});
+}
+
+reply drop(device& gpu, const buffers& in) {
+    return query(gpu, in, "shelter_drop", "drops", {}, {{"hits", 4}, {"positions", 12}, {"normals", 12}});
+}
+
+}  // namespace
+}  // namespace vulkan::shelter_port
+
+handlers shelter_shaders(vulkan::device& gpu) {
+    namespace port = vulkan::shelter_port;
+    const auto on_gpu = [&gpu](auto answer) { return [&gpu, answer](const buffers& in) { return answer(gpu, in); }; };
+    return {{"shelter.locate", on_gpu(port::locate)}, {"shelter.snap", on_gpu(port::snap)}, {"shelter.raster", on_gpu(port::raster)},
+            {"shelter.raster_layers", on_gpu(port::raster_layers)}, {"shelter.resolve", on_gpu(port::resolve)},
+            {"shelter.export", on_gpu(port::export_state)}, {"shelter.cover", on_gpu(port::cover)}, {"shelter.drop", on_gpu(port::drop)}};
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,40 @@
+#include "ports/vulkan/shaders.hpp"
+#include "characters/mannequin.hpp"
+#include "judge/verdict.hpp"
+#include "operations/shelter/shelter.hpp"
+#include "ports/reference/reference.hpp"
+#include "tests/shelter/soup.hpp"
+#include "tests/support/support.hpp"
+
+namespace rigcoat::conformance::shelter_tests {
+namespace {
+
+TEST_CASE("the compute rasteriser gives the C++ one's bytes in any order",
+          "[shelter][SHELTER-12][SHELTER-16]") {
+    vulkan::device gpu;
+    const auto on_gpu = shelter_shaders(gpu).at("shelter.raster");
+    const auto on_cpu = reference_port().at("shelter.raster");
+    std::vector requests{shelter_ops::character_request(make_mannequin({.umbrella = true}))};
+    for (std::uint32_t seed = 0; seed < 20; ++seed) requests.push_back(triangle_soup(seed));
+    for (shelter_ops::raster_request& request : requests) {
+        const buffers wanted = on_cpu(request.inputs()).outputs;
+        REQUIRE(wanted.get<std::uint32_t>("covered")[0] > 0);
+        shuffle_triangles(request, 1);
+        CHECK((on_gpu(request.inputs()).outputs == wanted));
+    }
+}
+
+TEST_CASE("the hardware path draws a character inside its band", "[shelter][SHELTER-17][SHELTER-18]") {
+    vulkan::device gpu;
+    if (!gpu.can_draw_layers()) {
+        WARN("the device cannot draw into layers");
+        return;
+    }
+    const operation& op = *find_operation("shelter.raster_layers");
+    const character who = make_mannequin({.umbrella = GENERATE(false, true)});
+    const buffers inputs = shelter_ops::character_request(who).layered_inputs();
+    CHECK(find_fault(op, inputs, op.oracle(inputs), shelter_shaders(gpu).at(op.name)(inputs)) == "");
+}
+
+}  // namespace
+}  // namespace rigcoat::conformance::shelter_tests

@@ -3,11 +3,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 
-#include "../core/simd.hpp"
 #include "../skin/streams.hpp"
+#include "kernel.hpp"
 #include "list.hpp"
 
 namespace rigcoat::inline v1 {
@@ -29,9 +28,6 @@ struct weld_slot {
 static_assert(sizeof(weld_slot) == 16);
 
 namespace detail {
-
-/// Normals whose sum is shorter than the root of this have cancelled, and are left alone. Spec: WELD-17.
-inline constexpr float least_normal_sum = 0x1p-12F;
 
 inline constexpr const char* list_has_more_meshes = "the list has more meshes than were given";
 inline constexpr const char* mesh_is_shorter = "a mesh has fewer vertices than when the list was made";
@@ -92,70 +88,6 @@ inline void apply_group(std::span<const weld_target> targets, const weld_list& l
     }
 }
 
-/// One stream of the two meshes that a seam joins.
-struct seam_stream {
-    std::byte *a, *b;
-    std::size_t a_stride, b_stride;
-
-    seam_stream(strided<glm::vec3> lower, strided<glm::vec3> upper) noexcept
-        : a(lower.empty() ? nullptr : lower.data()),
-          b(upper.data()),
-          a_stride(lower.stride()),
-          b_stride(upper.stride()) {}
-
-    /// Averages a group whose members before `split` are in the lower mesh.
-    template <bool Normals>
-    RIGCOAT_DETAIL_INLINE void weld(const weld_member* first, const weld_member* split,
-                                    const weld_member* end) const noexcept {
-        std::byte* const lower = a + first->vertex * a_stride;
-        std::byte* const upper = b + split->vertex * b_stride;
-        float p[3], q[3];
-        std::memcpy(p, lower, sizeof p);
-        std::memcpy(q, upper, sizeof q);
-        const float x = p[0] + q[0], y = p[1] + q[1], z = p[2] + q[2];
-        float scale = 0.5F;
-        if constexpr (Normals) {
-            const float squared = x * x + y * y + z * z;
-            if (!(squared >= least_normal_sum)) return;
-            scale = 1.0F / simd::sqrt(simd::splat<simd::f32x4>(squared))[0];
-        }
-        const simd::f32x4 mean = simd::f32x4{x, y, z, 0.0F} * scale;
-        std::memcpy(lower, &mean, sizeof p);
-        std::memcpy(upper, &mean, sizeof p);
-        if (end - first == 2) return;
-        while (++first != split) std::memcpy(a + first->vertex * a_stride, &mean, sizeof p);
-        while (++split != end) std::memcpy(b + split->vertex * b_stride, &mean, sizeof p);
-    }
-};
-
-/// Nearly every group joins two meshes, and the same two as the group before. This welds such a run with the
-/// meshes looked up once, and returns the first group that is not part of it.
-inline const weld_group* apply_seam(std::span<const weld_target> targets, const weld_list& list,
-                                    const weld_group* group, const weld_group* last) noexcept {
-    const weld_member* const members = list.members().data();
-    const std::uint32_t a = members[group->first].mesh, b = members[group->first + group->count - 1].mesh;
-    if (!is_live(targets[a], list.meshes()[a]) || !is_live(targets[b], list.meshes()[b])) return group;
-    const seam_stream positions(targets[a].vertices.positions, targets[b].vertices.positions);
-    const seam_stream normals(targets[a].vertices.normals, targets[b].vertices.normals);
-    const seam_stream previous(targets[a].vertices.previous_positions,
-                               targets[b].vertices.previous_positions);
-
-    for (; group != last; ++group) {
-        const weld_member *const first = members + group->first, *const end = first + group->count;
-        if (first->mesh != a || end[-1].mesh != b) break;
-        const weld_member* split = first + 1;
-        while (split->mesh == a) ++split;
-        if (split->mesh != b) break;
-        const std::uint16_t welds = group->welds;
-        if ((welds & weld_group::positions) != 0) {
-            positions.weld<false>(first, split, end);
-            if (previous.a != nullptr) previous.weld<false>(first, split, end);
-        }
-        if ((welds & weld_group::normals) != 0 && normals.a != nullptr) normals.weld<true>(first, split, end);
-    }
-    return group;
-}
-
 }  // namespace detail
 
 /// Closes the seams in place, after skinning. `targets` are numbered as the list's meshes, and must not
@@ -164,15 +96,13 @@ inline const weld_group* apply_seam(std::span<const weld_target> targets, const 
 /// have normals or previous positions. Spec: WELD-16 to WELD-19.
 inline status apply_weld(std::span<const weld_target> targets, const weld_list& list) noexcept {
     if (const status checked = detail::check_targets(targets, list.meshes()); !checked) return checked;
-    const weld_group* group = list.groups().data();
-    for (const weld_group* const last = group + list.groups().size(); group != last;) {
-        const weld_group* const after = detail::apply_seam(targets, list, group, last);
-        if (after == group) {
-            detail::apply_group(targets, list, *group++);
-        } else {
-            group = after;
-        }
+    const detail::weld_plan& plan = detail::plan_of(list);
+    const auto live = [&](std::uint32_t mesh) { return detail::is_live(targets[mesh], list.meshes()[mesh]); };
+    for (const detail::weld_run& run : plan.runs) {
+        if (live(run.lower) && live(run.upper))
+            detail::apply_run(plan, run, targets[run.lower].vertices, targets[run.upper].vertices);
     }
+    for (const std::uint32_t group : plan.junctions) detail::apply_group(targets, list, list.groups()[group]);
     return {};
 }
 

@@ -8,41 +8,15 @@
 #include <vector>
 
 #include "../core/status.hpp"
+#include "group.hpp"
+#include "plan.hpp"
 
 namespace rigcoat::inline v1 {
 
-/// The most meshes that one group joins, and the most members that it has. Spec: WELD-12, WELD-15.
-inline constexpr std::size_t max_weld_group_meshes = 8;
-inline constexpr std::size_t max_weld_group_members = 512;
-
-/// A run of members that end up with the same position, the same normal, or both. Spec: WELD-14.
-struct weld_group {
-    static constexpr std::uint16_t positions = 1;  ///< and previous positions
-    static constexpr std::uint16_t normals = 2;
-
-    std::uint32_t first = 0;
-    std::uint16_t count = 0;
-    std::uint16_t welds = 0;
-
-    friend constexpr bool operator==(const weld_group&, const weld_group&) = default;
-};
-
-/// What a mesh was when the list was made. Spec: WELD-14, WELD-18.
-struct weld_stamp {
-    std::uint32_t generation = 0;
-    std::uint32_t vertex_count = 0;
-
-    friend constexpr bool operator==(const weld_stamp&, const weld_stamp&) = default;
-};
-
-struct weld_member {
-    std::uint32_t mesh = 0;
-    std::uint32_t vertex = 0;
-
-    friend constexpr bool operator==(const weld_member&, const weld_member&) = default;
-};
-
 class weld_list;
+namespace detail {
+inline const weld_plan& plan_of(const weld_list& list) noexcept;
+}
 inline result<weld_list> make_weld_list(std::vector<weld_group> groups, std::vector<weld_stamp> meshes,
                                         std::vector<weld_member> members);
 
@@ -62,6 +36,8 @@ public:
     status append(weld_list other) {
         if (entries() + other.entries() >= std::size_t{1} << 28)
             return {errc::out_of_range, "the joined list would have 2^28 entries or more"};
+        plan_.append(std::move(other.plan_), static_cast<std::uint32_t>(groups_.size()),
+                     static_cast<std::uint32_t>(meshes_.size()));
         for (weld_group& group : other.groups_) group.first += static_cast<std::uint32_t>(members_.size());
         for (weld_member& member : other.members_) member.mesh += static_cast<std::uint32_t>(meshes_.size());
         groups_.insert(groups_.end(), other.groups_.begin(), other.groups_.end());
@@ -70,9 +46,12 @@ public:
         return {};
     }
 
-    friend bool operator==(const weld_list&, const weld_list&) = default;
+    friend bool operator==(const weld_list& a, const weld_list& b) noexcept {
+        return a.groups_ == b.groups_ && a.meshes_ == b.meshes_ && a.members_ == b.members_;
+    }
 
 private:
+    friend const detail::weld_plan& detail::plan_of(const weld_list&) noexcept;
     friend result<weld_list> make_weld_list(std::vector<weld_group>, std::vector<weld_stamp>,
                                             std::vector<weld_member>);
 
@@ -83,9 +62,14 @@ private:
     std::vector<weld_group> groups_;
     std::vector<weld_stamp> meshes_;
     std::vector<weld_member> members_;
+    detail::weld_plan plan_;
 };
 
 namespace detail {
+
+inline const weld_plan& plan_of(const weld_list& list) noexcept {
+    return list.plan_;
+}
 
 constexpr std::uint64_t member_key(const weld_member& member) noexcept {
     return std::uint64_t{member.mesh} << 32 | member.vertex;
@@ -155,6 +139,7 @@ inline result<weld_list> make_weld_list(std::vector<weld_group> groups, std::vec
     if (const status disjoint = detail::check_groups_disjoint(groups, members); !disjoint) return disjoint;
 
     weld_list list;
+    list.plan_ = detail::make_weld_plan(groups, members);
     list.groups_ = std::move(groups);
     list.meshes_ = std::move(meshes);
     list.members_ = std::move(members);

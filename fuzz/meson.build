@@ -2,6 +2,8 @@
 fuzz_targets = [
   'gltf',
   'weights',
+  'weld_discover',
+  'weld_list',
   'shelter',
 ]
 

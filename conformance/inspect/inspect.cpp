@@ -9,6 +9,7 @@
 #include "inspect/report.hpp"
 #include "inspect/shelter.hpp"
 #include "inspect/weights.hpp"
+#include "inspect/weld.hpp"
 #include "system/files.hpp"
 #include "system/progress.hpp"
 
@@ -28,6 +29,7 @@ int inspect_command(const inspect_arguments& arguments) {
     report out;
     out.figures = {{"vertices", skinned_vertices(what.who)}, {"triangles", skinned_triangles(what.who)}};
     add_to_report(out, what, inspect_weights(what));
+    add_to_report(out, what, inspect_weld(what));
     add_to_report(out, what, inspect_shelter(what));
 
     const std::filesystem::path folder = arguments.out;

@@ -4,12 +4,14 @@ namespace rigcoat::conformance {
 
 profile weights_profile();
 profile skin_profile();
+profile weld_profile();
 profile shelter_profile();
 
 const std::vector<profile>& profiles() {
     static const std::vector<profile> all = {
         weights_profile(),
         skin_profile(),
+        weld_profile(),
         shelter_profile(),
     };
     return all;

@@ -4,3 +4,4 @@
 #include "shelter.hpp"
 #include "skin.hpp"
 #include "weights.hpp"
+#include "weld.hpp"

@@ -7,6 +7,7 @@ namespace rigcoat::conformance {
 
 handlers weights_reference();
 handlers skin_reference();
+handlers weld_reference();
 handlers shelter_reference();
 
 /// Every operation.
@@ -14,6 +15,7 @@ inline handlers reference_port() {
     handlers all;
     all.merge(weights_reference());
     all.merge(skin_reference());
+    all.merge(weld_reference());
     all.merge(shelter_reference());
     return all;
 }

@@ -25,4 +25,4 @@ foreach feature : features
   shader_port_libs += static_library('shaders_' + feature, sources,
     dependencies: host_dep, override_options: ['optimization=1'])
 endforeach
-shader_port_dep = declare_dependency(link_with: shader_port_libs, dependencies: host_dep)
+shader_port_dep = declare_dependency(link_with: shader_port_libs, dependencies: [host_dep, operations_dep])

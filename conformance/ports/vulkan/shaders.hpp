@@ -8,6 +8,7 @@ namespace rigcoat::conformance {
 
 handlers weights_shaders(vulkan::device& gpu);
 handlers skin_shaders(vulkan::device& gpu);
+handlers weld_shaders(vulkan::device& gpu);
 handlers shelter_shaders(vulkan::device& gpu);
 
 /// Every operation that a shader does.
@@ -15,6 +16,7 @@ inline handlers shader_port(vulkan::device& gpu) {
     handlers all;
     all.merge(weights_shaders(gpu));
     all.merge(skin_shaders(gpu));
+    all.merge(weld_shaders(gpu));
     all.merge(shelter_shaders(gpu));
     return all;
 }

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <stdexcept>
+#include <vector>
+
+#include "characters/mannequin.hpp"
+#include "operations/weld/avatars.hpp"
+#include "support/subjects.hpp"
+
+namespace rigcoat::conformance::weld_bench {
+
+/// 62 avatars have 43,000 boundary vertices between them.
+inline constexpr std::size_t usual_avatars = 62;
+inline constexpr std::size_t boundary_per_avatar = 694;
+
+/// A boundary vertex as a per-frame search knows it.
+struct boundary_vertex {
+    std::uint32_t vertex;  ///< in the shared buffers
+    std::uint16_t mesh, avatar;
+};
+
+/// Cuts the largest mesh into bands of height, as avatars' bodies are cut so that parts can be hidden.
+inline character cut_into_bands(character who, std::size_t bands) {
+    const auto largest =
+        std::ranges::max_element(who.meshes, {}, [](const mesh& m) { return m.positions.size(); });
+    const mesh whole = *largest;
+    who.meshes.erase(largest);
+    const std::vector<glm::dvec3> placed = exact_positions(whole, node_pose(who));
+    const auto [low, high] = std::ranges::minmax(placed, {}, [](const glm::dvec3& p) { return p.y; });
+    const auto band_of = [&, bottom = low.y, top = high.y](std::uint32_t v) {
+        return std::min(
+            static_cast<std::size_t>((placed[v].y - bottom) / (top - bottom) * static_cast<double>(bands)),
+            bands - 1);
+    };
+    for (std::size_t band = 0; band < bands; ++band) {
+        mesh part;
+        part.skeleton = whole.skeleton;
+        part.inverse_bind = whole.inverse_bind;
+        for (std::size_t i = 0; i < whole.indices.size(); ++i) {
+            if (band_of(whole.indices[i - i % 3]) == band) part.indices.push_back(whole.indices[i]);
+        }
+        std::vector<std::uint32_t> used = part.indices;
+        std::ranges::sort(used);
+        used.erase(std::unique(used.begin(), used.end()), used.end());
+        for (std::uint32_t& index : part.indices)
+            index = static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
+        for (const std::uint32_t v : used) {
+            part.positions.push_back(whole.positions[v]);
+            part.normals.push_back(whole.normals[v]);
+            part.weights.push_back(whole.weights[v]);
+        }
+        who.meshes.push_back(std::move(part));
+    }
+    return who;
+}
+
+struct outfit {
+    character who;
+    std::vector<weld_boundary> boundaries;
+    weld_seams seams;
+
+    explicit outfit(character parts)
+        : who(std::move(parts)),
+          boundaries(*boundaries_of(grid_meshes(who, node_pose(who)))),
+          seams(*discover_weld_seams(boundaries)) {}
+};
+
+/// Skinned avatars in shared buffers. They stand at rest, so that a search by position finds every seam too.
+struct crowd {
+    std::vector<outfit> outfits;
+    std::vector<const outfit*> worn;
+    weld_frame frame;
+    weld_list list;
+    std::vector<boundary_vertex> boundary;
+
+    explicit crowd(std::size_t avatars) {
+        // The mannequin even with a corpus, since all of its boundary lies on seams and so costs time.
+        const character model = make_mannequin({.hat = false});
+        do {
+            outfits.emplace_back(cut_into_bands(model, outfits.size() + 1));
+        } while (outfits.back().seams.boundary_vertices < boundary_per_avatar);
+        // The last two cuts lie either side of the wanted count, so a mix of them meets it.
+        const outfit &more = outfits.back(),
+                     &fewer = outfits[outfits.size() - std::min<std::size_t>(outfits.size(), 2)];
+        const pose rest = node_pose(model);
+        const weld_frame more_frame = skinned_frame(more.who, rest, rest),
+                         fewer_frame = skinned_frame(fewer.who, rest, rest);
+        while (worn.size() < avatars) {
+            const bool behind = boundary.size() <= worn.size() * boundary_per_avatar;
+            add(behind ? more : fewer, behind ? more_frame : fewer_frame);
+        }
+    }
+
+    [[nodiscard]] std::vector<weld_point> points() const {
+        std::vector<weld_point> all;
+        for (std::size_t avatar = 0; avatar < worn.size(); ++avatar) {
+            for (const weld_point& point : *gather_weld_points(worn[avatar]->boundaries, static_cast<std::uint16_t>(avatar))) all.push_back(point);
+        }
+        return all;
+    }
+
+private:
+    void add(const outfit& next, const weld_frame& skinned) {
+        for (std::size_t m = 0; m < skinned.slots.size(); ++m) {
+            weld_slot& slot = frame.slots.emplace_back(skinned.slots[m]);
+            slot.first_vertex += static_cast<std::uint32_t>(frame.positions.size());
+            for (const weld_boundary::copy& copy : next.boundaries[m].copies)
+                boundary.push_back({slot.first_vertex + copy.vertex, static_cast<std::uint16_t>(m),
+                                    static_cast<std::uint16_t>(worn.size())});
+        }
+        frame.positions.insert(frame.positions.end(), skinned.positions.begin(), skinned.positions.end());
+        frame.normals.insert(frame.normals.end(), skinned.normals.begin(), skinned.normals.end());
+        if (const status joined = list.append(next.seams.list); !joined)
+            throw std::runtime_error(joined.message);
+        worn.push_back(&next);
+    }
+};
+
+}  // namespace rigcoat::conformance::weld_bench

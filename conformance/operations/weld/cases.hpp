@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "operations/operation.hpp"
+
+namespace rigcoat::conformance::weld_cases {
+
+std::vector<test_case> snap();
+std::vector<test_case> rest();
+std::vector<test_case> compare();
+std::vector<test_case> boundary();
+std::vector<test_case> pairs();
+std::vector<test_case> discover();
+std::vector<test_case> apply();
+
+std::vector<test_case> model_rest(const character& who);
+std::vector<test_case> model_boundary(const character& who);
+std::vector<test_case> model_discover(const character& who);
+std::vector<test_case> model_apply(const character& who);
+
+}  // namespace rigcoat::conformance::weld_cases

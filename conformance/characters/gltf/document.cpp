@@ -44,16 +44,23 @@ constexpr const char* needed_members = R"({
   "buffers": [{"uri": "text", "byteLength!": "count"}]
 })";
 
+/// Where the string that opens at `at` ends, or the text does. It leaps, as data URIs run to many megabytes.
+std::size_t closing_quote(std::string_view text, std::size_t at) {
+    while ((at = text.find('"', at + 1)) != std::string_view::npos) {
+        const std::size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
+        if (backslashes % 2 == 0) return at;
+    }
+    return text.size();
+}
+
 /// Measures the text without building anything, since its tree takes many times its size.
 void check_json_size(std::string_view text, const model_limits& limits) {
     allowance values(limits.json_values, "JSON values");
     std::size_t depth = 0;
-    bool in_string = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char letter = text[at];
-        if (letter == '"') in_string = !in_string;
-        if (in_string) {
-            if (letter == '\\') ++at;
+        if (letter == '"') {
+            at = closing_quote(text, at);
         } else if (letter == '{' || letter == '[') {
             if (++depth > limits.json_depth)
                 refuse("the JSON nests deeper than the limit of ", limits.json_depth);

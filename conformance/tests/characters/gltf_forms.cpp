@@ -116,6 +116,9 @@ TEST_CASE("every layout of the data gives the same character", "[gltf]") {
         file.json["extensionsRequired"] = file.json["extensionsUsed"] = {"VRMC_vrm"};
         file.json["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"]["hips"]["node"] = 1;
     }
+    SECTION("brackets, quotes and backslashes in strings") {
+        file.json["extras"] = {"\\", std::string(99, '['), "\"" + std::string(99, '{')};
+    }
     SECTION("no default scene") {
         file.json.erase("scene");
     }

@@ -21,6 +21,7 @@ void main() {
     rigcoat_shelter_map map = maps[gl_GlobalInvocationID.y];
     if (gl_GlobalInvocationID.x >= map.size * map.size) return;
     uint at = map.first_texel + gl_GlobalInvocationID.x;
-    uint under = has_second != 0u ? rigcoat_shelter_scratch_height(second[at]) : 0u;
+    uint under = 0u;
+    if (has_second != 0u) under = rigcoat_shelter_scratch_height(second[at]);
     state[at] = uvec2(rigcoat_shelter_scratch_height(scratch[at]), under);
 }

@@ -28,8 +28,8 @@ ivec3 rigcoat_detail_cut_direction(vec3 v) {
 // Height and depth, which are 0 beside the map.
 uint rigcoat_detail_top_at(rigcoat_shelter_map map, ivec2 texel) {
     uvec2 at = uvec2(texel);
-    return max(at.x, at.y) < map.size ? rigcoat_load_shelter_top(map.first_texel + at.y * map.size + at.x)
-                                      : 0u;
+    if (max(at.x, at.y) >= map.size) return 0u;
+    return rigcoat_load_shelter_top(map.first_texel + at.y * map.size + at.x);
 }
 
 int rigcoat_detail_is_above(rigcoat_shelter_map map, ivec2 texel, int height) {

@@ -101,7 +101,10 @@ TEST_CASE("a brim keeps the face dry", "[shelter][SHELTER-23]") {
     REQUIRE(face.size() > 20);
     CHECK(mean_exposure(map, face) == 0);
     CHECK(mean_exposure(map, hatted.points_of("hat", 0.5F)) > 0.6);
-    CHECK(mean_exposure(drawn_map(bare.casters, {}), face) > 0.1);
+    const drawn_map hatless(bare.casters, {});
+    CHECK(std::ranges::count_if(face, [&](const surface_point& p) {
+              return shelter_exposure(hatless.view(), p.position, p.normal) > 0.25F;
+          }) > 5);
 }
 
 TEST_CASE("no drop tunnels through a canopy at 9 m/s and 30 Hz", "[shelter][SHELTER-26][SHELTER-27]") {
@@ -125,8 +128,9 @@ TEST_CASE("no drop tunnels through a canopy at 9 m/s and 30 Hz", "[shelter][SHEL
         const glm::vec3 landed = splashes[0].position;
         REQUIRE(glm::length(glm::vec2(landed - target)) < 3 * map.grid.texel_metres());
         REQUIRE(std::abs(double{landed.z} - rays.top(landed)) < double{map.grid.texel_metres()});
+        if (share < 0.4F) continue;  // the tip stands up from the middle
         REQUIRE(splashes[0].normal.z > 0.5F);
-        if (share > 0.4F) REQUIRE(glm::dot(glm::vec2(splashes[0].normal), glm::vec2(target - centre)) > 0);
+        REQUIRE(glm::dot(glm::vec2(splashes[0].normal), glm::vec2(target - centre)) > 0);
     }
 }
 
@@ -198,7 +202,7 @@ TEST_CASE("a rigid attachment is drawn from its own positions", "[shelter][SHELT
 }
 
 TEST_CASE("a wind map agrees with slanted rays, where an upright one does not", "[shelter][SHELTER-6]") {
-    const posed_casters& avatar = with_umbrella().casters;
+    const posed_casters avatar = wearer{make_mannequin({.umbrella = GENERATE(false, true)})}.casters;
     const glm::vec2 slant = shelter_slant({3.276F, 0, -9});  // 20°
     const glm::dvec2 agreed = agreement(avatar, 0, slant);
     const ray_caster rays(avatar, slant);

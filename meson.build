@@ -21,6 +21,7 @@ add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion'), l
 features = [
   'weights',
   'skin',
+  'cor',
   'weld',
   'shelter',
 ]

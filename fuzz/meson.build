@@ -2,6 +2,7 @@
 fuzz_targets = [
   'gltf',
   'weights',
+  'cor',
   'weld_discover',
   'weld_list',
   'shelter',

@@ -6,6 +6,7 @@
 
 #include "characters/gltf.hpp"
 #include "characters/mannequin.hpp"
+#include "inspect/cor.hpp"
 #include "inspect/report.hpp"
 #include "inspect/shelter.hpp"
 #include "inspect/weights.hpp"
@@ -29,6 +30,7 @@ int inspect_command(const inspect_arguments& arguments) {
     report out;
     out.figures = {{"vertices", skinned_vertices(what.who)}, {"triangles", skinned_triangles(what.who)}};
     add_to_report(out, what, inspect_weights(what));
+    add_to_report(out, what, inspect_cor(what));
     add_to_report(out, what, inspect_weld(what));
     add_to_report(out, what, inspect_shelter(what));
 

@@ -1,6 +1,7 @@
 inspect_lib = static_library('inspect',
   'inspect.cpp',
   'weights.cpp',
+  'cor.cpp',
   'weld.cpp',
   'shelter.cpp',
   dependencies: [suite_dep, json],

@@ -4,6 +4,7 @@ namespace rigcoat::conformance {
 
 profile weights_profile();
 profile skin_profile();
+profile cor_profile();
 profile weld_profile();
 profile shelter_profile();
 
@@ -11,6 +12,7 @@ const std::vector<profile>& profiles() {
     static const std::vector<profile> all = {
         weights_profile(),
         skin_profile(),
+        cor_profile(),
         weld_profile(),
         shelter_profile(),
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 // Every feature. Each also has a header of its own.
+#include "cor.hpp"
 #include "shelter.hpp"
 #include "skin.hpp"
 #include "weights.hpp"

@@ -7,6 +7,7 @@ namespace rigcoat::conformance {
 
 handlers weights_reference();
 handlers skin_reference();
+handlers cor_reference();
 handlers weld_reference();
 handlers shelter_reference();
 
@@ -15,6 +16,7 @@ inline handlers reference_port() {
     handlers all;
     all.merge(weights_reference());
     all.merge(skin_reference());
+    all.merge(cor_reference());
     all.merge(weld_reference());
     all.merge(shelter_reference());
     return all;

@@ -8,6 +8,7 @@ namespace rigcoat::conformance {
 
 handlers weights_shaders(vulkan::device& gpu);
 handlers skin_shaders(vulkan::device& gpu);
+handlers cor_shaders(vulkan::device& gpu);
 handlers weld_shaders(vulkan::device& gpu);
 handlers shelter_shaders(vulkan::device& gpu);
 
@@ -16,6 +17,7 @@ inline handlers shader_port(vulkan::device& gpu) {
     handlers all;
     all.merge(weights_shaders(gpu));
     all.merge(skin_shaders(gpu));
+    all.merge(cor_shaders(gpu));
     all.merge(weld_shaders(gpu));
     all.merge(shelter_shaders(gpu));
     return all;

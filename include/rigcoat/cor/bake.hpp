@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -35,28 +33,13 @@ namespace detail {
 
 /// The distinct weight vectors of some parts, and which one each vertex has.
 struct weight_groups {
-    std::vector<skeleton_weights> distinct;
+    numbering<skeleton_weights> distinct;
     std::vector<std::size_t> of_vertex;  ///< part after part
 
     explicit weight_groups(std::span<const cor_part> parts) {
-        std::size_t vertices = 0;
-        for (const cor_part& part : parts) vertices += part.weights.size();
-        of_vertex.reserve(vertices);
-        std::vector<std::size_t> slots(std::bit_ceil(2 * vertices), no_index);
         for (const cor_part& part : parts) {
             for (std::size_t i = 0; i < part.weights.size(); ++i) {
-                const skeleton_weights weights = *to_skeleton_weights(part.weights[i], part.skeleton);
-                const auto words = std::bit_cast<std::array<std::uint64_t, 2>>(weights);
-                constexpr std::uint64_t odd = 0x9E3779B97F4A7C15U;
-                auto at = static_cast<std::size_t>(((words[0] * odd + words[1]) * odd) >>
-                                                   std::countl_zero<std::uint64_t>(slots.size() - 1));
-                while (slots[at] != no_index && distinct[slots[at]] != weights)
-                    at = (at + 1) & (slots.size() - 1);
-                if (slots[at] == no_index) {
-                    slots[at] = distinct.size();
-                    distinct.push_back(weights);
-                }
-                of_vertex.push_back(slots[at]);
+                of_vertex.push_back(distinct.insert(*to_skeleton_weights(part.weights[i], part.skeleton)));
             }
         }
     }
@@ -65,12 +48,12 @@ struct weight_groups {
 inline result<baked_cor> sample_cor_field(const cor_field& field, std::span<const cor_part> parts,
                                           const cor_bake_options& options, float progress_at_start) {
     const weight_groups groups(parts);
-    std::vector<std::optional<glm::dvec3>> centres(groups.distinct.size());
+    std::vector<std::optional<glm::dvec3>> centres(groups.distinct.keys().size());
     constexpr std::size_t chunk = 64;
     const status ran = run_cor_tasks(
         options, progress_at_start, 1, (centres.size() + chunk - 1) / chunk, [&](std::size_t task) {
             for (std::size_t i = task * chunk; i < (task + 1) * chunk && i < centres.size(); ++i) {
-                centres[i] = field.centre(groups.distinct[i]);
+                centres[i] = field.centre(groups.distinct.keys()[i]);
             }
         });
     if (!ran) return ran;

@@ -7,242 +7,153 @@
 #include <span>
 #include <vector>
 
-#include <glm/vec2.hpp>
-#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 
-#include "../core/simd.hpp"
-#include "../weights/record.hpp"
+#include "lanes.hpp"
+#include "quadrature.hpp"
+#include "weight_grid.hpp"
 
-// Each term of the similarity (COR-8) sees only two of a point's weights, (u, v). So the surface that a pair
-// of joints shares can be summed into one small table over (u, v), and a vertex then visits that table's
-// nodes instead of the triangles.
 namespace rigcoat::inline v1::detail {
 
-inline constexpr double cor_sigma = 0.1;
-
-struct cor_triangle {
-    std::array<glm::dvec3, 3> corners;  ///< in avatar space
-    double area;
-};
-
-/// A triangle, with one pair of joints' weights at its corners.
-struct cor_patch {
-    std::uint32_t triangle;
-    std::array<std::uint16_t, 3> u, v;
-};
-
-/// ∫ f dA and ∫ f x dA for some f.
-struct cor_moments {
-    double mass = 0;
-    glm::dvec3 moment{0.0};
-};
-
-/// The most that either weight changes across a patch, in units of 1/65535.
-[[nodiscard]] inline std::uint32_t weight_range(const cor_patch& patch) noexcept {
-    int most = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-        const int du = std::abs(patch.u[i] - patch.u[(i + 1) % 3]);
-        const int dv = std::abs(patch.v[i] - patch.v[(i + 1) % 3]);
-        most = du > most ? du : most;
-        most = dv > most ? dv : most;
-    }
-    return static_cast<std::uint32_t>(most);
-}
-
-/// Quadrature points as coordinates along a triangle's two edges from corner 0, with shares of its area.
-struct triangle_rule {
-    simd::f32x4 s, t, share;
-};
-
-/// Four points that integrate cubics exactly, all of positive weight: the product of a Gauss-Jacobi and a
-/// Gauss-Legendre pair on the square that collapses onto the triangle.
-inline constexpr triangle_rule cubic_rule{{0.15505103F, 0.15505103F, 0.64494897F, 0.64494897F},
-                                          {0.17855873F, 0.66639025F, 0.07503111F, 0.28001992F},
-                                          {0.31804138F, 0.31804138F, 0.18195862F, 0.18195862F}};
-
-/// Cuts a triangle into `cuts`² equal ones and visits the rule's points in each.
-template <class Visit>
-RIGCOAT_DETAIL_INLINE void for_each_cell(std::uint32_t cuts, Visit&& visit) {
-    const float size = 1.0F / static_cast<float>(cuts);
-    const simd::f32x4 share = cubic_rule.share * (size * size);
-    for (std::uint32_t i = 0; i < cuts; ++i) {
-        // Along a row, upright and upturned cells alternate.
-        for (std::uint32_t k = 0; k < 2 * (cuts - i) - 1; ++k) {
-            const std::uint32_t upturned = k & 1, column = (k + 1) / 2;
-            const float edge = upturned != 0 ? -size : size;
-            visit(triangle_rule{static_cast<float>(i + upturned) * size + cubic_rule.s * edge,
-                                static_cast<float>(column) * size + cubic_rule.t * edge, share});
-        }
-    }
-}
-
-/// One weight of a patch at a rule's points.
-RIGCOAT_DETAIL_INLINE simd::f32x4 weight_at(const std::array<std::uint16_t, 3>& corner,
-                                            const triangle_rule& at) noexcept {
-    const auto first = static_cast<float>(corner[0]);
-    return (first + at.s * (corner[1] - first) + at.t * (corner[2] - first)) * weight_unit;
-}
-
-/// 2^−x for x ≥ 0, to 5 parts in a million. It levels out at 2⁻⁵⁰, which keeps products normal.
-RIGCOAT_DETAIL_INLINE simd::f32xn exp2_negated(simd::f32xn x) noexcept {
-    x = simd::lesser(x, simd::splat<simd::f32xn>(50.0F));
-    const auto whole = simd::convert<simd::i32xn>(x + 0.5F);
-    const simd::f32xn f = simd::convert<simd::f32xn>(whole) - x;
-    const simd::f32xn power = 1.0F + f * (0.6931210F + f * (0.2402235F + f * (0.0559220F + f * 0.0096664F)));
-    return std::bit_cast<simd::f32xn>(std::bit_cast<simd::i32xn>(power) - (whole << 23));
-}
-
 /// The surface on which two joints both have weight.
+///
+/// Each term of the similarity (COR-8) sees only two of a point's weights, (u, v). So this surface can be
+/// summed into a small grid over (u, v), and a vertex then visits the grid's nodes instead of the triangles.
+/// A vertex with light weights has a wide kernel, so the grid is kept at several cell sizes along each axis.
 class cor_pair_table {
 public:
-    std::vector<cor_patch> patches;
+    void add(const cor_patch& patch, double area) {
+        patches_.push_back(patch);
+        area_ += area;
+        most_u_ = most_of(patch.u) > most_u_ ? most_of(patch.u) : most_u_;
+        most_v_ = most_of(patch.v) > most_v_ ? most_of(patch.v) : most_v_;
+    }
 
-    /// Fills the table once every patch is there.
+    /// Fills the grids once every patch is there.
     void build(std::span<const cor_triangle> triangles) {
-        // Nodes are floats, so they hold positions and areas relative to the pair's own.
-        origin_ = triangles[patches[0].triangle].corners[0];
-        for (const cor_patch& patch : patches) {
-            area_ += triangles[patch.triangle].area;
-            for (const glm::dvec3& corner : triangles[patch.triangle].corners) {
-                const glm::dvec3 d = corner - origin_;
-                const double distance = std::abs(d.x) + std::abs(d.y) + std::abs(d.z);
-                reach_ = distance > reach_ ? distance : reach_;
+        weight_grid grid{most_u_ * fine_cells / weight_total + 4, most_v_ * fine_cells / weight_total + 4};
+        spread(grid, triangles);
+        grid = grid.halved(true).halved(false);
+        for (const simd::f32x4& node : grid.nodes) mass_ += node[3] * area_;
+        for (std::size_t level_u = 0; level_u < levels; ++level_u) {
+            if (level_u > 0) grid = grid.halved(true);
+            weight_grid coarser;
+            for (std::size_t level_v = 0; level_v < levels; ++level_v) {
+                if (level_v > 0) coarser = (level_v == 1 ? grid : coarser).halved(false);
+                nodes_[level_u][level_v].add(level_v == 0 ? grid : coarser);
             }
         }
-        std::array<simd::f32x4, side * side> grid{};
-        for (const cor_patch& patch : patches) spread(grid, patch, triangles[patch.triangle]);
-        keep_used(grid);
     }
 
     /// ∫ u v dA: what `integrate` would give if every weight were equally similar.
-    [[nodiscard]] double mass() const noexcept { return mass_ * area_; }
+    [[nodiscard]] double mass() const noexcept { return mass_; }
 
-    /// The moments of u v exp(−(a v − b u)² / σ²), from the table.
-    [[nodiscard]] cor_moments integrate(double a, double b) const noexcept {
-        // Spreading blurred the surface by a variance of a third of a cell squared along each axis. A kernel
-        // that is narrower by as much undoes the blur, up to a term in the fourth power of the cell.
-        const double variance = cor_sigma * cor_sigma - 2 * (a * a + b * b) / (3.0 * cells * cells);
-        const double inverse_width = 1 / std::sqrt(variance);
-        const double slope = inverse_width * 1.2011224087864498 / cells;  // √(log₂ e)
-        const auto per_v = static_cast<float>(a * slope), per_u = static_cast<float>(b * slope);
-        simd::f32xn mass{}, x{}, y{}, z{};
-        for (const node_block& nodes : blocks_) {
-            const simd::f32xn distance = nodes.v * per_v - nodes.u * per_u;
-            const simd::f32xn kernel = exp2_negated(distance * distance);
-            mass += kernel * nodes.mass;
-            x += kernel * nodes.x;
-            y += kernel * nodes.y;
-            z += kernel * nodes.z;
-        }
-        const double scale = cor_sigma * inverse_width * area_;
-        const double total = sum(mass) * scale;
-        return {total, origin_ * total + glm::dvec3(sum(x), sum(y), sum(z)) * (scale * reach_)};
+    /// ∫ u v exp(−(a v − b u)² / σ²) (x, 1) dA, from a grid.
+    [[nodiscard]] glm::dvec4 integrate(float a, float b) const noexcept {
+        const std::size_t level_u = level_for(b), level_v = level_for(a);
+        const float per_u = b * cell_size(level_u), per_v = a * cell_size(level_v);
+        // Spreading and halving blurred the surface by a known variance. A kernel that is narrower by as much
+        // undoes the blur, up to a term in the fourth power of the cell.
+        const float blur =
+            (per_u * per_u + per_v * per_v) / 3 - (a * a + b * b) / (12 * fine_cells * fine_cells);
+        const float inverse_width = 1 / std::sqrt(sigma * sigma - 2 * blur);
+        const simd::f32x4 sum = nodes_[level_u][level_v].sum(per_v * inverse_width, per_u * inverse_width);
+        return glm::dvec4(sum[0], sum[1], sum[2], sum[3]) * (sigma * inverse_width * area_);
     }
 
     /// The same from the triangles, which stays accurate far out in the kernel's tail.
-    [[nodiscard]] cor_moments integrate_directly(double a, double b,
-                                                 std::span<const cor_triangle> triangles) const noexcept {
-        cor_moments out;
-        for (const cor_patch& patch : patches) {
-            const auto& [corners, area] = triangles[patch.triangle];
-            for_each_cell(1 + weight_range(patch) / fine_range, [&](const triangle_rule& at) {
+    [[nodiscard]] glm::dvec4 integrate_directly(float a, float b,
+                                                std::span<const cor_triangle> triangles) const noexcept {
+        glm::dvec4 sum(0.0);
+        for (const cor_patch& patch : patches_) {
+            const cor_triangle& triangle = triangles[patch.triangle];
+            for_each_cell(1 + weight_range(patch) / direct_range, [&](const triangle_rule& at) {
                 const simd::f32x4 u = weight_at(patch.u, at), v = weight_at(patch.v, at);
+                const simd::f32x4 distance = (a * v - b * u) / sigma, mass = at.share * u * v;
                 for (std::size_t i = 0; i < 4; ++i) {
-                    const double distance = (a * v[i] - b * u[i]) / cor_sigma;
-                    const double mass = area * at.share[i] * u[i] * v[i] * std::exp(-distance * distance);
-                    out.mass += mass;
-                    out.moment += mass * (corners[0] + (corners[1] - corners[0]) * double{at.s[i]} +
-                                          (corners[2] - corners[0]) * double{at.t[i]});
+                    const simd::f32x4 x =
+                        triangle.corner + triangle.edge_s * at.s[i] + triangle.edge_t * at.t[i];
+                    sum += glm::dvec4(x[0], x[1], x[2], 1) *
+                           (triangle.area * mass[i] * std::exp(-double{distance[i] * distance[i]}));
                 }
             });
         }
-        return out;
+        return sum;
     }
 
 private:
-#ifndef CELLS
-#define CELLS 24
-#define RANGE 4096
-#endif
-    static constexpr std::size_t cells = CELLS;     ///< across the weights from 0 to 1
-    static constexpr std::size_t side = cells + 4;  ///< with the spline's margins
-    /// How far a weight may change across one quadrature cell, for the table and for the direct sum.
-    static constexpr std::uint32_t coarse_range = RANGE, fine_range = 1024;
+    static constexpr float sigma = 0.1F;
+    static constexpr std::uint32_t fine_cells = 48;  ///< from weight 0 to 1, before any halving
+    static constexpr std::size_t levels = 4;
+    /// How far a weight may change across one quadrature cell, for the grids and for the direct sum.
+    static constexpr std::uint32_t grid_range = 6144, direct_range = 1024;
 
-    struct node_block {
-        simd::f32xn u, v;  ///< in cells
-        simd::f32xn mass, x, y, z;
+    static constexpr float cell_size(std::size_t level) noexcept {
+        return static_cast<float>(2 << level) / fine_cells;
+    }
+
+    /// The coarsest level at which a cell moves the kernel's argument by at most 1/24.
+    static constexpr std::size_t level_for(float slope) noexcept {
+        const auto fits = [slope](std::size_t level) {
+            return std::size_t{slope * cell_size(level) <= 1.0F / 24};
+        };
+        return fits(1) + fits(2) + fits(3);
+    }
+
+    /// The node nearest to each weight, and the quadratic B-spline there and at its two neighbours. Unlike a
+    /// linear one, it adds the same variance wherever in a cell the weight falls.
+    struct spline {
+        simd::f32x4 node, before, at, after;
+
+        explicit spline(simd::f32x4 weight) noexcept {
+            const simd::f32x4 shifted = weight * float{fine_cells} + 0.5F;
+            node = simd::convert<simd::f32x4>(simd::convert<simd::i32x4>(shifted));
+            const simd::f32x4 f = shifted - node;
+            before = 0.5F * (1.0F - f) * (1.0F - f);
+            after = 0.5F * f * f;
+            at = 1.0F - before - after;
+        }
     };
 
-    static double sum(simd::f32xn lanes) noexcept {
-        float total = 0;
-        for (std::size_t i = 0; i < simd::width; ++i) total += lanes[i];
-        return total;
-    }
-
-    /// Six times the cubic B-spline at the four nodes round each fraction. Unlike interpolating cubics it is
-    /// never negative, so a centre always stays inside the surface's hull.
-    RIGCOAT_DETAIL_INLINE static std::array<simd::f32x4, 4> spline(simd::f32x4 f) noexcept {
-        const simd::f32x4 g = 1.0F - f, ff = f * f, gg = g * g;
-        return {gg * g, 4.0F + ff * (3.0F * f - 6.0F), 4.0F + gg * (3.0F * g - 6.0F), ff * f};
-    }
-
-    void spread(std::span<simd::f32x4> grid, const cor_patch& patch,
-                const cor_triangle& triangle) const noexcept {
+    /// Shares each quadrature point between nine nodes. Areas are relative to the pair's, so floats hold
+    /// them.
+    RIGCOAT_DETAIL_FLATTEN void spread(weight_grid& grid,
+                                       std::span<const cor_triangle> triangles) const noexcept {
         using simd::f32x4;
-        const auto lanes = [scale = 1 / reach_](const glm::dvec3& d, float last) {
-            const glm::vec3 scaled(d * scale);
-            return f32x4{scaled.x, scaled.y, scaled.z, last};
-        };
-        const f32x4 corner = lanes(triangle.corners[0] - origin_, 1);
-        const f32x4 edge_s = lanes(triangle.corners[1] - triangle.corners[0], 0);
-        const f32x4 edge_t = lanes(triangle.corners[2] - triangle.corners[0], 0);
-        const auto area = static_cast<float>(triangle.area / (36 * area_));
-        for_each_cell(1 + weight_range(patch) / coarse_range, [&](const triangle_rule& at) {
-            const f32x4 u = weight_at(patch.u, at), v = weight_at(patch.v, at);
-            const f32x4 mass = u * v * at.share * area;
-            const auto row = simd::convert<simd::i32x4>(u * float{cells});
-            const auto column = simd::convert<simd::i32x4>(v * float{cells});
-            const auto along_u = spline(u * float{cells} - simd::convert<f32x4>(row));
-            const auto along_v = spline(v * float{cells} - simd::convert<f32x4>(column));
-            for (std::size_t i = 0; i < 4; ++i) {
-                const f32x4 point = (corner + edge_s * at.s[i] + edge_t * at.t[i]) * mass[i];
-                const f32x4 p0 = point * along_v[0][i], p1 = point * along_v[1][i];
-                const f32x4 p2 = point * along_v[2][i], p3 = point * along_v[3][i];
-                f32x4* node =
-                    &grid[static_cast<std::size_t>(row[i]) * side + static_cast<std::size_t>(column[i])];
-                for (const f32x4& share : along_u) {
-                    const auto part = simd::splat<f32x4>(share[i]);
-                    node[0] += p0 * part;
-                    node[1] += p1 * part;
-                    node[2] += p2 * part;
-                    node[3] += p3 * part;
-                    node += side;
-                }
-            }
-        });
-    }
-
-    void keep_used(std::span<const simd::f32x4> grid) {
-        std::size_t used = 0;
-        for (std::size_t i = 0; i < grid.size(); ++i) {
-            if (!(grid[i][3] > 0)) continue;
-            const std::size_t lane = used++ % simd::width, row = i / side, column = i % side;
-            if (lane == 0) blocks_.emplace_back();
-            node_block& nodes = blocks_.back();
-            nodes.u[lane] = static_cast<float>(row) - 1;
-            nodes.v[lane] = static_cast<float>(column) - 1;
-            nodes.x[lane] = grid[i][0];
-            nodes.y[lane] = grid[i][1];
-            nodes.z[lane] = grid[i][2];
-            nodes.mass[lane] = grid[i][3];
-            mass_ += grid[i][3];
+        f32x4* const nodes = grid.nodes.data();
+        const std::size_t columns = grid.columns;
+        const double per_area = 1 / area_;
+        for (const cor_patch& patch : patches_) {
+            const cor_triangle triangle = triangles[patch.triangle];
+            const auto area = static_cast<float>(triangle.area * per_area);
+            for_each_cell(1 + weight_range(patch) / grid_range, [&](const triangle_rule& at) {
+                const f32x4 u = weight_at(patch.u, at), v = weight_at(patch.v, at);
+                const f32x4 mass = u * v * at.share * area;
+                const spline down(u), along(v);
+                const auto places =
+                    simd::convert<simd::i32x4>(down.node * static_cast<float>(columns) + along.node);
+                simd::unrolled<4>([&](std::size_t i) {
+                    const f32x4 point =
+                        (triangle.corner + triangle.edge_s * at.s[i] + triangle.edge_t * at.t[i]) * mass[i];
+                    const f32x4 left = point * along.before[i], middle = point * along.at[i],
+                                right = point * along.after[i];
+                    const auto add_row = [&](f32x4* row, float share) {
+                        row[0] += left * share;
+                        row[1] += middle * share;
+                        row[2] += right * share;
+                    };
+                    add_row(nodes + places[i], down.before[i]);
+                    add_row(nodes + places[i] + columns, down.at[i]);
+                    add_row(nodes + places[i] + 2 * columns, down.after[i]);
+                });
+            });
         }
     }
 
-    std::vector<node_block> blocks_;
-    glm::dvec3 origin_{0.0};
-    double reach_ = 0, area_ = 0, mass_ = 0;
+    std::vector<cor_patch> patches_;
+    std::array<std::array<weight_nodes, levels>, levels> nodes_;  ///< by level in u, then in v
+    std::uint32_t most_u_ = 0, most_v_ = 0;
+    double area_ = 0, mass_ = 0;
 };
 
 }  // namespace rigcoat::inline v1::detail

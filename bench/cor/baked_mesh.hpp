@@ -1,0 +1,22 @@
+#pragma once
+
+#include <rigcoat/cor.hpp>
+
+#include "support/subjects.hpp"
+
+namespace rigcoat::conformance {
+
+/// The offsets of a mesh from `bench_mesh`.
+inline std::vector<cor_offset> bench_offsets(const mesh& part) {
+    const cor_part whole{part.weights, part.positions, part.indices};
+    return bake_cor_offsets({&whole, 1})->offsets.at(0);
+}
+
+template <class Bone>
+std::vector<Bone> bench_bones(const std::vector<glm::mat4>& palette) {
+    std::vector<Bone> bones(palette.size());
+    (void)write_cor_bones(bones, palette);
+    return bones;
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,2 @@
+sources = files('bake.cpp', 'skin.cpp')
+gpu_sources = files('preskin.cpp')

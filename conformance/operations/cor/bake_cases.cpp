@@ -1,0 +1,190 @@
+#include <limits>
+
+#include "operations/cor/surface.hpp"
+#include "operations/weights/samples.hpp"
+
+namespace rigcoat::conformance::cor {
+namespace {
+
+/// A right triangle with one record at every corner. Its centroid is (x + leg / 3, leg / 3, 0).
+surface_part even_triangle(packed_weights record, float x, float leg) {
+    return {{record, record, record}, {{x, 0, 0}, {x + leg, 0, 0}, {x, leg, 0}}, {0, 1, 2}};
+}
+
+surface_part lone_vertices(const std::vector<packed_weights>& records) {
+    return {records, std::vector(records.size(), glm::vec3(0.25, 0, 0.125))};
+}
+
+/// A bumpy sheet whose every vertex has joints of its own.
+surface_part mixed_sheet(std::uint32_t side, std::uint32_t joints) {
+    generator random(302);
+    surface_part part{valid_records(random, std::size_t{side} * side, joints)};
+    for (std::uint32_t i = 0; i < side * side; ++i) {
+        const std::uint32_t column = i % side, row = i / side;
+        part.positions.emplace_back(column / 16.0, row / 16.0, random.real(0, 0.05));
+        if (column > 0 && row > 0)
+            part.indices.insert(part.indices.end(), {i, i - 1, i - side, i - 1, i - side - 1, i - side});
+    }
+    return part;
+}
+
+/// The same surface, stored in another space.
+surface_part stored_under(surface_part part, const glm::mat4& to_avatar) {
+    const glm::dmat4 to_part = glm::inverse(glm::dmat4(to_avatar));
+    for (glm::vec3& position : part.positions) position = to_part * glm::dvec4(position, 1);
+    part.to_avatar = to_avatar;
+    return part;
+}
+
+template <class Change>
+surface_part changed(surface_part part, Change change) {
+    change(part);
+    return part;
+}
+
+std::vector<test_case> bake_error_cases() {
+    const surface_part good = even_triangle(two_joints(0, 1, 40000), 0, 0.375F);
+    const float nan = std::numeric_limits<float>::quiet_NaN();
+    const auto broken = [&](const char* name, auto change) {
+        return test_case{name, {"COR-13"}, bake_request({good, changed(good, change)})};
+    };
+    return {
+        broken("half-a-triangle", [](surface_part& p) { p.indices.push_back(0); }),
+        broken("transform-not-finite", [&](surface_part& p) { p.to_avatar[3].y = nan; }),
+        broken("transform-without-inverse", [](surface_part& p) { p.to_avatar[1].y = 0; }),
+        broken("position-not-finite", [&](surface_part& p) { p.positions[2].z = nan; }),
+        broken("joint-outside-the-map", [](surface_part& p) { p.skeleton = {7}; }),
+        broken("index-past-its-own-part", [](surface_part& p) { p.indices[1] = 3; }),
+        broken("offset-too-large", [](surface_part& p) { p.positions[1].x = 1e5F; }),
+        broken("position-before-index",
+               [&](surface_part& p) {
+                   p.indices[0] = 9;
+                   p.positions[2].x = nan;
+               }),
+    };
+}
+
+}  // namespace
+
+std::vector<test_case> bake_cases() {
+    const packed_weights half = two_joints(0, 1, 32768), single = two_joints(0, 1, 65535);
+    const surface_part triangle = even_triangle(half, 0, 0.375F), limb = tube(7, 6);
+    const auto centres = [](std::size_t count, float x, float y) {
+        return buffers{{"centres", std::vector(count, glm::vec3(x, y, 0))}};
+    };
+
+    // The two halves of the limb meet at ring 3. Each keeps every vertex, and half of the triangles.
+    const auto lower = changed(limb, [](surface_part& p) { p.indices.resize(108); });
+    const auto upper =
+        changed(limb, [](surface_part& p) { p.indices.erase(p.indices.begin(), p.indices.begin() + 108); });
+    const auto swapped = changed(upper, [](surface_part& p) {
+        p.skeleton = {1, 0};
+        for (packed_weights& record : p.weights) {
+            for (std::uint8_t& joint : record.joints) joint ^= 1;
+        }
+    });
+    const glm::mat4 turned_centimetres({0, 0x1p-7, 0, 0}, {0, 0, 0x1p-7, 0}, {0x1p-7, 0, 0, 0},
+                                       {0.5, -1, 0.25, 1});
+    const glm::mat4 stretched({4, 0, 0, 0}, {0.5, 0.5, 0, 0}, {0, 0, -1, 0}, {0, 0, 0, 1});
+
+    std::vector<test_case> cases{
+        {"even-weights-give-the-centroid", {"COR-10"}, bake_request({triangle}), centres(3, 0.125F, 0.125F)},
+        // Areas of 4 to 1, and centroids (0.125, 0.125) and (0.5625, 0.0625).
+        {"weighted-by-area",
+         {"COR-10"},
+         bake_request({changed(triangle,
+                               [&](surface_part& p) {
+                                   p.weights.resize(6, half);
+                                   p.positions.insert(p.positions.end(),
+                                                      {{0.5, 0, 0}, {0.6875, 0, 0}, {0.5, 0.1875, 0}});
+                                   p.indices.insert(p.indices.end(), {3, 5, 4});
+                               })}),
+         centres(6, 0.2125F, 0.1125F)},
+        {"one-joint", {"COR-11"}, bake_request({even_triangle(single, 1, 0.375F)}), centres(3, 0, 0)},
+        {"limb", {"COR-10", "COR-8"}, bake_request({limb})},
+        {"kernel-width",
+         {"COR-8"},
+         bake_request({changed(triangle,
+                               [&](surface_part& p) {
+                                   p.weights.resize(6, two_joints(0, 1, 45875));
+                                   p.positions.insert(p.positions.end(),
+                                                      {{1, 0, 0}, {1.375, 0, 0}, {1, 0.375, 0}});
+                                   p.indices.insert(p.indices.end(), {3, 4, 5});
+                               })})},
+        {"weights-vary-across-a-triangle",
+         {"COR-9", "COR-10"},
+         bake_request({changed(triangle,
+                               [&](surface_part& p) {
+                                   p.weights = {single, two_joints(1, 0, 65535), two_joints(0, 1, 50000)};
+                               })})},
+        {"four-joints", {"COR-8", "COR-9"}, bake_request({mixed_sheet(4, 5)})},
+        {"twelve-joints-on-a-triangle",
+         {"COR-9"},
+         bake_request({changed(triangle,
+                               [](surface_part& p) {
+                                   p.weights = {{{0, 1, 2, 3}, {30000, 20000, 10000}},
+                                                {{4, 5, 6, 7}, {20000, 20000, 15000}},
+                                                {{8, 9, 10, 11}, {50000, 9000, 6000}}};
+                               })})},
+        {"parts-are-one-surface", {"COR-9", "COR-12"}, bake_request({lower, upper})},
+        {"joints-by-skeleton", {"COR-8", "COR-12"}, bake_request({lower, swapped})},
+        {"one-palette-index-two-joints",
+         {"COR-8"},
+         bake_request({triangle, changed(even_triangle(half, 1, 0.375F),
+                                         [](surface_part& p) { p.skeleton = {256, 257}; })})},
+        {"two-slots-one-joint",
+         {"COR-8", "COR-12"},
+         bake_request({limb, changed(lone_vertices({{{0, 1, 2, 0}, {30000, 20000, 15535}},
+                                                    two_joints(0, 1, 45535),
+                                                    two_joints(0, 2, 40000)}),
+                                     [](surface_part& p) { p.skeleton = {0, 1, 0}; })})},
+        {"offsets-in-part-space",
+         {"COR-14", "COR-9"},
+         bake_request({stored_under(limb, turned_centimetres)})},
+        {"areas-in-avatar-space", {"COR-9", "COR-14"}, bake_request({lower, stored_under(upper, stretched)})},
+        {"lod-without-triangles",
+         {"COR-12"},
+         bake_request({limb, changed(tube(5, 3), [](surface_part& p) { p.indices.clear(); })})},
+        {"far-in-the-tail",
+         {"COR-10", "COR-11"},
+         bake_request({even_triangle(two_joints(0, 1, 58982), 0, 0.375F),
+                       even_triangle(two_joints(0, 1, 59400), 1, 0.375F),
+                       lone_vertices({two_joints(0, 1, 36045)})})},
+        {"no-similar-surface",
+         {"COR-11"},
+         bake_request({even_triangle(two_joints(0, 1, 60000), 0, 0.375F),
+                       lone_vertices({two_joints(0, 1, 9000), two_joints(0, 2, 40000)})})},
+        {"tiny-surface",
+         {"COR-11"},
+         bake_request({even_triangle(two_joints(0, 1, 65534), 0x1p-9F, 0x1p-20F),
+                       lone_vertices({two_joints(0, 1, 65000)})})},
+        {"zero-area-triangles",
+         {"COR-9", "COR-11"},
+         bake_request({changed(triangle, [](surface_part& p) { p.indices = {0, 1, 1, 2, 2, 2}; })}),
+         centres(3, 0, 0)},
+        {"no-parts", {"COR-9"}, bake_request({})},
+    };
+    for (test_case& error : bake_error_cases()) cases.push_back(std::move(error));
+    return cases;
+}
+
+std::vector<test_case> bake_model_cases(const character& who) {
+    // The oracle's cost is vertices times triangles, so take triangles evenly from all over the character.
+    auto parts = surface_parts(who);
+    std::size_t triangles = 0;
+    for (const surface_part& part : parts) triangles += part.indices.size() / 3;
+    const std::size_t stride = 3 * (triangles / 600 + 1);
+    for (surface_part& part : parts) {
+        surface_part thinned{.skeleton = part.skeleton, .to_avatar = part.to_avatar};
+        for (std::size_t i = 0; i < part.indices.size(); ++i) {
+            if (i % stride >= 3) continue;
+            thinned.indices.push_back(static_cast<std::uint32_t>(thinned.positions.size()));
+            thinned.positions.push_back(part.positions[part.indices[i]]);
+            thinned.weights.push_back(part.weights[part.indices[i]]);
+        }
+        part = std::move(thinned);
+    }
+    return {{"sampled-triangles", {"COR-10", "COR-14"}, bake_request(parts)}};
+}
+
+}  // namespace rigcoat::conformance::cor

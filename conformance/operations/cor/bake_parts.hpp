@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include <rigcoat/cor/parts.hpp>
+
+#include "characters/pose.hpp"
+#include "operations/cor/surface.hpp"
+
+// Views for the library's bake. They point into their argument.
+namespace rigcoat::conformance::cor {
+
+inline std::vector<cor_part> bake_parts(const std::vector<surface_part>& surface) {
+    std::vector<cor_part> parts;
+    for (const surface_part& part : surface)
+        parts.push_back({part.weights, part.positions, part.indices, part.skeleton, part.to_avatar});
+    return parts;
+}
+
+/// The skinned meshes, in their order.
+inline std::vector<cor_part> bake_parts(const character& who) {
+    std::vector<cor_part> parts;
+    for (const mesh& part : who.meshes) {
+        if (!part.skinned) continue;
+        parts.push_back({part.weights, part.positions, part.indices, part.skeleton, bind_transform(who, part),
+                         part.repairs});
+    }
+    return parts;
+}
+
+}  // namespace rigcoat::conformance::cor

@@ -1,0 +1,154 @@
+#include <cmath>
+#include <limits>
+
+#include "operations/cor/cor.hpp"
+
+namespace rigcoat::conformance::cor {
+namespace {
+
+constexpr double any_number = std::numeric_limits<double>::infinity();
+
+/// COR-17.
+int kind_of(const exact_bone& bone) {
+    const glm::dmat3& p = bone.stretch;
+    return p[0].x <= 0 || p[1].y <= 0 || p[2].z == 0 ? 0 : p[2].z > 0 ? 1 : -1;
+}
+
+/// One vertex's share of COR-21 to COR-24, with the magnitudes that its bounds need.
+struct exact_blend {
+    glm::dmat3 linear{0.0}, a{0.0};
+    glm::dvec3 translation{0.0};
+    double p = 0, g = 1, reach = 0;
+    bool undecided = false;  ///< a quaternion's sign is within rounding
+
+    exact_blend(const packed_weights& record, const std::vector<exact_bone>& bones) {
+        const auto weights = exact_weights(record);
+        const exact_bone* leader = nullptr;
+        glm::dvec4 rotation(0.0);
+        glm::dmat3 stretch(0.0);
+        bool turns = true;
+        for (std::size_t slot = 0; slot < 4; ++slot) {
+            const double w = weights[slot];
+            if (w == 0) continue;
+            const exact_bone& bone = bones[record.joints[slot]];
+            if (leader == nullptr) leader = &bone;
+            const double agreement = glm::dot(bone.rotation, leader->rotation);
+            undecided |=
+                std::abs(agreement) <= 16 * float_unit && bone.rotation * leader->rotation != glm::dvec4(0);
+            turns = turns && kind_of(bone) != 0 && kind_of(bone) == kind_of(*leader);
+            rotation += (agreement < 0 ? -w : w) * bone.rotation;
+            stretch += w * bone.stretch;
+            linear += w * rotation_matrix(bone.rotation) * bone.stretch;
+            translation += w * bone.translation;
+            p += w * frobenius(bone.stretch);
+            reach += w * glm::length(bone.translation);
+        }
+        undecided = undecided && turns;
+        a = turns ? rotation_matrix(glm::normalize(rotation)) * stretch : linear;
+        g = turns ? 1 / glm::length(rotation) : 1;
+    }
+
+    [[nodiscard]] bool unsure_of_sign() const {
+        return undecided || (p > 0 && std::abs(glm::determinant(a)) <= 384 * float_unit * g * p * p * p);
+    }
+
+    [[nodiscard]] double handedness() const { return glm::determinant(a) < 0 ? -1 : 1; }
+
+    void position(std::vector<bounded_value>& out, const glm::dvec3& v, const glm::dvec3& d) const {
+        const glm::dvec3 moved = linear * (v + d) + translation - a * d;
+        const double bound = float_unit * (128 * g * p * (glm::length(v) + glm::length(d)) + 16 * reach);
+        for (int i = 0; i < 3; ++i) out.push_back({moved[i], undecided ? any_number : bound});
+    }
+
+    /// A direction before it is brought to unit length, and the error that it may have by then.
+    void direction(std::vector<bounded_value>& out, const glm::dvec3& v, double error) const {
+        const double length = glm::length(v);
+        for (int i = 0; i < 3; ++i) {
+            out.push_back(error == 0 ? bounded_value{}
+                          : undecided || error >= length * (0.5 - 16 * float_unit) || length < 0x1p-59
+                              ? bounded_value{0, any_number}
+                              : bounded_value{v[i] / length, error / length + 16 * float_unit});
+        }
+    }
+
+    void blended(std::vector<bounded_value>& out, const glm::dvec3& v) const {
+        direction(out, a * v, 128 * float_unit * g * p * glm::length(v));
+    }
+
+    void inverse_transpose(std::vector<bounded_value>& out, const glm::dvec3& n) const {
+        const glm::dmat3 cofactors(glm::cross(a[1], a[2]), glm::cross(a[2], a[0]), glm::cross(a[0], a[1]));
+        const double error = 256 * float_unit * g * p * p * glm::length(n);
+        direction(out, handedness() * cofactors * n, error > 0 && unsure_of_sign() ? any_number : error);
+    }
+};
+
+expectation expect_skinned(const buffers& in, bool sheared) {
+    const auto records = in.get<packed_weights>("weights");
+    const auto offsets = in.get<cor_offset>("offsets");
+    const auto positions = in.get<glm::vec3>("positions"), normals = in.get<glm::vec3>("normals");
+    const auto tangents = in.get<glm::vec4>("tangents");
+    const auto bones = read_bones(in.get<float>("bones"), sheared);
+    const auto previous = read_bones(in.get<float>("previous_bones"), sheared);
+    const bool blended = in.one<std::uint32_t>("normal_rule") == 0;
+
+    const std::size_t count = records.size();
+    if (offsets.size() != count || positions.size() != count ||
+        (!normals.empty() && normals.size() != count) || (!tangents.empty() && tangents.size() != count) ||
+        (!previous.empty() && previous.size() != bones.size())) {
+        return errc::size_mismatch;
+    }
+    std::map<std::string, std::vector<bounded_value>> out{
+        {"positions", {}}, {"normals", {}}, {"tangents", {}}, {"previous_positions", {}}};
+    for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t slot = 0; slot < 4; ++slot) {
+            if (exact_weights(records[i])[slot] > 0 && records[i].joints[slot] >= bones.size())
+                return errc::joint_out_of_range;
+        }
+        const exact_blend blend(records[i], bones);
+        blend.position(out["positions"], positions[i], exact_offset(offsets[i]));
+        if (!normals.empty())
+            blended ? blend.blended(out["normals"], normals[i])
+                    : blend.inverse_transpose(out["normals"], normals[i]);
+        if (!tangents.empty()) {
+            blend.blended(out["tangents"], glm::vec3(tangents[i]));
+            out["tangents"].push_back(blend.unsure_of_sign()
+                                          ? bounded_value{0, std::abs(tangents[i].w)}
+                                          : bounded_value{tangents[i].w * blend.handedness(), 0});
+        }
+        if (!previous.empty())
+            exact_blend(records[i], previous)
+                .position(out["previous_positions"], positions[i], exact_offset(offsets[i]));
+    }
+    expectation expected;
+    for (const auto& [name, values] : out) expected.bounded(name, values);
+    return expected;
+}
+
+}  // namespace
+
+std::vector<operation> skin_operations() {
+    std::vector<operation> operations;
+    for (const bool sheared : {false, true}) {
+        const std::string bone = sheared ? "f32x16" : "f32x12";
+        operations.push_back(
+            {.name = sheared ? "cor.skin_sheared" : "cor.skin",
+             .inputs = {{"weights", "u8x4 u16x3"},
+                        {"offsets", "i8x3 u8"},
+                        {"positions", "f32x3"},
+                        {"normals", "f32x3"},
+                        {"tangents", "f32x4"},
+                        {"bones", bone},
+                        {"previous_bones", bone},
+                        {"normal_rule", "u32"}},
+             .outputs = {{"positions", "f32x3"},
+                         {"normals", "f32x3"},
+                         {"tangents", "f32x4"},
+                         {"previous_positions", "f32x3"}},
+             .oracle = [sheared](const buffers& in) { return expect_skinned(in, sheared); },
+             .cases = [sheared] { return skin_cases(sheared); },
+             .model_cases = [sheared](const character& who) { return skin_model_cases(who, sheared); }});
+    }
+    return operations;
+}
+
+}  // namespace rigcoat::conformance::cor

@@ -1,0 +1,88 @@
+#include <rigcoat/cor.hpp>
+
+#include "operations/cor/bake_parts.hpp"
+#include "ports/reference/reference.hpp"
+#include "ports/skin_request.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+reply answer_decode(const buffers& in) {
+    std::vector<glm::vec3> vectors, from_bgra;
+    for (const cor_offset offset : in.get<cor_offset>("offsets")) {
+        vectors.push_back(decode_cor_offset(offset));
+        from_bgra.push_back(decode_cor_offset(cor_offset_from_bgra(std::bit_cast<std::uint32_t>(offset))));
+    }
+    return buffers{{"vectors", vectors}, {"from_bgra", from_bgra}};
+}
+
+template <cor_encoder Encoder>
+reply answer_encode(const buffers& in) {
+    std::vector<cor_offset> offsets;
+    for (const glm::vec3& vector : in.get<glm::vec3>("vectors")) {
+        const auto packed = encode_cor_offset(vector, Encoder);
+        if (!packed) return packed.error();
+        offsets.push_back(*packed);
+    }
+    return buffers{{"offsets", offsets}};
+}
+
+reply answer_round_trip(const buffers& in) {
+    reply encoded = answer_encode<cor_encoder::refined>(in);
+    if (encoded.outcome != reply::kind::ok) return encoded;
+    return buffers{{"decoded", answer_decode(encoded.outputs).outputs.raw("vectors")}};
+}
+
+reply answer_bake(const buffers& in) {
+    const auto surface = cor::read_parts(in);
+    const auto parts = cor::bake_parts(surface);
+    const auto baked = bake_cor_offsets(parts);
+    if (!baked) return baked.error();
+    const auto field = bake_cor_field(parts);
+    std::vector<glm::vec3> centres, offsets;
+    for (std::size_t p = 0; p < parts.size(); ++p) {
+        for (std::size_t i = 0; i < parts[p].weights.size(); ++i) {
+            const auto centre = field->centre(*to_skeleton_weights(parts[p].weights[i], parts[p].skeleton));
+            centres.emplace_back(centre.value_or(glm::dvec3(0.0)));
+            offsets.push_back(decode_cor_offset(baked->offsets[p][i]));
+        }
+    }
+    return buffers{{"centres", centres}, {"offsets", offsets}};
+}
+
+template <class Bone>
+reply answer_bones(const buffers& in) {
+    const auto palette = read_palette(in, "palette");
+    std::vector<Bone> bones(palette.size());
+    const auto lost = write_cor_bones(bones, palette);
+    if (!lost) return lost.error();
+    return buffers{{"bones", bones},
+                   {"lost", std::array{static_cast<std::uint32_t>(lost->count),
+                                       static_cast<std::uint32_t>(lost->first)}}};
+}
+
+template <class Bone>
+reply answer_skin(const buffers& in) {
+    const auto offsets = in.get<cor_offset>("offsets");
+    const auto bones = in.get<Bone>("bones"), previous = in.get<Bone>("previous_bones");
+    skin_request job(in, !previous.empty());
+    if (const status done = skin_cor(job.output(), job.input(), offsets, bones, previous, job.options); !done)
+        return done;
+    return job.results();
+}
+
+}  // namespace
+
+handlers cor_reference() {
+    return {{"cor.decode", answer_decode},
+            {"cor.encode", answer_encode<cor_encoder::canonical>},
+            {"cor.encode_refined", answer_encode<cor_encoder::refined>},
+            {"cor.round_trip", answer_round_trip},
+            {"cor.bake", answer_bake},
+            {"cor.bones", answer_bones<cor_bone>},
+            {"cor.sheared_bones", answer_bones<cor_sheared_bone>},
+            {"cor.skin", answer_skin<cor_bone>},
+            {"cor.skin_sheared", answer_skin<cor_sheared_bone>}};
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,35 @@
+#include "ports/vulkan/cor/passes.hpp"
+#include "ports/vulkan/shaders.hpp"
+#include "ports/vulkan/skin/preskin_job.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+reply run_decode(vulkan::device& gpu, const buffers& in) {
+    const auto count = static_cast<std::uint32_t>(in.get<std::uint32_t>("offsets").size());
+    const std::size_t size = std::size_t{12} * count;
+    const std::vector bindings{gpu.upload(in.raw("offsets")), gpu.create_buffer(size),
+                               gpu.create_buffer(size)};
+    gpu.submit([&](vulkan::commands& record) { record.dispatch("cor_decode", bindings, count, {count}); });
+    return buffers{{"vectors", gpu.download(bindings[1], size)},
+                   {"from_bgra", gpu.download(bindings[2], size)}};
+}
+
+reply run_skin(vulkan::device& gpu, const buffers& in, bool sheared) {
+    const vulkan::preskin_job job(gpu, in, !in.raw("previous_bones").empty());
+    const vulkan::cor_streams cor{gpu.upload(in.raw("bones")), gpu.upload(in.raw("previous_bones")),
+                                  gpu.upload(in.raw("offsets")), sheared};
+    gpu.submit(
+        [&](vulkan::commands& record) { record_cor_preskin(record, job.streams, cor, job.constants); });
+    return job.results();
+}
+
+}  // namespace
+
+handlers cor_shaders(vulkan::device& gpu) {
+    return {{"cor.decode", [&gpu](const buffers& in) { return run_decode(gpu, in); }},
+            {"cor.skin", [&gpu](const buffers& in) { return run_skin(gpu, in, false); }},
+            {"cor.skin_sheared", [&gpu](const buffers& in) { return run_skin(gpu, in, true); }}};
+}
+
+}  // namespace rigcoat::conformance

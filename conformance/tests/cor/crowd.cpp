@@ -1,0 +1,51 @@
+#include <rigcoat/cor.hpp>
+
+#include "characters/mannequin.hpp"
+#include "operations/cor/bake_parts.hpp"
+#include "ports/vulkan/cor/passes.hpp"
+#include "ports/vulkan/skin/preskin_job.hpp"
+#include "tests/support/support.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+TEST_CASE("one dispatch skins avatars that share a mesh, each with its own bones", "[COR-27]") {
+    const character who = make_mannequin({.detail = 1});
+    const mesh& body = who.meshes[0];
+    const auto offsets = bake_cor_offsets(cor::bake_parts(who))->offsets[0];
+    const auto joints = static_cast<std::uint32_t>(body.skeleton.size());
+    constexpr std::uint32_t first = 101, count = 777;
+
+    std::vector<cor_bone> bones(std::size_t{3} * joints);
+    std::vector<glm::vec3> wanted(std::size_t{3} * count);
+    std::vector<skin_batch> meshes;
+    for (std::uint32_t i = 0; i < 3; ++i) {
+        meshes.push_back({first, i * count, count, i * joints});
+        const auto own = std::span(bones).subspan(meshes[i].first_joint, joints);
+        REQUIRE(write_cor_bones(own, palette(body, bent_pose(who, 15.0 * i))).ok());
+        REQUIRE(skin_cor({.positions = std::span(wanted).subspan(meshes[i].first_output, count)},
+                         body.input().subview(first, count), std::span(offsets).subspan(first, count), own)
+                    .ok());
+    }
+
+    vulkan::device gpu;
+    const vulkan::preskin_job job(gpu,
+                                  {{"batches", vulkan::make_skin_batches(meshes)},
+                                   {"weights", body.weights},
+                                   {"positions", body.positions},
+                                   {"normals", bytes{}},
+                                   {"tangents", bytes{}},
+                                   {"normal_rule", 0U}},
+                                  false);
+    const vulkan::cor_streams cor{gpu.upload(bones), gpu.upload(bytes{}), gpu.upload(offsets)};
+    gpu.submit(
+        [&](vulkan::commands& record) { record_cor_preskin(record, job.streams, cor, job.constants); });
+    const auto positions = job.results().get<glm::vec3>("positions");
+    std::size_t wrong = 0;
+    for (std::size_t i = 0; i < wanted.size(); ++i)
+        wrong += glm::distance(positions[i], wanted[i]) < 5e-6F ? 0U : 1U;
+    CHECK(wrong == 0);
+}
+
+}  // namespace
+}  // namespace rigcoat::conformance

@@ -40,7 +40,8 @@ public:
             weight_grid coarser;
             for (std::size_t level_v = 0; level_v < levels; ++level_v) {
                 if (level_v > 0) coarser = (level_v == 1 ? grid : coarser).halved(false);
-                nodes_[level_u][level_v].add(level_v == 0 ? grid : coarser);
+                // Only a weight above a half needs level 0, and a vertex has at most one.
+                if (level_u + level_v > 0) nodes_[level_u][level_v].add(level_v == 0 ? grid : coarser);
             }
         }
     }

@@ -1,0 +1,62 @@
+// Translated from reference_shaders/rigcoat/snow_field.glsl. Change that, and run scripts/hlsl write.
+//
+// What all of snow's functions share. Spec: SNOW-1 to SNOW-5.
+//
+// The including shader says where the rules are, by defining this function before or after the include:
+//     uint rigcoat_load_snow_rule(uint word) { return rules[word]; }
+#ifndef RIGCOAT_SNOW_FIELD_HLSLI
+#define RIGCOAT_SNOW_FIELD_HLSLI
+
+#include "shelter_map.hlsli"
+
+uint rigcoat_load_snow_rule(uint word);
+
+// Words of the rules.
+static const uint rigcoat_snow_max_depth = 0u;
+static const uint rigcoat_snow_ledge = 2u;
+static const uint rigcoat_snow_match_height = 3u;
+static const uint rigcoat_snow_cling = 4u;
+static const uint rigcoat_snow_visible_depth = 5u;
+static const uint rigcoat_snow_slide_start = 16u;
+static const uint rigcoat_snow_slide_end = 17u;
+static const uint rigcoat_snow_repose = 18u;
+static const uint rigcoat_snow_first_ring = 19u;
+static const uint rigcoat_snow_rings = 26u;
+
+// The k of a texel 80 × 2^k wide.
+uint rigcoat_detail_snow_scale(rigcoat_shelter_map map) {
+    return map.level + (map.size == 128u ? 1u : 0u);
+}
+
+bool rigcoat_detail_on_grid(rigcoat_shelter_map map, int2 at) {
+    return uint(at.x | at.y) < map.size;
+}
+
+uint rigcoat_detail_texel_index(rigcoat_shelter_map map, int2 at) {
+    return map.first_texel + uint(at.y) * map.size + uint(at.x);
+}
+
+// The greatest step in height between neighbours in a row that is still one surface. Spec: SNOW-5.
+uint rigcoat_detail_snow_reach(rigcoat_shelter_map map) {
+    return rigcoat_load_snow_rule(rigcoat_snow_ledge) +
+           (rigcoat_shelter_texel_width(map) * rigcoat_load_snow_rule(rigcoat_snow_slide_end) >> 8);
+}
+
+bool rigcoat_detail_heights_match(uint a, uint b, uint reach) {
+    return a != 0u && b != 0u && max(a, b) - min(a, b) <= reach;
+}
+
+// isqrt below 2^26, where any root that Vulkan allows is less than 1 out.
+uint rigcoat_detail_small_isqrt(uint n) {
+    uint root = uint(sqrt(float(max(n, 1u))));
+    if (root * root > n) return root - 1u;
+    return (root + 1u) * (root + 1u) <= n ? root + 1u : root;
+}
+
+// The share, in 65536ths, that corner k of the four texels round a point in 256ths of a texel takes.
+uint rigcoat_detail_corner_area(int2 point_, int k) {
+    int2 f = point_ & 255;
+    return uint(((k & 1) != 0 ? f.x : 256 - f.x) * (k > 1 ? f.y : 256 - f.y));
+}
+
+#endif

@@ -6,8 +6,14 @@ project('rigcoat', 'cpp',
 )
 
 glm = dependency('glm', include_type: 'system')
-rigcoat_dep = declare_dependency(include_directories: 'include', dependencies: glm)
+rigcoat_dep = declare_dependency(include_directories: 'include', dependencies: glm, variables: {
+  'glsldir': meson.project_source_root() / 'reference_shaders',
+  'hlsldir': meson.project_source_root() / 'conformance/ports/hlsl',
+})
 meson.override_dependency('rigcoat', rigcoat_dep)
+if not meson.is_subproject()
+  subdir('packaging')
+endif
 
 # Everything else is the suite, which an engine that only wants the headers never builds.
 if get_option('suite').disabled() or (get_option('suite').auto() and meson.is_subproject())
@@ -39,4 +45,5 @@ if is_variable('bench')
 endif
 
 subdir('conformance/tests')
+subdir('conformance/adoption')
 subdir('fuzz')

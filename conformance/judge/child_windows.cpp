@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -58,8 +58,12 @@ child::process* child::start(const std::vector<std::string>& command) {
     p->job = CreateJobObjectW(nullptr, nullptr);
     check_call(p->job != nullptr, "CreateJobObject");
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
-    SetInformationJobObject(p->job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    // The second flag keeps a crashed port from waiting behind a dialog.
+    limits.BasicLimitInformation.LimitFlags =
+        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+    check_call(
+        SetInformationJobObject(p->job, JobObjectExtendedLimitInformation, &limits, sizeof limits) != 0,
+        "SetInformationJobObject");
 
     STARTUPINFOA startup{};
     startup.cb = sizeof startup;
@@ -71,7 +75,7 @@ child::process* child::start(const std::vector<std::string>& command) {
     const std::array<HANDLE, 3> theirs{startup.hStdInput, startup.hStdOutput, startup.hStdError};
     for (HANDLE end : theirs) SetHandleInformation(end, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     DWORD mode = PIPE_READMODE_BYTE | PIPE_NOWAIT;
-    SetNamedPipeHandleState(p->input, &mode, nullptr, nullptr);
+    check_call(SetNamedPipeHandleState(p->input, &mode, nullptr, nullptr) != 0, "SetNamedPipeHandleState");
 
     // cmd.exe has rules of its own: with /s it takes whatever is between the outer quotes as it stands.
     std::string line;
@@ -87,9 +91,13 @@ child::process* child::start(const std::vector<std::string>& command) {
     for (HANDLE end : theirs) CloseHandle(end);
     if (created == 0) throw child_failure(std::system_category().message(static_cast<int>(cause)));
     p->self = started.hProcess;
-    AssignProcessToJobObject(p->job, p->self);
-    ResumeThread(started.hThread);
+    const bool in_job = AssignProcessToJobObject(p->job, p->self) != 0;
+    if (in_job) ResumeThread(started.hThread);
     CloseHandle(started.hThread);
+    if (!in_job) {
+        TerminateProcess(p->self, 1);
+        throw child_failure("it cannot be put in a job object, so it could outlive the judge");
+    }
     return p.release();
 }
 
@@ -127,7 +135,10 @@ std::string child::fate() {
     std::string_view nothing;
     pump_and_log(nothing);
     GetExitCodeProcess(process_->self, &code);
-    return (code >= 0xC0000000U ? "crashed with status " : "exited with status ") + std::to_string(code);
+    if (code < 0xC0000000U) return "exited with status " + std::to_string(code);
+    std::ostringstream exception;
+    exception << "crashed (exception 0x" << std::hex << std::uppercase << code << ")";
+    return exception.str();
 }
 
 }  // namespace rigcoat::conformance

@@ -1,0 +1,8 @@
+project('engine', 'cpp', default_options: ['cpp_std=c++20', 'buildtype=plain'])
+
+rigcoat = dependency('rigcoat', version: '>=1.0')
+executable('engine', 'main.cpp', dependencies: rigcoat, install: true)
+
+fs = import('fs')
+assert(fs.is_file(rigcoat.get_variable('glsldir') / 'rigcoat/skin.glsl'), 'glsldir is wrong')
+assert(fs.is_file(rigcoat.get_variable('hlsldir') / 'rigcoat/skin.hlsli'), 'hlsldir is wrong')

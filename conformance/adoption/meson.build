@@ -1,0 +1,23 @@
+# The quick checks that an engine can take the headers and the HLSL. scripts/packaging and scripts/platforms are the
+# slow ones.
+python = find_program('python3', required: get_option('tests'))
+if not with_tests or not python.found()
+  subdir_done()
+endif
+
+test('headers', python,
+  args: ['-B', files('test_headers.py')],
+  env: {'RIGCOAT_CXX': '\n'.join(cpp.cmd_array())},
+  suite: 'adoption',
+  timeout: 900,
+)
+test('translator', python, args: ['-B', files('test_hlsl.py'), 'Translation'], suite: 'adoption')
+if with_vulkan
+  test('hlsl', python,
+    args: ['-B', files('test_hlsl.py'), 'Conformance'],
+    env: test_env + {'RIGCOAT_JUDGE': programs[0].full_path(), 'RIGCOAT_GLSLANG': glslang.full_path()},
+    depends: programs,
+    suite: 'adoption',
+    timeout: 900,
+  )
+endif

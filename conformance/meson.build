@@ -30,6 +30,7 @@ subdir('characters')
 subdir('operations')
 subdir('ports/reference')
 subdir('ports/vulkan')
+subdir('ports/vulkan/render')
 subdir('judge')
 subdir('inspect')
 

@@ -1,0 +1,31 @@
+// What both stages of the renderer read. renderer.cpp fills it.
+
+#include "rigcoat/shelter_map.glsl"
+#include "rigcoat/skin.glsl"
+
+// render::surface
+const uint matte = 0u, hollow = 1u, snow = 2u, streak = 3u, marker = 4u, rained_on = 5u, exposure = 6u,
+           wet_ground = 7u, snowy_ground = 8u, heights = 9u;
+
+layout(std430, binding = 0) readonly buffer Frame {
+    mat4 clip_from_world;
+    mat4 light_from_world;
+    vec3 eye;
+    float shadow_texel;
+    vec3 light;
+    float shadow_size;
+};
+
+layout(push_constant) uniform Draw {
+    rigcoat_matrix_rows placement;
+    vec3 tint;
+    uint surface;
+    vec2 slant;
+    vec2 range;
+    rigcoat_shelter_map map;
+    uint up_axis;
+    uint method;
+    uint first_joint;
+    uint has_colours;
+    uint for_shadow;
+};

@@ -1,0 +1,21 @@
+// The end of the vertex stage, once a vertex is in avatar space.
+
+#include "render_common.glsl"
+
+// clang-format off
+layout(std430, binding = 2) readonly buffer Colours { uint colours[]; };
+// clang-format on
+
+layout(location = 0) out vec3 avatar_position;
+layout(location = 1) out vec3 avatar_normal;
+layout(location = 2) out vec3 albedo;
+
+void emit(vec3 position, vec3 normal) {
+    avatar_position = position;
+    avatar_normal = normal;
+    vec3 root = has_colours != 0u ? unpackUnorm4x8(colours[gl_VertexIndex]).rgb : vec3(1.0);
+    albedo = tint * root * root;
+    vec4 world = vec4(rigcoat_skin_position(placement, position), 1.0);
+    gl_Position = for_shadow != 0u ? light_from_world * world : clip_from_world * world;
+    if (surface == marker) gl_Position.z *= 0.001;
+}

@@ -3,7 +3,7 @@
 // Closes a crowd's seams in place. One invocation owns one group in one stream, which the dispatch's y
 // chooses, so nothing races. WELD-16 to WELD-18.
 
-layout(local_size_x = 128) in;
+layout(local_size_x = 64) in;
 
 #include "../rigcoat/weld.glsl"
 

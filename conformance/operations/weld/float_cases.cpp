@@ -33,8 +33,7 @@ buffers random_rest(std::uint32_t seed, std::size_t count, std::uint32_t joints)
     return rest_request(weights, positions, normals, palette);
 }
 
-/// One vertex a member, with the meshes packed in order. The groups name meshes by how many vertices they
-/// have.
+/// Meshes of these sizes, packed in order. Each vertex lies at (x, 1, −2x).
 weld_frame packed_frame(const std::vector<loose_group>& groups, const std::vector<std::uint32_t>& sizes,
                         const floats& xs, vectors normals = {}) {
     weld_frame frame;
@@ -231,6 +230,11 @@ std::vector<test_case> apply() {
          {"WELD-17"},
          apply_request(packed_frame({{3, two}}, {1, 1}, {1, 2}, {opposed[0], {0.02F, 0, -1}})),
          {{"normals", vectors(2, glm::vec3(1, 0, 0))}}},
+        {"cancelled-normals-spare-their-copies",
+         {"WELD-17"},
+         apply_request(packed_frame({{3, {{0, 0}, {0, 1}, {1, 0}}}, {3, {{0, 2}, {1, 1}, {1, 2}}}}, {3, 3},
+                                    floats(6), {opposed[0], bent[0], bent[0], opposed[1], bent[1], bent[0]})),
+         {{"normals", vectors{opposed[0], bent[0], straight[0], opposed[1], straight[0], straight[0]}}}},
         {"slots-place-the-meshes",
          {"WELD-18"},
          changed(packed_frame({{1, two}}, {1, 1}, {1, 2, 7, 4}),

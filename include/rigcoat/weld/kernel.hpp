@@ -27,6 +27,11 @@ RIGCOAT_DETAIL_INLINE void store_xyz(std::byte* to, simd::f32x4 v) noexcept {
     simd::store(to + 8, v[2]);
 }
 
+/// One stream of a run's two meshes. It is empty if the run does not weld it.
+struct seam_stream {
+    strided<glm::vec3> lower, upper;
+};
+
 /// Two leaders and the sum of their values.
 struct leader_sum {
     std::byte *lower, *upper;
@@ -38,18 +43,16 @@ struct leader_sum {
     }
 };
 
-RIGCOAT_DETAIL_INLINE leader_sum sum_of(weld_leaders pair, strided<glm::vec3> lower,
-                                        strided<glm::vec3> upper) noexcept {
-    std::byte *const a = lower.data(pair.lower), *const b = upper.data(pair.upper);
+RIGCOAT_DETAIL_INLINE leader_sum sum_of(weld_leaders pair, const seam_stream& stream) noexcept {
+    std::byte *const a = stream.lower.data(pair.lower), *const b = stream.upper.data(pair.upper);
     return {a, b, load_xyz(a) + load_xyz(b)};
 }
 
 /// Four groups, all read before any is written, so that no load waits behind a store and a group may repeat.
 template <bool Normals>
-RIGCOAT_DETAIL_INLINE void weld_four(const weld_leaders* four, strided<glm::vec3> lower,
-                                     strided<glm::vec3> upper) noexcept {
-    const leader_sum a = sum_of(four[0], lower, upper), b = sum_of(four[1], lower, upper);
-    const leader_sum c = sum_of(four[2], lower, upper), d = sum_of(four[3], lower, upper);
+RIGCOAT_DETAIL_INLINE void weld_four(const weld_leaders* four, const seam_stream& stream) noexcept {
+    const leader_sum a = sum_of(four[0], stream), b = sum_of(four[1], stream);
+    const leader_sum c = sum_of(four[2], stream), d = sum_of(four[3], stream);
     auto scale = simd::splat<simd::f32x4>(0.5F);
     if constexpr (Normals) {
         simd::f32x4 x = a.sum, y = b.sum, z = c.sum, w = d.sum;
@@ -72,31 +75,40 @@ RIGCOAT_DETAIL_INLINE void weld_four(const weld_leaders* four, strided<glm::vec3
 }
 
 template <bool Normals>
-void weld_stream(std::span<const weld_leaders> leaders, std::span<const weld_follower> followers,
-                 const strided<glm::vec3> lower, const strided<glm::vec3> upper) noexcept {
-    if (lower.empty()) return;
-    for (std::size_t i = 0; i < leaders.size(); i += 4) weld_four<Normals>(&leaders[i], lower, upper);
+void follow_leaders(std::span<const weld_follower> followers, seam_stream stream) noexcept {
+    if (stream.lower.empty()) return;
     for (const weld_follower& follower : followers) {
         if constexpr (Normals) {
             // Leaders that were welded now sum to length 2, while those that cancelled are as they were.
-            const simd::f32x4 sum = sum_of(follower.leaders, lower, upper).sum, squares = sum * sum;
+            const simd::f32x4 sum = sum_of(follower.leaders, stream).sum, squares = sum * sum;
             if (!(squares[0] + squares[1] + squares[2] >= 1.0F)) continue;
         }
-        store_xyz(follower.in_upper ? upper.data(follower.vertex) : lower.data(follower.vertex),
-                  load_xyz(lower.data(follower.leaders.lower)));
+        store_xyz(follower.in_upper ? stream.upper.data(follower.vertex) : stream.lower.data(follower.vertex),
+                  load_xyz(stream.lower.data(follower.leaders.lower)));
     }
 }
 
 inline void apply_run(const weld_plan& plan, const weld_run& run, const skin_output& lower,
                       const skin_output& upper) noexcept {
+    const auto stream = [&](std::uint16_t flag, strided<glm::vec3> skin_output::* which) {
+        return (run.welds & flag) != 0 ? seam_stream{lower.*which, upper.*which} : seam_stream{};
+    };
+    const seam_stream positions = stream(weld_group::positions, &skin_output::positions);
+    const seam_stream previous = stream(weld_group::positions, &skin_output::previous_positions);
+    const seam_stream normals = stream(weld_group::normals, &skin_output::normals);
+
+    // The streams share one loop so that their cache misses overlap.
     const auto leaders = std::span(plan.leaders).subspan(run.first_leaders, run.leaders);
-    const auto followers = std::span(plan.followers).subspan(run.first_follower, run.followers);
-    if ((run.welds & weld_group::positions) != 0) {
-        weld_stream<false>(leaders, followers, lower.positions, upper.positions);
-        weld_stream<false>(leaders, followers, lower.previous_positions, upper.previous_positions);
+    for (std::size_t i = 0; i < leaders.size(); i += 4) {
+        if (!positions.lower.empty()) weld_four<false>(&leaders[i], positions);
+        if (!previous.lower.empty()) weld_four<false>(&leaders[i], previous);
+        if (!normals.lower.empty()) weld_four<true>(&leaders[i], normals);
     }
-    if ((run.welds & weld_group::normals) != 0)
-        weld_stream<true>(leaders, followers, lower.normals, upper.normals);
+    if (run.followers == 0) return;
+    const auto followers = std::span(plan.followers).subspan(run.first_follower, run.followers);
+    follow_leaders<false>(followers, positions);
+    follow_leaders<false>(followers, previous);
+    follow_leaders<true>(followers, normals);
 }
 
 }  // namespace rigcoat::inline v1::detail

@@ -25,13 +25,11 @@ layout(push_constant) uniform Constants {
     uint gap;  // 0 for the top surface
 };
 
-// A triangle with more texels in its box than this is queued, and the workgroup shares the queue's texels out
-// evenly. So a large triangle neither runs on one invocation nor leaves its neighbours idle.
-const int most_texels_alone = 2;
+// A triangle with more texels in its box than this is left for the whole workgroup.
+const int most_texels_alone = 64;
 
-shared uint queued;             // triangles << 24 | texels
-shared uint first_sample[128];  // the texels queued before each triangle's
-shared ivec4 corners[3 * 128];  // their w hold the tag, the box's first texel and the box's width
+shared uint large_count;
+shared ivec4 large[3 * 128];  // corners, with the tag in the first one's w
 
 // The last draw that starts at or before the batch.
 uint find_draw(uint batch) {
@@ -57,7 +55,7 @@ void keep(rigcoat_shelter_map map, ivec2 texel, uint height, uint tag) {
     atomicMax(scratch[at], (height << 16) | tag);
 }
 
-void draw_or_queue(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint triangle) {
+void draw_or_defer(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint triangle) {
     uint at = draw.first_index + 3u * triangle;
     uvec3 vertices = uvec3(indices[at], indices[at + 1u], indices[at + 2u]) + draw.first_vertex;
     ivec4 a = corner(draw, vertices.x);
@@ -72,12 +70,10 @@ void draw_or_queue(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint tria
     tag &= 0xFFFFu;
 
     if (sides.x * sides.y > most_texels_alone || !rigcoat_shelter_is_narrow(a.xyz, b.xyz, c.xyz)) {
-        uint before = atomicAdd(queued, (1u << 24) | uint(sides.x * sides.y));
-        uint slot = before >> 24;
-        first_sample[slot] = before & 0xFFFFFFu;
-        corners[3u * slot] = ivec4(a.xyz, int(tag));
-        corners[3u * slot + 1u] = ivec4(b.xyz, box.x | (box.y << 8));
-        corners[3u * slot + 2u] = ivec4(c.xyz, sides.x);
+        uint slot = 3u * atomicAdd(large_count, 1u);
+        large[slot] = ivec4(a.xyz, int(tag));
+        large[slot + 1u] = b;
+        large[slot + 2u] = c;
         return;
     }
     for (ivec2 texel = box.xy; texel.y <= box.w;) {
@@ -86,48 +82,38 @@ void draw_or_queue(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint tria
     }
 }
 
-void draw_queued(rigcoat_shelter_map map, uint triangles, uint number) {
-    uint slot = 0u;
-    for (uint left = triangles; left > 1u; left -= left >> 1) {
-        uint middle = slot + (left >> 1);
-        if (first_sample[middle] <= number) slot = middle;
+// The workgroup walks the triangle's box in tiles of 16 by 8 texels.
+void draw_together(rigcoat_shelter_map map, ivec3 a, ivec3 b, ivec3 c, uint tag) {
+    ivec4 box = rigcoat_shelter_box(a, b, c, map.size);
+    bool narrow = rigcoat_shelter_is_narrow(a, b, c);
+    ivec2 first = box.xy + ivec2(gl_LocalInvocationIndex & 15u, gl_LocalInvocationIndex >> 4);
+    if (first.x > box.z) return;
+    for (ivec2 texel = first; texel.y <= box.w;) {
+        uint height =
+            narrow ? rigcoat_shelter_sample_narrow(a, b, c, texel) : rigcoat_shelter_sample(a, b, c, texel);
+        keep(map, texel, height, tag);
+        texel = texel.x + 16 > box.z ? ivec2(first.x, texel.y + 8) : ivec2(texel.x + 16, texel.y);
     }
-    ivec4 a = corners[3u * slot];
-    ivec4 b = corners[3u * slot + 1u];
-    ivec4 c = corners[3u * slot + 2u];
-    // The quotient is at least 1/512 from an integer, far more than a float division can be out.
-    int in_box = int(number - first_sample[slot]);
-    int row = int((float(in_box) + 0.5) / float(c.w));
-    ivec2 texel = ivec2((b.w & 255) + in_box - row * c.w, (b.w >> 8) + row);
-    uint height;
-    if (rigcoat_shelter_is_narrow(a.xyz, b.xyz, c.xyz)) {
-        height = rigcoat_shelter_sample_narrow(a.xyz, b.xyz, c.xyz, texel);
-    } else {
-        height = rigcoat_shelter_sample(a.xyz, b.xyz, c.xyz, texel);
-    }
-    keep(map, texel, height, uint(a.w));
 }
 
 void main() {
     uint batch = gl_WorkGroupID.y * batches_per_row + gl_WorkGroupID.x;
     uint lane = gl_LocalInvocationIndex;
-    if (lane == 0u) queued = 0u;
+    if (lane == 0u) large_count = 0u;
     barrier();
 
     rigcoat_shelter_draw draw = draws[find_draw(batch)];
     rigcoat_shelter_map map = maps[draw.map];
 
-    // Large triangles come in runs, such as a canopy, so a draw's batches take short runs in turn.
+    // A long draw's batches take 128 triangles in a row, which share vertices. A short draw's triangles tend
+    // to be large, so its batches take them in turn.
     uint count = draw.triangle_count;
-    uint batches = count > 4096u ? (count + 127u) >> 7 : min(count, 32u);
-    uint run_bits = count > 4096u ? 5u : 0u;
-    uint run = (lane >> run_bits) * batches + batch - draw.first_batch;
-    uint triangle = (run << run_bits) + (lane & ((1u << run_bits) - 1u));
+    uint own = batch - draw.first_batch;
+    uint triangle = count > 4096u ? 128u * own + lane : lane * min(count, 32u) + own;
     if (batch < batch_count && triangle < count && (draw.casters & caster_mask) != 0u)
-        draw_or_queue(draw, map, triangle);
+        draw_or_defer(draw, map, triangle);
     barrier();
 
-    uint total = queued;
-    for (uint number = lane; number < (total & 0xFFFFFFu); number += 128u)
-        draw_queued(map, total >> 24, number);
+    for (uint slot = 0u; slot < 3u * large_count; slot += 3u)
+        draw_together(map, large[slot].xyz, large[slot + 1u].xyz, large[slot + 2u].xyz, uint(large[slot].w));
 }

@@ -113,9 +113,8 @@ void raster_snapped(std::int32_t size, const shelter_vertex* vertices, std::span
             // Every corner is within 128 texels of the first.
             const auto reach = static_cast<std::uint32_t>((b.x - a.x + 8192) | (b.y - a.y + 8192) |
                                                           (c.x - a.x + 8192) | (c.y - a.y + 8192));
-            if (reach < 16384 && (a.usable & b.usable & c.usable) != 0 &&
-                columns.count() * rows.count() <= 16) {
-                raster_triangle_narrow(size, a, b, c, columns, rows, writer_of(corner[0]));
+            if (reach < 16384 && (a.usable & b.usable & c.usable) != 0) {
+                narrow_triangle(a, b, c, columns, rows).raster(size, writer_of(corner[0]));
             } else {
                 raster_triangle_plain(size, a, b, c, writer_of(corner[0]));
             }

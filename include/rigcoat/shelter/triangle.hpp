@@ -86,43 +86,80 @@ void raster_triangle_plain(std::int32_t size, const shelter_vertex& a, const she
     }
 }
 
-/// The same for a triangle at most 256 texels across, whose weights fit in 32 bits and can be stepped. Most
-/// of an avatar's triangles cover a texel or none, where branches cost more than arithmetic, so every sample
-/// is written, with height 0 if it is outside.
-template <class Write>
-RIGCOAT_DETAIL_INLINE void raster_triangle_narrow(std::int32_t size, const shelter_vertex& a,
-                                                  const shelter_vertex& b, const shelter_vertex& c,
-                                                  texel_range columns, texel_range rows,
-                                                  Write write) noexcept {
-    const std::int32_t x = 64 * columns.first + 32, y = 64 * rows.first + 32;
-    const std::int32_t ax = a.x - x, ay = a.y - y, bx = b.x - x, by = b.y - y, cx = c.x - x, cy = c.y - y;
-    std::int32_t row_a = bx * cy - by * cx, row_b = cx * ay - cy * ax;
-    const std::int32_t signed_area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
-    if (signed_area == 0) return;
-    const std::int32_t sign = signed_area >> 31 | 1, area = sign * signed_area;
-    const height_plane plane(a.z, b.z, c.z, area);
-    const std::int32_t right_a = 64 * sign * (by - cy), up_a = 64 * sign * (cx - bx);
-    const std::int32_t right_b = 64 * sign * (cy - ay), up_b = 64 * sign * (ax - cx);
-    row_a *= sign;
-    row_b *= sign;
-
-    // One flat loop: its exit is then the only branch that can be mispredicted.
-    std::int32_t wa = row_a, wb = row_b, i = columns.first, row = rows.first * size;
-    for (std::int32_t left = columns.count() * rows.count(); left > 0; --left) {
-        const auto wc = static_cast<std::int32_t>(std::int64_t{area} - wa - wb);
-        const std::int32_t outside = (wa | wb | wc) >> 31;
-        const std::uint32_t height =
-            plane.at(wa & ~outside, wb & ~outside, (wc & ~outside) | (area & outside));
-        write(static_cast<std::size_t>(row + i), height & ~static_cast<std::uint32_t>(outside));
-
-        const std::int32_t wrap = -static_cast<std::int32_t>(i == columns.last);
-        row_a += up_a & wrap;
-        row_b += up_b & wrap;
-        row += size & wrap;
-        wa = (row_a & wrap) | ((wa + right_a) & ~wrap);
-        wb = (row_b & wrap) | ((wb + right_b) & ~wrap);
-        i = (columns.first & wrap) | ((i + 1) & ~wrap);
+/// A triangle at most 256 texels across, whose weights fit in 32 bits and can be stepped from texel to texel.
+class narrow_triangle {
+public:
+    RIGCOAT_DETAIL_INLINE narrow_triangle(const shelter_vertex& a, const shelter_vertex& b,
+                                          const shelter_vertex& c, texel_range columns,
+                                          texel_range rows) noexcept
+        : columns_(columns),
+          rows_(rows),
+          area_((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)),
+          plane_(a.z, b.z, c.z, area_ < 0 ? -area_ : area_) {
+        const std::int32_t sign = area_ >> 31 | 1, x = 64 * columns.first + 32, y = 64 * rows.first + 32;
+        const auto edge = [=](const shelter_vertex& from, const shelter_vertex& to) {
+            const std::int32_t dx = sign * (to.x - from.x), dy = sign * (to.y - from.y);
+            return stepped_weight{dx * (y - from.y) - dy * (x - from.x), -64 * dy, 64 * dx};
+        };
+        a_ = edge(b, c);
+        b_ = edge(c, a);
+        area_ *= sign;
     }
-}
+
+    template <class Write>
+    RIGCOAT_DETAIL_INLINE void raster(std::int32_t size, Write write) const noexcept {
+        if (area_ == 0) return;
+        if (columns_.count() * rows_.count() <= 8) {
+            raster_box(size, write);
+        } else {
+            raster_spans(size, write);
+        }
+    }
+
+private:
+    struct stepped_weight {
+        std::int32_t first, right, up;  ///< at the box's first texel, and the change for a step along u or v
+    };
+
+    /// Most of an avatar's triangles cover a texel or none, where branches cost more than arithmetic. So this
+    /// is one flat loop that writes every sample, with height 0 if it is outside.
+    template <class Write>
+    RIGCOAT_DETAIL_INLINE void raster_box(std::int32_t size, Write write) const noexcept {
+        std::int32_t i = 0, j = 0;
+        for (std::int32_t left = columns_.count() * rows_.count(); left > 0; --left) {
+            const std::int32_t wa = a_.first + i * a_.right + j * a_.up,
+                               wb = b_.first + i * b_.right + j * b_.up;
+            const std::int32_t wc = area_ - wa - wb, inside = ~((wa | wb | wc) >> 31);
+            const std::uint32_t height =
+                plane_.at(wa & inside, wb & inside, (wc & inside) | (area_ & ~inside));
+            write(texel(size, i, j), height & static_cast<std::uint32_t>(inside));
+            const std::int32_t same_row = -static_cast<std::int32_t>(i + 1 < columns_.count());
+            i = (i + 1) & same_row;
+            j += 1 + same_row;
+        }
+    }
+
+    /// A row's covered texels are one run, so the search stops at its end.
+    template <class Write>
+    void raster_spans(std::int32_t size, Write write) const noexcept {
+        for (std::int32_t j = 0; j < rows_.count(); ++j) {
+            std::int32_t i = 0, wa = a_.first + j * a_.up, wb = b_.first + j * b_.up;
+            const auto inside = [&] { return (wa | wb | (area_ - wa - wb)) >= 0; };
+            for (; i < columns_.count() && !inside(); ++i, wa += a_.right, wb += b_.right) {
+            }
+            for (; i < columns_.count() && inside(); ++i, wa += a_.right, wb += b_.right)
+                write(texel(size, i, j), plane_.at(wa, wb, area_ - wa - wb));
+        }
+    }
+
+    [[nodiscard]] std::size_t texel(std::int32_t size, std::int32_t i, std::int32_t j) const noexcept {
+        return static_cast<std::size_t>((rows_.first + j) * size + columns_.first + i);
+    }
+
+    texel_range columns_, rows_;
+    std::int32_t area_;
+    height_plane plane_;
+    stepped_weight a_{}, b_{};
+};
 
 }  // namespace rigcoat::inline v1::detail

@@ -54,7 +54,7 @@ namespace detail {
 }
 }  // namespace detail
 
-/// Checks everything that the passes take on trust, for buffers of `texels` elements. A failure's `part` is
+/// Checks the ranges that the passes take on trust, for buffers of `texels` elements. A failure's `part` is
 /// the draw, or its `index` the map. Spec: SHELTER-15.
 inline status check_shelter_crowd(const shelter_crowd& crowd, std::size_t texels) noexcept {
     for (std::size_t i = 0; i < crowd.maps.size(); ++i) {

@@ -45,5 +45,6 @@ if is_variable('bench')
 endif
 
 subdir('conformance/tests')
+subdir('docs/examples')
 subdir('conformance/adoption')
 subdir('fuzz')

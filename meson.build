@@ -30,6 +30,7 @@ features = [
   'cor',
   'weld',
   'shelter',
+  'snow',
 ]
 
 vulkan = dependency('vulkan', required: get_option('vulkan'))

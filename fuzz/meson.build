@@ -6,6 +6,7 @@ fuzz_targets = [
   'weld_discover',
   'weld_list',
   'shelter',
+  'snow',
 ]
 
 if not with_tests and not get_option('fuzz')

@@ -9,6 +9,7 @@
 #include "inspect/cor.hpp"
 #include "inspect/report.hpp"
 #include "inspect/shelter.hpp"
+#include "inspect/snow.hpp"
 #include "inspect/weights.hpp"
 #include "inspect/weld.hpp"
 #include "system/files.hpp"
@@ -32,7 +33,9 @@ int inspect_command(const inspect_arguments& arguments) {
     add_to_report(out, what, inspect_weights(what));
     add_to_report(out, what, inspect_cor(what));
     add_to_report(out, what, inspect_weld(what));
-    add_to_report(out, what, inspect_shelter(what));
+    const shelter_findings shelter = inspect_shelter(what);
+    add_to_report(out, what, shelter);
+    add_to_report(out, what, inspect_snow(what, shelter.grid));
 
     const std::filesystem::path folder = arguments.out;
     for (const auto& [name, data] : out.files)

@@ -7,14 +7,11 @@ profile skin_profile();
 profile cor_profile();
 profile weld_profile();
 profile shelter_profile();
+profile snow_profile();
 
 const std::vector<profile>& profiles() {
     static const std::vector<profile> all = {
-        weights_profile(),
-        skin_profile(),
-        cor_profile(),
-        weld_profile(),
-        shelter_profile(),
+        weights_profile(), skin_profile(), cor_profile(), weld_profile(), shelter_profile(), snow_profile(),
     };
     return all;
 }

@@ -4,5 +4,6 @@
 #include "cor.hpp"
 #include "shelter.hpp"
 #include "skin.hpp"
+#include "snow.hpp"
 #include "weights.hpp"
 #include "weld.hpp"

@@ -9,7 +9,8 @@ uint rigcoat_load_snow_grip(uint texel) {
 }
 
 uint rigcoat_load_snow_object(uint part) {
-    return part < job.motion_count ? motions[13u * (job.first_motion + part) + 12u] : part;
+    if (part >= job.motion_count) return part;
+    return motions[13u * (job.first_motion + part) + 12u];
 }
 
 void rigcoat_land_snow(uint texel, uint depth) {

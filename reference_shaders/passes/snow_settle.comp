@@ -7,7 +7,8 @@
 
 uint rigcoat_load_snow_top(uint texel) {
     uint landed = landings[3u * texel];
-    return job.rebase == 0u ? landed : raster[texel] >> 16 | rigcoat_settled_snow(landed) << 16;
+    if (job.rebase == 0u) return landed;
+    return raster[texel] >> 16 | rigcoat_settled_snow(landed) << 16;
 }
 
 void main() {

@@ -17,7 +17,8 @@ ivec2 rigcoat_detail_toward(int direction) {
 }
 
 uint rigcoat_detail_snow_top_at(rigcoat_shelter_map map, ivec2 at) {
-    return rigcoat_detail_on_grid(map, at) ? rigcoat_load_snow_top(rigcoat_detail_texel_index(map, at)) : 0u;
+    if (!rigcoat_detail_on_grid(map, at)) return 0u;
+    return rigcoat_load_snow_top(rigcoat_detail_texel_index(map, at));
 }
 
 bool rigcoat_is_snowy(rigcoat_shelter_map map, ivec2 at) {

@@ -10,6 +10,7 @@ handlers skin_reference();
 handlers cor_reference();
 handlers weld_reference();
 handlers shelter_reference();
+handlers snow_reference();
 
 /// Every operation.
 inline handlers reference_port() {
@@ -19,6 +20,7 @@ inline handlers reference_port() {
     all.merge(cor_reference());
     all.merge(weld_reference());
     all.merge(shelter_reference());
+    all.merge(snow_reference());
     return all;
 }
 

@@ -11,6 +11,7 @@ handlers skin_shaders(vulkan::device& gpu);
 handlers cor_shaders(vulkan::device& gpu);
 handlers weld_shaders(vulkan::device& gpu);
 handlers shelter_shaders(vulkan::device& gpu);
+handlers snow_shaders(vulkan::device& gpu);
 
 /// Every operation that a shader does.
 inline handlers shader_port(vulkan::device& gpu) {
@@ -20,6 +21,7 @@ inline handlers shader_port(vulkan::device& gpu) {
     all.merge(cor_shaders(gpu));
     all.merge(weld_shaders(gpu));
     all.merge(shelter_shaders(gpu));
+    all.merge(snow_shaders(gpu));
     return all;
 }
 

@@ -27,7 +27,8 @@ struct snow_frame {
     buffer jobs;
     std::uint32_t job_count = 0;
     buffer motions, raster;
-    buffer ledgers{};  ///< six u32 a job, which the passes add to; none if it has no handle
+    buffer ledgers{};                  ///< six u32 a job, which the passes add to; none if it has no handle
+    std::uint32_t largest_size = 256;  ///< of the jobs' maps
 };
 
 /// Rebases and steps the jobs' maps.
@@ -36,7 +37,7 @@ inline void record_snow_update(commands& list, const snow_crowd& crowd, const sn
     const std::vector bindings{
         frame.jobs,  crowd.rules,   frame.motions,  frame.raster,
         crowd.state, crowd.support, crowd.landings, keep_ledgers ? frame.ledgers : crowd.landings};
-    const extent texels{256, 256, frame.job_count};
+    const extent texels{frame.largest_size, frame.largest_size, frame.job_count};
     list.dispatch("snow_cap", bindings, keep_ledgers ? 1U : 0U, texels);
     list.barrier();
     list.dispatch("snow_carry", bindings, keep_ledgers ? 1U : 0U, texels);

@@ -1,0 +1,236 @@
+// The cases of the rules, the clock, the tick and what reads a field.
+#include <limits>
+
+#include "operations/snow/samples.hpp"
+
+namespace rigcoat::conformance::snow_samples {
+namespace {
+
+constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+constexpr float infinite = std::numeric_limits<float>::infinity();
+
+test_case clock_case(const char* name, const char* requirement, const std::vector<snow_clock_frame>& frames,
+                     const std::vector<snow_step>& steps = {}, const snow_options& options = {}) {
+    test_case made{name, {requirement}, {{"options", options}, {"frames", frames}}};
+    if (!steps.empty()) made.by_hand.set("steps", steps);
+    return made;
+}
+
+/// A frame a tick at each of these places along x.
+std::vector<snow_clock_frame> path(const std::vector<float>& places) {
+    std::vector<snow_clock_frame> frames;
+    for (const float x : places)
+        frames.push_back(
+            {.time_low = 62500 * static_cast<std::uint32_t>(frames.size()), .position = {x, 0, 0}});
+    return frames;
+}
+
+test_case tick_row(const char* name, std::vector<std::string> requirements, const texels& before,
+                   const u16s& caps, const snow_step& step, const texels& after,
+                   const stored_ledger& ledger) {
+    sample s = row_of(before);
+    for (std::size_t k = 0; k < caps.size(); ++k) s.support[k].cap = caps[k];
+    return {name, std::move(requirements), s.tick_request({step}), {{"state", after}, {"ledger", ledger}}};
+}
+
+}  // namespace
+
+std::vector<test_case> rules_cases() {
+    const auto with = [](const char* name, const snow_options& options, const char* requirement = "SNOW-3") {
+        return test_case{name, {requirement}, {{"options", options}}};
+    };
+    generator random(605);
+    return {
+        with("defaults", {}, "SNOW-4"),
+        with("largest",
+             {0.125F, 0.12F, 0.25F, 1, 0.125F, 0.125F, 0.125F, 0.125F, 0.125F, 0.125F, 16, 16, 255, 256, 4095,
+              4096, 79, 80, 85},
+             "SNOW-4"),
+        with("smallest", {0, 0, -0.0F, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x1p-12F, 0, 0x1p-12F, 0, 1, 1}),
+        with("rounds-to-nearest", {.max_depth = 0.03F, .ledge = 0x1p-14F, .fall_rate = 0.001F}),
+        with("random", any_options(random), "SNOW-4"),
+        with("too-deep", {.max_depth = 0.126F}),
+        with("negative", {.cling = -0.001F}),
+        with("nan", {.fall_rate = not_a_number}),
+        with("infinite", {.shed_rate = infinite}),
+        with("empty-speed-ramp", {.shed_speed_start = 6}),
+        with("empty-acceleration-ramp", {.shed_acceleration_full = 15}),
+        with("slide-angles-equal", {.slide_start_degrees = 60}),
+        with("repose-too-steep", {.repose_degrees = 86}),
+    };
+}
+
+std::vector<test_case> clock_cases() {
+    // By default half a unit creeps in a tick, so an odd tick has 0 and an even one 1.
+    constexpr snow_step odd{1, 0, 4, 0, 4, 0, 512, 0}, even{1, 0, 4, 0, 4, 1, 512, 0};
+    const auto shedding = [](snow_step step, std::uint32_t k) { return step.shed = k, step; };
+    std::vector<test_case> all{
+        clock_case("ticks-on-the-boundary", "SNOW-15", {{100}, {62499}, {62500}, {124999}, {125001}},
+                   {{}, {}, odd, {}, even}),
+        clock_case("long-pause", "SNOW-15", {{0}, {60'000'000}},
+                   {{}, {960, 0, 3840, 0, 3840, 480, 65536, 0}}),
+        clock_case("years-and-backwards", "SNOW-15",
+                   {{0}, {0, 0x7FFFFFFF}, {70000, 0x7FFFFFFF}, {5}, {62500}}),
+        clock_case("teleport", "SNOW-15",
+                   {{0}, {62500, 0, 1, 1, {900, 0, 0}, 0, 1}, {125000, 0, 1, 1, {900, 0, 0}}},
+                   {{}, {.clear = 1}, even}),
+        clock_case("melts-under-cover-while-snowing", "SNOW-16", {{0}, {62500, 0, 1, 0}},
+                   {{}, {1, 0, 0, 4, 4, 0, 512, 0}}),
+        clock_case("indoors-ignores-the-sky", "SNOW-16", {{0}, {62500, 0, 1, 1, {}, 1}},
+                   {{}, {1, 0, 0, 16, 16, 0, 512, 0}}),
+        clock_case("part-cover-is-netted", "SNOW-16", {{0}, {62500, 0, 1, 0.75F}},
+                   {{}, {1, 0, 2, 0, 4, 0, 512, 0}}),
+        clock_case("light-snow-adds-up", "SNOW-16",
+                   {{0}, {62500, 0, 0.1F}, {125000, 0, 0.1F}, {187500, 0, 0.1F}}),
+        clock_case("weather-is-clamped", "SNOW-16",
+                   {{0}, {62500, 0, 7, infinite}, {125000, 0, -1, 1}, {187500, 0, not_a_number, -2}}),
+        clock_case("walking", "SNOW-17", path({0, 0.2F, 0.4F}), {{}, odd, even}),
+        // 5 m/s is halfway up the ramp, and the first velocity is no acceleration.
+        clock_case("running", "SNOW-17", path({0, -0.3125F, -0.625F}),
+                   {{}, shedding(odd, 4096), shedding(even, 4096)}),
+        // From +1 to −1 m/s in a tick is 32 m/s², and 8192 × 17 / 25 is 5570.56.
+        clock_case("shaking", "SNOW-17", path({0, 0.0625F, 0}), {{}, odd, shedding(even, 5570)}),
+        clock_case("wild-positions", "SNOW-17", path({0, infinite, -infinite, not_a_number, 4000})),
+    };
+    generator random(606);
+    std::vector<snow_clock_frame> jitter, mixed;
+    for (std::uint32_t k = 0; k < 40; ++k) {
+        jitter.push_back({k * 6944, 0, 1, 1, {k % 2 == 0 ? 4000.0F : 4000.001F, 0, 0}});
+        mixed.push_back({k * 90000 + random.below(90000),
+                         3,
+                         random.real(0, 1),
+                         random.real(0, 1),
+                         {random.real(0, 0.4), random.real(0, 0.2), random.real(-0.2, 0)},
+                         random.below(8) / 7,
+                         random.below(16) / 15});
+    }
+    all.push_back(clock_case("jitter-between-ticks", "SNOW-17", jitter));
+    all.push_back(clock_case("mixed", "SNOW-15", mixed, {}, {.fall_rate = 0.003F, .creep_rate = 0.0001F}));
+    return all;
+}
+
+std::vector<test_case> tick_cases() {
+    const u16s roomy{30000, 30000, 30000};
+    std::vector<test_case> all{
+        tick_row("deposits-up-to-the-cap", {"SNOW-20", "SNOW-2"}, {{9000, 0}, {9000, 98}, {}},
+                 {100, 100, 100}, {.ticks = 1, .deposit = 4}, {{9000, 4}, {9000, 100}, {}}, {6}),
+        tick_row("under-melts-while-snowing", {"SNOW-20"}, {{9000, 0, 5000, 10}, {9000, 0, 5000, 3}},
+                 {100, 100}, snowing, {{9000, 4, 5000, 6}, {9000, 4, 5000, 0}}, {8, 7}),
+        tick_row("melt-stops-at-zero", {"SNOW-20"}, {{9000, 20}, {9000, 3}}, {100, 100},
+                 {.ticks = 1, .melt = 16}, {{9000, 4}, {9000, 0}}, {0, 19}),
+        tick_row("shed-rounds-up", {"SNOW-21", "SNOW-18"}, {{9000, 1, 5000, 801}}, {100},
+                 {.ticks = 1, .shed = 8192}, {{9000, 0, 5000, 700}}, {0, 0, 102}),
+        tick_row("shed-everything", {"SNOW-21", "SNOW-18"}, {{9000, 65535}}, {65535},
+                 {.ticks = 1, .shed = 0xFFFFFFFF}, {{9000, 0}}, {0, 0, 65535}),
+        // The holds are 400, 0 and 3000 + 6144.
+        tick_row("clings-then-slides", {"SNOW-22"}, {{9000, 400}, {1000, 400}, {5000, 9144 + 1280}},
+                 {100, 0, 3000}, {.ticks = 1, .creep = 1, .slide = 512},
+                 {{9000, 399}, {1000, 396}, {5000, 9144 + 1270}}, {0, 0, 0, 15}),
+        // The rise of repose is 80 × 703 >> 3 = 7030. In place, the second move would see the first.
+        tick_row("repose-reads-old-depths", {"SNOW-19"}, {{9000, 23030}, {9000, 8000}, {9000, 170}}, roomy,
+                 {.ticks = 1}, {{9000, 22030}, {9000, 8900}, {9000, 270}}, {}),
+        tick_row("repose-counts-the-ground", {"SNOW-19"}, {{9138, 3414}, {9000, 0}, {9139, 9000}}, roomy,
+                 {.ticks = 1}, {{9138, 3314}, {9000, 100}, {9139, 9000}}, {}),
+        tick_row("teleport-clears-both-slots", {"SNOW-18"}, {{9000, 70, 5000, 30}}, {100}, {1, 1, 4},
+                 {{9000, 0, 5000, 0}}, {0, 0, 0, 0, 0, 100}),
+        tick_row("no-ticks-no-change", {"SNOW-18"}, {{9000, 30000}, {9000, 0}}, {100, 100}, {0, 0, 4, 4},
+                 {{9000, 30000}, {9000, 0}}, {}),
+        tick_row("amounts-are-not-per-tick", {"SNOW-18"}, {{9000, 0}}, {100}, {.ticks = 5, .deposit = 20},
+                 {{9000, 20}}, {20}),
+    };
+    sample spike{.window = {254, 0, 2, 2}, .state = {{9000, 0}, {9000, 11529}, {9000, 0}, {9000, 0}}};
+    // A diagonal is 113 long and its rise is 9929, so it takes 1600 >> 4 where a side takes 4499 >> 3.
+    all.push_back({"repose-diagonal",
+                   {"SNOW-19"},
+                   spike.tick_request({{.ticks = 1}}),
+                   {{"state", texels{{9000, 562}, {9000, 10305}, {9000, 100}, {9000, 562}}}}});
+    sample gentle = row_of({{9100, 16}, {9000, 0}, {9130, 65535}, {9000, 65535}});
+    gentle.options.repose_degrees = 10;
+    all.push_back({"repose-within-limits", {"SNOW-19"}, gentle.tick_request({{.ticks = 1}})});
+    const sample coarse{.grid = {128, 1}, .window = {0, 0, 1, 1}, .state = {{9000, 10}}};
+    all.push_back({"ledger-counts-volume",
+                   {"SNOW-2"},
+                   coarse.tick_request({{.ticks = 1, .melt = 3}}),
+                   {{"ledger", stored_ledger{0, 48}}}});
+
+    generator random(607);
+    const std::vector<std::string> whole{"SNOW-19", "SNOW-20", "SNOW-21", "SNOW-22", "SNOW-2"};
+    all.push_back({"hills", whole,
+                   hills(random, {}, {117, 60, 19, 14})
+                       .tick_request({snowing, snowing, {1, 0, 0, 9, 9, 1, 512, 900}})});
+    for (const char* name : {"noise-1", "noise-2", "noise-3"}) {
+        const sample s = noise(random, {128, random.below(4)}, {117, 119, 11, 9});
+        all.push_back(
+            {name, {"SNOW-1", "SNOW-19", "SNOW-22"}, s.tick_request({any_step(random), any_step(random)})});
+    }
+    return all;
+}
+
+std::vector<test_case> mesh_cases() {
+    using indices = std::vector<std::uint32_t>;
+    const auto square = [](texels state) {
+        return sample{.window = {127, 127, 2, 2}, .state = std::move(state)};
+    };
+    constexpr float half = 40 * 0x1p-13F, top = 0x1p-8F;
+    std::vector<test_case> all{
+        {"lone-texel",
+         {"SNOW-24", "SNOW-25", "SNOW-26"},
+         row_of({{8192, 1024}}).mesh_request(1),
+         {{"positions",
+           std::vector<float>{half, half, top, 2 * half, half, 0, half, 2 * half, 0, 0, half, 0, half, 0, 0}},
+          {"indices", indices{2, 0, 1, 3, 0, 2, 4, 0, 3, 1, 0, 4}}}},
+        {"y-up", {"SNOW-24", "SNOW-26"}, row_of({{8192, 1024}}).mesh_request(0)},
+        {"too-thin",
+         {"SNOW-24"},
+         row_of({{9000, 256}, {0, 5000}, {9000, 0, 5000, 5000}}).mesh_request(),
+         {{"indices", indices{}}}},
+        {"rim-meets-bare-ground", {"SNOW-24"}, row_of({{9101, 0}, {9000, 3000}, {8700, 0}}).mesh_request()},
+        {"ledge-splits",
+         {"SNOW-5", "SNOW-24", "SNOW-25"},
+         row_of({{9000, 3000}, {9218, 3000}, {9437, 3000}}).mesh_request()},
+        {"closed-square",
+         {"SNOW-25"},
+         square({{9000, 900}, {9010, 1900}, {9020, 2900}, {9030, 900}}).mesh_request()},
+        {"three-of-a-square",
+         {"SNOW-25"},
+         square({{9000, 900}, {9010, 1900}, {}, {9030, 900}}).mesh_request()},
+        {"diagonals-stay-apart", {"SNOW-25"}, square({{9000, 900}, {}, {}, {9000, 900}}).mesh_request()},
+        {"spiral", {"SNOW-25"}, square({{9000, 900}, {9200, 900}, {9600, 900}, {9400, 900}}).mesh_request()},
+    };
+    generator random(608);
+    const std::vector<std::string> whole{"SNOW-24", "SNOW-25", "SNOW-26"};
+    all.push_back({"hills", whole, hills(random, {}, {122, 60, 13, 9}).mesh_request()});
+    all.push_back({"hills-in-a-corner", whole, hills(random, {256, 3}, {250, 250, 6, 6}).mesh_request(1)});
+    sample wild = noise(random, {128, 2}, {0, 0, 7, 6});
+    wild.options.visible_depth = 0;
+    all.push_back({"noise", whole, wild.mesh_request()});
+    return all;
+}
+
+std::vector<test_case> depth_cases() {
+    constexpr float unit = 0x1p-13F, mid = 40 * unit, mm = 0x1p-18F;
+    const sample row = row_of({{16384, 4000, 8192, 500}, {16384, 2000}});
+    generator random(609);
+    const sample rough = hills(random, {128}, {0, 0, 9, 9});
+    std::vector<float> points;
+    for (int k = 0; k < 90; ++k)
+        points.insert(points.end(),
+                      {random.real(-1.27, -1.06), random.real(-1.27, -1.06), random.real(1.35, 1.7)});
+    return {
+        {"blends-between-centres",
+         {"SNOW-27"},
+         row.depth_request({mid, mid, 1, 60 * unit, mid, 1, 0, mid, 1}),
+         {{"depths", std::vector{4000 * mm, 3500 * mm, 2000 * mm}}}},
+        {"picks-the-surface",
+         {"SNOW-27", "SNOW-5"},
+         row.depth_request({mid, mid, 0, mid, mid, 0.5F, mid, mid, 1 - 218 * unit, mid, mid, 1 - 219 * unit}),
+         {{"depths", std::vector{500 * mm, 0.0F, 4000 * mm, 0.0F}}}},
+        {"not-finite",
+         {"SNOW-27"},
+         row.depth_request({not_a_number, mid, 1, mid, -infinite, 1, mid, mid, infinite, 1e30F, 0, 0}),
+         {{"depths", std::vector<float>(4)}}},
+        {"hills-in-a-corner", {"SNOW-27"}, rough.depth_request(points)},
+    };
+}
+
+}  // namespace rigcoat::conformance::snow_samples

@@ -1,0 +1,119 @@
+#include <rigcoat/snow.hpp>
+
+#include "operations/snow/layouts.hpp"
+#include "ports/reference/reference.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+snow_rules requested_rules(const buffers& in) {
+    return *make_snow_rules(in.one<snow_options>("options"));
+}
+
+up_axis requested_up(const buffers& in) {
+    return in.one<std::uint32_t>("up") == 0 ? up_axis::y : up_axis::z;
+}
+
+reply answer_rules(const buffers& in) {
+    const result<snow_rules> rules = make_snow_rules(in.one<snow_options>("options"));
+    if (!rules) return rules.error();
+    return buffers{{"rules", *rules}};
+}
+
+reply answer_motion(const buffers& in) {
+    using stored = std::array<float, 12>;
+    const auto matrix = [](const stored& rows) {
+        glm::mat4 m(1.0F);
+        for (int k = 0; k < 12; ++k) m[k % 4][k / 4] = rows[static_cast<std::size_t>(k)];
+        return m;
+    };
+    const auto before = in.get<stored>("before"), now = in.get<stored>("now");
+    std::vector<std::array<std::int32_t, 12>> rows;
+    for (std::size_t k = 0; k < before.size(); ++k)
+        rows.push_back(make_snow_motion(matrix(before[k]), matrix(now.at(k)), requested_up(in)).rows);
+    return buffers{{"rows", rows}};
+}
+
+reply answer_clock(const buffers& in) {
+    const snow_rules rules = requested_rules(in);
+    snow_clock clock;
+    std::vector<snow_step> steps;
+    for (const snow_clock_frame& f : in.get<snow_clock_frame>("frames")) {
+        const glm::vec3 position(f.position[0], f.position[1], f.position[2]);
+        steps.push_back(advance_snow_clock(
+            clock, f.time(), {f.snowfall, f.open_sky, position, f.indoors != 0, f.teleported != 0}, rules));
+    }
+    return buffers{{"steps", steps}};
+}
+
+result<snow_ledger> rebase_request(snow_request& map, std::span<const snow_motion> motions,
+                                   const snow_rules& rules) {
+    std::vector<snow_landing> scratch(map.raster.size(), {~0U, ~0U, ~0U});
+    return rebase_snow(map.store.field(), map.raster, motions, rules, scratch);
+}
+
+reply answer_cap(const buffers& in) {
+    snow_request map(in);
+    if (const auto done = rebase_request(map, {}, requested_rules(in)); !done) return done.error();
+    return buffers{{"caps", map.caps()}};
+}
+
+reply answer_rebase(const buffers& in) {
+    snow_request map(in);
+    const snow_rules rules = requested_rules(in);
+    auto ledger = rebase_request(map, in.get<snow_motion>("motions"), rules);
+    if (!ledger) return ledger.error();
+    *ledger += *tick_snow(map.store.field(), in.one<snow_step>("step"), rules);
+    return buffers{{"state", map.state()}, {"support", map.support()}, {"ledger", store_ledger(*ledger)}};
+}
+
+reply answer_tick(const buffers& in) {
+    snow_request map(in);
+    const snow_rules rules = requested_rules(in);
+    snow_ledger ledger;
+    for (const snow_step& step : in.get<snow_step>("steps"))
+        ledger += *tick_snow(map.store.field(), step, rules);
+    return buffers{{"state", map.state()}, {"ledger", store_ledger(ledger)}};
+}
+
+reply answer_resample(const buffers& in) {
+    snow_request map(in);
+    snow_store to{in.one<shelter_grid>("new_grid")};
+    if (const auto done = resample_snow(to.field(), map.store.field(), requested_rules(in)); !done)
+        return done.error();
+    const auto window = in.one<snow_window>("new_window");
+    return buffers{{"state", window.cut(to.texels, to.grid)}, {"support", window.cut(to.support, to.grid)}};
+}
+
+reply answer_mesh(const buffers& in) {
+    const snow_request map(in);
+    const std::size_t room = map.window.count();
+    std::vector<glm::vec3> positions(5 * room), normals(5 * room);
+    std::vector<std::uint32_t> indices(12 * room);
+    const auto size = build_snow_mesh({positions, normals, indices}, map.store.grid, map.store.texels,
+                                      requested_rules(in), requested_up(in));
+    if (!size) return size.error();
+    positions.resize(size->vertices);
+    normals.resize(size->vertices);
+    indices.resize(size->indices);
+    return buffers{{"positions", positions}, {"normals", normals}, {"indices", indices}};
+}
+
+reply answer_depth(const buffers& in) {
+    const snow_request map(in);
+    const snow_rules rules = requested_rules(in);
+    std::vector<float> depths;
+    for (const glm::vec3& point : in.get<glm::vec3>("points"))
+        depths.push_back(snow_depth_at(map.store.grid, map.store.texels, point, rules));
+    return buffers{{"depths", depths}};
+}
+
+}  // namespace
+
+handlers snow_reference() {
+    return {{"snow.rules", answer_rules},       {"snow.motion", answer_motion}, {"snow.clock", answer_clock},
+            {"snow.cap", answer_cap},           {"snow.rebase", answer_rebase}, {"snow.tick", answer_tick},
+            {"snow.resample", answer_resample}, {"snow.mesh", answer_mesh},     {"snow.depth", answer_depth}};
+}
+
+}  // namespace rigcoat::conformance

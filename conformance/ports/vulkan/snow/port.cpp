@@ -1,0 +1,131 @@
+#include <algorithm>
+
+#include "operations/snow/layouts.hpp"
+#include "ports/vulkan/shaders.hpp"
+#include "ports/vulkan/snow/passes.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+/// Nothing starts at element 0 of a crowd's buffers, so a pass that forgets an offset fails.
+constexpr std::uint32_t lead = 4;
+
+template <class T>
+std::vector<T> after_lead(std::vector<T> elements, const T& filler) {
+    elements.insert(elements.begin(), lead, filler);
+    return elements;
+}
+
+template <class T>
+std::vector<T> read_after_lead(vulkan::device& gpu, const vulkan::buffer& from, std::size_t count) {
+    std::vector<T> all = gpu.read<T>(from, lead + count);
+    all.erase(all.begin(), all.begin() + lead);
+    return all;
+}
+
+/// A request's field on the device.
+struct device_field {
+    vulkan::device& gpu;
+    snow_request request;
+    shelter_map map;
+    vulkan::snow_crowd crowd;
+
+    device_field(vulkan::device& owner, const buffers& in)
+        : gpu(owner),
+          request(in),
+          map{lead, request.store.grid},
+          crowd{gpu.upload(*make_snow_rules(in.one<snow_options>("options"))),
+                gpu.upload(after_lead(request.store.texels, {9000, 9000, 9000, 9000})),
+                gpu.upload(after_lead(request.store.support, {})),
+                gpu.create_buffer((lead + map.grid.texel_count()) * sizeof(snow_landing))} {}
+
+    /// Applies the steps, each after a rebase if asked, and reads the field back.
+    stored_ledger update(bool rebase, const std::vector<snow_motion>& motions,
+                         const std::vector<snow_step>& steps) {
+        vulkan::snow_frame frame{{},
+                                 2,
+                                 gpu.upload(after_lead(motions, {{}, 99})),
+                                 gpu.upload(after_lead(request.raster, 9000U << 16)),
+                                 gpu.upload(std::vector<stored_ledger>(2)),
+                                 map.grid.size};
+        for (const snow_step& step : steps) {
+            const snow_job job{map, rebase ? 1U : 0U, lead, static_cast<std::uint32_t>(motions.size()), step};
+            // The first job has nothing to do.
+            frame.jobs = gpu.upload(std::vector{snow_job{}, job});
+            gpu.submit([&](vulkan::commands& list) { record_snow_update(list, crowd, frame); });
+        }
+        request.store.texels = read_after_lead<shelter_texel>(gpu, crowd.state, map.grid.texel_count());
+        request.store.support = read_after_lead<snow_support>(gpu, crowd.support, map.grid.texel_count());
+        return gpu.read<stored_ledger>(frame.ledgers, 2)[1];
+    }
+};
+
+reply run_snow_cap(vulkan::device& gpu, const buffers& in) {
+    device_field field(gpu, in);
+    field.update(true, {}, {snow_step{}});
+    return buffers{{"caps", field.request.caps()}};
+}
+
+reply run_snow_rebase(vulkan::device& gpu, const buffers& in) {
+    device_field field(gpu, in);
+    const stored_ledger ledger =
+        field.update(true, in.get<snow_motion>("motions"), in.get<snow_step>("step"));
+    return buffers{
+        {"state", field.request.state()}, {"support", field.request.support()}, {"ledger", ledger}};
+}
+
+reply run_snow_tick(vulkan::device& gpu, const buffers& in) {
+    device_field field(gpu, in);
+    const stored_ledger ledger = field.update(false, {}, in.get<snow_step>("steps"));
+    return buffers{{"state", field.request.state()}, {"ledger", ledger}};
+}
+
+reply run_snow_resample(vulkan::device& gpu, const buffers& in) {
+    const device_field from(gpu, in);
+    const auto grid = in.one<shelter_grid>("new_grid");
+    const auto window = in.one<snow_window>("new_window");
+    const std::size_t count = grid.texel_count();
+    const vulkan::snow_crowd to{
+        from.crowd.rules, gpu.create_buffer((lead + count) * 8), gpu.create_buffer((lead + count) * 8), {}};
+    const auto jobs = gpu.upload(snow_resample_job{{lead, grid}, from.map});
+    gpu.submit([&](vulkan::commands& list) { record_snow_resample(list, to, from.crowd, jobs, 1); });
+    return buffers{{"state", window.cut(read_after_lead<shelter_texel>(gpu, to.state, count), grid)},
+                   {"support", window.cut(read_after_lead<snow_support>(gpu, to.support, count), grid)}};
+}
+
+reply run_snow_mesh(vulkan::device& gpu, const buffers& in) {
+    const device_field field(gpu, in);
+    const auto room = static_cast<std::uint32_t>(field.request.window.count());
+    const auto meshes = vulkan::make_snow_meshes(
+        gpu, {{field.map, in.one<std::uint32_t>("up"), lead, 5 * room, lead, 12 * room}});
+    gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, field.crowd, meshes); });
+    const vulkan::snow_draw draw = gpu.read<vulkan::snow_draw>(meshes.draws, 1)[0];
+    const std::uint32_t vertices = std::min(draw.needed.vertices, 5 * room);
+    return buffers{{"positions", read_after_lead<glm::vec3>(gpu, meshes.positions, vertices)},
+                   {"normals", read_after_lead<glm::vec3>(gpu, meshes.normals, vertices)},
+                   {"indices", read_after_lead<std::uint32_t>(gpu, meshes.indices,
+                                                              std::min(draw.command.indexCount, 12 * room))}};
+}
+
+reply run_snow_depth(vulkan::device& gpu, const buffers& in) {
+    const device_field field(gpu, in);
+    const auto count = static_cast<std::uint32_t>(in.raw("points").size() / 12);
+    const std::vector bindings{field.crowd.rules, field.crowd.state, gpu.upload(in.raw("points")),
+                               gpu.create_buffer(std::size_t{4} * count)};
+    gpu.submit([&](vulkan::commands& list) {
+        list.dispatch("snow_depth", bindings,
+                      std::array{count, lead, field.map.grid.size, field.map.grid.level}, {count});
+    });
+    return buffers{{"depths", gpu.read<float>(bindings[3], count)}};
+}
+
+}  // namespace
+
+handlers snow_shaders(vulkan::device& gpu) {
+    const auto on_gpu = [&gpu](auto run) { return [&gpu, run](const buffers& in) { return run(gpu, in); }; };
+    return {{"snow.cap", on_gpu(run_snow_cap)},   {"snow.rebase", on_gpu(run_snow_rebase)},
+            {"snow.tick", on_gpu(run_snow_tick)}, {"snow.resample", on_gpu(run_snow_resample)},
+            {"snow.mesh", on_gpu(run_snow_mesh)}, {"snow.depth", on_gpu(run_snow_depth)}};
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,97 @@
+// Snow on moving and on real characters.
+#include "characters/gltf.hpp"
+#include "characters/mannequin.hpp"
+#include "inspect/report.hpp"
+#include "inspect/snow.hpp"
+#include "tests/snow/shapes.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+/// The uncovered snow's depths added up, and what of that is over the cap.
+std::pair<double, double> lying_snow(const snow_store& store) {
+    std::uint64_t all = 0, over = 0;
+    for (std::size_t k = 0; k < store.texels.size(); ++k) {
+        all += store.texels[k].depth;
+        over += static_cast<std::uint64_t>(std::max(store.texels[k].depth - store.support[k].cap, 0));
+    }
+    return {static_cast<double>(all), static_cast<double>(over)};
+}
+
+/// The snow that shows through a loop of a clip after 240 s of it, against the most that the same poses hold
+/// when still.
+double kept_through(const character& who, const clip& motion) {
+    const auto count = static_cast<std::size_t>(std::lround(16 * motion.seconds));
+    std::vector<snow_scene> scenes;
+    double still = 0, moving = 0, over_cap = 0;
+    for (std::size_t k = 0; k < count; ++k) {
+        scenes.push_back(make_snow_scene(who, {}, motion, k, count));
+        snow_avatar statue;
+        statue.rebase(scenes.back());
+        statue.wait(240'000'000);
+        still += lying_snow(statue.store).first;
+    }
+    snow_avatar avatar;
+    constexpr std::size_t ticks = 240 * 16;
+    for (std::size_t tick = 0; tick < ticks; ++tick) {
+        avatar.rebase(scenes[tick % count]);
+        avatar.wait(snow_tick_microseconds);
+        if (tick + count < ticks) continue;
+        moving += lying_snow(avatar.store).first;
+        over_cap += lying_snow(avatar.store).second;
+    }
+    CAPTURE(who.name, motion.name, over_cap / moving);
+    CHECK(static_cast<std::int64_t>(avatar.volume()) == avatar.ledger.balance());
+    // The figure must not come from piling snow where a still pose has none.
+    CHECK(moving < 1.1 * still);
+    CHECK(over_cap < 0.25 * moving);
+    return moving / still;
+}
+
+}  // namespace
+
+TEST_CASE("snow rides with the mannequin's walk", "[SNOW-10][SNOW-11]") {
+    const character who = make_mannequin({.detail = 1});
+    CHECK(kept_through(who, find_clip(who, "walk")) >= 0.75);
+}
+
+TEST_CASE("snow rides with real characters", "[SNOW-10][SNOW-11]") {
+    if (corpus_file("real").empty()) return;
+    const character cesium = load_character(corpus_file("real/Khronos_CesiumMan.glb"));
+    const character clips = load_character(corpus_file("real/M2M_Mannequin_Clips.glb"));
+    CHECK(kept_through(cesium, cesium.clips.at(0)) >= 0.75);
+    CHECK(kept_through(clips, find_clip(clips, "Walk_Loop")) >= 0.75);
+    CHECK(kept_through(clips, find_clip(clips, "Idle_Loop")) >= 0.90);
+}
+
+TEST_CASE("snow lies on a horse's back", "[SNOW-8]") {
+    if (corpus_file("real").empty()) return;
+    const character horse = load_character(corpus_file("real/M2M_Horse.glb"));
+    const shelter_grid grid{256, 1};
+    snow_avatar avatar(grid);
+    avatar.rebase(make_snow_scene(horse, grid, node_pose(horse), node_pose(horse)));
+    snow_for(avatar);
+    for (std::size_t j = 118; j < 138; ++j) {
+        const shelter_texel spine = avatar.store.texels[256 * j + 128];
+        CHECK(shelter_height_metres(spine.height) > 1);
+        CHECK(spine.depth * shelter_depth_unit > 0.02F);
+    }
+}
+
+TEST_CASE("the report gives the snow's volume, and the same snow in its map") {
+    subject what = make_subject(make_mannequin({.detail = 1}), 1);
+    const snow_findings found = inspect_snow(what, {}, {.seconds = 8, .clip = GENERATE("", "idle")});
+    report out;
+    add_to_report(out, what, found);
+    double litres = 0;
+    for (const glm::vec2& pair : from_bytes<glm::vec2>(out.files.at("shelter.rg32f")))
+        litres += 1000 * double{pair.y} * std::pow(2.5 / 256, 2);
+    CHECK(litres > 0.2);
+    CHECK(out.figures["snow"]["volume_ml"].get<double>() == Approx(1000 * litres).epsilon(0.02));
+    CHECK(out.figures["snow"]["ledger_error"].get<int>() == 0);
+    CHECK_FALSE(found.surface.indices.empty());
+    CHECK_THROWS_WITH(inspect_snow(what, {}, {.seconds = -1}), says("0 to 3600"));
+    CHECK_THROWS_WITH(inspect_snow(what, {}, {.clip = "dance"}), says("walk"));
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,129 @@
+// What callers rely on besides the numbers: refusals, and no allocation.
+#include <limits>
+#include <numbers>
+
+#include "tests/snow/shapes.hpp"
+
+namespace rigcoat::conformance {
+
+TEST_CASE("an option outside its range is refused by name", "[SNOW-3]") {
+    const auto refuses = [](const snow_options& options, const std::string& name) {
+        const status failure = make_snow_rules(options).error();
+        CHECK(failure.code == errc::invalid_option);
+        CHECK(std::string(failure.message).substr(0, name.size() + 1) == name + " ");
+    };
+    using o = snow_options;
+    const std::vector<std::pair<float o::*, std::string>> floats{
+        {&o::max_depth, "max_depth"},
+        {&o::edge_radius, "edge_radius"},
+        {&o::ledge, "ledge"},
+        {&o::match_height, "match_height"},
+        {&o::cling, "cling"},
+        {&o::visible_depth, "visible_depth"},
+        {&o::fall_rate, "fall_rate"},
+        {&o::cover_melt_rate, "cover_melt_rate"},
+        {&o::indoor_melt_rate, "indoor_melt_rate"},
+        {&o::creep_rate, "creep_rate"},
+        {&o::slide_rate, "slide_rate"},
+        {&o::shed_rate, "shed_rate"},
+        {&o::shed_speed_start, "shed_speed_start"},
+        {&o::shed_speed_full, "shed_speed_full"},
+        {&o::shed_acceleration_start, "shed_acceleration_start"},
+        {&o::shed_acceleration_full, "shed_acceleration_full"}};
+    for (const auto& [member, name] : floats) {
+        for (const float bad : {-0.01F, 5000.0F, std::numeric_limits<float>::quiet_NaN()}) {
+            snow_options options;
+            options.*member = bad;
+            refuses(options, name);
+        }
+    }
+    refuses({.shed_speed_full = 4}, "shed_speed_full");
+    refuses({.shed_acceleration_full = 15}, "shed_acceleration_full");
+    refuses({.slide_start_degrees = 80}, "slide_start_degrees");
+    refuses({.slide_end_degrees = 30}, "slide_end_degrees");
+    refuses({.slide_end_degrees = 81}, "slide_end_degrees");
+    refuses({.repose_degrees = 0}, "repose_degrees");
+    refuses({.repose_degrees = 86}, "repose_degrees");
+}
+
+TEST_CASE("no angle's tangent is near a tie", "[SNOW-3]") {
+    for (std::uint32_t degrees = 1; degrees <= 85; ++degrees) {
+        const double real = 256 * std::tan(degrees * std::numbers::pi / 180);
+        CHECK(std::abs(make_snow_rules({.repose_degrees = degrees})->repose - real) < 0.499);
+    }
+}
+
+TEST_CASE("every edge radius fits the table of rings", "[SNOW-4]") {
+    for (int radius = 0; radius <= 983; ++radius) {
+        const snow_rules rules = *make_snow_rules({.edge_radius = static_cast<float>(radius) * 0x1p-13F});
+        REQUIRE(rules.first_ring[5] <= rules.rings.size());
+        for (const auto& ring : rules.rings) REQUIRE(ring.i <= 12);
+    }
+}
+
+TEST_CASE("a bad grid or size is refused with nothing written") {
+    const shelter_grid grid{128};
+    snow_avatar avatar(grid);
+    const snow_scene scene = disc_scene(grid, 0.2);
+    avatar.rebase(scene);
+    snow_for(avatar);
+    const snow_store before = avatar.store;
+    const snow_rules& rules = avatar.rules;
+    const snow_field good = avatar.store.field();
+    std::vector<snow_landing> scratch(grid.texel_count());
+    const std::vector<std::uint32_t> empty(grid.texel_count());
+
+    for (const auto& [bad, code] :
+         {std::pair(snow_field{{100}, good.texels, good.support}, errc::invalid_option),
+          std::pair(snow_field{grid, good.texels.first(9), good.support}, errc::size_mismatch),
+          std::pair(snow_field{grid, good.texels, {}}, errc::size_mismatch)}) {
+        CHECK(rebase_snow(bad, empty, {}, rules, scratch).error().code == code);
+        CHECK(tick_snow(bad, {.clear = 1}, rules).error().code == code);
+        CHECK(resample_snow(bad, good, rules).error().code == code);
+        CHECK(resample_snow(good, bad, rules).error().code == code);
+    }
+    CHECK(rebase_snow(good, std::span(empty).first(9), {}, rules, scratch).error().code ==
+          errc::size_mismatch);
+    CHECK_THAT(rebase_snow(good, empty, {}, rules, std::span(scratch).first(9)).error().message,
+               says("scratch"));
+    CHECK((avatar.store == before));
+    CHECK(snow_depth_at(grid, good.texels, {0, 0, 1.5F}, rules) > 0.03F);
+    CHECK(snow_depth_at({256}, good.texels, {0, 0, 1.5F}, rules) == 0);
+    CHECK(build_snow_mesh({}, {256}, good.texels, rules, up_axis::y).error().code == errc::size_mismatch);
+
+    const snow_mesh_size size = *measure_snow_mesh(grid, good.texels, rules);
+    std::vector<glm::vec3> enough(size.vertices, glm::vec3(7)), too_few(size.vertices - 1);
+    std::vector<std::uint32_t> indices(size.indices);
+    CHECK_THAT(
+        build_snow_mesh({enough, too_few, indices}, grid, good.texels, rules, up_axis::y).error().message,
+        says("vertices"));
+    CHECK_THAT(
+        build_snow_mesh({enough, enough, std::span(indices).subspan(1)}, grid, good.texels, rules, up_axis::y)
+            .error()
+            .message,
+        says("indices"));
+    CHECK(enough[0].x == 7);
+}
+
+TEST_CASE("a frame of snow allocates nothing") {
+    snow_avatar avatar;
+    snow_store coarse{{128}};
+    const snow_scene scene = disc_scene({}, 0.3);
+    std::vector<glm::vec3> positions(5000), normals(5000);
+    std::vector<std::uint32_t> indices(12000);
+    bool all_ran = false;
+    CHECK(count_allocations([&] {
+              avatar.rebase(scene);
+              avatar.wait(100'000'000);
+              const snow_field field = avatar.store.field();
+              all_ran = make_snow_motion(glm::mat4(1), glm::mat4(1), up_axis::y) == snow_motion{} &&
+                        build_snow_mesh({positions, normals, indices}, field.grid, field.texels, avatar.rules,
+                                        up_axis::y)
+                                ->indices > 0 &&
+                        snow_depth_at(field.grid, field.texels, {0, 0, 1.5F}, avatar.rules) > 0 &&
+                        resample_snow(coarse.field(), field, avatar.rules).ok();
+          }).calls == 0);
+    CHECK(all_ran);
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,128 @@
+#include "characters/mannequin.hpp"
+#include "ports/vulkan/snow/passes.hpp"
+#include "tests/snow/shapes.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+constexpr std::size_t walk_frames = 10;
+
+/// One walking avatar, whose frames are made once.
+struct walker {
+    shelter_map map;
+    snow_avatar avatar{map.grid, {.fall_rate = 0x1p-10F}};
+    std::vector<snow_scene> scenes{};
+};
+
+/// Walks a crowd on the CPU and on the device, and requires the same state, support, ledgers and meshes.
+void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
+    const character who = make_mannequin({.detail = 1});
+    std::vector<walker> walkers;
+    std::uint32_t largest = 0;
+    for (const shelter_map& map : maps) {
+        walkers.push_back({map});
+        for (std::size_t k = 0; k < walk_frames; ++k)
+            walkers.back().scenes.push_back(
+                make_snow_scene(who, map.grid, find_clip(who, "walk"), k, walk_frames));
+        largest = std::max(largest, map.grid.size);
+    }
+    vulkan::device gpu;
+    const std::size_t texels = maps.back().first_texel + maps.back().grid.texel_count();
+    const vulkan::snow_crowd crowd = vulkan::make_snow_crowd(gpu, walkers[0].avatar.rules, texels);
+    const vulkan::buffer jobs = gpu.create_buffer(maps.size() * sizeof(snow_job));
+    const vulkan::buffer ledgers = gpu.upload(std::vector<stored_ledger>(maps.size()));
+    std::vector<vulkan::snow_frame> frames;
+    for (std::size_t k = 0; k < walk_frames; ++k) {
+        std::vector<std::uint32_t> raster;
+        for (const walker& each : walkers)
+            raster.insert(raster.end(), each.scenes[k].raster.begin(), each.scenes[k].raster.end());
+        frames.push_back({jobs, static_cast<std::uint32_t>(maps.size()),
+                          gpu.upload(walkers[0].scenes[k].motions), gpu.upload(raster), ledgers, largest});
+    }
+
+    // It runs for a moment, goes under a roof, and now and then misses a raster.
+    float x = 0;
+    const auto record_tick = [&](vulkan::commands& list, std::size_t tick) {
+        const snow_weather weather{.open_sky = tick % 300 > 270 ? 0.0F : 1.0F,
+                                   .position = {x += tick % 400 / 8 == 6 ? 0.3F : 0.1F, 0, 0}};
+        std::vector<snow_job> now;
+        for (walker& each : walkers) {
+            const snow_scene& scene = each.scenes[tick % walk_frames];
+            const bool rebase = (tick + now.size()) % 97 != 20;
+            if (rebase) each.avatar.rebase(scene);
+            now.push_back({each.map, rebase ? 1U : 0U, 0, static_cast<std::uint32_t>(scene.motions.size()),
+                           each.avatar.wait(snow_tick_microseconds, weather)});
+        }
+        list.update(jobs, now);
+        list.barrier(VK_PIPELINE_STAGE_TRANSFER_BIT);
+        record_snow_update(list, crowd, frames[tick % walk_frames]);
+        list.barrier(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                     VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
+    };
+    for (std::size_t first = 0; first < ticks; first += 20)
+        gpu.submit([&](vulkan::commands& list) {
+            for (std::size_t tick = first; tick < first + 20; ++tick) record_tick(list, tick);
+        });
+
+    std::vector<snow_mesh_job> mesh_jobs;
+    for (std::uint32_t n = 0; n < maps.size(); ++n)
+        mesh_jobs.push_back({maps[n], 0, 10000 * n, 10000, 40000 * n, 40000});
+    const vulkan::snow_meshes meshes = vulkan::make_snow_meshes(gpu, mesh_jobs);
+    gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
+
+    const auto part = [&]<class T>(const vulkan::buffer& from, std::size_t first,
+                                   const std::vector<T>& like) {
+        const std::vector<T> all = gpu.read<T>(from, first + like.size());
+        return std::vector<T>(all.begin() + static_cast<std::ptrdiff_t>(first), all.end());
+    };
+    for (std::size_t n = 0; n < maps.size(); ++n) {
+        const snow_avatar& avatar = walkers[n].avatar;
+        const snow_ledger& books = avatar.ledger;
+        CHECK(std::min({books.deposited, books.melted, books.shed, books.spilled, books.rebased}) > 0);
+        CHECK((part(crowd.state, maps[n].first_texel, avatar.store.texels) == avatar.store.texels));
+        CHECK((part(crowd.support, maps[n].first_texel, avatar.store.support) == avatar.store.support));
+        CHECK(gpu.read<stored_ledger>(ledgers, maps.size())[n] == store_ledger(books));
+
+        const snow_triangles snow = make_snow_triangles(avatar.store, avatar.rules, up_axis::y);
+        const VkDrawIndexedIndirectCommand draw =
+            gpu.read<vulkan::snow_draw>(meshes.draws, maps.size())[n].command;
+        CHECK(draw.indexCount == snow.indices.size());
+        CHECK(draw.indexCount > 0);
+        CHECK(draw.instanceCount == 1);
+        CHECK((part(meshes.indices, draw.firstIndex, snow.indices) == snow.indices));
+        CHECK((part(meshes.positions, static_cast<std::size_t>(draw.vertexOffset), snow.positions) ==
+               snow.positions));
+    }
+}
+
+}  // namespace
+
+TEST_CASE("the shaders and the C++ agree after 1,000 ticks of a walk", "[SNOW-28]") {
+    walk_on_both({{0, {128}}}, 1000);
+}
+
+TEST_CASE("one dispatch serves maps of both tiers", "[SNOW-28]") {
+    walk_on_both({{0, {128, 1}}, {16384, {256}}}, 80);
+}
+
+TEST_CASE("a mesh that does not fit is not written, and says what it needs", "[SNOW-28]") {
+    vulkan::device gpu;
+    snow_avatar avatar({128});
+    avatar.rebase(disc_scene({128}, 0.3));
+    snow_for(avatar);
+    const snow_mesh_size size = *measure_snow_mesh({128}, avatar.store.texels, avatar.rules);
+    vulkan::snow_crowd crowd = vulkan::make_snow_crowd(gpu, avatar.rules, 16384);
+    crowd.state = gpu.upload(avatar.store.texels);
+    for (const std::uint32_t lacking : {0U, 1U}) {
+        const auto meshes = vulkan::make_snow_meshes(
+            gpu, {{{0, {128}}, 0, 0, size.vertices - lacking, 0, size.indices - 1 + lacking}});
+        const bytes before = gpu.download(meshes.positions, meshes.positions.size);
+        gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
+        const vulkan::snow_draw draw = gpu.read<vulkan::snow_draw>(meshes.draws, 1)[0];
+        CHECK(draw.command.indexCount == 0);
+        CHECK((draw.needed == size));
+        CHECK((gpu.download(meshes.positions, meshes.positions.size) == before));
+    }
+}
+
+}  // namespace rigcoat::conformance

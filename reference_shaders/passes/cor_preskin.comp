@@ -3,5 +3,8 @@
 // Skins a whole crowd about its centres of rotation, with three-row bones. COR-27.
 
 #define BONE rigcoat_cor_bone
-#define TRANSFORM rigcoat_cor_transform
+#define MATRIX rigcoat_cor_bone_matrix
+#define START rigcoat_cor_start
+#define ADD rigcoat_cor_add
+#define FINISH rigcoat_cor_finish
 #include "cor_preskin_main.glsl"

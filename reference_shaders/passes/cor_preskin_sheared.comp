@@ -3,5 +3,8 @@
 // Skins a whole crowd about its centres of rotation, with sheared bones. COR-27.
 
 #define BONE rigcoat_cor_sheared_bone
-#define TRANSFORM rigcoat_cor_sheared_transform
+#define MATRIX rigcoat_cor_sheared_bone_matrix
+#define START rigcoat_cor_sheared_start
+#define ADD rigcoat_cor_sheared_add
+#define FINISH rigcoat_cor_sheared_finish
 #include "cor_preskin_main.glsl"

@@ -13,6 +13,7 @@
 #include <rigcoat/cor/offset.hpp>
 #include <rigcoat/weights/record.hpp>
 
+#include "operations/cor/parts.hpp"
 #include "operations/generator.hpp"
 #include "operations/operation.hpp"
 
@@ -50,7 +51,6 @@ double frobenius(const glm::dmat3& m);
 std::vector<exact_bone> read_bones(const std::vector<float>& stored, bool sheared);
 std::vector<float> stored_bones(const std::vector<exact_bone>& bones, bool sheared);
 
-glm::dmat4 read_transform(const matrix_rows& stored);
 matrix_rows stored_transform(const glm::dmat4& transform);
 
 /// A rotation from four integers, so that it is the same on every platform.

@@ -16,13 +16,6 @@ profile cor_profile() {
 
 namespace cor {
 
-glm::dmat4 read_transform(const matrix_rows& stored) {
-    glm::dmat4 m(1.0);
-    for (std::size_t i = 0; i < 12; ++i)
-        m[static_cast<int>(i % 4)][static_cast<int>(i / 4)] = stored.rows[i / 4][i % 4];
-    return m;
-}
-
 matrix_rows stored_transform(const glm::dmat4& transform) {
     matrix_rows stored;
     for (std::size_t i = 0; i < 12; ++i) {

@@ -9,8 +9,6 @@
 namespace rigcoat::conformance::cor {
 namespace {
 
-using part_counts = std::array<std::uint32_t, 3>;
-
 struct gauss_point {
     double at, weight;
 };
@@ -47,14 +45,6 @@ void append_to(std::vector<T>& all, const std::vector<T>& more) {
     all.insert(all.end(), more.begin(), more.end());
 }
 
-template <class T>
-std::vector<T> take_front(std::vector<T>& all, std::size_t count) {
-    if (count > all.size()) throw std::runtime_error("the parts' counts exceed their buffers");
-    std::vector<T> front(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(count));
-    all.erase(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(count));
-    return front;
-}
-
 }  // namespace
 
 buffers bake_request(const std::vector<surface_part>& parts) {
@@ -74,19 +64,6 @@ buffers bake_request(const std::vector<surface_part>& parts) {
     return {{"parts", counts},        {"to_avatar", transforms},
             {"weights", all.weights}, {"positions", all.positions},
             {"indices", all.indices}, {"skeletons", all.skeleton}};
-}
-
-std::vector<surface_part> read_parts(const buffers& request) {
-    surface_part all{request.get<packed_weights>("weights"), request.get<glm::vec3>("positions"),
-                     request.get<std::uint32_t>("indices"), request.get<std::uint16_t>("skeletons")};
-    auto transforms = request.get<matrix_rows>("to_avatar");
-    std::vector<surface_part> parts;
-    for (const auto& [vertices, indices, joints] : request.get<part_counts>("parts")) {
-        parts.push_back({take_front(all.weights, vertices), take_front(all.positions, vertices),
-                         take_front(all.indices, indices), take_front(all.skeleton, joints),
-                         read_transform(take_front(transforms, 1)[0])});
-    }
-    return parts;
 }
 
 std::vector<surface_part> surface_parts(const character& who) {

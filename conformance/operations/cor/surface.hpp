@@ -4,20 +4,11 @@
 #include <utility>
 
 #include "operations/cor/cor.hpp"
+#include "operations/cor/parts.hpp"
 
 namespace rigcoat::conformance::cor {
 
-/// One part of a `cor.bake` request.
-struct surface_part {
-    std::vector<packed_weights> weights{};
-    std::vector<glm::vec3> positions{};
-    std::vector<std::uint32_t> indices{};
-    std::vector<std::uint16_t> skeleton{};
-    glm::mat4 to_avatar{1.0F};
-};
-
 buffers bake_request(const std::vector<surface_part>& parts);
-std::vector<surface_part> read_parts(const buffers& request);
 
 /// A character's skinned meshes in their bind shape.
 std::vector<surface_part> surface_parts(const character& who);

@@ -7,7 +7,7 @@
 namespace rigcoat::conformance {
 namespace {
 
-reply answer_decode(const buffers& in) {
+reply answer_cor_decode(const buffers& in) {
     std::vector<glm::vec3> vectors, from_bgra;
     for (const cor_offset offset : in.get<cor_offset>("offsets")) {
         vectors.push_back(decode_cor_offset(offset));
@@ -17,7 +17,7 @@ reply answer_decode(const buffers& in) {
 }
 
 template <cor_encoder Encoder>
-reply answer_encode(const buffers& in) {
+reply answer_cor_encode(const buffers& in) {
     std::vector<cor_offset> offsets;
     for (const glm::vec3& vector : in.get<glm::vec3>("vectors")) {
         const auto packed = encode_cor_offset(vector, Encoder);
@@ -27,13 +27,13 @@ reply answer_encode(const buffers& in) {
     return buffers{{"offsets", offsets}};
 }
 
-reply answer_round_trip(const buffers& in) {
-    reply encoded = answer_encode<cor_encoder::refined>(in);
+reply answer_cor_round_trip(const buffers& in) {
+    reply encoded = answer_cor_encode<cor_encoder::refined>(in);
     if (encoded.outcome != reply::kind::ok) return encoded;
-    return buffers{{"decoded", answer_decode(encoded.outputs).outputs.raw("vectors")}};
+    return buffers{{"decoded", answer_cor_decode(encoded.outputs).outputs.raw("vectors")}};
 }
 
-reply answer_bake(const buffers& in) {
+reply answer_cor_bake(const buffers& in) {
     const auto surface = cor::read_parts(in);
     const auto parts = cor::bake_parts(surface);
     const auto baked = bake_cor_offsets(parts);
@@ -51,7 +51,7 @@ reply answer_bake(const buffers& in) {
 }
 
 template <class Bone>
-reply answer_bones(const buffers& in) {
+reply answer_cor_bones(const buffers& in) {
     const auto palette = read_palette(in, "palette");
     std::vector<Bone> bones(palette.size());
     const auto lost = write_cor_bones(bones, palette);
@@ -62,7 +62,7 @@ reply answer_bones(const buffers& in) {
 }
 
 template <class Bone>
-reply answer_skin(const buffers& in) {
+reply answer_cor_skin(const buffers& in) {
     const auto offsets = in.get<cor_offset>("offsets");
     const auto bones = in.get<Bone>("bones"), previous = in.get<Bone>("previous_bones");
     skin_request job(in, !previous.empty());
@@ -74,15 +74,15 @@ reply answer_skin(const buffers& in) {
 }  // namespace
 
 handlers cor_reference() {
-    return {{"cor.decode", answer_decode},
-            {"cor.encode", answer_encode<cor_encoder::canonical>},
-            {"cor.encode_refined", answer_encode<cor_encoder::refined>},
-            {"cor.round_trip", answer_round_trip},
-            {"cor.bake", answer_bake},
-            {"cor.bones", answer_bones<cor_bone>},
-            {"cor.sheared_bones", answer_bones<cor_sheared_bone>},
-            {"cor.skin", answer_skin<cor_bone>},
-            {"cor.skin_sheared", answer_skin<cor_sheared_bone>}};
+    return {{"cor.decode", answer_cor_decode},
+            {"cor.encode", answer_cor_encode<cor_encoder::canonical>},
+            {"cor.encode_refined", answer_cor_encode<cor_encoder::refined>},
+            {"cor.round_trip", answer_cor_round_trip},
+            {"cor.bake", answer_cor_bake},
+            {"cor.bones", answer_cor_bones<cor_bone>},
+            {"cor.sheared_bones", answer_cor_bones<cor_sheared_bone>},
+            {"cor.skin", answer_cor_skin<cor_bone>},
+            {"cor.skin_sheared", answer_cor_skin<cor_sheared_bone>}};
 }
 
 }  // namespace rigcoat::conformance

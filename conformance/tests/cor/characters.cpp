@@ -48,7 +48,8 @@ TEST_CASE("a human's centres are within 0.2 mm of the surface integral", "[COR-1
 }
 
 TEST_CASE("seams with equal weights stay closed in every pose", "[COR-12]") {
-    for (const character& who : mannequin_and({"forms/valid4_cut.glb", "forms/horse3_f32.glb"})) {
+    const auto all = mannequin_and({"forms/valid4_cut.glb", "forms/horse3_f32.glb"});
+    for (const character& who : all) {
         subject what = make_subject(who, 3);
         what.poses.push_back({"bent", bent_pose(who, 60)});
         const auto surface = cor::surface_parts(who);
@@ -87,7 +88,8 @@ TEST_CASE("seams with equal weights stay closed in every pose", "[COR-12]") {
                    baked->offsets[seam.first.first][seam.first.second] != cor_offset{};
         });
         CAPTURE(who.name, across);
-        CHECK((who.name == make_mannequin({.detail = 1}).name ? !seams.empty() : across > 20));
+        // The mannequin's meshes differ at their seams on purpose, so it only repeats vertices within a mesh.
+        CHECK((&who == &all.front() ? !seams.empty() : across > 20));
         CHECK(widest == 0);
     }
 }

@@ -47,5 +47,47 @@ TEST_CASE("one dispatch skins avatars that share a mesh, each with its own bones
     CHECK(wrong == 0);
 }
 
+TEST_CASE("the vertex shader's functions agree with the C++, also where a vertex stays linear",
+          "[COR-22][COR-24]") {
+    const character who = make_mannequin({.detail = 1});
+    const mesh& body = who.meshes[0];
+    const auto offsets = bake_cor_offsets(cor::bake_parts(who))->offsets[0];
+    auto matrices = palette(body, bent_pose(who, 30));
+    for (std::size_t i = 0; i < matrices.size(); i += 3) matrices[i][0] *= i % 2 == 0 ? -1.0F : 0.0F;
+    matrices[1][1] += matrices[1][0] * 0.3F;
+    std::vector<cor_bone> bones(matrices.size());
+    std::vector<cor_sheared_bone> sheared(matrices.size());
+    REQUIRE(write_cor_bones(bones, matrices)->count == 1);
+    REQUIRE(write_cor_bones(sheared, matrices)->count == 0);
+
+    vulkan::device gpu;
+    const auto count = static_cast<std::uint32_t>(offsets.size());
+    const vulkan::preskin_job job(gpu,
+                                  {{"batches", skin_batch{.vertex_count = count}},
+                                   {"weights", body.weights},
+                                   {"positions", body.positions},
+                                   {"normals", bytes{}},
+                                   {"tangents", bytes{}},
+                                   {"normal_rule", 0U}},
+                                  true);
+    const auto bindings = job.streams.bindings({gpu.upload(bones), gpu.upload(sheared), gpu.upload(offsets)});
+    gpu.submit([&](vulkan::commands& record) {
+        record.dispatch("cor_transform", bindings, job.constants, {count});
+    });
+    const buffers results = job.results();
+    const auto misses = [&](const char* output, const auto& form) {
+        const auto got = results.get<glm::vec3>(output);
+        std::size_t wrong = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            const glm::vec3 wanted =
+                skin_cor_vertex({body.positions[i]}, body.weights[i], offsets[i], form)->position;
+            wrong += glm::distance(got[i], wanted) < 5e-6F ? 0U : 1U;
+        }
+        return wrong;
+    };
+    CHECK(misses("positions", bones) == 0);
+    CHECK(misses("previous_positions", sheared) == 0);
+}
+
 }  // namespace
 }  // namespace rigcoat::conformance

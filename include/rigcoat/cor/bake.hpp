@@ -72,7 +72,8 @@ inline result<baked_cor> sample_cor_field(const cor_field& field, std::span<cons
             if (!centre) continue;
             const glm::dvec3 exact = to_part * (*centre - placed(parts[p], i));
             // The clamp keeps a huge offset finite as a float, for the encoder to refuse.
-            const auto packed = encode_cor_offset(glm::clamp(exact, -1e30, 1e30), cor_encoder::refined);
+            const auto packed =
+                encode_cor_offset(glm::vec3(glm::clamp(exact, -1e30, 1e30)), cor_encoder::refined);
             if (!packed) return status{packed.error().code, packed.error().message, i, p};
             offsets[i] = *packed;
             if (*packed == cor_offset{}) continue;

@@ -141,7 +141,7 @@ inline constexpr float most_skew = 0x1p-13F;
 
 [[nodiscard]] inline bool fits_three_rows(const glm::mat4& matrix) noexcept {
     if (!is_finite(matrix)) return false;
-    const glm::dmat3 m = unit_columns(glm::mat3(matrix));
+    const glm::dmat3 m = unit_columns(glm::dmat3(glm::mat3(matrix)));
     return std::abs(glm::dot(m[0], m[1])) <= most_skew && std::abs(glm::dot(m[1], m[2])) <= most_skew &&
            std::abs(glm::dot(m[2], m[0])) <= most_skew;
 }

@@ -125,8 +125,10 @@ private:
             const glm::vec3 scaled(v * scale);
             return detail::simd::f32x4{scaled.x, scaled.y, scaled.z, last};
         };
+        const double longer = (glm::max)(glm::distance(a, b), glm::distance(a, c));
         const auto id = static_cast<std::uint32_t>(triangles_.size());
-        triangles_.push_back({boxed(a - middle_, 1), boxed(b - a, 0), boxed(c - a, 0), area});
+        triangles_.push_back({boxed(a - middle_, 1), boxed(b - a, 0), boxed(c - a, 0), area,
+                              static_cast<float>(longer / size_)});
         for (std::size_t k = 1; k < joints.size(); ++k) {
             for (std::size_t j = 0; j < k; ++j) {
                 const std::size_t table = pairs_.insert({joints[j].joint, joints[k].joint});

@@ -86,8 +86,14 @@ private:
     static constexpr float sigma = 0.1F;
     static constexpr std::uint32_t fine_cells = 48;  ///< from weight 0 to 1, before any halving
     static constexpr std::size_t levels = 4;
-    /// How far a weight may change across one quadrature cell, for the grids and for the direct sum.
-    static constexpr std::uint32_t grid_range = 6144, direct_range = 1024;
+    /// How far a weight may change across one quadrature cell of the direct sum.
+    static constexpr std::uint32_t direct_range = 1024;
+
+    /// The same for the grids. An error moves a centre by a share of the triangle's size, so large ones get
+    /// more cuts.
+    static constexpr std::uint32_t grid_cuts(std::uint32_t range, float size) noexcept {
+        return 1 + (size < 0.02F ? range / 8192 : size < 0.1F ? range / 5120 : range / 3072);
+    }
 
     static constexpr float cell_size(std::size_t level) noexcept {
         return static_cast<float>(2 << level) / fine_cells;
@@ -104,12 +110,13 @@ private:
     /// The node nearest to each weight, and the quadratic B-spline there and at its two neighbours. Unlike a
     /// linear one, it adds the same variance wherever in a cell the weight falls.
     struct spline {
-        simd::f32x4 node, before, at, after;
+        simd::i32x4 node;
+        simd::f32x4 before, at, after;
 
         explicit spline(simd::f32x4 weight) noexcept {
             const simd::f32x4 shifted = weight * float{fine_cells} + 0.5F;
-            node = simd::convert<simd::f32x4>(simd::convert<simd::i32x4>(shifted));
-            const simd::f32x4 f = shifted - node;
+            node = simd::convert<simd::i32x4>(shifted);
+            const simd::f32x4 f = shifted - simd::convert<simd::f32x4>(node);
             before = 0.5F * (1.0F - f) * (1.0F - f);
             after = 0.5F * f * f;
             at = 1.0F - before - after;
@@ -123,30 +130,45 @@ private:
         using simd::f32x4;
         f32x4* const nodes = grid.nodes.data();
         const std::size_t columns = grid.columns;
+        const auto add_point = [&](f32x4 moments, const spline& down, std::size_t i, const spline& along,
+                                   std::size_t k) {
+            const f32x4 left = moments * along.before[k], middle = moments * along.at[k],
+                        right = moments * along.after[k];
+            const auto add_row = [&](f32x4* row, float share) {
+                row[0] += left * share;
+                row[1] += middle * share;
+                row[2] += right * share;
+            };
+            f32x4* const first = nodes + (down.node[i] * static_cast<std::int32_t>(columns) + along.node[k]);
+            add_row(first, down.before[i]);
+            add_row(first + columns, down.at[i]);
+            add_row(first + 2 * columns, down.after[i]);
+        };
         const double per_area = 1 / area_;
         for (const cor_patch& patch : patches_) {
             const cor_triangle triangle = triangles[patch.triangle];
             const auto area = static_cast<float>(triangle.area * per_area);
-            for_each_cell(1 + weight_range(patch) / grid_range, [&](const triangle_rule& at) {
+            const auto point = [&](const triangle_rule& at, f32x4 mass, std::size_t i) {
+                return (triangle.corner + triangle.edge_s * at.s[i] + triangle.edge_t * at.t[i]) * mass[i];
+            };
+            const std::uint32_t range = weight_range(patch);
+            if (range < 1024 && static_cast<float>(range) * triangle.size < 4) {
+                // The kernel hardly changes across this patch, so its points can go in as one, at their mean.
+                const triangle_rule& at = cubic_rule;
+                const f32x4 u = weight_at(patch.u, at), v = weight_at(patch.v, at), mass = u * v * at.share;
+                const f32x4 moments =
+                    (point(at, mass, 0) + point(at, mass, 1)) + (point(at, mass, 2) + point(at, mass, 3));
+                const f32x4 mu = mass * u, mv = mass * v;
+                const f32x4 halves = simd::shuffle<0, 4, 1, 5>(mu, mv) + simd::shuffle<2, 6, 3, 7>(mu, mv);
+                const spline both((halves + simd::shuffle<2, 3, 0, 1>(halves, halves)) / moments[3]);
+                add_point(moments * area, both, 0, both, 1);
+                continue;
+            }
+            for_each_cell(grid_cuts(range, triangle.size), [&](const triangle_rule& at) {
                 const f32x4 u = weight_at(patch.u, at), v = weight_at(patch.v, at);
                 const f32x4 mass = u * v * at.share * area;
                 const spline down(u), along(v);
-                const auto places =
-                    simd::convert<simd::i32x4>(down.node * static_cast<float>(columns) + along.node);
-                simd::unrolled<4>([&](std::size_t i) {
-                    const f32x4 point =
-                        (triangle.corner + triangle.edge_s * at.s[i] + triangle.edge_t * at.t[i]) * mass[i];
-                    const f32x4 left = point * along.before[i], middle = point * along.at[i],
-                                right = point * along.after[i];
-                    const auto add_row = [&](f32x4* row, float share) {
-                        row[0] += left * share;
-                        row[1] += middle * share;
-                        row[2] += right * share;
-                    };
-                    add_row(nodes + places[i], down.before[i]);
-                    add_row(nodes + places[i] + columns, down.at[i]);
-                    add_row(nodes + places[i] + 2 * columns, down.after[i]);
-                });
+                simd::unrolled<4>([&](std::size_t i) { add_point(point(at, mass, i), down, i, along, i); });
             });
         }
     }

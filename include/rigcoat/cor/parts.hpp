@@ -37,7 +37,8 @@ struct cor_bake_options {
 namespace detail {
 
 [[nodiscard]] inline glm::dvec3 placed(const cor_part& part, std::size_t vertex) noexcept {
-    return {glm::dmat4(part.to_avatar) * glm::dvec4(part.positions[vertex], 1.0)};
+    const glm::dvec4 position = glm::dmat4(part.to_avatar) * glm::dvec4(part.positions[vertex], 1.0);
+    return {position.x, position.y, position.z};
 }
 
 /// Spec: COR-13.

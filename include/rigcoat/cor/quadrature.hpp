@@ -14,6 +14,7 @@ namespace rigcoat::inline v1::detail {
 struct cor_triangle {
     simd::f32x4 corner, edge_s, edge_t;
     double area;
+    float size;  ///< the longer of the two edges
 };
 
 /// A triangle, with one pair of joints' weights at its corners.

@@ -36,7 +36,8 @@ glm::mat4 cor_transform(const packed_weights& record, const glm::vec3& centre,
     if (!turns) return linear;
 
     glm::mat4 out(0.0F);
-    for (int i = 0; i < 3; ++i) out[i] = glm::vec4(turned(glm::normalize(rotation), stretch[i]), 0.0F);
+    for (int i = 0; i < 3; ++i)
+        out[i] = glm::vec4(turned(glm::normalize(rotation), glm::vec3(stretch[i])), 0.0F);
     out[3] = (linear - out) * glm::vec4(centre, 1.0F);
     return out;
 }

@@ -1,0 +1,32 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// Skins one mesh through the functions that a vertex shader calls, which the passes do not. Three-row bones
+// give `positions`, and sheared ones `previous_positions`.
+
+layout(local_size_x = 64) in;
+
+#include "passes/preskin_streams.glsl"
+#include "rigcoat/cor.glsl"
+
+// clang-format off
+layout(std430, binding = 9) readonly buffer Bones { rigcoat_cor_bone bones[]; };
+layout(std430, binding = 10) readonly buffer ShearedBones { rigcoat_cor_sheared_bone sheared[]; };
+layout(std430, binding = 11) readonly buffer Offsets { uint offsets[]; };
+// clang-format on
+
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+    if (i >= batches[0].vertex_count) return;
+    uvec3 record = load_record(i);
+    uvec4 j = rigcoat_skin_joints(record);
+    vec4 w = rigcoat_decode_weights(record);
+    vec3 rest = LOAD_VEC3(rest_positions, i);
+    vec3 centre = rest + rigcoat_decode_cor_offset(offsets[i]);
+    vec3 posed = rigcoat_skin_position(
+        rigcoat_cor_transform(w, centre, bones[j.x], bones[j.y], bones[j.z], bones[j.w]), rest);
+    STORE_VEC3(positions, i, posed)
+    posed = rigcoat_skin_position(
+        rigcoat_cor_sheared_transform(w, centre, sheared[j.x], sheared[j.y], sheared[j.z], sheared[j.w]),
+        rest);
+    STORE_VEC3(previous_positions, i, posed)
+}

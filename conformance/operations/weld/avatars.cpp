@@ -25,23 +25,6 @@ std::vector<grid_mesh> grid_meshes(const character& who, const pose& rest) {
     return meshes;
 }
 
-result<std::vector<weld_boundary>> boundaries_of(const std::vector<grid_mesh>& meshes) {
-    std::vector<weld_boundary> boundaries;
-    for (const grid_mesh& part : meshes) {
-        auto found = find_weld_boundary(part.view(), part.vertices);
-        if (!found)
-            return status{found.error().code, found.error().message, found.error().index, boundaries.size()};
-        found->generation = part.generation;
-        boundaries.push_back(*std::move(found));
-    }
-    return boundaries;
-}
-
-result<weld_seams> seams_of(const std::vector<grid_mesh>& meshes, const weld_options& options) {
-    const auto boundaries = boundaries_of(meshes);
-    return boundaries ? discover_weld_seams(*boundaries, options) : boundaries.error();
-}
-
 weld_frame skinned_frame(const character& who, const pose& now, const pose& before) {
     weld_frame frame;
     std::uint32_t total = 0;
@@ -58,17 +41,6 @@ weld_frame skinned_frame(const character& who, const pose& now, const pose& befo
                                              palette(part, before)));
     }
     return frame;
-}
-
-std::vector<weld_target> targets_of(weld_frame& frame) {
-    const skin_output all{frame.positions, frame.normals, {}, frame.previous_positions};
-    std::vector<weld_target> targets;
-    for (const weld_slot& slot : frame.slots) {
-        const std::size_t first = std::min<std::size_t>(slot.first_vertex, frame.positions.size());
-        const std::size_t count = std::min<std::size_t>(slot.vertex_count, frame.positions.size() - first);
-        targets.push_back({all.subview(first, count), slot.generation, slot.hidden != 0});
-    }
-    return targets;
 }
 
 double group_gap(const weld_frame& frame, std::span<const weld_member> members) {

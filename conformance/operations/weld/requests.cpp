@@ -1,21 +1,11 @@
 #include "operations/weld/requests.hpp"
 
-#include <stdexcept>
-
 namespace rigcoat::conformance {
 namespace {
 
 template <class T>
 void join_onto(std::vector<T>& all, const std::vector<T>& more) {
     all.insert(all.end(), more.begin(), more.end());
-}
-
-template <class T>
-std::vector<T> next_run(const std::vector<T>& all, std::size_t& at, std::size_t count) {
-    if (count > all.size() - at) throw std::runtime_error("the meshes' counts run past their buffers");
-    const auto run = std::span(all).subspan(at, count);
-    at += count;
-    return {run.begin(), run.end()};
 }
 
 }  // namespace
@@ -25,11 +15,6 @@ buffers boundary_request(const grid_mesh& mesh) {
             {"weights", mesh.weights},
             {"skeleton", mesh.skeleton},
             {"indices", mesh.indices}};
-}
-
-grid_mesh requested_mesh(const buffers& inputs) {
-    return {inputs.get<weld_vertex>("vertices"), inputs.get<packed_weights>("weights"),
-            inputs.get<std::uint16_t>("skeleton"), inputs.get<std::uint32_t>("indices")};
 }
 
 buffers discover_request(const std::vector<grid_mesh>& meshes, const weld_options& options) {
@@ -48,29 +33,6 @@ buffers discover_request(const std::vector<grid_mesh>& meshes, const weld_option
     request.set("meshes", table);
     request.set("options", options);
     return request;
-}
-
-std::vector<grid_mesh> requested_meshes(const buffers& inputs) {
-    const grid_mesh all = requested_mesh(inputs);
-    std::vector<grid_mesh> meshes;
-    std::size_t vertex = 0, record = 0, joint = 0, index = 0;
-    for (const auto& [vertices, indices, joints, generation] :
-         inputs.get<std::array<std::uint32_t, 4>>("meshes")) {
-        meshes.push_back({next_run(all.vertices, vertex, vertices), next_run(all.weights, record, vertices),
-                          next_run(all.skeleton, joint, joints), next_run(all.indices, index, indices),
-                          generation});
-    }
-    return meshes;
-}
-
-buffers rest_reply(const std::vector<weld_vertex>& vertices) {
-    std::vector<weld_position> positions;
-    std::vector<std::int16_t> normals;
-    for (const weld_vertex& v : vertices) {
-        positions.push_back(v.position);
-        join_onto(normals, {v.normal[0], v.normal[1], v.normal[2]});
-    }
-    return {{"positions", positions}, {"normals", normals}};
 }
 
 std::vector<std::uint32_t> list_words(const std::vector<loose_group>& groups,
@@ -96,17 +58,6 @@ buffers apply_request(const weld_frame& frame) {
             {"positions", frame.positions},
             {"normals", frame.normals},
             {"previous_positions", frame.previous_positions}};
-}
-
-weld_frame requested_frame(const buffers& inputs) {
-    weld_frame frame{inputs.get<std::uint32_t>("list"), inputs.get<weld_slot>("slots"),
-                     inputs.get<glm::vec3>("positions"), inputs.get<glm::vec3>("normals"),
-                     inputs.get<glm::vec3>("previous_positions")};
-    for (const std::size_t size : {frame.normals.size(), frame.previous_positions.size()}) {
-        if (size != 0 && size != frame.positions.size())
-            throw std::runtime_error("a stream and the positions differ in size");
-    }
-    return frame;
 }
 
 }  // namespace rigcoat::conformance

@@ -1,6 +1,6 @@
 #include <rigcoat/weld.hpp>
 
-#include "operations/weld/avatars.hpp"
+#include "operations/weld/requests.hpp"
 #include "ports/reference/reference.hpp"
 #include "ports/skin_request.hpp"
 

@@ -58,8 +58,9 @@ inline status check_targets(std::span<const weld_target> targets,
 }
 
 /// One group, as the specification has it. Spec: WELD-16 to WELD-18.
-inline void apply_group(std::span<const weld_target> targets, const weld_list& list,
-                        const weld_group& group) noexcept {
+template <class = void>
+void apply_group(std::span<const weld_target> targets, const weld_list& list,
+                 const weld_group& group) noexcept {
     const std::span<const weld_member> members = list.members(group);
     weld_member leaders[max_weld_group_meshes];
     std::size_t count = 0;
@@ -94,7 +95,8 @@ inline void apply_group(std::span<const weld_target> targets, const weld_list& l
 /// overlap. A hidden mesh drops out of its groups, and a group with a mesh of another generation is skipped.
 /// Allocates nothing. Fails, writing nothing, if the list points outside the targets, or if only some of them
 /// have normals or previous positions. Spec: WELD-16 to WELD-19.
-inline status apply_weld(std::span<const weld_target> targets, const weld_list& list) noexcept {
+template <class = void>
+status apply_weld(std::span<const weld_target> targets, const weld_list& list) noexcept {
     if (const status checked = detail::check_targets(targets, list.meshes()); !checked) return checked;
     const detail::weld_plan& plan = detail::plan_of(list);
     const auto live = [&](std::uint32_t mesh) { return detail::is_live(targets[mesh], list.meshes()[mesh]); };

@@ -42,7 +42,7 @@ struct weld_boundary {
 
     [[nodiscard]] std::span<const copy> copies_of(std::size_t point) const noexcept {
         const std::uint32_t first = point == 0 ? 0 : copy_ends[point - 1];
-        return std::span(copies).subspan(first, copy_ends[point] - first);
+        return {copies.data() + first, copy_ends[point] - first};
     }
 };
 
@@ -50,10 +50,11 @@ namespace detail {
 
 /// For each vertex, the lowest one with the same position and weights, which stands for their point.
 /// Spec: WELD-3.
-inline std::vector<std::uint32_t> merge_points(std::span<const weld_vertex> rest,
-                                               std::span<const skeleton_weights> weights) {
+template <class = void>
+std::vector<std::uint32_t> merge_points(std::span<const weld_vertex> rest,
+                                        std::span<const skeleton_weights> weights) {
     std::vector<std::uint32_t> point(rest.size());
-    number_table table(rest.size(), 2);
+    number_table<> table(rest.size(), 2);
     for (std::uint32_t v = 0; v < rest.size(); ++v) {
         const std::uint64_t mixed = std::bit_cast<std::uint64_t>(weights[v].joints) * 0xD6E8FEB86659FD93U +
                                     std::bit_cast<std::uint64_t>(weights[v].weights);
@@ -110,9 +111,10 @@ std::vector<std::array<std::uint32_t, 3>> border_edges(std::span<const Index> in
 }
 
 /// Spec: WELD-5 to WELD-7.
-inline weld_boundary collect_border(std::span<const std::array<std::uint32_t, 3>> edges,
-                                    std::span<const std::uint32_t> point, std::span<const weld_vertex> rest,
-                                    std::span<const skeleton_weights> weights) {
+template <class = void>
+weld_boundary collect_border(std::span<const std::array<std::uint32_t, 3>> edges,
+                             std::span<const std::uint32_t> point, std::span<const weld_vertex> rest,
+                             std::span<const skeleton_weights> weights) {
     struct tally {
         wide_vector outward{};
         std::uint32_t vertices = 0, next_copy = 0;
@@ -190,13 +192,15 @@ result<weld_boundary> find_boundary(const weld_mesh& mesh, std::span<const Index
 
 /// Finds a mesh's borders from rest vertices that are on the grid already, such as the `weld_rest` pass's.
 /// The mesh's positions, normals and palette are not read. Takes linear time. Spec: WELD-3 to WELD-7.
-inline result<weld_boundary> find_weld_boundary(const weld_mesh& mesh, std::span<const weld_vertex> rest) {
+template <class = void>
+result<weld_boundary> find_weld_boundary(const weld_mesh& mesh, std::span<const weld_vertex> rest) {
     return mesh.indices.empty() ? detail::find_boundary(mesh, mesh.indices16, rest)
                                 : detail::find_boundary(mesh, mesh.indices, rest);
 }
 
 /// Skins the mesh to its rest pose and finds its borders. Spec: WELD-2 to WELD-7.
-inline result<weld_boundary> find_weld_boundary(const weld_mesh& mesh) {
+template <class = void>
+result<weld_boundary> find_weld_boundary(const weld_mesh& mesh) {
     std::vector<weld_vertex> rest(mesh.vertices.weights.size());
     if (const status skinned = skin_weld_vertices(rest, mesh.vertices, mesh.rest_palette); !skinned)
         return skinned;

@@ -27,6 +27,7 @@ struct weld_link {
 /// chain in ascending order. Spec: WELD-12, WELD-13.
 class weld_sets {
 public:
+    template <class = void>
     void reset(std::size_t count) {
         nodes_.resize(count);
         for (std::uint32_t i = 0; i < count; ++i) nodes_[i] = {i, no_element, 1};

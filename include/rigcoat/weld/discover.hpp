@@ -27,8 +27,9 @@ struct weld_seams {
 };
 
 /// An avatar's border points, mesh after mesh. A point's place here is its id. Spec: WELD-7.
-inline result<std::vector<weld_point>> gather_weld_points(std::span<const weld_boundary> meshes,
-                                                          std::uint16_t avatar = 0) {
+template <class = void>
+result<std::vector<weld_point>> gather_weld_points(std::span<const weld_boundary> meshes,
+                                                   std::uint16_t avatar = 0) {
     if (meshes.size() > max_weld_meshes) return status{errc::out_of_range, "an avatar has over 65536 meshes"};
     std::vector<weld_point> points;
     for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
@@ -44,6 +45,7 @@ inline result<std::vector<weld_point>> gather_weld_points(std::span<const weld_b
 namespace detail {
 
 /// Turns each set of points into its groups. Spec: WELD-13, WELD-14.
+template <class = void>
 class weld_group_writer {
 public:
     std::vector<weld_group> groups;
@@ -126,8 +128,8 @@ private:
 };
 
 /// Merges nearest first, and gives each similar pair its final verdict. Spec: WELD-12.
-inline weld_sets merge_pairs(std::span<weld_pair> pairs, std::span<const weld_point> points,
-                             const weld_rule& rule) {
+template <class = void>
+weld_sets merge_pairs(std::span<weld_pair> pairs, std::span<const weld_point> points, const weld_rule& rule) {
     std::vector<weld_link> links;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         if (pairs[i].verdict != weld_verdict::similar) continue;
@@ -148,9 +150,9 @@ inline weld_sets merge_pairs(std::span<weld_pair> pairs, std::span<const weld_po
     return sets;
 }
 
-inline result<weld_seams> build_seams(std::span<const weld_boundary> meshes,
-                                      std::span<const weld_point> points, std::vector<weld_pair> pairs,
-                                      const weld_rule& rule) {
+template <class = void>
+result<weld_seams> build_seams(std::span<const weld_boundary> meshes, std::span<const weld_point> points,
+                               std::vector<weld_pair> pairs, const weld_rule& rule) {
     weld_seams seams;
     std::vector<weld_stamp> stamps;
     std::vector<std::span<const weld_boundary::copy>> copies;
@@ -165,7 +167,7 @@ inline result<weld_seams> build_seams(std::span<const weld_boundary> meshes,
     }
 
     const weld_sets sets = merge_pairs(pairs, points, rule);
-    weld_group_writer writer;
+    weld_group_writer<> writer;
     for (std::uint32_t lowest = 0; lowest < points.size(); ++lowest) {
         if (!sets.leads(lowest)) continue;
         for (std::uint32_t p = lowest; p != no_element; p = sets.next(p))
@@ -184,8 +186,9 @@ inline result<weld_seams> build_seams(std::span<const weld_boundary> meshes,
 
 /// Finds the seams between one avatar's meshes, which the list numbers as they are here. An empty boundary
 /// holds a place for an absent mesh. Spec: WELD-8 to WELD-14.
-inline result<weld_seams> discover_weld_seams(std::span<const weld_boundary> meshes,
-                                              const weld_options& options = {}) {
+template <class = void>
+result<weld_seams> discover_weld_seams(std::span<const weld_boundary> meshes,
+                                       const weld_options& options = {}) {
     const auto points = gather_weld_points(meshes);
     if (!points) return points.error();
     auto pairs = find_weld_pairs(*points, options);
@@ -195,8 +198,9 @@ inline result<weld_seams> discover_weld_seams(std::span<const weld_boundary> mes
 
 /// The same seams from the pairs of a search that ran elsewhere, in any order and with ids counted from this
 /// avatar's first point. Fails if a pair names no such point. Spec: WELD-12 to WELD-14.
-inline result<weld_seams> group_weld_pairs(std::span<const weld_boundary> meshes,
-                                           std::vector<weld_pair> pairs, const weld_options& options = {}) {
+template <class = void>
+result<weld_seams> group_weld_pairs(std::span<const weld_boundary> meshes, std::vector<weld_pair> pairs,
+                                    const weld_options& options = {}) {
     const auto points = gather_weld_points(meshes);
     if (!points) return points.error();
     const result<weld_rule> rule = to_weld_rule(options);

@@ -88,8 +88,9 @@ void follow_leaders(std::span<const weld_follower> followers, seam_stream stream
     }
 }
 
-inline void apply_run(const weld_plan& plan, const weld_run& run, const skin_output& lower,
-                      const skin_output& upper) noexcept {
+template <class = void>
+void apply_run(const weld_plan& plan, const weld_run& run, const skin_output& lower,
+               const skin_output& upper) noexcept {
     const auto stream = [&](std::uint16_t flag, strided<glm::vec3> skin_output::* which) {
         return (run.welds & flag) != 0 ? seam_stream{lower.*which, upper.*which} : seam_stream{};
     };

@@ -17,22 +17,30 @@ class weld_list;
 namespace detail {
 inline const weld_plan& plan_of(const weld_list& list) noexcept;
 }
-inline result<weld_list> make_weld_list(std::vector<weld_group> groups, std::vector<weld_stamp> meshes,
-                                        std::vector<weld_member> members);
+template <class = void>
+result<weld_list> make_weld_list(std::vector<weld_group> groups, std::vector<weld_stamp> meshes,
+                                 std::vector<weld_member> members);
 
 /// The groups of one avatar or of a whole crowd. Every list has passed the checks of WELD-15, so a frame only
 /// has to check each mesh, not each member.
 class weld_list {
 public:
-    [[nodiscard]] std::span<const weld_group> groups() const noexcept { return groups_; }
-    [[nodiscard]] std::span<const weld_stamp> meshes() const noexcept { return meshes_; }
-    [[nodiscard]] std::span<const weld_member> members() const noexcept { return members_; }
+    [[nodiscard]] std::span<const weld_group> groups() const noexcept {
+        return {groups_.data(), groups_.size()};
+    }
+    [[nodiscard]] std::span<const weld_stamp> meshes() const noexcept {
+        return {meshes_.data(), meshes_.size()};
+    }
+    [[nodiscard]] std::span<const weld_member> members() const noexcept {
+        return {members_.data(), members_.size()};
+    }
     [[nodiscard]] std::span<const weld_member> members(const weld_group& group) const noexcept {
         return members().subspan(group.first, group.count);
     }
 
     /// Adds another avatar, whose meshes are numbered after those already here. Fails, changing nothing, if
     /// the list would reach 2²⁸ entries. Spec: WELD-14.
+    template <class = void>
     status append(weld_list other) {
         if (entries() + other.entries() >= std::size_t{1} << 28)
             return {errc::out_of_range, "the joined list would have 2^28 entries or more"};
@@ -46,12 +54,14 @@ public:
         return {};
     }
 
-    friend bool operator==(const weld_list& a, const weld_list& b) noexcept {
-        return a.groups_ == b.groups_ && a.meshes_ == b.meshes_ && a.members_ == b.members_;
+    template <class = void>
+    bool operator==(const weld_list& other) const noexcept {
+        return groups_ == other.groups_ && meshes_ == other.meshes_ && members_ == other.members_;
     }
 
 private:
     friend const detail::weld_plan& detail::plan_of(const weld_list&) noexcept;
+    template <class>
     friend result<weld_list> make_weld_list(std::vector<weld_group>, std::vector<weld_stamp>,
                                             std::vector<weld_member>);
 
@@ -97,8 +107,8 @@ inline status check_group_shapes(std::span<const weld_group> groups,
 }
 
 /// Two groups that write the same value would race on a GPU.
-inline status check_groups_disjoint(std::span<const weld_group> groups,
-                                    std::span<const weld_member> members) {
+template <class = void>
+status check_groups_disjoint(std::span<const weld_group> groups, std::span<const weld_member> members) {
     struct claim {
         std::uint64_t key = 0;
         std::uint16_t welds = 0;
@@ -122,8 +132,9 @@ inline status check_groups_disjoint(std::span<const weld_group> groups,
 
 /// A list from its three sections, for seams that were found some other way. Fails if anything points outside
 /// its buffer or breaks a rule of the format. Spec: WELD-15.
-inline result<weld_list> make_weld_list(std::vector<weld_group> groups, std::vector<weld_stamp> meshes,
-                                        std::vector<weld_member> members) {
+template <class>
+result<weld_list> make_weld_list(std::vector<weld_group> groups, std::vector<weld_stamp> meshes,
+                                 std::vector<weld_member> members) {
     for (std::size_t g = 0; g < groups.size(); ++g) {
         if (std::uint64_t{groups[g].first} + groups[g].count > members.size())
             return status{errc::index_out_of_range, "a group runs past the members", g};
@@ -149,7 +160,8 @@ inline result<weld_list> make_weld_list(std::vector<weld_group> groups, std::vec
 /// The list as the `weld_apply` pass reads it, and as it is stored. Spec: WELD-14.
 ///
 ///     | G, M | G × (first, count + 2¹⁶ welds) | M × (generation, vertex_count) | (mesh, vertex) ... |
-[[nodiscard]] inline std::vector<std::uint32_t> encode_weld_list(const weld_list& list) {
+template <class = void>
+[[nodiscard]] std::vector<std::uint32_t> encode_weld_list(const weld_list& list) {
     std::vector<std::uint32_t> words;
     words.reserve(2 * (1 + list.groups().size() + list.meshes().size() + list.members().size()));
     const auto put = [&](std::size_t a, std::size_t b) {
@@ -165,7 +177,8 @@ inline result<weld_list> make_weld_list(std::vector<weld_group> groups, std::vec
 }
 
 /// Reads and checks a stored list. Any words are safe input. Spec: WELD-14, WELD-15.
-inline result<weld_list> decode_weld_list(std::span<const std::uint32_t> words) {
+template <class = void>
+result<weld_list> decode_weld_list(std::span<const std::uint32_t> words) {
     if (words.empty() || words.size() % 2 != 0 || std::uint64_t{words[0]} + words[1] >= words.size() / 2)
         return status{errc::truncated, "the list ends before its groups and stamps do, or inside an entry",
                       words.size()};

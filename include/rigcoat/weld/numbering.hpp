@@ -20,6 +20,7 @@ constexpr std::uint64_t hash_position(const weld_position& p, std::uint64_t extr
 }
 
 /// A hash table of element numbers. The keys stay in the caller's arrays.
+template <class = void>
 class number_table {
 public:
     /// Room for `most` numbers, with the table at most 1/`spread` full.

@@ -39,6 +39,7 @@ struct weld_plan {
     std::vector<weld_follower> followers;
     std::vector<std::uint32_t> junctions;  ///< the groups of three meshes or more
 
+    template <class = void>
     void append(weld_plan other, std::uint32_t first_group, std::uint32_t first_mesh) {
         for (weld_run& run : other.runs) {
             run.lower += first_mesh;
@@ -54,7 +55,8 @@ struct weld_plan {
 };
 
 /// For sections that have passed WELD-15.
-inline weld_plan make_weld_plan(std::span<const weld_group> groups, std::span<const weld_member> members) {
+template <class = void>
+weld_plan make_weld_plan(std::span<const weld_group> groups, std::span<const weld_member> members) {
     weld_plan plan;
     std::vector<std::array<std::uint32_t, 5>> order;  // the run's key, the group, its upper leader's vertex
     for (std::uint32_t g = 0; g < groups.size(); ++g) {

@@ -32,8 +32,9 @@ static_assert(sizeof(weld_vertex) == 20);
 /// Skins a mesh with its rest palette, shape included, onto the grid. Normals may be empty, and are then
 /// never averaged. Fails, writing nothing, if the sizes differ or a weighted joint is outside the palette.
 /// Spec: WELD-2.
-inline status skin_weld_vertices(std::span<weld_vertex> out, const skin_input& in,
-                                 matrix_palette rest_palette) noexcept {
+template <class = void>
+status skin_weld_vertices(std::span<weld_vertex> out, const skin_input& in,
+                          matrix_palette rest_palette) noexcept {
     const std::size_t count = in.weights.size();
     for (const std::size_t size :
          {out.size(), in.positions.size(), in.normals.empty() ? count : in.normals.size()}) {

@@ -37,6 +37,7 @@ constexpr bool is_near(weld_verdict verdict) noexcept {
 }
 
 /// The points of each cell, chained from the highest id down. Spec: WELD-10.
+template <class = void>
 class weld_grid {
 public:
     weld_grid(std::span<const weld_point> points, std::int32_t reach)
@@ -91,7 +92,7 @@ private:
     std::span<const weld_point> points_;
     std::int32_t reach_;
     int shift_;
-    number_table heads_;
+    number_table<> heads_;
     std::vector<link> links_;
 };
 
@@ -100,13 +101,14 @@ private:
 /// Lists every near pair with its verdict, and every crowded point, in ascending order. The points may be one
 /// avatar's or a crowd's. The `weld_bin` and `weld_search` passes give the same list, unordered.
 /// Spec: WELD-10, WELD-11.
-inline result<std::vector<weld_pair>> find_weld_pairs(std::span<const weld_point> points,
-                                                      const weld_options& options = {}) {
+template <class = void>
+result<std::vector<weld_pair>> find_weld_pairs(std::span<const weld_point> points,
+                                               const weld_options& options = {}) {
     const result<weld_rule> rule = to_weld_rule(options);
     if (!rule) return rule.error();
     if (points.size() >= detail::no_element) return status{errc::out_of_range, "too many points for 32 bits"};
 
-    detail::weld_grid grid(points, rule->max_distance);
+    detail::weld_grid<> grid(points, rule->max_distance);
     std::vector<weld_pair> pairs;
     for (std::uint32_t i = 0; i < points.size(); ++i) {
         if (grid.crowded(i)) {

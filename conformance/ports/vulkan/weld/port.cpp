@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "operations/weld/avatars.hpp"
+#include "operations/weld/requests.hpp"
 #include "ports/vulkan/shaders.hpp"
 #include "ports/vulkan/weld/passes.hpp"
 

@@ -62,6 +62,7 @@ TEST_CASE("random crowds keep the budget, their layers and their turns",
                 changed.pixels = random.below(600);
                 changed.resting = random.below(2) == 0;
 
+                const auto before = slots;
                 const auto plan = schedule_shelter(slots, crowd, options);
                 RC_ASSERT(plan.ok());
                 check_layout(slots, *plan, options);
@@ -72,6 +73,9 @@ TEST_CASE("random crowds keep the budget, their layers and their turns",
                     if (!slot.in_use()) continue;
                     now[slot.avatar] = layer;
                     if (layers.contains(slot.avatar)) RC_ASSERT(layers.at(slot.avatar) == layer);
+                    RC_ASSERT(slot.fresh() != layers.contains(slot.avatar));
+                    RC_ASSERT(slot.moved() ==
+                              (layers.contains(slot.avatar) && slot.map != before[layer].map));
                     RC_ASSERT(slot.age < longest_wait);
                     in_turn += slot.due() && slot.avatar != 7 && slot.map == slot.previous ? 1U : 0U;
                 }

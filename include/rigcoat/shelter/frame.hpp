@@ -69,7 +69,7 @@ struct shelter_frame {
 }
 
 struct shelter_coverage_options {
-    float margin = 0.1F;          ///< kept free round the bounds
+    float margin_m = 0.1F;        ///< kept free round the bounds
     std::uint32_t max_level = 2;  ///< the cap: 10 m
 };
 
@@ -88,8 +88,8 @@ struct shelter_coverage {
 [[nodiscard]] inline result<shelter_coverage> fit_shelter_coverage(
     const glm::vec3& low, const glm::vec3& high, up_axis up, std::uint32_t current = 0,
     const shelter_coverage_options& options = {}) noexcept {
-    if (!detail::is_finite(options.margin) || options.margin < 0.0F || options.margin > 1.0F)
-        return status{errc::invalid_option, "margin must be from 0 to 1 m"};
+    if (!detail::is_finite(options.margin_m) || options.margin_m < 0.0F || options.margin_m > 1.0F)
+        return status{errc::invalid_option, "margin_m must be from 0 to 1"};
     if (options.max_level > max_shelter_level)
         return status{errc::invalid_option, "max_level must be 0 to 3"};
     if (!detail::is_finite(low) || !detail::is_finite(high))
@@ -99,7 +99,7 @@ struct shelter_coverage {
     const float reach = (std::max)({std::abs(a.x), std::abs(a.y), std::abs(b.x), std::abs(b.y)});
     const float top = (std::max)(a.z, b.z), bottom = (std::min)(a.z, b.z);
 
-    const std::int64_t margin = detail::to_fixed(options.margin, 13);
+    const std::int64_t margin = detail::to_fixed(options.margin_m, 13);
     const std::int64_t need = detail::to_fixed(reach, 13) + margin;
     const auto half_side = [](std::uint32_t level) { return std::int64_t{10240} << level; };
     shelter_coverage out;

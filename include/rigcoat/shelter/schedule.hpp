@@ -51,13 +51,17 @@ struct shelter_slot {
     [[nodiscard]] constexpr bool in_use() const noexcept { return map.grid.size != 0; }
     /// Draw this map in this frame.
     [[nodiscard]] constexpr bool due() const noexcept { return in_use() && age == 0; }
+    /// The avatar had no map a frame ago, so its texels hold another's state: clear any snow.
+    [[nodiscard]] constexpr bool fresh() const noexcept { return in_use() && previous.grid.size == 0; }
+    /// The map changed its place, tier or level: carry any snow over from `previous`.
+    [[nodiscard]] constexpr bool moved() const noexcept { return in_use() && !fresh() && map != previous; }
 
     friend constexpr bool operator==(const shelter_slot&, const shelter_slot&) = default;
 };
 static_assert(sizeof(shelter_slot) == 32);
 
 struct shelter_schedule_options {
-    bool weather = true;                  ///< off frees every slot
+    bool weather = true;                  ///< off frees every slot, so keep it on until snow has melted
     std::uint32_t budget_bytes = ~0U;     ///< for the buffers that have an element a texel
     std::uint32_t bytes_per_texel = 12;   ///< state and scratch; add the second surface's and the snow's
     std::uint32_t least_pixels = 40;      ///< smaller avatars get no map

@@ -37,7 +37,7 @@ subdir('inspect')
 programs = [
   executable('rigcoat',
     'cli/chosen_cases.cpp', 'cli/judging.cpp', 'cli/listing.cpp', 'cli/main.cpp',
-    dependencies: [judge_dep, reference_dep, inspect_dep, cli11],
+    dependencies: [judge_dep, reference_dep, report_dep, cli11],
     override_options: ['optimization=0'],
     install: true,
   ),

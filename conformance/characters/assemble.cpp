@@ -218,7 +218,8 @@ attachment parse_attachment(const std::string& text) {
 
 character assemble(const assembly& plan) {
     load_options options{.allow_outside_files = plan.allow_outside_files};
-    character who = plan.files.empty() ? make_mannequin() : load_character(plan.files.front(), options);
+    character who =
+        plan.files.empty() ? make_mannequin(plan.built_in) : load_character(plan.files.front(), options);
     if (!plan.files.empty()) who.up = plan.up;
     set_scale(who, plan.scale);
     for (std::size_t n = 1; n < plan.files.size(); ++n) {

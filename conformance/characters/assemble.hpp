@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "characters/character.hpp"
+#include "characters/mannequin.hpp"
 
 // Puts an avatar together from files. A step that throws leaves the avatar as it was.
 namespace rigcoat::conformance {
@@ -30,6 +30,7 @@ struct assembly {
     double scale = 1;                   ///< metres in one of the files' units
     up_axis up = up_axis::y;            ///< of the files
     bool allow_outside_files = false;
+    mannequin_options built_in{};  ///< if there are no files
 };
 
 /// Loads the files and takes the steps below, in their order.

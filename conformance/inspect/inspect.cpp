@@ -1,13 +1,12 @@
 #include "inspect/inspect.hpp"
 
-#include <iomanip>
+#include <algorithm>
 #include <iostream>
-#include <sstream>
 
-#include "characters/gltf.hpp"
-#include "characters/mannequin.hpp"
+#include "build_config.hpp"
 #include "inspect/cor.hpp"
-#include "inspect/report.hpp"
+#include "inspect/report_folder.hpp"
+#include "inspect/sections.hpp"
 #include "inspect/shelter.hpp"
 #include "inspect/snow.hpp"
 #include "inspect/weights.hpp"
@@ -16,33 +15,153 @@
 #include "system/progress.hpp"
 
 namespace rigcoat::conformance {
+namespace {
 
-std::string decimal(double value, int places) {
-    std::ostringstream text;
-    text << std::fixed << std::setprecision(places) << value;
-    return text.str();
+subject chosen_subject(const inspect_arguments& arguments) {
+    assembly plan = arguments.avatar;
+    plan.built_in.umbrella = plan.props.empty();
+    subject what = make_subject(assemble(plan));
+    if (arguments.rest_is_bind) what.rest = what.standing = bind_pose(what.who);
+    if (arguments.clip)
+        what.standing = clip_pose(what.who, find_clip(what.who, *arguments.clip), arguments.time);
+    return what;
 }
+
+std::string subtitle(const subject& what, const inspect_arguments& arguments) {
+    const character& who = what.who;
+    const std::string rest = arguments.rest_is_bind ? "its bind shape" : "its node pose";
+    std::string standing = rest;
+    if (arguments.clip) {
+        const double seconds = std::min(arguments.time, find_clip(who, *arguments.clip).seconds);
+        standing = *arguments.clip + " at " + decimal(seconds, 2) + " s";
+    }
+    return grouped(skinned_vertices(who)) + " skinned vertices and " + grouped(skinned_triangles(who)) +
+           " triangles. Deformation is measured in " + grouped(what.poses.size()) +
+           (who.clips.empty() ? " bends of every joint" : " poses from its clips") + ", seams are found in " +
+           rest + ", and it stands in the weather in " + standing + ".";
+}
+
+/// Gathers the features' parts of a report. One that fails says why in its own section.
+class report_builder {
+public:
+    report_builder(const subject& what, studio& pictures) : what_(what), pictures_(pictures) {
+        out.figures = {{"vertices", skinned_vertices(what.who)}, {"triangles", skinned_triangles(what.who)}};
+    }
+
+    /// `keys` are always in report.json, as null if they could not be measured.
+    template <class Measure>
+    void add(const std::string& id, const std::string& title, const std::vector<std::string>& keys,
+             Measure measure) {
+        section& part = sections.emplace_back(section{id, title});
+        const std::size_t lines = out.summary.size();
+        try {
+            const auto found = measure();
+            add_to_report(out, what_, found);
+            describe(part, what_, found, pictures_);
+        } catch (const std::runtime_error& error) {
+            const std::string problem = std::string(error.what()) +
+                                        ". If one unit of the model is not a metre, give "
+                                        "--scale; --hide leaves a mesh out.";
+            part.warnings.push_back("Not measured: " + problem);
+            out.figures[id]["error"] = problem;
+            out.summary.resize(lines);
+            out.summary.push_back("warning: " + id + " was not measured: " + problem);
+        }
+        nlohmann::json& figures = out.figures[id];
+        for (const std::string& key : keys) figures.emplace(key, nullptr);
+        if (figures.contains("warning"))
+            part.warnings.push_back("Warning: " + figures["warning"].get<std::string>() + ".");
+    }
+
+    report out;
+    std::vector<section> sections;
+
+private:
+    const subject& what_;
+    studio& pictures_;
+};
+
+void add_features(report_builder& builder, const subject& what, const inspect_arguments& arguments) {
+    builder.add("weights", "Weights", {"bytes", "repaired", "max_error_mm"},
+                [&] { return inspect_weights(what); });
+    builder.add("cor", "Centres of rotation", {"nonzero", "mean_offset_mm", "max_offset_mm", "bake_ms"},
+                [&] { return inspect_cor(what); });
+    builder.add("weld", "Seams", {"groups", "gap_before_mm", "gap_after_mm", "rejected"}, [&] {
+        weld_findings found = inspect_weld(what, arguments.weld);
+        if (!found.error.empty()) throw std::runtime_error(found.error);
+        return found;
+    });
+    std::optional<shelter_grid> grid;
+    builder.add("shelter", "Shelter", {"size", "corner", "step_u", "step_v"}, [&] {
+        shelter_findings found = inspect_shelter(what);
+        grid = found.grid;
+        return found;
+    });
+    builder.add("snow", "Snow", {"volume_ml", "ledger_error"}, [&] {
+        if (!grid) throw std::runtime_error("snow lies on the shelter map, and there is none");
+        return inspect_snow(what, *grid,
+                            {arguments.snow_seconds, arguments.loop ? arguments.clip.value_or("") : ""});
+    });
+    if (builder.out.figures["shelter"].contains("warning"))
+        builder.sections.back().warnings.emplace_back(
+            "The shelter map does not hold the whole avatar; see above.");
+}
+
+/// A name from a model must not steer the terminal.
+std::string printable(std::string line) {
+    std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
+    return line;
+}
+
+}  // namespace
 
 int inspect_command(const inspect_arguments& arguments) {
     progress_meter meter;
-    subject what = make_subject(arguments.model.empty() ? make_mannequin() : load_character(arguments.model));
+    subject what = chosen_subject(arguments);
     what.progress = [&](const std::string& doing, double fraction) { meter.report(doing, fraction); };
+    studio pictures =
+        arguments.no_pictures ? studio("--no-pictures was given") : studio(what, arguments.device);
 
-    report out;
-    out.figures = {{"vertices", skinned_vertices(what.who)}, {"triangles", skinned_triangles(what.who)}};
-    add_to_report(out, what, inspect_weights(what));
-    add_to_report(out, what, inspect_cor(what));
-    add_to_report(out, what, inspect_weld(what));
-    const shelter_findings shelter = inspect_shelter(what);
-    add_to_report(out, what, shelter);
-    add_to_report(out, what, inspect_snow(what, shelter.grid));
+    report_builder builder(what, pictures);
+    add_features(builder, what, arguments);
+    report& out = builder.out;
 
-    const std::filesystem::path folder = arguments.out;
-    for (const auto& [name, data] : out.files)
-        write_file(folder / name, std::string(data.begin(), data.end()));
-    write_file(folder / "report.json",
-               out.figures.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
-    for (const std::string& line : out.summary) std::cout << line << '\n';
+    const picture overview = pictures.overview();
+    page contents{.title = what.who.name,
+                  .subtitle = subtitle(what, arguments),
+                  .overview_png = overview.png,
+                  .overview_caption = overview.figure,
+                  .sections = std::move(builder.sections),
+                  .footer = "Made by rigcoat " RIGCOAT_VERSION ". Textures are not read."};
+    out.figures["pictures"] = {{"count", pictures.count()}, {"device", pictures.device()}};
+    if (pictures.count() != 0)
+        contents.footer += " Drawn through the reference shaders on " + pictures.device() + ".";
+    if (!pictures.problem().empty()) {
+        const std::string missing = pictures.count() == 0 ? "no pictures: " : "only some pictures: ";
+        contents.warnings.push_back("This report has " + missing + pictures.problem() + ".");
+        out.figures["pictures"]["error"] = pictures.problem();
+        out.summary.push_back(missing + pictures.problem());
+    }
+
+    out.figures["files"] = nlohmann::json::array();
+    for (const auto& entry : out.files) out.figures["files"].push_back(entry.first);
+    const auto add_text = [&out](const char* name, const std::string& text) {
+        out.files[name].assign(text.begin(), text.end());
+    };
+    add_text("report.json", out.figures.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+    add_text("report.html", to_html(contents));
+
+    if (arguments.overview) {
+        if (overview.png.empty())
+            throw std::runtime_error("--overview: there are no pictures: " + pictures.problem());
+        write_file(*arguments.overview, overview.png);
+    }
+    replace_report(arguments.out, out.files);
+
+    std::cout << printable(what.who.name) << ": " << skinned_vertices(what.who) << " skinned vertices, "
+              << skinned_triangles(what.who) << " triangles\n";
+    for (const std::string& line : out.summary) std::cout << printable(line) << '\n';
+    std::cout << "wrote " << (std::filesystem::path(arguments.out) / "report.html").string() << '\n';
     return 0;
 }
 

@@ -21,4 +21,10 @@ struct report {
 /// A number with a fixed count of decimals, for a summary.
 std::string decimal(double value, int places);
 
+/// "12,345".
+std::string grouped(std::size_t count);
+
+/// "0.0123 mm", "12.3 mm" or "1234 mm": three figures, down to a tenth of a micrometre.
+std::string millimetres(double mm);
+
 }  // namespace rigcoat::conformance

@@ -24,14 +24,16 @@ test_env = {
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 }
 
-# Each folder sets `sources`, and `gpu_sources` for the tests that need Vulkan.
+# Each folder sets `sources`, `gpu_sources` for the tests that need Vulkan, and any `extra_deps`.
 foreach folder : features + [
   'characters',
+  'inspect',
 ]
   gpu_sources = []
+  extra_deps = []
   subdir(folder)
   exe = executable('test_' + folder, sources + (with_vulkan ? gpu_sources : []),
-    dependencies: [test_dep, with_vulkan ? shader_port_dep : []],
+    dependencies: [test_dep, extra_deps, with_vulkan ? shader_port_dep : []],
     override_options: ['optimization=1'],
   )
   test(folder, exe, env: test_env, depends: programs + spirv, timeout: 900)

@@ -15,7 +15,7 @@ struct image {
 /// The bytes of a PNG file.
 std::string to_png(const image& picture);
 
-/// Pictures of one size, side by side at half of it.
+/// Pictures of one size, side by side at half of it, with dark lines between them.
 image make_strip(const std::vector<image>& panels);
 
 }  // namespace rigcoat::conformance::render

@@ -4,8 +4,8 @@
 #include "rigcoat/skin.glsl"
 
 // render::surface
-const uint matte = 0u, hollow = 1u, snow = 2u, streak = 3u, marker = 4u, rained_on = 5u, exposure = 6u,
-           wet_ground = 7u, snowy_ground = 8u, heights = 9u;
+const uint matte = 0u, hollow = 1u, snow = 2u, streak = 3u, marker = 4u, silhouette = 5u, rained_on = 6u,
+           exposure = 7u, wet_ground = 8u, snowy_ground = 9u, heights = 10u;
 
 layout(std430, binding = 0) readonly buffer Frame {
     mat4 clip_from_world;

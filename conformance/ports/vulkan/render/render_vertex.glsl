@@ -18,4 +18,5 @@ void emit(vec3 position, vec3 normal) {
     vec4 world = vec4(rigcoat_skin_position(placement, position), 1.0);
     gl_Position = for_shadow != 0u ? light_from_world * world : clip_from_world * world;
     if (surface == marker) gl_Position.z *= 0.001;
+    if (surface == silhouette) gl_Position.z = 0.9999 * gl_Position.w;
 }

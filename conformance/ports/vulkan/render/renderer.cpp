@@ -33,6 +33,18 @@ bool is_set(const vulkan::buffer& memory) {
     return memory.handle != VK_NULL_HANDLE;
 }
 
+/// A software rasteriser pays for every branch of a shader, so the surfaces are spread over several.
+const char* fragment_shader(surface kind) {
+    if (kind <= surface::snow) return "render_lit.frag";
+    if (kind <= surface::silhouette) return "render_flat.frag";
+    if (kind <= surface::exposure) return "render_rain.frag";
+    return kind == surface::heights ? "render_heights.frag" : "render_ground.frag";
+}
+
+bool casts_shadow(surface kind) {
+    return kind < surface::streak || kind > surface::silhouette;
+}
+
 template <class Bone>
 std::vector<Bone> as_bones(const std::vector<glm::mat4>& palette) {
     std::vector<Bone> bones(palette.size());
@@ -122,8 +134,7 @@ void renderer::record(vulkan::commands& list, const view& camera, std::span<cons
     if (camera.shadows) {
         shadow_.render(list, {}, [&] {
             for (const draw& one : draws) {
-                if (one.look.kind != surface::streak && one.look.kind != surface::marker)
-                    record_draw(list, one, camera.up, shelter, true);
+                if (casts_shadow(one.look.kind)) record_draw(list, one, camera.up, shelter, true);
             }
         });
         shadow_.copy_depth(list, shadow_depths_);
@@ -140,9 +151,9 @@ void renderer::record_draw(vulkan::commands& list, const draw& one, up_axis up, 
                            bool for_shadow) {
     const bool skinned = one.method != skinning::none;
     const vulkan::pipeline_options options{.vertex = skinned ? "render_skinned.vert" : "render_posed.vert",
-                                           .fragment = for_shadow ? "" : "render.frag",
+                                           .fragment = for_shadow ? "" : fragment_shader(one.look.kind),
                                            .attributes = vertex_attributes(skinned)};
-    pipelines_.try_emplace({skinned, for_shadow}, gpu_, for_shadow ? shadow_ : picture_, options)
+    pipelines_.try_emplace({options.vertex, options.fragment}, gpu_, for_shadow ? shadow_ : picture_, options)
         .first->second.bind(list, one.vertex_buffers(), one.indices);
 
     const style& look = one.look;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -61,8 +62,8 @@ private:
     vulkan::device& gpu_;
     vulkan::render_target picture_, shadow_;
     vulkan::buffer frame_, shadow_depths_, pixels_;
-    /// By whether they skin and whether they draw the shadow. Each is compiled when first needed.
-    std::map<std::pair<bool, bool>, vulkan::graphics_pipeline> pipelines_;
+    /// By their shaders. Each is compiled when first needed.
+    std::map<std::pair<std::string, std::string>, vulkan::graphics_pipeline> pipelines_;
 };
 
 }  // namespace rigcoat::conformance::render

@@ -30,6 +30,7 @@ enum class surface : std::uint32_t {  // NOLINT(performance-enum-size): a shader
     snow,
     streak,        ///< unlit, and casts no shadow
     marker,        ///< the same, in front of everything else
+    silhouette,    ///< the same, behind everything else
     rained_on,     ///< dark and glossy where the rain reaches
     exposure,      ///< from amber under cover to blue in the open
     wet_ground,    ///< with a dry patch

@@ -1,0 +1,92 @@
+#include "inspect/shapes.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include <glm/gtc/color_space.hpp>
+
+namespace rigcoat::conformance {
+namespace {
+
+/// Textures are never read, which leaves most real materials white. Snow would not show on those.
+glm::vec3 shown_colour(const glm::vec3& material, std::size_t mesh_number) {
+    constexpr std::array stand_ins{0xB89478U, 0x7C93B2U, 0x8FA67FU, 0xB5807CU, 0x9C8BB0U, 0xB8A66EU};
+    const bool white = std::min({material.x, material.y, material.z}) > 0.75F;
+    return white ? linear_colour(stand_ins[mesh_number % stand_ins.size()]) : glm::max(material, 0.03F);
+}
+
+template <class T>
+void append(std::vector<T>& to, const std::vector<T>& more) {
+    to.insert(to.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+render::shape character_shape(const character& who, const pose& nodes, meshes_shown which) {
+    render::shape out{.method = render::skinning::linear};
+    const auto count = [](const auto& list) { return static_cast<std::uint32_t>(list.size()); };
+    for (std::size_t m = 0; m < who.meshes.size(); ++m) {
+        const mesh& part = who.meshes[m];
+        if (which == meshes_shown::skinned && !part.skinned) continue;
+        const std::uint32_t first = count(out.positions);
+        out.runs.push_back({count(out.indices), count(part.indices), count(out.palette)});
+        for (const std::uint32_t index : part.indices) out.indices.push_back(first + index);
+        append(out.positions, part.positions);
+        append(out.normals, part.normals);
+        append(out.weights, part.weights);
+        append(out.palette, palette(part, nodes));
+        out.colours.resize(out.positions.size());
+        for (const primitive& piece : part.primitives) {
+            std::fill_n(out.colours.data() + first + piece.first_vertex, piece.vertex_count,
+                        render::pack_colour(shown_colour(piece.colour, m)));
+        }
+    }
+    out.offsets.resize(out.positions.size());
+    return out;
+}
+
+render::shape skinned_on_host(const render::shape& rest) {
+    // A vertex that no triangle uses is not drawn, so it must not move the camera either.
+    const glm::vec3 unused(std::numeric_limits<float>::quiet_NaN());
+    render::shape out{.positions = std::vector(rest.positions.size(), unused), .indices = rest.indices};
+    out.normals.resize(rest.positions.size());
+    std::vector<bool> done(rest.positions.size());
+    for (const render::shape::run& run : rest.runs) {
+        for (const std::uint32_t i : std::span(rest.indices).subspan(run.first_index, run.index_count)) {
+            if (done[i]) continue;
+            done[i] = true;
+            const glm::vec4 weights = decode_weights(rest.weights[i]);
+            glm::mat4 blend(0.0F);
+            for (int k = 0; k < 4; ++k) {
+                const std::size_t joint = rest.weights[i].joints[static_cast<std::size_t>(k)];
+                if (weights[k] > 0) blend += weights[k] * rest.palette[run.first_joint + joint];
+            }
+            out.positions[i] = blend * glm::vec4(rest.positions[i], 1);
+            const glm::vec3 normal = glm::mat3(blend) * rest.normals[i];
+            out.normals[i] = glm::length(normal) > 0 ? glm::normalize(normal) : normal;
+        }
+    }
+    return out;
+}
+
+glm::vec3 linear_colour(unsigned srgb) {
+    return glm::convertSRGBToLinear(glm::vec3(srgb >> 16, srgb >> 8 & 255, srgb & 255) / 255.0F);
+}
+
+void add_diamond(render::shape& to, const glm::vec3& centre, const glm::vec3& half_sides, unsigned srgb) {
+    const auto first = static_cast<std::uint32_t>(to.positions.size());
+    for (int corner = 0; corner < 6; ++corner) {
+        glm::vec3 outward(0);
+        outward[corner / 2] = corner % 2 == 0 ? 1 : -1;
+        to.positions.push_back(centre + outward * half_sides);
+        to.normals.push_back(outward);
+        to.colours.push_back(render::pack_colour(linear_colour(srgb)));
+    }
+    for (std::uint32_t face = 0; face < 8; ++face) {
+        for (std::uint32_t axis = 0; axis < 3; ++axis)
+            to.indices.push_back(first + 2 * axis + (face >> axis & 1));
+    }
+}
+
+}  // namespace rigcoat::conformance

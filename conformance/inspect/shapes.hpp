@@ -1,0 +1,23 @@
+#pragma once
+
+#include "characters/pose.hpp"
+#include "ports/vulkan/render/scene.hpp"
+
+// A character, and what stands round it, as the renderer takes them.
+namespace rigcoat::conformance {
+
+enum class meshes_shown : std::uint8_t { skinned, all };
+
+/// The meshes one after another in their own colours, for linear skinning in the vertex stage.
+render::shape character_shape(const character& who, const pose& nodes, meshes_shown which);
+
+/// The same vertices skinned on the host, for placing the camera.
+render::shape skinned_on_host(const render::shape& rest);
+
+/// A linear colour from 0xRRGGBB in sRGB, as the page's legends have them.
+glm::vec3 linear_colour(unsigned srgb);
+
+/// Adds a small solid, stretched by `half_sides` along the world's axes.
+void add_diamond(render::shape& to, const glm::vec3& centre, const glm::vec3& half_sides, unsigned srgb);
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,136 @@
+"""docs/spec/skin.md: linear skinning. Every array has the vertex as its first axis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+
+import numpy as np
+
+from numerics import Floats, Integers
+from protocol import Operations, Reply, Request, pack_floats, require
+from weights import ONE, RECORD, Record, integer_weights
+
+INVERSE_TRANSPOSE = 1
+
+
+class Slots:
+    """The four slots of each vertex, decoded."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.joints: Integers = np.array([record[:4] for record in records], np.int64).reshape(-1, 4)
+        self.weights: Floats = np.array([integer_weights(record) for record in records]).reshape(-1, 4) / ONE
+        self.weighted = self.weights > 0
+
+    def gather(self, palette: Floats) -> Floats:
+        """Each slot's entry. One without weight gets zeros, since 0 x NaN would spoil a sum (SKIN-1)."""
+        require((self.joints[self.weighted] < len(palette)).all(), "joint_out_of_range")
+        entries = np.zeros(self.joints.shape + palette.shape[1:])
+        entries[self.weighted] = palette[self.joints[self.weighted]]
+        return entries
+
+    def blend(self, entries: Floats) -> Floats:
+        total: Floats = np.einsum("vs,vs...->v...", self.weights, entries)
+        return total
+
+
+@dataclass
+class Mesh:
+    """The rest streams. Normals and tangents that are not asked for are empty."""
+
+    records: Sequence[Record]
+    positions: Floats
+    normals: Floats
+    tangents: Floats
+
+    def part(self, first: int, count: int) -> "Mesh":
+        run = slice(first, first + count)
+        return Mesh(self.records[run], self.positions[run], self.normals[run], self.tangents[run])
+
+
+def read_mesh(request: Request) -> Mesh:
+    mesh = Mesh(request.rows("weights", RECORD), request.floats("positions", 3), request.floats("normals", 3),
+                request.floats("tangents", 4))
+    count = len(mesh.records)
+    require(len(mesh.positions) == count and {len(mesh.normals), len(mesh.tangents)} <= {0, count}, "size_mismatch")
+    return mesh
+
+
+def times(matrices: Floats, vectors: Floats) -> Floats:
+    product: Floats = np.einsum("...ij,...j->...i", matrices, vectors)
+    return product
+
+
+def place(transforms: Floats, points: Floats) -> Floats:
+    """A p + t, for transforms of three rows of four (CONV-4)."""
+    return times(transforms[..., :3], points) + transforms[..., 3]
+
+
+def unit(vectors: Floats) -> Floats:
+    """SKIN-6."""
+    squared = (vectors * vectors).sum(axis=-1, keepdims=True)
+    return np.where(squared < 2.0**-120, 0.0, vectors / np.sqrt(squared))
+
+
+def directions(linear: Floats, mesh: Mesh, normal_rule: int) -> Reply:
+    """SKIN-3 to SKIN-5, given each vertex's A."""
+    a0, a1, a2 = (linear[:, :, column] for column in range(3))
+    cofactors = np.stack([np.cross(a1, a2), np.cross(a2, a0), np.cross(a0, a1)], axis=-1)
+    handedness = np.where((a0 * cofactors[:, :, 0]).sum(axis=-1, keepdims=True) < 0, -1.0, 1.0)
+
+    normals, tangents = mesh.normals, mesh.tangents
+    if len(normals) and normal_rule == INVERSE_TRANSPOSE:
+        normals = handedness * unit(times(cofactors, normals))
+    elif len(normals):
+        normals = unit(times(linear, normals))
+    if len(tangents):
+        tangents = np.hstack([unit(times(linear, tangents[:, :3])), handedness * tangents[:, 3:]])
+    return {"normals": pack_floats(normals), "tangents": pack_floats(tangents)}
+
+
+def skin_mesh(mesh: Mesh, palette: Floats, previous_palette: Floats, normal_rule: int) -> Reply:
+    slots = Slots(mesh.records)
+    transforms = slots.blend(slots.gather(palette))
+    reply = directions(transforms[..., :3], mesh, normal_rule)
+    reply["positions"] = pack_floats(place(transforms, mesh.positions))
+    reply["previous_positions"] = b""
+    if len(previous_palette):
+        reply["previous_positions"] = pack_floats(place(slots.blend(slots.gather(previous_palette)), mesh.positions))
+    return reply
+
+
+def read_palettes(request: Request) -> tuple[Floats, Floats]:
+    palette, previous = request.floats("palette", 3, 4), request.floats("previous_palette", 3, 4)
+    require(len(previous) in (0, len(palette)), "size_mismatch")
+    return palette, previous
+
+
+def linear(request: Request) -> Reply:
+    return skin_mesh(read_mesh(request), *read_palettes(request), request.integer("normal_rule"))
+
+
+def crowd(request: Request) -> Reply:
+    """SKIN-9. The outputs leave no gap, so in order of `first_output` each follows the one before."""
+    mesh, rule = read_mesh(request), request.integer("normal_rule")
+    palettes, previous = read_palettes(request)
+    batches = sorted(request.rows("batches", "4I"), key=itemgetter(1))
+    parts = [
+        skin_mesh(mesh.part(first_input, count), palettes[first_joint:], previous[first_joint:], rule)
+        for first_input, _, count, first_joint in batches
+    ]
+    streams = ("positions", "normals", "tangents", "previous_positions")
+    return {stream: b"".join(part[stream] for part in parts) for stream in streams}
+
+
+def triangle(request: Request) -> Reply:
+    """SKIN-8: corner by corner, since their errors come in that order."""
+    records, positions = request.rows("weights", RECORD), request.floats("positions", 3)
+    palette = request.floats("palette", 3, 4)
+    skinned = []
+    for corner in request.integers("corners"):
+        require(corner < min(len(records), len(positions)), "index_out_of_range")
+        slots = Slots([records[corner]])
+        skinned.append(place(slots.blend(slots.gather(palette)), positions[corner]))
+    return {"positions": pack_floats(skinned)}
+
+
+OPERATIONS: Operations = {"linear": linear, "crowd": crowd, "triangle": triangle}

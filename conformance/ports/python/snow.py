@@ -1,0 +1,327 @@
+"""docs/spec/snow.md: snow that moves with the body, piles up and melts."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from numerics import I32_MAX, Floats, chunks, clamp, fixed, nearest, sign
+from protocol import Operations, Reply, Request, pack, pack_floats, pack_integers
+from shelter import Grid, map_axes
+from snow_field import (Field, Place, Rules, Texel, corners, find_caps, match, over, read_field, read_rules,
+                        used_offsets, window_places)
+from snow_mesh import mesh
+
+LEDGER = "deposited", "melted", "shed", "spilled", "rebased", "cleared"
+TICK_MICROSECONDS = 62500
+
+Ledger = Counter[str]  # sums of depths
+Motion = Sequence[int]  # three rows of four, then the object
+
+
+class Step(NamedTuple):
+    """SNOW-18."""
+
+    ticks: int = 0
+    clear: int = 0
+    deposit: int = 0
+    melt: int = 0
+    under_melt: int = 0
+    creep: int = 0
+    slide: int = 0
+    shed: int = 0
+
+
+def pack_field(field: Field) -> Reply:
+    return {
+        "state": pack("4H", ((t.height, t.depth, t.under_height, t.under_depth) for t in field.values())),
+        "support": pack("4H", ((t.cap, t.grip, t.part, t.under_part) for t in field.values())),
+    }
+
+
+def pack_ledger(ledger: Ledger, grid: Grid) -> bytes:
+    """SNOW-2."""
+    return pack_integers(ledger[entry] * (grid.texel // 80)**2 % 2**32 for entry in LEDGER)
+
+
+def total_depth(field: Field) -> int:
+    return sum(texel.depth + texel.under_depth for texel in field.values())
+
+
+def stored_rules(request: Request) -> Reply:
+    """SNOW-4."""
+    rules, counts = read_rules(request), []
+    rings: list[int] = []
+    for width in 80, 160, 320, 640, 1280:
+        offsets = [(o.a**2 + o.b**2, o.b, o) for o in used_offsets(rules, width) if o.a >= o.b >= 0]
+        for _, _, offset in sorted(offsets):
+            rings += [offset.a | offset.b << 8 | offset.edge << 16, offset.reach]
+        counts.append(len(rings) // 2)
+    return {"rules": pack_integers([*rules, 0, *counts, 0, *rings]).ljust(4 * 256, b"\0")}
+
+
+def cap(request: Request) -> Reply:
+    heights = dict(zip(window_places(request), request.integers("heights", "H")))
+    caps = find_caps(heights, Grid(*request.row("grid", "2I")), read_rules(request))
+    return {"caps": pack_integers((caps.get(place, 0) for place in heights), "H")}
+
+
+# Rebase
+
+
+def motion_between(before: Floats, now: Floats, axes: Floats) -> list[int]:
+    """SNOW-9."""
+    linear, translation = np.eye(3), np.zeros(3)
+    if np.isfinite([before, now]).all() and abs(np.linalg.det(before[:, :3])) >= 2.0**-100:
+        linear = now[:, :3] @ np.linalg.inv(before[:, :3])
+        translation = now[:, 3] - linear @ before[:, 3]
+    rows = np.column_stack([axes @ linear @ axes.T, axes @ translation])
+    return [clamp(nearest(65536 * x), -I32_MAX, I32_MAX) for x in rows.flat]
+
+
+def motion(request: Request) -> Reply:
+    pairs = zip(request.floats("before", 3, 4), request.floats("now", 3, 4))
+    return {"rows": pack("12i", (motion_between(*pair, map_axes(request.integer("up"))) for pair in pairs))}
+
+
+def rounded(a: int, b: int) -> int:
+    return sign(a) * ((abs(a) + b // 2) // b)
+
+
+def displace(place: Place, height: int, rows: Motion, grid: Grid) -> tuple[int, int, int]:
+    """SNOW-10: du, dv and H'."""
+    x = *((2 * index + 1 - grid.size) * grid.texel // 2 for index in place), height - 8192, 8192
+    moved = (sum(a * b for a, b in zip(row, x)) - 65536 * own for row, own in zip(chunks(rows[:12], 4), x))
+    u, v, h = ((delta + 2**31) % 2**32 - 2**31 for delta in moved)
+    return rounded(u, 256 * grid.texel), rounded(v, 256 * grid.texel), height + rounded(h, 65536)
+
+
+def carried_slots(field: Field) -> Iterator[tuple[Place, int, int, int]]:
+    for place, t in field.items():
+        for height, depth, part in (t.height, t.depth, t.part), (t.under_height, t.under_depth, t.under_part):
+            if height and depth:
+                yield place, height, depth, part
+
+
+def rebase_field(old: Field, raster: dict[Place, int], motions: Sequence[Motion], grid: Grid, rules: Rules) -> Field:
+    """SNOW-10 to SNOW-14."""
+    def object_of(part: int) -> int:
+        return motions[part][12] if part < len(motions) else part
+
+    new = Field((place, Texel()) for place in raster)
+    for place, limit in find_caps({place: word >> 16 for place, word in raster.items()}, grid, rules).items():
+        new[place] = Texel(raster[place] >> 16, cap=limit, grip=math.isqrt(limit + 4), part=raster[place] & 0xFFFF)
+
+    buried = defaultdict(list)
+    for (i, j), height, depth, part in carried_slots(old):
+        du, dv, height = displace((i, j), height, motions[part], grid) if part < len(motions) else (0, 0, height)
+        if not 1 <= height <= 65535:
+            continue
+        closest = i + rounded(du, 256), j + rounded(dv, 256)
+        covered = new[closest].height > height
+        weights = {
+            corner: (area * new[corner].grip + 255) >> 8 for corner, area in corners(256 * i + du, 256 * j + dv)
+            if match(new[corner].height, height, rules.match_height) and object_of(new[corner].part) == object_of(part)
+        }
+        total = sum(weights.values())
+        if total > 0 and not (covered and object_of(new[closest].part) != object_of(part)):
+            shares = {corner: depth * weight // total for corner, weight in weights.items()}
+            greatest = [corner for corner, weight in weights.items() if weight == max(weights.values())]
+            extra = (depth - sum(shares.values())) // len(greatest)
+            for corner, amount in shares.items():
+                new[corner].depth += amount + (extra if corner in greatest else 0)
+        elif covered:
+            buried[closest].append((height, depth, part))
+
+    for place, slots in buried.items():
+        texel = new[place]
+        texel.under_height, texel.under_depth, _ = max(slots)
+        texel.under_part = max(part for height, _, part in slots if height == texel.under_height)
+    for texel in new.values():
+        texel.depth = min(texel.depth % 2**32, 2 * rules.max_depth, 65535)
+    return new
+
+
+def rebase(request: Request) -> Reply:
+    old, grid, rules = read_field(request), Grid(*request.row("grid", "2I")), read_rules(request)
+    field = rebase_field(old, dict(zip(old, request.integers("raster"))), request.rows("motions", "12iI"), grid, rules)
+    ledger = Counter(rebased=total_depth(old) - total_depth(field))
+    apply_step(field, Step(*request.row("step", "8I")), grid, rules, ledger)
+    return {**pack_field(field), "ledger": pack_ledger(ledger, grid)}
+
+
+# Clock
+
+
+def length(vector: Iterable[int]) -> int:
+    return math.isqrt(sum(x * x for x in vector))
+
+
+class Clock:
+    """SNOW-15 to SNOW-17."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.time: int | None = None
+        self.position: list[int] = []
+        self.velocity: list[int] | None = None
+
+    def shed_rate(self, velocity: list[int], ticks: int) -> int:
+        def ramp(x: int, start: int, full: int) -> int:
+            return self.rules.shed_rate * (clamp(x, start, full) - start) // (full - start)
+
+        acceleration = length(a - b for a, b in zip(velocity, self.velocity or velocity)) * 16 // ticks
+        return max(ramp(length(velocity), self.rules.shed_speed_start, self.rules.shed_speed_full),
+                   ramp(acceleration, self.rules.shed_acceleration_start, self.rules.shed_acceleration_full))
+
+    def advance(self, time: int, weather: Sequence[float], place: Sequence[float], indoors: int, teleport: int) -> Step:
+        rules, position = self.rules, [fixed(x, 12) for x in place]
+        if self.time is None or teleport or time < self.time:
+            self.time, self.position, self.velocity = time, position, None
+            return Step(clear=teleport)
+        first = self.time // TICK_MICROSECONDS
+        ticks = min(time // TICK_MICROSECONDS - first, 2**24)
+        if ticks == 0:
+            return Step()
+
+        def amount(rate: int) -> int:
+            return min(((first + ticks) * rate >> 8) - (first * rate >> 8), 65536)
+
+        fall, sky = (clamp(fixed(x, 8), 0, 256) for x in weather)
+        sky, melt_rate = (0, rules.indoor_melt_rate) if indoors else (sky, rules.cover_melt_rate)
+        gain = rules.fall_rate * fall * sky >> 16
+        loss = melt_rate * (256 - sky) >> 8
+        moves = (a - b for a, b in zip(position, self.position))
+        velocity = [sign(move) * min(abs(move) * 10**6 // (time - self.time), 2**20) for move in moves]
+        shed = self.shed_rate(velocity, ticks)
+        self.time, self.position, self.velocity = time, position, velocity
+        return Step(ticks, 0, amount(over(gain, loss)), amount(over(loss, gain)), amount(melt_rate),
+                    amount(rules.creep_rate), min(ticks * rules.slide_rate, 65536), min(ticks * shed, 65536))
+
+
+def clock(request: Request) -> Reply:
+    state = Clock(read_rules(request))
+    frames = request.rows("frames", "Q5f2I")
+    return {"steps": pack("8I", (state.advance(f[0], f[1:3], f[3:6], f[6], f[7]) for f in frames))}
+
+
+# Tick
+
+
+def share(x: int, k: int) -> int:
+    return (x * min(k, 65536) + 65535) >> 16
+
+
+def repose(field: Field, grid: Grid, rules: Rules) -> None:
+    """SNOW-19, but for the spill."""
+    ways = []
+    for a, b in product((-1, 0, 1), repeat=2):
+        if a or b:
+            run = math.isqrt((a * a + b * b) * grid.texel**2)
+            ways.append((a, b, run * rules.slide_end >> 8, run * rules.repose >> 3, 4 if a and b else 3))
+
+    before = {place: (texel.height, texel.depth) for place, texel in field.items() if texel.height}
+    for (i, j), (height, depth) in before.items():
+        for a, b, within, stable, shift in ways if depth else []:
+            other_height, other_depth = before.get((i + a, j + b), (0, 0))
+            excess = 32 * (height - other_height) + depth - other_depth - stable
+            if excess > 0 and match(height, other_height, within):
+                moved = min(excess, depth) >> shift
+                field[i, j].depth -= moved
+                field[i + a, j + b].depth += moved
+
+
+def apply_step(field: Field, step: Step, grid: Grid, rules: Rules, ledger: Ledger) -> None:
+    """SNOW-18 to SNOW-22."""
+    def take(depth: int, amount: int, entry: str) -> int:
+        ledger[entry] += amount
+        return depth - amount
+
+    if step.clear:
+        ledger["cleared"] += total_depth(field)
+        for texel in field.values():
+            texel.depth = texel.under_depth = 0
+    elif step.ticks:
+        repose(field, grid, rules)
+        for texel in field.values():
+            limit = texel.cap if texel.height else 0
+            top, under = take(texel.depth, over(texel.depth, 65535), "spilled"), texel.under_depth
+            fallen = min(step.deposit, over(limit, top))
+            ledger["deposited"] += fallen
+            top += fallen
+            top, under = take(top, min(top, step.melt), "melted"), take(under, min(under, step.under_melt), "melted")
+            top, under = take(top, share(top, step.shed), "shed"), take(under, share(under, step.shed), "shed")
+            hold = limit + min(3 * limit, rules.cling)
+            top = take(top, max(share(over(top, hold), step.slide), min(over(top, limit), step.creep)), "spilled")
+            texel.depth, texel.under_depth = top, under
+
+
+def tick(request: Request) -> Reply:
+    field, grid, rules = read_field(request), Grid(*request.row("grid", "2I")), read_rules(request)
+    for texel, limit in zip(field.values(), request.integers("caps", "H")):
+        texel.cap = limit
+    ledger: Ledger = Counter()
+    for step in request.rows("steps", "8I"):
+        apply_step(field, Step(*step), grid, rules, ledger)
+    return {"state": pack_field(field)["state"], "ledger": pack_ledger(ledger, grid)}
+
+
+# Another grid
+
+
+def merge(children: Sequence[tuple[int, int, int, int]], rules: Rules) -> tuple[int, int, int, int]:
+    """SNOW-23, for slots given as depth, height, part and cap."""
+    _, height, part, limit = max((child for child in children if child[1]), default=(0, 0, 0, 0))
+    depth = sum(child[0] for child in children if match(child[1], height, rules.match_height))
+    return depth // len(children), height, part, limit
+
+
+def resample(request: Request) -> Reply:
+    old, rules, new = read_field(request), read_rules(request), Field()
+    grid, new_grid = Grid(*request.row("grid", "2I")), Grid(*request.row("new_grid", "2I"))
+    across = max(new_grid.texel // grid.texel, 1)
+    for place in window_places(request, "new_window"):
+        i, j = ((index - new_grid.size // 2) * new_grid.texel // grid.texel + grid.size // 2 for index in place)
+        children = [old[child] for child in product(range(i, i + across), range(j, j + across))]
+        t = new[place] = Texel()
+        t.depth, t.height, t.part, t.cap = merge([(c.depth, c.height, c.part, c.cap) for c in children], rules)
+        under = [(c.under_depth, c.under_height, c.under_part, 0) for c in children]
+        t.under_depth, t.under_height, t.under_part, _ = merge(under, rules)
+    return pack_field(new)
+
+
+# Depth at a point
+
+
+def depth_at(point: Sequence[float], field: Field, grid: Grid, rules: Rules) -> float:
+    """SNOW-27."""
+    u, v, h = (clamp(fixed(x, 13), -2**20, 2**20) for x in point)
+    x, y = (max(along + (grid.size + 1) * grid.texel // 2, 0) * 256 // grid.texel - 256 for along in (u, v))
+    height, within, total = max(h + 8192, 0), rules.reach(grid.texel), 0
+    for corner, area in corners(x, y):
+        if match(field[corner].height, height, within):
+            total += area * field[corner].depth
+        elif match(field[corner].under_height, height, within):
+            total += area * field[corner].under_depth
+    return math.ldexp(total >> 16, -18)
+
+
+def depth(request: Request) -> Reply:
+    field, grid, rules = read_field(request), Grid(*request.row("grid", "2I")), read_rules(request)
+    return {"depths": pack_floats([depth_at(point, field, grid, rules) for point in request.rows("points", "3f")])}
+
+
+OPERATIONS: Operations = {
+    "rules": stored_rules,
+    "motion": motion,
+    "clock": clock,
+    "cap": cap,
+    "rebase": rebase,
+    "tick": tick,
+    "resample": resample,
+    "mesh": mesh,
+    "depth": depth,
+}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from numerics import Floats, clamp, fixed, sign, split
+from numerics import Floats, chunks, clamp, fixed, sign, split
 from protocol import Operations, Reply, Request, pack, pack_integers, require
 from skin import Slots, place, times
 from weights import RECORD, Record, by_skeleton_joint, distance
@@ -127,7 +127,7 @@ def find_border(mesh: int, vertices: Sequence[Vector], records: Sequence[Record]
     for vertex, point in enumerate(point_of):
         copies[point].append(vertex)
 
-    triangles = {frozenset(point_of[v] for v in indices[first:first + 3]) for first in range(0, len(indices), 3)}
+    triangles = {frozenset(point_of[v] for v in corners) for corners in chunks(indices, 3)}
     third_corners = defaultdict(list)
     for a, b, c in (sorted(triangle) for triangle in triangles if len(triangle) == 3):
         third_corners[a, b].append(c)

@@ -1,0 +1,82 @@
+"""A whole port of the skin profile (docs/spec/skin.md), with nothing but the standard library."""
+
+import math
+import struct
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+Vector = Sequence[float]
+LAYOUTS = {"weights": "4B3H", "positions": "3f", "normals": "3f", "tangents": "4f", "palette": "12f",
+           "previous_palette": "12f", "normal_rule": "I", "batches": "4I", "corners": "3I"}
+
+
+class Refusal(Exception):
+    """An error code from CONV-7."""
+
+
+def columns(record: Sequence[int], palette: Sequence[Vector]) -> list[Vector]:  # WEIGHTS-2, SKIN-1
+    m, left = [0.0] * 12, 65535
+    for joint, stored in zip(record, [*record[4:], 65535]):
+        if q := min(stored, left):
+            if joint >= len(palette):
+                raise Refusal("joint_out_of_range")
+            m, left = [x + q / 65535 * y for x, y in zip(m, palette[joint])], left - q
+    return [m[column::4] for column in range(4)]
+
+
+def times(m: Sequence[Vector], v: Vector) -> Vector:
+    return [sum(column[row] * x for column, x in zip(m, v)) for row in range(3)]
+
+
+def cross(a: Vector, b: Vector) -> Vector:
+    return [a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for i in range(3)]
+
+
+def unit(v: Vector, sign: int = 1) -> Vector:  # SKIN-6
+    return [sign * x / math.hypot(*v) if math.hypot(*v) >= 2**-60 else 0 for x in v]
+
+
+def skin(weights: Any, positions: Any, normals: Any, tangents: Any, palette: Any, previous_palette: Any,
+         normal_rule: Any, batches: Any = None) -> dict[str, list[float]]:
+    sizes = {len(stream) for stream in (normals, tangents) if stream} | {len(positions), len(weights)}
+    if len(sizes) > 1 or len(previous_palette) not in (0, len(palette)):  # SKIN-8
+        raise Refusal("size_mismatch")
+    out: dict[str, list[float]] = {"positions": [], "normals": [], "tangents": [], "previous_positions": []}
+    runs = [(0, 0, len(weights), 0)] if batches is None else batches
+    for _, first, count, joint in sorted((run[1], run[0], run[2], run[3]) for run in runs):  # SKIN-9
+        for i in range(first, first + count):
+            m = columns(weights[i], palette[joint:])
+            cofactors = [cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])]
+            h = -1 if sum(x * y for x, y in zip(m[0], cofactors[0])) < 0 else 1
+            out["positions"] += times(m, [*positions[i], 1])  # SKIN-2
+            if previous_palette:
+                out["previous_positions"] += times(columns(weights[i], previous_palette[joint:]), [*positions[i], 1])
+            if normals:  # SKIN-3, SKIN-4
+                blended = normal_rule == [(0,)]
+                out["normals"] += unit(times(m, normals[i])) if blended else unit(times(cofactors, normals[i]), h)
+            if tangents:  # SKIN-5
+                out["tangents"] += [*unit(times(m, tangents[i][:3])), h * tangents[i][3]]
+    return out
+
+
+def triangle(weights: Any, positions: Any, palette: Any, corners: Any) -> dict[str, list[float]]:  # SKIN-8
+    out: list[float] = []
+    for i in (corner for three in corners for corner in three):
+        if i >= min(len(weights), len(positions)):
+            raise Refusal("index_out_of_range")
+        out += times(columns(weights[i], palette), [*positions[i], 1])
+    return {"positions": out}
+
+
+print("rigcoat-port protocol=1 spec=1 name=starter profiles=skin", flush=True)  # PORT-2
+for line in sys.stdin:  # PORT-3
+    request, operation, *words = line.split()
+    inputs = {name: list(struct.iter_unpack("<" + LAYOUTS[name], bytes.fromhex(digits)))
+              for name, digits in (word.split("=") for word in words)}
+    try:
+        outputs = triangle(**inputs) if operation == "skin.triangle" else skin(**inputs)
+        reply = ["ok"] + [name + "=" + struct.pack(f"<{len(x)}f", *x).hex() for name, x in outputs.items()]
+    except Refusal as code:
+        reply = ["error", str(code)]
+    print(request, *reply, flush=True)

@@ -47,5 +47,7 @@ endif
 
 subdir('conformance/tests')
 subdir('docs/examples')
+subdir('conformance/ports/python')
+subdir('conformance/ports/mutants')
 subdir('conformance/adoption')
 subdir('fuzz')

@@ -7,12 +7,27 @@ Python's unbounded integers, and whatever is bounded in float64.
 """
 
 import os
+import sys
+from importlib.util import find_spec
+
+SYSTEM_PYTHON = "/usr/bin/python3"
 
 # The matrices here are 3 x 3, and a pool of BLAS threads would only spin. numpy reads this when it is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+def find_numpy() -> None:
+    """A distribution's numpy belongs to its own Python, which may not be the first on PATH."""
+    if find_spec("numpy"):
+        return
+    if os.path.exists(SYSTEM_PYTHON) and sys.executable != SYSTEM_PYTHON:
+        print(f"{sys.executable} has no numpy; trying {SYSTEM_PYTHON}", file=sys.stderr, flush=True)
+        os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])
+    sys.exit("the Python port needs numpy: install python3-numpy, or run `pip install numpy`")
+
+
 def main() -> None:
+    find_numpy()
     import cor
     import protocol
     import shelter

@@ -22,8 +22,8 @@ inline std::vector<cor_part> bake_parts(const character& who) {
     std::vector<cor_part> parts;
     for (const mesh& part : who.meshes) {
         if (!part.skinned) continue;
-        parts.push_back({part.weights, part.positions, part.indices, part.skeleton, bind_transform(who, part),
-                         part.repairs});
+        parts.push_back({part.weights, part.positions, part.indices, part.skeleton,
+                         glm::mat4(bind_transform(who, part)), part.repairs});
     }
     return parts;
 }

@@ -26,7 +26,7 @@ using part_counts = std::array<std::uint32_t, 3>;
 inline glm::dmat4 read_transform(const matrix_rows& stored) {
     glm::dmat4 m(1.0);
     for (std::size_t i = 0; i < 12; ++i)
-        m[static_cast<int>(i % 4)][static_cast<int>(i / 4)] = stored.rows[i / 4][i % 4];
+        m[static_cast<glm::length_t>(i % 4)][static_cast<glm::length_t>(i / 4)] = stored.rows[i / 4][i % 4];
     return m;
 }
 
@@ -46,7 +46,7 @@ inline std::vector<surface_part> read_parts(const buffers& request) {
     for (const auto& [vertices, indices, joints] : request.get<part_counts>("parts")) {
         parts.push_back({take_front(all.weights, vertices), take_front(all.positions, vertices),
                          take_front(all.indices, indices), take_front(all.skeleton, joints),
-                         read_transform(take_front(transforms, 1)[0])});
+                         glm::mat4(read_transform(take_front(transforms, 1)[0]))});
     }
     return parts;
 }

@@ -12,9 +12,7 @@
 namespace rigcoat::conformance {
 namespace {
 
-using bake_task = std::function<void(std::size_t)>;
-
-void on_three_threads(std::size_t count, const bake_task& task) {
+void on_three_threads(std::size_t count, const cor_task& task) {
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         for (std::size_t i = next++; i < count; i = next++) task(i);
@@ -30,7 +28,7 @@ TEST_CASE("the bake gives the same bytes however it is split", "[COR-12]") {
     const auto parts = cor::bake_parts(who);
     const auto alone = bake_cor_offsets(parts);
     REQUIRE(alone->statistics.nonzero > 1000);
-    const auto backwards = [](std::size_t count, const bake_task& task) {
+    const auto backwards = [](std::size_t count, const cor_task& task) {
         while (count > 0) task(--count);
     };
     CHECK(bake_cor_offsets(parts, {.parallel_for = backwards})->offsets == alone->offsets);

@@ -49,7 +49,7 @@ namespace detail {
 }
 
 /// A column of P, or t for column 3.
-[[nodiscard]] inline glm::vec3 column_of(const cor_sheared_bone& bone, int column) noexcept {
+[[nodiscard]] inline glm::vec3 column_of(const cor_sheared_bone& bone, glm::length_t column) noexcept {
     const auto& p = bone.stretch.rows;
     const auto i = static_cast<std::size_t>(column);
     return {p[0][i], p[1][i], p[2][i]};

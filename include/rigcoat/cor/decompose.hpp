@@ -23,7 +23,7 @@ inline constexpr float least_squared_scale = 0x1p-60F;
 
 /// The matrix with each column at unit length, or zero.
 [[nodiscard]] inline glm::dmat3 unit_columns(glm::dmat3 m) noexcept {
-    for (int i = 0; i < 3; ++i) {
+    for (glm::length_t i = 0; i < 3; ++i) {
         const double squared = glm::dot(m[i], m[i]);
         m[i] *= squared < least_squared_scale ? 0 : 1 / std::sqrt(squared);
     }
@@ -99,16 +99,16 @@ template <class T, class Matrix, class WithSign>
 /// another that is square to it gives a second. Spec: COR-19.
 inline void flatten_into(cor_bone& bone, const glm::dmat3& m) noexcept {
     const auto squared = [](const glm::dvec3& v) { return glm::dot(v, v); };
-    int first = 0;
-    for (int i = 1; i < 3; ++i) first = squared(m[i]) > squared(m[first]) ? i : first;
+    glm::length_t first = 0;
+    for (glm::length_t i = 1; i < 3; ++i) first = squared(m[i]) > squared(m[first]) ? i : first;
     bone.scale = {};
     if (squared(m[first]) < least_squared_scale) return;
 
     glm::dmat3 axes;
     axes[first] = glm::normalize(m[first]);
     const auto across = [&](const glm::dvec3& v) { return v - axes[first] * glm::dot(axes[first], v); };
-    const int next = (first + 1) % 3, last = (first + 2) % 3;
-    const int second = squared(across(m[next])) >= squared(across(m[last])) ? next : last;
+    const glm::length_t next = (first + 1) % 3, last = (first + 2) % 3;
+    const glm::length_t second = squared(across(m[next])) >= squared(across(m[last])) ? next : last;
     glm::dvec3 side = across(m[second]);
     bone.scale[static_cast<std::size_t>(first)] = static_cast<float>(glm::length(m[first]));
     if (squared(side) >= least_squared_scale + 0x1p-40 * squared(m[second])) {
@@ -117,7 +117,7 @@ inline void flatten_into(cor_bone& bone, const glm::dmat3& m) noexcept {
         side = across(std::abs(axes[first].x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0));
     }
     axes[second] = glm::normalize(side);
-    const int third = 3 - first - second;
+    const glm::length_t third = 3 - first - second;
     axes[third] = glm::cross(axes[(third + 1) % 3], axes[(third + 2) % 3]);
     bone.rotation = quaternion_of(axes);
 }

@@ -22,6 +22,7 @@ namespace rigcoat::inline v1::detail {
 /// A vertex with light weights has a wide kernel, so the grid is kept at several cell sizes along each axis.
 class cor_pair_table {
 public:
+    template <class = void>
     void add(const cor_patch& patch, double area) {
         patches_.push_back(patch);
         area_ += area;
@@ -30,9 +31,11 @@ public:
     }
 
     /// Fills the grids once every patch is there.
+    template <class = void>
     void build(std::span<const cor_triangle> triangles) {
         weight_grid grid{most_u_ * fine_cells / weight_total + 4, most_v_ * fine_cells / weight_total + 4};
         spread(grid, triangles);
+        fine_nodes_.add(grid);
         grid = grid.halved(true).halved(false);
         for (const simd::f32x4& node : grid.nodes) mass_ += node[3] * area_;
         for (std::size_t level_u = 0; level_u < levels; ++level_u) {
@@ -49,16 +52,20 @@ public:
     /// ∫ u v dA: what `integrate` would give if every weight were equally similar.
     [[nodiscard]] double mass() const noexcept { return mass_; }
 
-    /// ∫ u v exp(−(a v − b u)² / σ²) (x, 1) dA, from a grid.
-    [[nodiscard]] glm::dvec4 integrate(float a, float b) const noexcept {
+    /// ∫ u v exp(−(a v − b u)² / σ²) (x, 1) dA, from a grid. `in_tail` asks for the finest one if the kernel
+    /// is narrow.
+    [[nodiscard]] glm::dvec4 integrate(float a, float b, bool in_tail) const noexcept {
         const std::size_t level_u = level_for(b), level_v = level_for(a);
-        const float per_u = b * cell_size(level_u), per_v = a * cell_size(level_v);
+        const bool fine = in_tail && a * a + b * b > 0.25F;
+        const float per_u = b * (fine ? 1.0F / fine_cells : cell_size(level_u));
+        const float per_v = a * (fine ? 1.0F / fine_cells : cell_size(level_v));
         // Spreading and halving blurred the surface by a known variance. A kernel that is narrower by as much
         // undoes the blur, up to a term in the fourth power of the cell.
         const float blur =
             (per_u * per_u + per_v * per_v) / 3 - (a * a + b * b) / (12 * fine_cells * fine_cells);
         const float inverse_width = 1 / std::sqrt(sigma * sigma - 2 * blur);
-        const simd::f32x4 sum = nodes_[level_u][level_v].sum(per_v * inverse_width, per_u * inverse_width);
+        const simd::f32x4 sum =
+            (fine ? fine_nodes_ : nodes_[level_u][level_v]).sum(per_v * inverse_width, per_u * inverse_width);
         return glm::dvec4(sum[0], sum[1], sum[2], sum[3]) * (sigma * inverse_width * area_);
     }
 
@@ -87,7 +94,7 @@ private:
     static constexpr std::uint32_t fine_cells = 48;  ///< from weight 0 to 1, before any halving
     static constexpr std::size_t levels = 4;
     /// How far a weight may change across one quadrature cell of the direct sum.
-    static constexpr std::uint32_t direct_range = 1024;
+    static constexpr std::uint32_t direct_range = 768;
 
     /// The same for the grids. An error moves a centre by a share of the triangle's size, so large ones get
     /// more cuts.
@@ -125,6 +132,7 @@ private:
 
     /// Shares each quadrature point between nine nodes. Areas are relative to the pair's, so floats hold
     /// them.
+    template <class = void>
     RIGCOAT_DETAIL_FLATTEN void spread(weight_grid& grid,
                                        std::span<const cor_triangle> triangles) const noexcept {
         using simd::f32x4;
@@ -175,6 +183,7 @@ private:
 
     std::vector<cor_patch> patches_;
     std::array<std::array<weight_nodes, levels>, levels> nodes_;  ///< by level in u, then in v
+    weight_nodes fine_nodes_;
     std::uint32_t most_u_ = 0, most_v_ = 0;
     double area_ = 0, mass_ = 0;
 };

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <span>
 
 #include <glm/mat3x3.hpp>
@@ -12,6 +11,7 @@
 #include "../core/bits.hpp"
 #include "../weights/distance.hpp"
 #include "../weights/quantise.hpp"
+#include "callback.hpp"
 
 // What the bake takes.
 namespace rigcoat::inline v1 {
@@ -26,12 +26,14 @@ struct cor_part {
     weight_repairs repairs{};   ///< what `encode_weights` returned, for the statistics
 };
 
+using cor_task = callback<void(std::size_t)>;
+
 struct cor_bake_options {
     /// Runs `task(0)` to `task(count − 1)` in any order, on any threads, and returns when all have. The
     /// result is the same bytes for every split. If empty, the calling thread does the work.
-    std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)> parallel_for{};
+    callback<void(std::size_t count, const cor_task& task)> parallel_for{};
     /// Told the share that is done, rising to 1, always on the calling thread. Return false to cancel.
-    std::function<bool(float done)> progress{};
+    callback<bool(float done)> progress{};
 };
 
 namespace detail {
@@ -50,7 +52,7 @@ inline status check_cor_part(const cor_part& part) noexcept {
     if (part.indices.size() % 3 != 0) {
         return {errc::truncated, "the indices end inside a triangle", part.indices.size() / 3 * 3};
     }
-    for (int column = 0; column < 4; ++column) {
+    for (glm::length_t column = 0; column < 4; ++column) {
         if (!is_finite(glm::vec3(part.to_avatar[column])))
             return {errc::not_finite, "to_avatar is not finite"};
     }
@@ -80,7 +82,7 @@ inline status check_cor_parts(std::span<const cor_part> parts) noexcept {
 /// Runs one stage of a bake, whose progress goes from `from` to `to`. With a listener the tasks go in waves,
 /// so that it is called between them and needs no locks.
 inline status run_cor_tasks(const cor_bake_options& options, float from, float to, std::size_t count,
-                            const std::function<void(std::size_t)>& task) {
+                            const cor_task& task) {
     const std::size_t waves = options.progress ? 16 : 1;
     for (std::size_t wave = 0; wave < waves; ++wave) {
         const std::size_t first = count * wave / waves, size = count * (wave + 1) / waves - first;

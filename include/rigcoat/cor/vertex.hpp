@@ -28,7 +28,7 @@ glm::mat4 cor_transform(const packed_weights& record, const glm::vec3& centre,
         const cor_sheared_bone bone = widened(bones[record.joints[slot]]);
         const float weight = static_cast<float>(q[slot]) * weight_unit;
         linear += to_matrix(bone) * weight;
-        for (int i = 0; i < 3; ++i) stretch[i] += glm::vec4(column_of(bone, i) * weight, 0.0F);
+        for (glm::length_t i = 0; i < 3; ++i) stretch[i] += glm::vec4(column_of(bone, i) * weight, 0.0F);
         rotation +=
             rotation_of(bone) * (glm::dot(rotation_of(bone), rotation_of(leader)) < 0 ? -weight : weight);
         turns = turns && bone_kind(bone) == bone_kind(leader);
@@ -36,7 +36,7 @@ glm::mat4 cor_transform(const packed_weights& record, const glm::vec3& centre,
     if (!turns) return linear;
 
     glm::mat4 out(0.0F);
-    for (int i = 0; i < 3; ++i)
+    for (glm::length_t i = 0; i < 3; ++i)
         out[i] = glm::vec4(turned(glm::normalize(rotation), glm::vec3(stretch[i])), 0.0F);
     out[3] = (linear - out) * glm::vec4(centre, 1.0F);
     return out;

@@ -78,6 +78,8 @@ std::vector<test_case> clock_cases() {
                    {{}, {1, 0, 0, 4, 4, 0, 512, 0}}),
         clock_case("indoors-ignores-the-sky", "SNOW-16", {{0}, {62500, 0, 1, 1, {}, 1}},
                    {{}, {1, 0, 0, 16, 16, 0, 512, 0}}),
+        clock_case("thaws-in-the-open", "SNOW-16", {{0}, {.time_low = 62500, .snowfall = 0, .thaw = 0.5F}},
+                   {{}, {1, 0, 0, 8, 8, 0, 512, 0}}),
         clock_case("part-cover-is-netted", "SNOW-16", {{0}, {62500, 0, 1, 0.75F}},
                    {{}, {1, 0, 2, 0, 4, 0, 512, 0}}),
         clock_case("light-snow-adds-up", "SNOW-16",
@@ -102,7 +104,8 @@ std::vector<test_case> clock_cases() {
                          random.real(0, 1),
                          {random.real(0, 0.4), random.real(0, 0.2), random.real(-0.2, 0)},
                          random.below(8) / 7,
-                         random.below(16) / 15});
+                         random.below(16) / 15,
+                         random.real(-1, 1.2)});
     }
     all.push_back(clock_case("jitter-between-ticks", "SNOW-17", jitter));
     all.push_back(clock_case("mixed", "SNOW-15", mixed, {}, {.fall_rate = 0.003F, .creep_rate = 0.0001F}));

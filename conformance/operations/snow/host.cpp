@@ -120,7 +120,9 @@ expectation clock(const buffers& in) {
             const wide snowfall = std::clamp<wide>(fixed(frame.snowfall, 8), 0, 256);
             const wide sky = frame.indoors != 0 ? 0 : std::clamp<wide>(fixed(frame.open_sky, 8), 0, 256);
             const wide m = frame.indoors != 0 ? r.indoor_melt_rate : r.cover_melt_rate;
-            const wide gain = r.fall_rate * snowfall * sky / 65536, loss = m * (256 - sky) / 256;
+            const wide warm = r.indoor_melt_rate * std::clamp<wide>(fixed(frame.thaw, 8), 0, 256) / 256;
+            const wide gain = r.fall_rate * snowfall * sky / 65536,
+                       loss = std::max(m * (256 - sky) / 256, warm);
             // Whole multiples of 256 ticks cancel, and would overflow.
             const auto amount = [&](wide rate) {
                 return (first % 65536 + n) * rate / 256 - first % 65536 * rate / 256;
@@ -140,7 +142,7 @@ expectation clock(const buffers& in) {
                     0,
                     amount(over(gain, loss)),
                     amount(over(loss, gain)),
-                    amount(m),
+                    amount(std::max(m, warm)),
                     amount(r.creep_rate),
                     n * r.slide_rate,
                     n * shed};

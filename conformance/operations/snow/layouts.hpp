@@ -45,6 +45,7 @@ struct snow_clock_frame {
     float snowfall = 1, open_sky = 1;
     std::array<float, 3> position{};
     std::uint32_t indoors = 0, teleported = 0;
+    float thaw = 0;
 
     [[nodiscard]] std::uint64_t time() const { return std::uint64_t{time_high} << 32 | time_low; }
 };

@@ -31,7 +31,7 @@ profile snow_profile() {
              .cases = cases::motion_cases,
              .host_only = true},
             {.name = "snow.clock",
-             .inputs = {options, {"frames", "u32x2 f32x5 u32x2"}},
+             .inputs = {options, {"frames", "u32x2 f32x5 u32x2 f32"}},
              .outputs = {steps},
              .oracle = oracle::clock,
              .cases = cases::clock_cases,

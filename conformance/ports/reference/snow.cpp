@@ -41,7 +41,8 @@ reply answer_clock(const buffers& in) {
     for (const snow_clock_frame& f : in.get<snow_clock_frame>("frames")) {
         const glm::vec3 position(f.position[0], f.position[1], f.position[2]);
         steps.push_back(advance_snow_clock(
-            clock, f.time(), {f.snowfall, f.open_sky, position, f.indoors != 0, f.teleported != 0}, rules));
+            clock, f.time(), {f.snowfall, f.open_sky, position, f.indoors != 0, f.teleported != 0, f.thaw},
+            rules));
     }
     return buffers{{"steps", steps}};
 }

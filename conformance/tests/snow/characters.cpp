@@ -20,18 +20,18 @@ std::pair<double, double> lying_snow(const snow_store& store) {
 
 /// The snow that shows through a loop of a clip after 240 s of it, against the most that the same poses hold
 /// when still.
-double kept_through(const character& who, const clip& motion) {
+double kept_through(const character& who, const clip& motion, shelter_grid grid = {}) {
     const auto count = static_cast<std::size_t>(std::lround(16 * motion.seconds));
     std::vector<snow_scene> scenes;
     double still = 0, moving = 0, over_cap = 0;
     for (std::size_t k = 0; k < count; ++k) {
-        scenes.push_back(make_snow_scene(who, {}, motion, k, count));
-        snow_avatar statue;
+        scenes.push_back(make_snow_scene(who, grid, motion, k, count));
+        snow_avatar statue(grid);
         statue.rebase(scenes.back());
         statue.wait(240'000'000);
         still += lying_snow(statue.store).first;
     }
-    snow_avatar avatar;
+    snow_avatar avatar(grid);
     constexpr std::size_t ticks = 240 * 16;
     for (std::size_t tick = 0; tick < ticks; ++tick) {
         avatar.rebase(scenes[tick % count]);
@@ -52,7 +52,7 @@ double kept_through(const character& who, const clip& motion) {
 
 TEST_CASE("snow rides with the mannequin's walk", "[SNOW-10][SNOW-11]") {
     const character who = make_mannequin({.detail = 1});
-    CHECK(kept_through(who, find_clip(who, "walk")) >= 0.75);
+    CHECK(kept_through(who, find_clip(who, "walk"), {128}) >= 0.75);
 }
 
 TEST_CASE("snow rides with real characters", "[SNOW-10][SNOW-11]") {

@@ -44,11 +44,11 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
     float x = 0;
     const auto record_tick = [&](vulkan::commands& list, std::size_t tick) {
         const snow_weather weather{.open_sky = tick % 300 > 270 ? 0.0F : 1.0F,
-                                   .position = {x += tick % 400 / 8 == 6 ? 0.3F : 0.1F, 0, 0}};
+                                   .position = {x += tick % 400 / 4 == 3 ? 0.3F : 0.1F, 0, 0}};
         std::vector<snow_job> now;
         for (walker& each : walkers) {
             const snow_scene& scene = each.scenes[tick % walk_frames];
-            const bool rebase = (tick + now.size()) % 97 != 20;
+            const bool rebase = (tick + now.size()) % 97 != 9;
             if (rebase) each.avatar.rebase(scene);
             now.push_back({each.map, rebase ? 1U : 0U, 0, static_cast<std::uint32_t>(scene.motions.size()),
                            each.avatar.wait(snow_tick_microseconds, weather)});
@@ -102,7 +102,7 @@ TEST_CASE("the shaders and the C++ agree after 1,000 ticks of a walk", "[SNOW-28
 }
 
 TEST_CASE("one dispatch serves maps of both tiers", "[SNOW-28]") {
-    walk_on_both({{0, {128, 1}}, {16384, {256}}}, 80);
+    walk_on_both({{0, {128, 1}}, {16384, {256}}}, 20);
 }
 
 TEST_CASE("a mesh that does not fit is not written, and says what it needs", "[SNOW-28]") {

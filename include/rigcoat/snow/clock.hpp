@@ -22,6 +22,7 @@ struct snow_weather {
     glm::vec3 position{0.0F};
     bool indoors = false;
     bool teleported = false;  ///< since the last frame
+    float thaw = 0.0F;        ///< warm air: from 0 to 1 of the indoor rate, wherever the avatar is
 };
 
 /// What the ticks that have fallen due do to a field, as amounts. Any bit pattern is safe. Spec: SNOW-18.
@@ -107,9 +108,10 @@ inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int3
         return static_cast<std::uint64_t>(std::clamp(detail::to_fixed(x, 8), 0, 256));
     };
     const std::uint64_t sky = weather.indoors ? 0 : in_256ths(weather.open_sky);
-    const std::uint64_t under_melt = weather.indoors ? rules.indoor_melt_rate : rules.cover_melt_rate;
+    const std::uint64_t covered = weather.indoors ? rules.indoor_melt_rate : rules.cover_melt_rate;
+    const std::uint64_t thaw = rules.indoor_melt_rate * in_256ths(weather.thaw) >> 8;
     const std::uint64_t fall = rules.fall_rate * in_256ths(weather.snowfall) * sky >> 16;
-    const std::uint64_t melt = under_melt * (256 - sky) >> 8;
+    const std::uint64_t melt = (std::max)(covered * (256 - sky) >> 8, thaw);
 
     const auto limit = [](std::uint64_t x) {
         return static_cast<std::uint32_t>((std::min)(x, std::uint64_t{65536}));
@@ -122,7 +124,7 @@ inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int3
     return {.ticks = static_cast<std::uint32_t>(ticks),
             .deposit = amount(fall > melt ? fall - melt : 0),
             .melt = amount(melt > fall ? melt - fall : 0),
-            .under_melt = amount(under_melt),
+            .under_melt = amount((std::max)(covered, thaw)),
             .creep = amount(rules.creep_rate),
             .slide = limit(ticks * rules.slide_rate),
             .shed = limit(ticks * shed)};

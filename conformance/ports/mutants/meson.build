@@ -11,3 +11,12 @@ test('mutant-runner', numpy_python,
 )
 mutants = ['-B', meson.current_source_dir(), programs[0]]
 test('wrong-ports', numpy_python, args: mutants, env: test_env, suite: 'ports', timeout: 900)
+if with_vulkan
+  test('wrong-shaders', numpy_python,
+    args: mutants + ['--spirv', meson.project_build_root() / 'reference_shaders', '--glslang', glslang.full_path()],
+    env: test_env,
+    depends: programs + spirv,
+    suite: 'ports',
+    timeout: 900,
+  )
+endif

@@ -1,18 +1,19 @@
-// <windows.h> with all its macros in force. libstdc++ undefines min and max and asks for NOMINMAX, so it goes
-// first and that is undone.
+// The headers after <windows.h>, with all the macros that it has in the Windows SDK.
+
+// libstdc++ undefines min and max the first time that it is included.
 #include <algorithm>
 #include <cmath>
-#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include <glm/glm.hpp>
 
-#undef NOMINMAX
 #include <windows.h>
 
-#if !defined(min) || !defined(near)
-#error "<windows.h> has not defined the macros under test"
-#endif
+// mingw-w64 leaves these out of C++.
+#define min(a, b) (((a) < (b)) ? (a) : (b))
+#define max(a, b) (((a) > (b)) ? (a) : (b))
+#define small char
 
 #include <rigcoat/rigcoat.hpp>

@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/cor.glsl. Change that, and run scripts/hlsl write.
+// Translated from cor.glsl. Change that, and run scripts/hlsl write.
 //
 // Centres-of-rotation skinning. Spec: docs/spec/cor.md.
 //
@@ -84,20 +84,67 @@ rigcoat_matrix_rows rigcoat_cor_sheared_bone_matrix(rigcoat_cor_sheared_bone bon
     return rigcoat_detail_stretched(rigcoat_detail_rotation_rows(bone.rotation, 2.0f), bone.stretch);
 }
 
-// Whether bones whose stretches have these diagonals are all ordinary or all mirrored. COR-17, COR-24.
-bool rigcoat_detail_turn_together(float3 a, float3 b, float3 c, float3 d) {
-    float3 least = min(min(a, b), min(c, d));
-    float z = max(least.z, -max(max(a.z, b.z), max(c.z, d.z)));
-    return min(min(least.x, least.y), z) > 0.0f;
+// A vertex's bones, added up one at a time. COR-21, COR-22.
+struct rigcoat_cor_sum {
+    float4 leader;  // the first bone's quaternion
+    float side;   // the sign of the first bone's p22
+    float least;  // above 0 while the bones are all ordinary or all mirrored
+    float4 rotation;
+    float3 moved;  // the centre under linear skinning
+    rigcoat_matrix_rows stretch;
+};
+
+rigcoat_cor_sum rigcoat_detail_empty_sum(float4 leader, float p22) {
+    rigcoat_cor_sum sum;
+    sum.leader = leader;
+    sum.side = sign(p22);
+    sum.least = 1.0f;
+    sum.rotation = (float4)0.0f;
+    sum.moved = (float3)0.0f;
+    sum.stretch.x = (float4)0.0f;
+    sum.stretch.y = (float4)0.0f;
+    sum.stretch.z = (float4)0.0f;
+    return sum;
 }
 
-// The blended rotation. COR-21.
-rigcoat_matrix_rows rigcoat_detail_blend_rotations(float4 w, float4 q0, float4 q1, float4 q2, float4 q3) {
-    float4 q = w.x * q0;
-    q += (dot(q0, q1) < 0.0f ? -w.y : w.y) * q1;
-    q += (dot(q0, q2) < 0.0f ? -w.z : w.z) * q2;
-    q += (dot(q0, q3) < 0.0f ? -w.w : w.w) * q3;
-    return rigcoat_detail_rotation_rows(q, 2.0f / dot(q, q));
+// What both forms add: the bone's kind, its rotation q, and where it takes the centre once that is stretched.
+rigcoat_cor_sum rigcoat_detail_add_turn(rigcoat_cor_sum sum, float weight, float4 q, float3 diagonal,
+                                        float3 stretched, float3 translation) {
+    sum.least = min(min(sum.least, diagonal.x), min(diagonal.y, diagonal.z * sum.side));
+    sum.rotation += (dot(sum.leader, q) < 0.0f ? -weight : weight) * q;
+    sum.moved += weight * (rigcoat_detail_rotate(q, stretched) + translation);
+    return sum;
+}
+
+rigcoat_cor_sum rigcoat_cor_add(rigcoat_cor_sum sum, float weight, float3 centre, rigcoat_cor_bone bone) {
+    sum.stretch.x.x += weight * bone.scale.x;
+    sum.stretch.y.y += weight * bone.scale.y;
+    sum.stretch.z.z += weight * bone.scale.z;
+    return rigcoat_detail_add_turn(sum, weight, bone.rotation, bone.scale.xyz, bone.scale.xyz * centre,
+                                   bone.translation.xyz);
+}
+
+rigcoat_cor_sum rigcoat_cor_sheared_add(rigcoat_cor_sum sum, float weight, float3 centre,
+                                        rigcoat_cor_sheared_bone bone) {
+    rigcoat_matrix_rows p = bone.stretch;
+    sum.stretch = rigcoat_add_rows(sum.stretch, weight, p);
+    return rigcoat_detail_add_turn(sum, weight, bone.rotation, float3(p.x.x, p.y.y, p.z.z),
+                                   rigcoat_detail_turn(p, centre), float3(p.x.w, p.y.w, p.z.w));
+}
+
+// The sum of the leading slot alone.
+rigcoat_cor_sum rigcoat_cor_start(float weight, float3 centre, rigcoat_cor_bone bone) {
+    return rigcoat_cor_add(rigcoat_detail_empty_sum(bone.rotation, bone.scale.z), weight, centre, bone);
+}
+
+rigcoat_cor_sum rigcoat_cor_sheared_start(float weight, float3 centre, rigcoat_cor_sheared_bone bone) {
+    return rigcoat_cor_sheared_add(rigcoat_detail_empty_sum(bone.rotation, bone.stretch.z.z), weight, centre,
+                                   bone);
+}
+
+// Whether the vertex must instead blend its bones' matrices, as linear skinning does. COR-24.
+bool rigcoat_cor_stays_linear(rigcoat_cor_sum sum) {
+    return !(sum.least > 0.0f);
 }
 
 // Moves m so that it takes `from` to `to`.
@@ -108,49 +155,44 @@ rigcoat_matrix_rows rigcoat_detail_pinned(rigcoat_matrix_rows m, float3 from, fl
     return m;
 }
 
-float3 rigcoat_detail_move(rigcoat_cor_bone bone, float3 p) {
-    return rigcoat_detail_rotate(bone.rotation, bone.scale.xyz * p) + bone.translation.xyz;
+rigcoat_matrix_rows rigcoat_detail_blended_rotation(rigcoat_cor_sum sum) {
+    return rigcoat_detail_rotation_rows(sum.rotation, 2.0f / dot(sum.rotation, sum.rotation));
 }
 
-// A vertex's transform, from the bones at rigcoat_skin_joints. COR-21 to COR-24.
+// The transform of a vertex that does not stay linear. COR-22.
+rigcoat_matrix_rows rigcoat_cor_finish(rigcoat_cor_sum sum, float3 centre) {
+    float3 scale = float3(sum.stretch.x.x, sum.stretch.y.y, sum.stretch.z.z);
+    rigcoat_matrix_rows a = rigcoat_detail_scaled(rigcoat_detail_blended_rotation(sum), scale, sum.moved);
+    return rigcoat_detail_pinned(a, centre, sum.moved);
+}
+
+rigcoat_matrix_rows rigcoat_cor_sheared_finish(rigcoat_cor_sum sum, float3 centre) {
+    rigcoat_matrix_rows a = rigcoat_detail_stretched(rigcoat_detail_blended_rotation(sum), sum.stretch);
+    return rigcoat_detail_pinned(a, centre, sum.moved);
+}
+
+// All of the above for the bones at rigcoat_skin_joints. It holds four bones in registers for the rare linear
+// case; passes/cor_preskin_main.hlsli fetches them again instead, which is faster. COR-21 to COR-24.
 rigcoat_matrix_rows rigcoat_cor_transform(float4 weights, float3 centre, rigcoat_cor_bone b0, rigcoat_cor_bone b1,
                                           rigcoat_cor_bone b2, rigcoat_cor_bone b3) {
-    if (!rigcoat_detail_turn_together(b0.scale.xyz, b1.scale.xyz, b2.scale.xyz, b3.scale.xyz)) {
-        return rigcoat_blend_rows(weights, rigcoat_cor_bone_matrix(b0), rigcoat_cor_bone_matrix(b1),
-                                  rigcoat_cor_bone_matrix(b2), rigcoat_cor_bone_matrix(b3));
-    }
-    float3 moved = weights.x * rigcoat_detail_move(b0, centre) + weights.y * rigcoat_detail_move(b1, centre) +
-                   weights.z * rigcoat_detail_move(b2, centre) + weights.w * rigcoat_detail_move(b3, centre);
-    float3 scale = weights.x * b0.scale.xyz + weights.y * b1.scale.xyz + weights.z * b2.scale.xyz +
-                   weights.w * b3.scale.xyz;
-    rigcoat_matrix_rows r =
-        rigcoat_detail_blend_rotations(weights, b0.rotation, b1.rotation, b2.rotation, b3.rotation);
-    return rigcoat_detail_pinned(rigcoat_detail_scaled(r, scale, moved), centre, moved);
-}
-
-float3 rigcoat_detail_diagonal(rigcoat_cor_sheared_bone bone) {
-    return float3(bone.stretch.x.x, bone.stretch.y.y, bone.stretch.z.z);
+    rigcoat_cor_sum sum = rigcoat_cor_add(rigcoat_cor_start(weights.x, centre, b0), weights.y, centre, b1);
+    sum = rigcoat_cor_add(rigcoat_cor_add(sum, weights.z, centre, b2), weights.w, centre, b3);
+    if (!rigcoat_cor_stays_linear(sum)) return rigcoat_cor_finish(sum, centre);
+    return rigcoat_blend_rows(weights, rigcoat_cor_bone_matrix(b0), rigcoat_cor_bone_matrix(b1),
+                              rigcoat_cor_bone_matrix(b2), rigcoat_cor_bone_matrix(b3));
 }
 
 // The same for sheared bones.
 rigcoat_matrix_rows rigcoat_cor_sheared_transform(float4 weights, float3 centre, rigcoat_cor_sheared_bone b0,
                                                   rigcoat_cor_sheared_bone b1, rigcoat_cor_sheared_bone b2,
                                                   rigcoat_cor_sheared_bone b3) {
-    if (!rigcoat_detail_turn_together(rigcoat_detail_diagonal(b0), rigcoat_detail_diagonal(b1),
-                                      rigcoat_detail_diagonal(b2), rigcoat_detail_diagonal(b3))) {
-        return rigcoat_blend_rows(weights, rigcoat_cor_sheared_bone_matrix(b0),
-                                  rigcoat_cor_sheared_bone_matrix(b1), rigcoat_cor_sheared_bone_matrix(b2),
-                                  rigcoat_cor_sheared_bone_matrix(b3));
-    }
-    rigcoat_matrix_rows p = rigcoat_blend_rows(weights, b0.stretch, b1.stretch, b2.stretch, b3.stretch);
-    float3 moved = float3(p.x.w, p.y.w, p.z.w);
-    moved += weights.x * rigcoat_detail_rotate(b0.rotation, rigcoat_detail_turn(b0.stretch, centre));
-    moved += weights.y * rigcoat_detail_rotate(b1.rotation, rigcoat_detail_turn(b1.stretch, centre));
-    moved += weights.z * rigcoat_detail_rotate(b2.rotation, rigcoat_detail_turn(b2.stretch, centre));
-    moved += weights.w * rigcoat_detail_rotate(b3.rotation, rigcoat_detail_turn(b3.stretch, centre));
-    rigcoat_matrix_rows r =
-        rigcoat_detail_blend_rotations(weights, b0.rotation, b1.rotation, b2.rotation, b3.rotation);
-    return rigcoat_detail_pinned(rigcoat_detail_stretched(r, p), centre, moved);
+    rigcoat_cor_sum sum =
+        rigcoat_cor_sheared_add(rigcoat_cor_sheared_start(weights.x, centre, b0), weights.y, centre, b1);
+    sum = rigcoat_cor_sheared_add(rigcoat_cor_sheared_add(sum, weights.z, centre, b2), weights.w, centre, b3);
+    if (!rigcoat_cor_stays_linear(sum)) return rigcoat_cor_sheared_finish(sum, centre);
+    return rigcoat_blend_rows(weights, rigcoat_cor_sheared_bone_matrix(b0),
+                              rigcoat_cor_sheared_bone_matrix(b1), rigcoat_cor_sheared_bone_matrix(b2),
+                              rigcoat_cor_sheared_bone_matrix(b3));
 }
 
 #endif

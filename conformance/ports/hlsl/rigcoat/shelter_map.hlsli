@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/shelter_map.glsl. Change that, and run scripts/hlsl write.
+// Translated from shelter_map.glsl. Change that, and run scripts/hlsl write.
 //
 // The shelter map's layout. Spec: SHELTER-1 to SHELTER-5, SHELTER-19.
 #ifndef RIGCOAT_SHELTER_MAP_HLSLI

@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/shelter_query.glsl. Change that, and run scripts/hlsl write.
+// Translated from shelter_query.glsl. Change that, and run scripts/hlsl write.
 //
 // Queries on a shelter map, in map space. Spec: SHELTER-20 to SHELTER-27.
 //
@@ -30,8 +30,8 @@ int3 rigcoat_detail_cut_direction(float3 v) {
 // Height and depth, which are 0 beside the map.
 uint rigcoat_detail_top_at(rigcoat_shelter_map map, int2 texel) {
     uint2 at = (uint2)texel;
-    return max(at.x, at.y) < map.size ? rigcoat_load_shelter_top(map.first_texel + at.y * map.size + at.x)
-                                      : 0u;
+    if (max(at.x, at.y) >= map.size) return 0u;
+    return rigcoat_load_shelter_top(map.first_texel + at.y * map.size + at.x);
 }
 
 int rigcoat_detail_is_above(rigcoat_shelter_map map, int2 texel, int height) {

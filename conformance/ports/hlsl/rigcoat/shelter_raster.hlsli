@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/shelter_raster.glsl. Change that, and run scripts/hlsl write.
+// Translated from shelter_raster.glsl. Change that, and run scripts/hlsl write.
 //
 // The exact rasteriser, in 32-bit integers. Spec: SHELTER-8 to SHELTER-16.
 #ifndef RIGCOAT_SHELTER_RASTER_HLSLI

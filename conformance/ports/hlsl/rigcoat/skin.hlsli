@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/skin.glsl. Change that, and run scripts/hlsl write.
+// Translated from skin.glsl. Change that, and run scripts/hlsl write.
 //
 // Linear blend skinning. Spec: docs/spec/skin.md.
 //

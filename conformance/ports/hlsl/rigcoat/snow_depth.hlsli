@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/snow_depth.glsl. Change that, and run scripts/hlsl write.
+// Translated from snow_depth.glsl. Change that, and run scripts/hlsl write.
 //
 // The depth of the snow at a point of the body. Spec: SNOW-27.
 //

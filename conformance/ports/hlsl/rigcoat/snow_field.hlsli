@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/snow_field.glsl. Change that, and run scripts/hlsl write.
+// Translated from snow_field.glsl. Change that, and run scripts/hlsl write.
 //
 // What all of snow's functions share. Spec: SNOW-1 to SNOW-5.
 //

@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/snow_mesh.glsl. Change that, and run scripts/hlsl write.
+// Translated from snow_mesh.glsl. Change that, and run scripts/hlsl write.
 //
 // The vertices and triangles that one texel gives to the snow mesh. Spec: SNOW-24 to SNOW-26.
 //
@@ -19,7 +19,8 @@ int2 rigcoat_detail_toward(int direction) {
 }
 
 uint rigcoat_detail_snow_top_at(rigcoat_shelter_map map, int2 at) {
-    return rigcoat_detail_on_grid(map, at) ? rigcoat_load_snow_top(rigcoat_detail_texel_index(map, at)) : 0u;
+    if (!rigcoat_detail_on_grid(map, at)) return 0u;
+    return rigcoat_load_snow_top(rigcoat_detail_texel_index(map, at));
 }
 
 bool rigcoat_is_snowy(rigcoat_shelter_map map, int2 at) {

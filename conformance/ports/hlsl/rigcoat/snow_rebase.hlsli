@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/snow_rebase.glsl. Change that, and run scripts/hlsl write.
+// Translated from snow_rebase.glsl. Change that, and run scripts/hlsl write.
 //
 // The caps of a freshly rasterised map, and the moving of snow on to it. Spec: SNOW-6 to SNOW-14.
 //
@@ -20,8 +20,8 @@ void rigcoat_land_snow(uint texel, uint depth);
 void rigcoat_bury_snow(uint texel, uint height_and_depth, uint height_and_part);
 
 uint rigcoat_detail_raster_at(rigcoat_shelter_map map, int2 at) {
-    return rigcoat_detail_on_grid(map, at) ? rigcoat_load_snow_raster(rigcoat_detail_texel_index(map, at))
-                                           : 0u;
+    if (!rigcoat_detail_on_grid(map, at)) return 0u;
+    return rigcoat_load_snow_raster(rigcoat_detail_texel_index(map, at));
 }
 
 uint rigcoat_detail_snow_tangent(rigcoat_shelter_map map, int2 at, int2 along, uint height) {

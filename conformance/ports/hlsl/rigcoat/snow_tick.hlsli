@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/snow_tick.glsl. Change that, and run scripts/hlsl write.
+// Translated from snow_tick.glsl. Change that, and run scripts/hlsl write.
 //
 // One step of snowfall, melting, shedding and sliding. Spec: SNOW-18 to SNOW-22.
 //

@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/weights.glsl. Change that, and run scripts/hlsl write.
+// Translated from weights.glsl. Change that, and run scripts/hlsl write.
 //
 // Reading the 10-byte weight record. Spec: docs/spec/weights.md.
 //

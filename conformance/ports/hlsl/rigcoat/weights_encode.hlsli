@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/weights_encode.glsl. Change that, and run scripts/hlsl write.
+// Translated from weights_encode.glsl. Change that, and run scripts/hlsl write.
 //
 // Writing the 10-byte weight record, with the same bytes as the C++. Spec: docs/spec/weights.md.
 #ifndef RIGCOAT_WEIGHTS_ENCODE_HLSLI

@@ -1,4 +1,4 @@
-// Translated from reference_shaders/rigcoat/weld.glsl. Change that, and run scripts/hlsl write.
+// Translated from weld.glsl. Change that, and run scripts/hlsl write.
 //
 // The rest-pose seam weld. Spec: docs/spec/weld.md.
 #ifndef RIGCOAT_WELD_HLSLI

@@ -17,10 +17,14 @@ namespace rigcoat::conformance {
 
 using bytes = std::vector<std::uint8_t>;
 
+/// Bytes and nothing more. Under GLM_FORCE_CTOR_INIT glm's types are that, but not trivially copyable.
+template <class T>
+concept plain_data = std::is_trivially_copyable_v<T> || requires(T vector) { T::length(), vector.x; };
+
 /// The stored form of some elements. A glm::vec3 is 12 bytes in every glm layout.
 template <class T>
 bytes to_bytes(const std::vector<T>& elements) {
-    static_assert(std::is_trivially_copyable_v<T>);
+    static_assert(plain_data<T>);
     constexpr std::size_t size = detail::stored_size<T>;
     bytes out(elements.size() * size);
     for (std::size_t i = 0; i < elements.size(); ++i) std::memcpy(&out[i * size], &elements[i], size);
@@ -45,7 +49,7 @@ struct buffer_value {
     template <class T>
     buffer_value(const std::vector<T>& elements) : data(to_bytes(elements)) {}
     template <class T>
-        requires(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>)
+        requires(plain_data<T> && !std::is_pointer_v<T>)
     buffer_value(const T& one) : data(to_bytes(std::vector<T>{one})) {}
 };
 

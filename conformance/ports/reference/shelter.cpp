@@ -42,7 +42,7 @@ reply coverage(const buffers& in) {
 
 reply transform(const buffers& in) {
     shelter_transform_options options{.up = up_of(in), .slant = in.one<glm::vec2>("slant")};
-    int k = 0;
+    glm::length_t k = 0;
     for (const float value : in.one<std::array<float, 12>>("placement")) {
         options.placement[k % 4][k / 4] = value;
         ++k;

@@ -24,7 +24,7 @@ reply answer_motion(const buffers& in) {
     using stored = std::array<float, 12>;
     const auto matrix = [](const stored& rows) {
         glm::mat4 m(1.0F);
-        for (int k = 0; k < 12; ++k) m[k % 4][k / 4] = rows[static_cast<std::size_t>(k)];
+        for (glm::length_t k = 0; k < 12; ++k) m[k % 4][k / 4] = rows[static_cast<std::size_t>(k)];
         return m;
     };
     const auto before = in.get<stored>("before"), now = in.get<stored>("now");

@@ -41,7 +41,7 @@ RIGCOAT_DETAIL_FLATTEN inline simd::i32xn write_bone_group(cor_bone* out,
     const auto with_sign = [&](f32xn a, f32xn b) {
         return std::bit_cast<f32xn>(bits(a) ^ (bits(b) & INT32_MIN));
     };
-    const auto column = [&](int c) {
+    const auto column = [&](glm::length_t c) {
         return simd::gather_transposed([&](std::size_t i) { return &matrices[i][c]; });
     };
     const auto write = [&](std::array<float, 4> cor_bone::* row, const std::array<f32xn, 4>& lanes) {

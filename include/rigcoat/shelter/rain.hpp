@@ -63,7 +63,7 @@ namespace detail {
     const std::int32_t half = width * static_cast<std::int32_t>(view.grid.size) / 2;
     const glm::ivec3 origin(half, half, 8192);
     const glm::ivec3 a = detail::cut_point(from) + origin, b = detail::cut_point(to) + origin;
-    for (int k = 0; k < 2; ++k) {
+    for (glm::length_t k = 0; k < 2; ++k) {
         if ((std::max)(a[k], b[k]) < 0 || (std::min)(a[k], b[k]) >= 2 * half) return {};
     }
 
@@ -72,7 +72,7 @@ namespace detail {
     std::int32_t last_height = a.z, last_surface = detail::rain_surface(view, cell(a.x), cell(a.y));
     for (std::int32_t step = 1; step <= steps; ++step) {
         glm::ivec3 p = a;
-        for (int k = 0; k < 3; ++k)
+        for (glm::length_t k = 0; k < 3; ++k)
             p[k] += static_cast<std::int32_t>(std::int64_t{b[k] - a[k]} * step / steps);
         const std::int32_t i = cell(p.x), j = cell(p.y), surface = detail::rain_surface(view, i, j);
         const bool from_above = last_height >= surface || (last_height >= last_surface &&

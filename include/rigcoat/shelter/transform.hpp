@@ -73,7 +73,8 @@ inline constexpr std::int32_t max_shelter_fraction_bits = 64;
     shelter_grid grid, const shelter_transform_options& options = {}) noexcept {
     if (const status checked = detail::check_grid(grid, grid.texel_count()); !checked) return checked;
     bool finite = detail::is_finite(options.slant.x) && detail::is_finite(options.slant.y);
-    for (int k = 0; k < 4; ++k) finite = finite && detail::is_finite(glm::vec3(options.placement[k]));
+    for (glm::length_t k = 0; k < 4; ++k)
+        finite = finite && detail::is_finite(glm::vec3(options.placement[k]));
     if (!finite) return status{errc::not_finite, "the placement or the slant is not finite"};
 
     const double per_metre = 64.0 * 8192.0 / grid.texel_width();
@@ -81,7 +82,7 @@ inline constexpr std::int32_t max_shelter_fraction_bits = 64;
     std::array<std::array<double, 4>, 3> real{};
     double largest = 0;
     for (std::size_t k = 0; k < 4; ++k) {
-        const glm::dvec3 column(options.placement[static_cast<int>(k)]);
+        const glm::dvec3 column(options.placement[static_cast<glm::length_t>(k)]);
         const double v = y_up ? -column.z : column.y, h = y_up ? column.y : column.z;
         const double one = k == 3 ? 1.0 : 0.0;
         real[0][k] = (column.x + double{options.slant.x} * (h - one)) * per_metre + one * 32 * grid.size;

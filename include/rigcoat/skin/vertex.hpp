@@ -34,7 +34,7 @@ inline glm::vec3 unit(const glm::vec3& v) noexcept {
 
 /// Spec: SKIN-2.
 inline glm::vec3 transform_position(const glm::mat4& m, const glm::vec3& position) noexcept {
-    return m * glm::vec4(position, 1.0F);
+    return glm::vec3(m * glm::vec4(position, 1.0F));
 }
 
 /// Spec: SKIN-2 to SKIN-6.

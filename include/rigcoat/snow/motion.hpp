@@ -30,32 +30,34 @@ static_assert(sizeof(snow_motion) == 52);
 [[nodiscard]] inline snow_motion make_snow_motion(const glm::mat4& before, const glm::mat4& now, up_axis up,
                                                   std::uint32_t object = 0) noexcept {
     snow_motion motion{.object = object};
-    for (int column = 0; column < 4; ++column) {
+    for (glm::length_t column = 0; column < 4; ++column) {
         if (!detail::is_finite(glm::vec3(before[column])) || !detail::is_finite(glm::vec3(now[column])))
             return motion;
     }
     // Both transforms are taken to map space, whose axes are a signed permutation of the avatar's.
-    const auto entry = [up](const glm::mat4& m, int row, int column) {
+    const auto entry = [up](const glm::mat4& m, glm::length_t row, glm::length_t column) {
         if (up == up_axis::z || row == 0) return double{m[column][row]};
         return row == 1 ? -double{m[column][2]} : double{m[column][1]};
     };
-    const auto cofactor = [&](int row, int column) {
-        const int r1 = (row + 1) % 3, r2 = (row + 2) % 3, c1 = (column + 1) % 3, c2 = (column + 2) % 3;
+    const auto cofactor = [&](glm::length_t row, glm::length_t column) {
+        const glm::length_t r1 = (row + 1) % 3, r2 = (row + 2) % 3, c1 = (column + 1) % 3,
+                            c2 = (column + 2) % 3;
         return entry(before, r1, c1) * entry(before, r2, c2) - entry(before, r1, c2) * entry(before, r2, c1);
     };
     double determinant = 0;
-    for (int k = 0; k < 3; ++k) determinant += entry(before, 0, k) * cofactor(0, k);
+    for (glm::length_t k = 0; k < 3; ++k) determinant += entry(before, 0, k) * cofactor(0, k);
     if (std::abs(determinant) < 0x1p-100) return motion;
 
     const auto fixed = [](double x) {
         return detail::to_fixed(static_cast<float>(std::fmin(std::fmax(x, -32768.0), 32768.0)), 16);
     };
     std::size_t next = 0;
-    for (int row = 0; row < 3; ++row) {
+    for (glm::length_t row = 0; row < 3; ++row) {
         double translation = entry(now, row, 3);
-        for (int column = 0; column < 3; ++column) {
+        for (glm::length_t column = 0; column < 3; ++column) {
             double linear = 0;
-            for (int k = 0; k < 3; ++k) linear += entry(now, row, k) * cofactor(column, k) / determinant;
+            for (glm::length_t k = 0; k < 3; ++k)
+                linear += entry(now, row, k) * cofactor(column, k) / determinant;
             translation -= linear * entry(before, column, 3);
             motion.rows[next++] = fixed(linear);
         }

@@ -84,7 +84,7 @@ inline result<weight_repairs> encode_second_life_floats(strided<packed_weights> 
         static_cast<std::uint32_t>((std::min)(detail::palette_limit(options), second_life_max_joints) - 1);
     return detail::encode_all(out, 4, options, [&](detail::influence* masses, std::size_t vertex) {
         const glm::vec4 values = in[vertex];
-        for (int n = 0; n < 4; ++n) {
+        for (glm::length_t n = 0; n < 4; ++n) {
             masses[n] = {0, detail::bits_of(values[n])};
             if (detail::weight_exponent(masses[n].mass) == 0) continue;
             const auto [joint, weight] = detail::split_float(values[n]);

@@ -10,6 +10,7 @@ struct mesh_job {
     uint max_vertices;
     uint first_index;
     uint max_indices;
+    uint layer;
 };
 
 // clang-format off
@@ -27,5 +28,5 @@ uint rigcoat_load_snow_rule(uint word) {
 }
 
 uint rigcoat_load_snow_top(uint texel) {
-    return state[texel].x;
+    return state[texel][jobs[gl_WorkGroupID.z].layer & 1u];
 }

@@ -175,7 +175,14 @@ TEST_CASE("an umbrella opened over snowy shoulders starts bare, and their snow c
                     closed = without(open, "umbrella");
     snow_avatar avatar = snowy(standing_scene(closed));
     const double before = avatar.millilitres();
+    const auto shown = [&](snow_layer layer) {
+        return measure_snow_mesh({}, avatar.store.texels, avatar.rules, layer)->indices;
+    };
+    const std::uint32_t shown_before = shown(snow_layer::top);
+    CHECK(shown(snow_layer::covered) == 0);
     avatar.rebase(standing_scene(open));
+    CHECK(shown(snow_layer::covered) > shown_before / 2);
+    CHECK(shown(snow_layer::covered) + shown(snow_layer::top) >= shown_before);
     CHECK(snow_on(avatar, open, "umbrella") == 0);
     CHECK(avatar.millilitres() == before);
     avatar.stand(2);

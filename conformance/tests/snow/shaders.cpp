@@ -105,6 +105,31 @@ TEST_CASE("one dispatch serves maps of both tiers", "[SNOW-28]") {
     walk_on_both({{0, {128, 1}}, {16384, {256}}}, 20);
 }
 
+TEST_CASE("covered snow has the mesh that it had in the open", "[SNOW-24]") {
+    snow_avatar avatar({128});
+    avatar.rebase(disc_scene({128}, 0.3));
+    snow_for(avatar);
+    const snow_triangles open = make_snow_triangles(avatar.store, avatar.rules, up_axis::y);
+    const auto vertices = static_cast<std::uint32_t>(open.positions.size()),
+               indices = static_cast<std::uint32_t>(open.indices.size());
+    avatar.rebase({std::vector<std::uint32_t>(16384, 30000U << 16), {}});
+
+    snow_triangles covered{std::vector<glm::vec3>(vertices), open.normals,
+                           std::vector<std::uint32_t>(indices)};
+    REQUIRE(build_snow_mesh({covered.positions, covered.normals, covered.indices}, {128}, avatar.store.texels,
+                            avatar.rules, up_axis::y, snow_layer::covered)
+                .ok());
+    CHECK((covered.positions == open.positions && covered.indices == open.indices));
+
+    vulkan::device gpu;
+    vulkan::snow_crowd crowd = vulkan::make_snow_crowd(gpu, avatar.rules, 16384);
+    crowd.state = gpu.upload(avatar.store.texels);
+    const auto meshes = vulkan::make_snow_meshes(gpu, {{{0, {128}}, 0, 0, vertices, 0, indices, 1}});
+    gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
+    CHECK((gpu.read<glm::vec3>(meshes.positions, vertices) == open.positions));
+    CHECK((gpu.read<std::uint32_t>(meshes.indices, indices) == open.indices));
+}
+
 TEST_CASE("a mesh that does not fit is not written, and says what it needs", "[SNOW-28]") {
     vulkan::device gpu;
     snow_avatar avatar({128});

@@ -29,7 +29,8 @@ struct snow_mesh_job {
     std::uint32_t up = 0;  ///< 0 for y, 1 for z
     std::uint32_t first_vertex = 0, max_vertices = 0;
     std::uint32_t first_index = 0, max_indices = 0;
+    std::uint32_t layer = 0;  ///< 0 for the top snow, 1 for the covered
 };
-static_assert(sizeof(snow_mesh_job) == 32);
+static_assert(sizeof(snow_mesh_job) == 36);
 
 }  // namespace rigcoat::inline v1

@@ -15,6 +15,9 @@
 
 namespace rigcoat::inline v1 {
 
+/// Which snow a mesh shows. The covered snow is what an opening umbrella would otherwise make vanish.
+enum class snow_layer : std::uint8_t { top, covered };
+
 /// At most 5 vertices and 12 indices for each texel that has snow.
 struct snow_mesh_size {
     std::uint32_t vertices = 0, indices = 0;
@@ -42,11 +45,13 @@ constexpr int step_j(int direction) noexcept {
 /// Walks a map row by row, numbering each row's vertices just before the row below it needs them.
 class snow_mesher {
 public:
-    snow_mesher(shelter_grid grid, std::span<const shelter_texel> texels, const snow_rules& rules) noexcept
+    snow_mesher(shelter_grid grid, std::span<const shelter_texel> texels, const snow_rules& rules,
+                snow_layer layer) noexcept
         : grid_(grid),
           texels_(texels),
           reach_(snow_reach(rules, grid.texel_width())),
-          visible_(rules.visible_depth) {}
+          visible_(rules.visible_depth),
+          layer_(layer) {}
 
     /// Calls `vertices(i, j, rims)` for each snowy texel and `triangle(a, b, c)` for each triangle, in order.
     template <class Vertices, class Triangle>
@@ -104,7 +109,10 @@ public:
     }
 
 private:
-    [[nodiscard]] shelter_texel at(int i, int j) const noexcept { return texel_at(grid_, texels_, i, j); }
+    [[nodiscard]] shelter_texel at(int i, int j) const noexcept {
+        const shelter_texel texel = texel_at(grid_, texels_, i, j);
+        return layer_ == snow_layer::top ? texel : shelter_texel{texel.under_height, texel.under_depth};
+    }
     [[nodiscard]] bool snowy(shelter_texel t) const noexcept { return t.height != 0 && t.depth > visible_; }
 
     /// A snowy texel's first vertex, above a bit for each direction in which it has a rim.
@@ -157,6 +165,7 @@ private:
     shelter_grid grid_;
     std::span<const shelter_texel> texels_;
     std::uint32_t reach_, visible_;
+    snow_layer layer_;
     std::array<std::array<std::uint32_t, 256>, 3> numbers_{};
     std::array<bool, 3> snowy_in_{};
 };
@@ -166,18 +175,19 @@ private:
 /// What `build_snow_mesh` needs. Fails on a bad grid or size. Spec: SNOW-24, SNOW-25.
 [[nodiscard]] inline result<snow_mesh_size> measure_snow_mesh(shelter_grid grid,
                                                               std::span<const shelter_texel> texels,
-                                                              const snow_rules& rules) noexcept {
+                                                              const snow_rules& rules,
+                                                              snow_layer layer = snow_layer::top) noexcept {
     if (const status checked = detail::check_grid(grid, texels.size()); !checked) return checked;
-    return detail::snow_mesher(grid, texels, rules).walk([](auto...) {}, [](auto...) {});
+    return detail::snow_mesher(grid, texels, rules, layer).walk([](auto...) {}, [](auto...) {});
 }
 
-/// Builds the surface of the uncovered snow, and returns how much of the output it used. Every patch's rim
+/// Builds the surface of one layer of snow, and returns how much of the output it used. Every patch's rim
 /// comes down to the body, and no triangle spans a ledge. Fails, writing nothing, on a bad grid or size or if
 /// the mesh does not fit. Spec: SNOW-24 to SNOW-26.
 inline result<snow_mesh_size> build_snow_mesh(const snow_mesh_output& out, shelter_grid grid,
                                               std::span<const shelter_texel> texels, const snow_rules& rules,
-                                              up_axis up) noexcept {
-    const result<snow_mesh_size> size = measure_snow_mesh(grid, texels, rules);
+                                              up_axis up, snow_layer layer = snow_layer::top) noexcept {
+    const result<snow_mesh_size> size = measure_snow_mesh(grid, texels, rules, layer);
     if (!size) return size;
     if (const std::size_t room = (std::min)(out.positions.size(), out.normals.size()); room < size->vertices)
         return detail::sizes_differ("the snow mesh has more vertices than the output holds", room,
@@ -186,7 +196,7 @@ inline result<snow_mesh_size> build_snow_mesh(const snow_mesh_output& out, shelt
         return detail::sizes_differ("the snow mesh has more indices than the output holds",
                                     out.indices.size(), size->indices);
 
-    detail::snow_mesher mesher(grid, texels, rules);
+    detail::snow_mesher mesher(grid, texels, rules, layer);
     std::size_t vertex = 0, index = 0;
     return mesher.walk([&](int i, int j, std::uint32_t rims) { mesher.write(out, vertex, i, j, rims, up); },
                        [&](auto... corners) { ((out.indices[index++] = corners), ...); });

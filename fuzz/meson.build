@@ -2,6 +2,9 @@
 fuzz_targets = [
   'gltf',
   'weights',
+  'skin',
+  'protocol',
+  'goldens',
   'cor',
   'weld_discover',
   'weld_list',

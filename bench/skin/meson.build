@@ -1,1 +1,3 @@
 sources = files('linear.cpp')
+gpu_sources = files('preskin.cpp')
+shaders += files('bench_copy.comp', 'bench_preskin_float.comp')

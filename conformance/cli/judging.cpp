@@ -79,6 +79,7 @@ private:
 }  // namespace
 
 int conform_command(const conform_arguments& arguments) {
+    if (!(arguments.timeout_seconds > 0)) throw std::runtime_error("--timeout must be above 0 seconds");
     if (arguments.port && arguments.port->empty()) throw std::runtime_error("--port needs a command");
     if (arguments.shaders && !std::filesystem::is_directory(*arguments.shaders)) {
         throw std::runtime_error("--shaders: \"" + *arguments.shaders + "\" is not a folder");

@@ -50,8 +50,7 @@ void add_conform_options(CLI::App& command, conform_arguments& to) {
     command.add_flag("--validate", to.validate, "Run the shaders under the Vulkan validation layer")
         ->excludes(port);
     command.add_option("--timeout", to.timeout_seconds, "How long a port may take over a case (default 60)")
-        ->type_name("SECONDS")
-        ->check(CLI::PositiveNumber.description(""));
+        ->type_name("SECONDS");
     add_judging_options(command, to.judging);
 }
 

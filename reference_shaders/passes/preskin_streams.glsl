@@ -9,6 +9,13 @@
 #define WRITE_TANGENTS 2u
 #define WRITE_PREVIOUS 4u
 
+// A vec3 without padding. With three indices into an array of floats, each would need its own address.
+struct packed_vec3 {
+    float x;
+    float y;
+    float z;
+};
+
 struct skin_batch {
     uint first_input;
     uint first_output;
@@ -19,13 +26,13 @@ struct skin_batch {
 // clang-format off
 layout(std430, binding = 0) readonly buffer Batches { skin_batch batches[]; };
 layout(std430, binding = 1) readonly buffer Weights { uint weight_words[]; };
-layout(std430, binding = 2) readonly buffer RestPositions { float rest_positions[]; };
-layout(std430, binding = 3) readonly buffer RestNormals { float rest_normals[]; };
+layout(std430, binding = 2) readonly buffer RestPositions { packed_vec3 rest_positions[]; };
+layout(std430, binding = 3) readonly buffer RestNormals { packed_vec3 rest_normals[]; };
 layout(std430, binding = 4) readonly buffer RestTangents { vec4 rest_tangents[]; };
-layout(std430, binding = 5) writeonly buffer Positions { float positions[]; };
-layout(std430, binding = 6) writeonly buffer Normals { float normals[]; };
+layout(std430, binding = 5) writeonly buffer Positions { packed_vec3 positions[]; };
+layout(std430, binding = 6) writeonly buffer Normals { packed_vec3 normals[]; };
 layout(std430, binding = 7) writeonly buffer Tangents { vec4 tangents[]; };
-layout(std430, binding = 8) writeonly buffer PreviousPositions { float previous_positions[]; };
+layout(std430, binding = 8) writeonly buffer PreviousPositions { packed_vec3 previous_positions[]; };
 
 layout(push_constant) uniform Constants {
     uint batch_count;
@@ -33,14 +40,21 @@ layout(push_constant) uniform Constants {
     uint normal_rule;
 };
 
-#define LOAD_VEC3(from, i) vec3(from[3u * (i)], from[3u * (i) + 1u], from[3u * (i) + 2u])
-#define STORE_VEC3(to, i, v) { to[3u * (i)] = v.x; to[3u * (i) + 1u] = v.y; to[3u * (i) + 2u] = v.z; }
+#define LOAD_VEC3(from, i) vec3(from[i].x, from[i].y, from[i].z)
+#define STORE_VEC3(to, i, v) { to[i].x = v.x; to[i].y = v.y; to[i].z = v.z; }
 // clang-format on
 
 uvec3 load_record(uint vertex) {
     uint word = rigcoat_weights_first_word(vertex);
     uvec3 words = uvec3(weight_words[word], weight_words[word + 1u], weight_words[word + 2u]);
     return rigcoat_weights_from_words(words, vertex);
+}
+
+// The palette indices to fetch, of which only slot 0's is safe if the slot has no weight.
+uvec4 weighted_joints(uvec3 record, uint first_joint) {
+    uvec4 j = rigcoat_weight_joints(record);
+    if ((record.y & 0xFFFFu) == 0u) j = rigcoat_skin_joints(record);
+    return j + first_joint;
 }
 
 #endif

@@ -1,1 +1,1 @@
-sources = files('characters.cpp')
+sources = files('batch.cpp', 'characters.cpp')

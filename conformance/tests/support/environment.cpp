@@ -56,6 +56,10 @@ std::string rigcoat_program() {
     return RIGCOAT_BUILD_DIR "/conformance/rigcoat";
 }
 
+std::string rigcoat_port() {
+    return shell_word(rigcoat_program()) + " serve";
+}
+
 command_result run_rigcoat(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), rigcoat_program());
     return run_command(arguments);

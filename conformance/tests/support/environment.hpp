@@ -38,6 +38,8 @@ struct command_result {
 command_result run_command(const std::vector<std::string>& command);
 command_result run_rigcoat(std::vector<std::string> arguments);
 std::string rigcoat_program();
+/// The shell command that starts the C++ reference as a port.
+std::string rigcoat_port();
 
 /// What `work` asks of operator new on this thread.
 struct allocation_count {

@@ -1,1 +1,1 @@
-sources = files('encode.cpp')
+sources = files('encode.cpp', 'records.cpp')

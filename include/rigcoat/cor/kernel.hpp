@@ -6,7 +6,7 @@
 #include <span>
 #include <type_traits>
 
-#include "lanes.hpp"
+#include "../skin/lanes.hpp"
 #include "vertex.hpp"
 
 // The batch path. Bones are blended a row at a time, and everything after that has a vertex in each lane.

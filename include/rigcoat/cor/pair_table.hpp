@@ -9,7 +9,7 @@
 
 #include <glm/vec4.hpp>
 
-#include "lanes.hpp"
+#include "../skin/lanes.hpp"
 #include "quadrature.hpp"
 #include "weight_grid.hpp"
 

@@ -17,6 +17,7 @@
     (defined(__SSE2__) || defined(__aarch64__))
 #define RIGCOAT_DETAIL_SIMD 1
 #define RIGCOAT_DETAIL_INLINE [[gnu::always_inline]] inline
+#define RIGCOAT_DETAIL_LAMBDA __attribute__((always_inline))    // g++ 12 gives up on nested ones
 #define RIGCOAT_DETAIL_FLATTEN [[gnu::flatten, gnu::noinline]]  // one copy, with every lambda inlined into it
 #ifdef __aarch64__
 #include <arm_neon.h>
@@ -24,6 +25,7 @@
 #else
 #define RIGCOAT_DETAIL_SIMD 0
 #define RIGCOAT_DETAIL_INLINE inline
+#define RIGCOAT_DETAIL_LAMBDA
 #define RIGCOAT_DETAIL_FLATTEN
 #include "simd_portable.hpp"
 #endif
@@ -172,12 +174,20 @@ RIGCOAT_DETAIL_INLINE V select(Mask mask, V a, V b) noexcept {
 // Not `min` and `max`, which <windows.h> defines as macros.
 template <class V>
 RIGCOAT_DETAIL_INLINE V lesser(V a, V b) noexcept {
+#if RIGCOAT_DETAIL_SIMD
+    return a < b ? a : b;  // spelt out, or g++ misses the single instruction
+#else
     return select(a < b, a, b);
+#endif
 }
 
 template <class V>
 RIGCOAT_DETAIL_INLINE V greater(V a, V b) noexcept {
+#if RIGCOAT_DETAIL_SIMD
+    return a > b ? a : b;
+#else
     return select(a > b, a, b);
+#endif
 }
 
 /// Whether any lane of a comparison's mask is set.

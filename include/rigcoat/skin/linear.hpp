@@ -1,31 +1,8 @@
 #pragma once
 
-#include <cstddef>
-
-#include "vertex.hpp"
+#include "kernel.hpp"
 
 namespace rigcoat::inline v1 {
-namespace detail {
-
-/// The batch one vertex at a time, for input that has been checked.
-inline void skin_plain(const skin_output& out, const skin_input& in, matrix_palette palette,
-                       matrix_palette previous, normal_rule rule) noexcept {
-    for (std::size_t i = 0; i < in.weights.size(); ++i) {
-        vertex rest{.position = in.positions[i]};
-        if (!out.normals.empty()) rest.normal = in.normals[i];
-        if (!out.tangents.empty()) rest.tangent = in.tangents[i];
-        const vertex posed = transform_vertex(blend_matrices(in.weights[i], palette), rest, rule);
-        out.positions.set(i, posed.position);
-        if (!out.normals.empty()) out.normals.set(i, posed.normal);
-        if (!out.tangents.empty()) out.tangents.set(i, posed.tangent);
-        if (!out.previous_positions.empty()) {
-            out.previous_positions.set(
-                i, transform_position(blend_matrices(in.weights[i], previous), rest.position));
-        }
-    }
-}
-
-}  // namespace detail
 
 /// Skins a mesh, and writes its previous positions with the previous frame's palette. Spec: SKIN-1 to SKIN-8.
 /// Fails, writing nothing, if sizes differ or a weighted joint is outside the palette. It never allocates.
@@ -35,8 +12,15 @@ inline status skin_linear(const skin_output& out, const skin_input& in, matrix_p
     if (!out.previous_positions.empty() && previous_palette.size() != palette.size()) {
         return {errc::size_mismatch, "previous positions need a previous palette of the same size"};
     }
-    if (const status fits = detail::check_palette(in.weights, palette.size()); !fits) return fits;
-    detail::skin_plain(out, in, palette, previous_palette, options.normals);
+    const bool in_range = detail::all_joints_in_range(in.weights, palette.size());
+    if (const status fits = in_range ? status{} : detail::check_palette(in.weights, palette.size()); !fits)
+        return fits;
+    // First, since the positions may be skinned in place.
+    if (!out.previous_positions.empty()) {
+        detail::skin_packed({.positions = out.previous_positions}, in, previous_palette, in_range,
+                            options.normals);
+    }
+    detail::skin_packed(out, in, palette, in_range, options.normals);
     return {};
 }
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "../core/simd.hpp"
-#include "../skin/vertex.hpp"
+#include "vertex.hpp"
 
 // Vertices side by side, one in each lane of a wide vector.
 namespace rigcoat::inline v1::detail::simd {
@@ -16,7 +16,7 @@ namespace rigcoat::inline v1::detail::simd {
 /// Calls `body` with 0 to N − 1 as constants, since g++ unrolls no loop at -O2.
 template <std::size_t N, class Body>
 RIGCOAT_DETAIL_INLINE void unrolled(Body&& body) noexcept {
-    [&]<std::size_t... I>(std::index_sequence<I...>) {
+    [&]<std::size_t... I>(std::index_sequence<I...>) RIGCOAT_DETAIL_LAMBDA {
         (body(std::integral_constant<std::size_t, I>{}), ...);
     }(std::make_index_sequence<N>{});
 }
@@ -24,9 +24,8 @@ RIGCOAT_DETAIL_INLINE void unrolled(Body&& body) noexcept {
 /// The vector whose lane i is `lane(i)`.
 template <class V, class Lane>
 RIGCOAT_DETAIL_INLINE V generate(Lane&& lane) noexcept {
-    return [&]<std::size_t... I>(std::index_sequence<I...>) {
-        return V{lane(I)...};
-    }(std::make_index_sequence<lanes<V>>{});
+    return [&]<std::size_t... I>(std::index_sequence<I...>)
+               RIGCOAT_DETAIL_LAMBDA { return V{lane(I)...}; }(std::make_index_sequence<lanes<V>>{});
 }
 
 struct vec3xn {
@@ -75,7 +74,7 @@ RIGCOAT_DETAIL_INLINE vec3xn unit(const vec3xn& v) noexcept {
 
 /// The first 8 bytes of each lane's element, as two words.
 RIGCOAT_DETAIL_INLINE std::array<f32xn, 2> load_pairs(const std::byte* first, std::size_t stride) noexcept {
-    const auto two = [&](std::size_t i) {
+    const auto two = [&](std::size_t i) RIGCOAT_DETAIL_LAMBDA {
         return std::bit_cast<f32x4>(vec<std::uint64_t, 2>{load<std::uint64_t>(first + i * stride),
                                                           load<std::uint64_t>(first + (i + 1) * stride)});
     };
@@ -84,16 +83,40 @@ RIGCOAT_DETAIL_INLINE std::array<f32xn, 2> load_pairs(const std::byte* first, st
 }
 
 RIGCOAT_DETAIL_INLINE vec3xn load_vec3(const std::byte* first, std::size_t stride) noexcept {
+    if (stride == 12) {
+        // Four vertices are three quads: xyzx yzxy zxyz.
+        const auto quads = [first](std::size_t at) {
+            return join_quads(
+                0, [&](std::size_t i) RIGCOAT_DETAIL_LAMBDA { return load<f32x4>(first + 12 * i + at); });
+        };
+        const f32xn a = quads(0), b = quads(16), c = quads(32);
+        const f32xn yzyz = shuffle_quads<1, 2, 4, 5>(a, b), xyxy = shuffle_quads<2, 3, 5, 6>(b, c);
+        return {shuffle_quads<0, 3, 4, 6>(a, xyxy), shuffle_quads<0, 2, 5, 7>(yzyz, xyxy),
+                shuffle_quads<1, 3, 4, 7>(yzyz, c)};
+    }
     const auto xy = load_pairs(first, stride);
-    return {xy[0], xy[1],
-            generate<f32xn>([&](std::size_t i) { return load<float>(first + i * stride + 8); })};
+    return {xy[0], xy[1], generate<f32xn>([&](std::size_t i) RIGCOAT_DETAIL_LAMBDA {
+                return load<float>(first + i * stride + 8);
+            })};
 }
 
 RIGCOAT_DETAIL_INLINE void store_vec3(std::byte* first, std::size_t stride, const vec3xn& v) noexcept {
+    if (stride == 12) {
+        const auto put = [first](std::size_t at, f32xn quads) {
+            store(first + at, shuffle<0, 1, 2, 3>(quads, quads));
+            if constexpr (width == 8) store(first + 48 + at, shuffle<4, 5, 6, 7>(quads, quads));
+        };
+        const f32xn xxyy = shuffle_quads<0, 2, 4, 6>(v.x, v.y), yyzz = shuffle_quads<1, 3, 5, 7>(v.y, v.z);
+        const f32xn zzxx = shuffle_quads<0, 2, 5, 7>(v.z, v.x);
+        put(0, shuffle_quads<0, 2, 4, 6>(xxyy, zzxx));
+        put(16, shuffle_quads<0, 2, 5, 7>(yyzz, xxyy));
+        put(32, shuffle_quads<1, 3, 5, 7>(zzxx, yyzz));
+        return;
+    }
     using pairs = vec<std::uint64_t, width / 2>;
     const std::array<pairs, 2> xy{std::bit_cast<pairs>(shuffle_quads<0, 4, 1, 5>(v.x, v.y)),
                                   std::bit_cast<pairs>(shuffle_quads<2, 6, 3, 7>(v.x, v.y))};
-    unrolled<width>([&](std::size_t i) {
+    unrolled<width>([&](std::size_t i) RIGCOAT_DETAIL_LAMBDA {
         store<std::uint64_t>(first + i * stride, xy[i / 2 % 2][i / 4 * 2 + i % 2]);
         store<float>(first + i * stride + 8, v.z[i]);
     });

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+
+#include <rigcoat/skin/palette.hpp>
+
+#include "ports/vulkan/skin/preskin_job.hpp"
+#include "support/gpu.hpp"
+#include "support/subjects.hpp"
+
+namespace rigcoat::conformance {
+
+/// Avatars of 100,000 vertices each, with positions and normals. None shares its mesh, so nothing is cached.
+struct preskin_crowd {
+    static constexpr std::uint32_t each = 100000;
+    /// What linear skinning reads and writes for a vertex.
+    static constexpr std::size_t vertex_bytes = 10 + 4 * 12;
+
+    vulkan::device& gpu;
+    std::uint32_t avatars;
+    mesh part = bench_mesh();
+    std::vector<glm::mat4> palette = bench_palette(part);
+    vulkan::preskin_streams streams;
+    preskin_constants constants;
+    vulkan::buffer matrices;
+
+    preskin_crowd(vulkan::device& device, std::uint32_t count) : gpu(device), avatars(count) {
+        std::vector<skin_batch> meshes;
+        for (std::uint32_t i = 0; i < avatars; ++i)
+            meshes.push_back({i * each, i * each, each, i * static_cast<std::uint32_t>(palette.size())});
+        const auto batches = vulkan::make_skin_batches(meshes);
+        const auto unused = gpu.create_buffer(0);
+        const std::size_t stream_bytes = std::size_t{12} * each * avatars;
+        streams = {gpu.upload(batches),
+                   repeated(part.weights),
+                   repeated(part.positions),
+                   repeated(part.normals),
+                   unused,
+                   gpu.create_buffer(stream_bytes),
+                   gpu.create_buffer(stream_bytes),
+                   unused,
+                   unused};
+        constants.batch_count = static_cast<std::uint32_t>(batches.size());
+        std::vector<matrix_rows> rows(palette.size());
+        std::transform(palette.begin(), palette.end(), rows.begin(), to_matrix_rows);
+        matrices = repeated(rows, rows.size());
+    }
+
+    /// `per_avatar` elements for each avatar, cycling through those given.
+    template <class T>
+    [[nodiscard]] vulkan::buffer repeated(const std::vector<T>& elements,
+                                          std::size_t per_avatar = each) const {
+        std::vector<T> all(avatars * per_avatar);
+        for (std::size_t i = 0; i < all.size(); ++i) all[i] = elements[i % per_avatar % elements.size()];
+        return gpu.upload(all);
+    }
+
+    void time(benchmark::State& state, std::size_t bytes_per_vertex,
+              const std::function<void(vulkan::commands&)>& record) const {
+        time_on_gpu(state, record);
+        state.SetBytesProcessed(state.iterations() *
+                                static_cast<std::int64_t>(bytes_per_vertex * each * avatars));
+    }
+
+    /// The crowd of this size, made once. Null, with the benchmark skipped, if there is no device.
+    static const preskin_crowd* of(benchmark::State& state, std::uint32_t avatars) {
+        vulkan::device* gpu = bench_device(state);
+        static std::map<std::uint32_t, preskin_crowd> crowds;
+        return gpu == nullptr ? nullptr : &crowds.try_emplace(avatars, *gpu, avatars).first->second;
+    }
+};
+
+}  // namespace rigcoat::conformance

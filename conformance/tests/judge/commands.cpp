@@ -1,0 +1,137 @@
+#include <set>
+
+#include <nlohmann/json.hpp>
+
+#include "system/files.hpp"
+#include "system/shell.hpp"
+#include "tests/support/support.hpp"
+
+namespace rigcoat::conformance {
+namespace {
+
+/// The reference's replies to the exported requests of skin.triangle, which has three cases.
+std::string triangle_replies(const scratch_folder& folder) {
+    REQUIRE(run_rigcoat({"export", folder / "requests", "--filter", "skin.triangle/*"}).status == 0);
+    return run_command({"sh", "-c", rigcoat_port() + " <" + shell_word(folder / "requests")}).out;
+}
+
+command_result check_triangles(const scratch_folder& folder, const std::string& replies,
+                               std::vector<std::string> more = {}) {
+    write_file(folder / "replies", replies);
+    more.insert(more.begin(), {"check", folder / "replies", "--filter", "skin.triangle/*"});
+    return run_rigcoat(more);
+}
+
+std::string as_windows_saves(const std::string& text, bool utf16) {
+    std::string saved = utf16 ? "\xFF\xFE" : "\xEF\xBB\xBF";
+    for (const char c : text) {
+        for (const char unit : c == '\n' ? std::string("\r\n") : std::string(1, c))
+            saved.append(1, unit).append(utf16 ? 1 : 0, '\0');
+    }
+    return saved;
+}
+
+std::string without_last_line(const std::string& text) {
+    return text.substr(0, text.rfind('\n', text.size() - 2) + 1);
+}
+
+TEST_CASE("exported requests can be answered elsewhere and checked", "[PORT-3]") {
+    const scratch_folder folder;
+    const std::string replies = triangle_replies(folder),
+                      no_greeting = replies.substr(replies.find('\n') + 1);
+    for (const std::string& form : {replies, no_greeting, "engine starting\n\n" + replies + "bye",
+                                    as_windows_saves(no_greeting, false), as_windows_saves(replies, true)}) {
+        const command_result run = check_triangles(folder, form);
+        CHECK(run.status == 0);
+        CHECK(run.out.ends_with("\n3 passed, 0 failed, 0 skipped\n"));
+    }
+    CHECK_THAT(check_triangles(folder, without_last_line(replies)).out, says("no reply to this case"));
+    CHECK_THAT(check_triangles(folder, replies + replies).out, says("more than one reply"));
+    CHECK(check_triangles(folder, read_file(folder / "requests")).status == 1);
+    CHECK(check_triangles(folder, "").status == 2);
+}
+
+TEST_CASE("a known failure is a skip if it fails and a failure if it passes", "[PORT-6]") {
+    const scratch_folder folder;
+    const std::string replies = triangle_replies(folder);
+    const std::vector<std::string> listed{"--known-failures", folder / "known"};
+    write_file(folder / "known", as_windows_saves("# for now\n\nskin.triangle/joint-* # no checks\n", true));
+    const command_result failing = check_triangles(folder, without_last_line(replies), listed);
+    CHECK(failing.status == 0);
+    CHECK(failing.out.ends_with("\n2 passed, 0 failed, 1 skipped\n"));
+    const command_result passing = check_triangles(folder, replies, listed);
+    CHECK(passing.status == 1);
+    CHECK_THAT(passing.out, says("listed as a known failure, but it passes"));
+    write_file(folder / "known", "skin.triangle/mistyped\n");
+    CHECK_THAT(check_triangles(folder, replies, listed).err, says("matches no case"));
+}
+
+TEST_CASE("shards share the cases out exactly once, and the reports count them") {
+    const scratch_folder folder;
+    std::multiset<std::string> ids;
+    for (const char* shard : {"1/3", "2/3", "3/3"}) {
+        REQUIRE(run_rigcoat({"conform", "--port", rigcoat_port(), "--filter", "weights.encode/tie-*",
+                             "--shard", shard, "--json", folder / "new/r.json", "--junit", folder / "r.xml"})
+                    .status == 0);
+        const auto report = nlohmann::json::parse(read_file(folder / "new/r.json"));
+        CHECK(report["passed"] == report["cases"].size());
+        CHECK(report["profiles"]["weights"] ==
+              nlohmann::json{{"passed", report["passed"]}, {"failed", 0}, {"skipped", 0}});
+        CHECK_THAT(read_file(folder / "r.xml"),
+                   says("<testsuites tests=\"" + report["passed"].dump() + "\" failures=\"0\""));
+        for (const auto& one : report["cases"]) ids.insert(one["id"].get<std::string>());
+    }
+    CHECK(ids.size() == 5);
+    CHECK(std::set(ids.begin(), ids.end()).size() == 5);
+}
+
+TEST_CASE("list and explain connect cases and requirements") {
+    CHECK_THAT(run_rigcoat({"list", "--profile", "weights"}).out,
+               says("\nweights.encode/tie-three-way WEIGHTS-8 WEIGHTS-7\n"));
+    CHECK_THAT(run_rigcoat({"list", "--profile", "weights", "--requirements"}).out,
+               says("\nWEIGHTS-13 weights.md 7 cases\n"));
+    CHECK_THAT(run_rigcoat({"explain", "weights-8", "--profile", "weights"}).out,
+               says("Sort the slots") && says("  weights.encode/heaviest-first\n"));
+    CHECK_THAT(run_rigcoat({"explain", "weights.encode/tie-half"}).out,
+               says("exactly (2 5 2 2 32768 32767 0)") && says("**WEIGHTS-7**"));
+    CHECK_THAT(run_rigcoat({"explain", "skin.crowd"}).out, says("batches (u32x4)"));
+}
+
+TEST_CASE("bad usage and unreadable input exit with 2 and name the cause") {
+    const scratch_folder folder;
+    write_file(folder / "huge", "");
+    std::filesystem::resize_file(folder / "huge", std::uintmax_t{3} << 30);
+    const std::pair<std::vector<std::string>, const char*> mistakes[] = {
+        {{"judge"}, "judge"},
+        {{"conform", "--profile", "hair"}, "there are: weights skin"},
+        {{"conform", "--shard", "0/2"}, "I from 1 to N"},
+        {{"conform", "--shard", "3/2"}, "I from 1 to N"},
+        {{"conform", "--timeout", "0"}, "--timeout"},
+        {{"conform", "--timeout", "nan"}, "--timeout"},
+        {{"conform", "--port", "x", "--shaders", "y"}, "excludes"},
+        {{"conform", "--shaders", folder / "absent"}, "is not a folder"},
+        {{"conform", "--model", folder / "absent.glb"}, "absent.glb"},
+        {{"conform", "--vectors", folder / ""}, "weights.decode.json"},
+        {{"check", folder / "absent"}, "No such file"},
+        {{"check", folder / "huge"}, "larger than the limit"},
+        {{"export", folder / "huge/x", "--profile", "weights"}, "cannot write"},
+        {{"explain", "WEIGHTS-x", "--profile", "weights"}, "no case, operation or requirement"},
+    };
+    for (const auto& [arguments, cause] : mistakes) {
+        const command_result run = run_rigcoat(arguments);
+        CHECK(run.status == 2);
+        CHECK_THAT(run.err, says(cause));
+    }
+}
+
+#ifndef __SANITIZE_ADDRESS__  // whose shadow memory no cap allows
+TEST_CASE("an endless line is refused within a memory cap and a second of processor time", "[PORT-1]") {
+    const command_result run =
+        run_command({"sh", "-c", "ulimit -v 900000; ulimit -t 1; " + rigcoat_port() + " </dev/zero"});
+    CHECK(run.status == 2);
+    CHECK_THAT(run.err, says("longer than the limit of 256 MiB"));
+}
+#endif
+
+}  // namespace
+}  // namespace rigcoat::conformance

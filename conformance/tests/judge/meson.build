@@ -1,0 +1,2 @@
+sources = files('commands.cpp', 'formats.cpp', 'ports.cpp', 'traceability.cpp')
+gpu_sources = files('shaders.cpp')

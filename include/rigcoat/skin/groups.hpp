@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "lanes.hpp"
+
+// What the batch paths share. A group is as many vertices as a wide vector has lanes.
+namespace rigcoat::inline v1::detail {
+
+/// Whether every slot, weighted or not, names a joint in the palette: so for all that an encoder writes. It
+/// takes a fraction of a cycle a vertex, and spares `check_palette`.
+inline bool all_joints_in_range(strided<const packed_weights> records, std::size_t palette_size) noexcept {
+    if (palette_size >= max_palette_size) return true;
+    using bytes = simd::vec<std::uint8_t, 16>;
+    std::array<bytes, 2> most{};
+    // The 16 bytes from a tightly packed record hold the next one's joints too, at 10.
+    const std::size_t pairs = records.stride() == sizeof(packed_weights) ? records.size() / 4 * 2 : 0;
+    for (std::size_t pair = 0; pair < pairs; pair += 2) {
+        most[0] = simd::greater(most[0], simd::load<bytes>(records.data(2 * pair)));
+        most[1] = simd::greater(most[1], simd::load<bytes>(records.data(2 * pair + 2)));
+    }
+    for (std::size_t i = 2 * pairs; i < records.size(); ++i) {
+        const simd::u32x4 joints{simd::load<std::uint32_t>(records.data(i)), 0, 0, 0};
+        most[0] = simd::greater(most[0], std::bit_cast<bytes>(joints));
+    }
+    const bytes both = simd::greater(most[0], most[1]);
+    for (std::size_t slot = 0; slot < 4; ++slot) {
+        if (both[slot] >= palette_size || both[10 + slot] >= palette_size) return false;
+    }
+    return true;
+}
+
+/// Writes a group's normals and tangents under the linear part `a`. Spec: SKIN-3 to SKIN-6.
+RIGCOAT_DETAIL_INLINE void write_directions(const skin_output& out, const skin_input& in, std::size_t first,
+                                            const simd::mat3xn& a, normal_rule rule) noexcept {
+    using simd::vec3xn;
+    const auto handed = [&a](simd::f32xn v) {
+        return simd::negated_where(dot(a.x, cross(a.y, a.z)) < 0.0F, v);
+    };
+    if (!out.normals.empty()) {
+        const vec3xn n = simd::load_vec3(in.normals.data(first), in.normals.stride());
+        const vec3xn turned = rule == normal_rule::blended
+                                  ? a * n
+                                  : simd::mat3xn{cross(a.y, a.z), cross(a.z, a.x), cross(a.x, a.y)} * n *
+                                        handed(simd::splat<simd::f32xn>(1.0F));
+        simd::store_vec3(out.normals.data(first), out.normals.stride(), simd::unit(turned));
+    }
+    if (!out.tangents.empty()) {
+        const auto t = simd::gather_transposed([&](std::size_t i) { return in.tangents.data(first + i); });
+        const vec3xn turned = simd::unit(a * vec3xn{t[0], t[1], t[2]});
+        simd::scatter_transposed(
+            {turned.x, turned.y, turned.z, handed(t[3])},
+            [&](std::size_t i, simd::f32x4 v) { simd::store(out.tangents.data(first + i), v); });
+    }
+}
+
+/// Calls `run(out, in, view, count)` until every vertex is done, with `count` a multiple of the group's size.
+/// `view` adapts any further stream. Each vertex left over fills a whole group, so that its bits do not
+/// depend on where in a mesh it is, and duplicates along a seam cannot part.
+template <class Run>
+void in_groups(const skin_output& out, const skin_input& in, Run run) noexcept {
+    const std::size_t whole = in.positions.size() / simd::width * simd::width;
+    run(out, in, [](auto all) { return all; }, whole);
+    for (std::size_t i = whole; i < in.positions.size(); ++i) {
+        const auto one = [i]<class T>(strided<T> all) {
+            return all.size() > i ? strided<T>(all.data(i), simd::width, 0) : strided<T>();
+        };
+        run(skin_output{one(out.positions), one(out.normals), one(out.tangents)},
+            skin_input{one(in.weights), one(in.positions), one(in.normals), one(in.tangents)}, one,
+            simd::width);
+    }
+}
+
+}  // namespace rigcoat::inline v1::detail

@@ -1,0 +1,62 @@
+// The body of every pre-skin pass: batches in, skinned streams out. SKIN-9, SKIN-10.
+//
+// The pass that includes this first defines:
+//
+//     uvec4 load_weights(uint vertex)     whatever a vertex's transform depends on, besides its position
+//     rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous)
+
+layout(local_size_x = 128) in;
+
+struct rest_vertex {
+    uvec4 weights;
+    vec3 position;
+    vec3 normal;
+};
+
+rest_vertex load_rest(uint from, uint wanted) {
+    rest_vertex v;
+    v.weights = load_weights(from);
+    v.position = LOAD_VEC3(rest_positions, from);
+    v.normal = vec3(0.0, 0.0, 0.0);
+    if ((wanted & WRITE_NORMALS) != 0u) v.normal = LOAD_VEC3(rest_normals, from);
+    return v;
+}
+
+void skin(skin_batch batch, uint wanted, uint rule) {
+    uint i = gl_LocalInvocationID.x;
+    if (i >= batch.vertex_count) return;
+    rest_vertex next = load_rest(batch.first_input + i, wanted);
+    for (; i < batch.vertex_count; i += gl_WorkGroupSize.x) {
+        // The next vertex is on its way from memory while this one is skinned.
+        rest_vertex v = next;
+        if (i + gl_WorkGroupSize.x < batch.vertex_count)
+            next = load_rest(batch.first_input + i + gl_WorkGroupSize.x, wanted);
+
+        uint to = batch.first_output + i;
+        rigcoat_matrix_rows m = transform(v.weights, batch.first_joint, v.position, false);
+        vec3 position = rigcoat_skin_position(m, v.position);
+        STORE_VEC3(positions, to, position)
+        if ((wanted & WRITE_NORMALS) != 0u) {
+            vec3 normal = rigcoat_skin_normal(m, v.normal, rule);
+            STORE_VEC3(normals, to, normal)
+        }
+        if ((wanted & WRITE_TANGENTS) != 0u)
+            tangents[to] = rigcoat_skin_tangent(m, rest_tangents[batch.first_input + i]);
+        if ((wanted & WRITE_PREVIOUS) != 0u) {
+            vec3 previous =
+                rigcoat_skin_position(transform(v.weights, batch.first_joint, v.position, true), v.position);
+            STORE_VEC3(previous_positions, to, previous)
+        }
+    }
+}
+
+void main() {
+    for (uint b = gl_WorkGroupID.x; b < batch_count; b += gl_NumWorkGroups.x) {
+        // The usual case gets a loop of its own, without branches.
+        if (streams == WRITE_NORMALS && normal_rule == RIGCOAT_NORMAL_BLENDED) {
+            skin(batches[b], WRITE_NORMALS, RIGCOAT_NORMAL_BLENDED);
+        } else {
+            skin(batches[b], streams, normal_rule);
+        }
+    }
+}

@@ -68,9 +68,16 @@ void in_groups(const skin_output& out, const skin_input& in, Run run) noexcept {
         const auto one = [i]<class T>(strided<T> all) {
             return all.size() > i ? strided<T>(all.data(i), simd::width, 0) : strided<T>();
         };
+        // A copy, since the first lane's result may land on the input before the last lane has read it.
+        vertex rest{.position = in.positions[i]};
+        if (!out.normals.empty()) rest.normal = in.normals[i];
+        if (!out.tangents.empty()) rest.tangent = in.tangents[i];
         run(skin_output{one(out.positions), one(out.normals), one(out.tangents)},
-            skin_input{one(in.weights), one(in.positions), one(in.normals), one(in.tangents)}, one,
-            simd::width);
+            skin_input{one(in.weights),
+                       {&rest.position, simd::width, 0},
+                       {&rest.normal, simd::width, 0},
+                       {&rest.tangent, simd::width, 0}},
+            one, simd::width);
     }
 }
 

@@ -110,7 +110,7 @@ inline bool is_finite(matrix_palette palette) noexcept {
     simd::i32x4 not_finite{};
     for (const glm::mat4& m : palette) {
         simd::unrolled<4>([&](auto column) {
-            not_finite |= (simd::load<simd::i32x4>(&m[int{column}]) & 0x7F800000) == 0x7F800000;
+            not_finite |= (simd::load<simd::i32x4>(&m[glm::length_t{column}]) & 0x7F800000) == 0x7F800000;
         });
     }
     return !simd::any(not_finite);

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "../core/simd.hpp"
+#include "../skin/lanes.hpp"
 #include "decompose.hpp"
 
 namespace rigcoat::inline v1 {
@@ -25,66 +25,97 @@ inline void count_loss(cor_bone_losses& losses, std::size_t bone) noexcept {
     if (losses.count++ == 0) losses.first = bone;
 }
 
-inline void write_bone_plain(cor_bone& out, const glm::mat4& matrix, std::size_t index,
-                             cor_bone_losses& losses) noexcept {
+RIGCOAT_DETAIL_FLATTEN inline void write_bone_plain(cor_bone& out, const glm::mat4& matrix, std::size_t index,
+                                                    cor_bone_losses& losses) noexcept {
     out = to_bone(matrix);
     if (!fits_three_rows(matrix)) count_loss(losses, index);
 }
 
-/// Writes `simd::width` bones as if each were a rotation and a scale. Returns the lanes that are not.
-RIGCOAT_DETAIL_FLATTEN inline simd::i32xn write_bone_group(cor_bone* out,
-                                                           const glm::mat4* matrices) noexcept {
-    using simd::f32xn, simd::i32xn;
-    using triple = std::array<f32xn, 3>;
-    const auto bits = [](f32xn x) { return std::bit_cast<i32xn>(x); };
-    const auto dot = [](const triple& a, const triple& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; };
-    const auto with_sign = [&](f32xn a, f32xn b) {
-        return std::bit_cast<f32xn>(bits(a) ^ (bits(b) & INT32_MIN));
-    };
-    const auto column = [&](glm::length_t c) {
-        return simd::gather_transposed([&](std::size_t i) { return &matrices[i][c]; });
-    };
-    const auto write = [&](std::array<float, 4> cor_bone::* row, const std::array<f32xn, 4>& lanes) {
-        simd::scatter_transposed(lanes,
-                                 [&](std::size_t i, simd::f32x4 v) { simd::store(&(out[i].*row), v); });
-    };
+/// As many bones as a wide vector has lanes, written as if each were a rotation and a scale. The two steps
+/// are apart because each is a long chain, which the processor can only overlap with the same step of other
+/// groups.
+class bone_group {
+public:
+    /// Writes the scales and translations.
+    RIGCOAT_DETAIL_INLINE void start(cor_bone* out, const glm::mat4* matrices) noexcept {
+        const auto column = [&](glm::length_t c) RIGCOAT_DETAIL_LAMBDA {
+            const auto v =
+                simd::gather_transposed([&](std::size_t i) RIGCOAT_DETAIL_LAMBDA { return &matrices[i][c]; });
+            return simd::vec3xn{v[0], v[1], v[2]};
+        };
+        const simd::vec3xn x = column(0), y = column(1), z = column(2);
+        const f32xn xx = dot(x, x), yy = dot(y, y), zz = dot(z, z);
+        const simd::vec3xn scale{simd::sqrt(xx), simd::sqrt(yy),
+                                 with_sign(simd::sqrt(zz), dot(cross(x, y), z))};
+        write(out, &cor_bone::scale, {scale.x, scale.y, scale.z, f32xn{}});
+        axes_ = {x * (1.0F / scale.x), y * (1.0F / scale.y), z * (1.0F / scale.z)};
 
-    const auto x = column(0), y = column(1), z = column(2);
-    std::array<triple, 3> m{{{x[0], x[1], x[2]}, {y[0], y[1], y[2]}, {z[0], z[1], z[2]}}};
-    const triple squared{dot(m[0], m[0]), dot(m[1], m[1]), dot(m[2], m[2])};
-    const triple normal{x[1] * y[2] - x[2] * y[1], x[2] * y[0] - x[0] * y[2], x[0] * y[1] - x[1] * y[0]};
-    const triple scale{simd::sqrt(squared[0]), simd::sqrt(squared[1]),
-                       with_sign(simd::sqrt(squared[2]), dot(normal, m[2]))};
-    const auto normalise = [](triple& v, f32xn inverse) {
-        v = {v[0] * inverse, v[1] * inverse, v[2] * inverse};
-    };
-    normalise(m[0], 1.0F / scale[0]);
-    normalise(m[1], 1.0F / scale[1]);
-    normalise(m[2], 1.0F / scale[2]);
-    write(&cor_bone::scale, {scale[0], scale[1], scale[2], f32xn{}});
-
-    // These tests are on bits, so that NaN fails them under any compiler flags.
-    const auto above = [&](f32xn v, float limit) {
-        return (bits(v) & INT32_MAX) > std::bit_cast<std::int32_t>(limit);
-    };
-    const f32xn xy = dot(m[0], m[1]), yz = dot(m[1], m[2]), zx = dot(m[2], m[0]);
-    const i32xn unusual =
-        above(xy * xy + yz * yz + zx * zx, most_skew * most_skew / 2) |
-        above(squared[0] + squared[1] + squared[2], 0x1p60F) |
-        (simd::lesser(simd::lesser(squared[0], squared[1]), squared[2]) < 2 * least_squared_scale);
-
-    const auto q = quaternion_multiple<f32xn>(m, with_sign);
-    const f32xn inverse = 1.0F / simd::sqrt(q[0] * q[0] + q[1] * q[1] + (q[2] * q[2] + q[3] * q[3]));
-    write(&cor_bone::rotation,
-          {q[0] * inverse, q[1] * inverse, q[2] * inverse, with_sign(q[3], q[3]) * inverse});
-
-    simd::i32x4 not_finite{};
-    for (std::size_t i = 0; i < simd::width; ++i) {
-        const simd::i32x4 translation = simd::load<simd::i32x4>(&matrices[i][3]) & simd::i32x4{-1, -1, -1, 0};
-        not_finite |= (translation & 0x7F800000) == 0x7F800000;
-        simd::store(&out[i].translation, translation);
+        simd::i32x4 not_finite{};
+        simd::unrolled<simd::width>([&](std::size_t i) RIGCOAT_DETAIL_LAMBDA {
+            const auto translation = simd::load<simd::i32x4>(&matrices[i][3]) & simd::i32x4{-1, -1, -1, 0};
+            not_finite |= (translation & 0x7F800000) == 0x7F800000;
+            simd::store(&out[i].translation, translation);
+        });
+        unusual_ =
+            above(xx + yy + zz, 0x1p60F) | (simd::lesser(simd::lesser(xx, yy), zz) < 2 * least_squared_scale);
+        if (simd::any(not_finite)) unusual_ = ~i32xn{};
     }
-    return simd::any(not_finite) ? ~i32xn{} : unusual;
+
+    /// Writes the rotations. Returns the lanes that need the plain path.
+    RIGCOAT_DETAIL_INLINE simd::i32xn finish(cor_bone* out) const noexcept {
+        const auto& [x, y, z] = axes_;
+        const std::array<std::array<f32xn, 3>, 3> m{{{x.x, x.y, x.z}, {y.x, y.y, y.z}, {z.x, z.y, z.z}}};
+        const auto q = quaternion_multiple<f32xn>(
+            m, [](f32xn a, f32xn b) RIGCOAT_DETAIL_LAMBDA { return with_sign(a, b); });
+        const f32xn inverse = 1.0F / simd::sqrt(q[0] * q[0] + q[1] * q[1] + (q[2] * q[2] + q[3] * q[3]));
+        write(out, &cor_bone::rotation,
+              {q[0] * inverse, q[1] * inverse, q[2] * inverse, with_sign(q[3], q[3]) * inverse});
+        const simd::vec3xn cosines{dot(x, y), dot(y, z), dot(z, x)};
+        return unusual_ | above(dot(cosines, cosines), 0.99F * most_skew * most_skew);
+    }
+
+private:
+    using f32xn = simd::f32xn;
+    using i32xn = simd::i32xn;
+
+    RIGCOAT_DETAIL_INLINE static f32xn with_sign(f32xn a, f32xn b) noexcept {
+        return simd::negated_where(std::bit_cast<i32xn>(b), a);
+    }
+
+    /// On bits, so that NaN is above any limit under any compiler flags.
+    RIGCOAT_DETAIL_INLINE static i32xn above(f32xn v, float limit) noexcept {
+        return (std::bit_cast<i32xn>(v) & INT32_MAX) > std::bit_cast<std::int32_t>(limit);
+    }
+
+    RIGCOAT_DETAIL_INLINE static void write(cor_bone* out, std::array<float, 4> cor_bone::* row,
+                                            const std::array<f32xn, 4>& lanes) noexcept {
+        simd::scatter_transposed(lanes, [&](std::size_t i, simd::f32x4 v)
+                                            RIGCOAT_DETAIL_LAMBDA { simd::store(&(out[i].*row), v); });
+    }
+
+    std::array<simd::vec3xn, 3> axes_;
+    i32xn unusual_;
+};
+
+/// Writes whole groups of bones, which lie from `first_index` in the palette.
+RIGCOAT_DETAIL_FLATTEN inline void write_bone_groups(cor_bone* out, const glm::mat4* matrices,
+                                                     std::size_t count, std::size_t first_index,
+                                                     cor_bone_losses& losses) noexcept {
+    std::array<bone_group, 8> groups;  // NOLINT(*-member-init): `start` fills them
+    for (std::size_t start = 0; start < count; start += groups.size() * simd::width) {
+        const std::size_t end =
+            count - start < groups.size() * simd::width ? count : start + groups.size() * simd::width;
+        for (std::size_t i = start; i < end; i += simd::width)
+            groups[(i - start) / simd::width].start(out + i, matrices + i);
+        for (std::size_t i = start; i < end; i += simd::width) {
+            const simd::i32xn unusual = groups[(i - start) / simd::width].finish(out + i);
+            if (!simd::any(unusual)) [[likely]]
+                continue;
+            for (std::size_t k = i; k < i + simd::width; ++k) {
+                if (unusual[k - i] != 0) write_bone_plain(out[k], matrices[k], first_index + k, losses);
+            }
+        }
+    }
 }
 
 inline constexpr status bones_differ{errc::size_mismatch, "the bones and the palette differ in size"};
@@ -97,19 +128,15 @@ inline result<cor_bone_losses> write_cor_bones(std::span<cor_bone> out, matrix_p
     if (out.size() != palette.size()) return detail::bones_differ;
     constexpr std::size_t width = detail::simd::width;
     cor_bone_losses losses;
-    std::size_t done = 0;
-    while (out.size() >= width && done < out.size()) {
-        // The last group steps back over bones that are done, whose losses must not count twice.
-        const std::size_t first = done + width <= out.size() ? done : out.size() - width;
-        const auto unusual = detail::write_bone_group(&out[first], &palette[first]);
-        for (std::size_t i = first; detail::simd::any(unusual) && i < first + width; ++i) {
-            if (unusual[i - first] == 0) continue;
-            cor_bone_losses counted_before;
-            detail::write_bone_plain(out[i], palette[i], i, i < done ? counted_before : losses);
-        }
-        done = first + width;
-    }
-    for (; done < out.size(); ++done) detail::write_bone_plain(out[done], palette[done], done, losses);
+    const std::size_t whole = out.size() / width * width, left = out.size() - whole;
+    detail::write_bone_groups(out.data(), palette.data(), whole, 0, losses);
+    if (left == 0) return losses;
+    // The rest go through the same code, so that a matrix gives the same bits in every mesh's palette.
+    std::array<glm::mat4, width> padded;  // NOLINT(*-member-init)
+    std::array<cor_bone, width> bones;
+    for (std::size_t i = 0; i < width; ++i) padded[i] = i < left ? palette[whole + i] : glm::mat4(1.0F);
+    detail::write_bone_groups(bones.data(), padded.data(), width, whole, losses);
+    for (std::size_t i = 0; i < left; ++i) out[whole + i] = bones[i];
     return losses;
 }
 

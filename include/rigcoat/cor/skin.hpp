@@ -20,7 +20,8 @@ status skin_about_centres(const skin_output& out, const skin_input& in, strided<
     if (wants_previous && previous.size() != bones.size()) {
         return {errc::size_mismatch, "previous positions need as many previous bones"};
     }
-    if (const status fits = check_palette(in.weights, bones.size()); !fits) return fits;
+    const bool in_range = all_joints_in_range(in.weights, bones.size());
+    if (const status fits = in_range ? status{} : check_palette(in.weights, bones.size()); !fits) return fits;
 
     // Whichever output replaces the rest positions goes last.
     const bool previous_last = out.previous_positions.data() == in.positions.data();
@@ -38,27 +39,30 @@ status skin_about_centres(const skin_output& out, const skin_input& in, strided<
 /// bones. Equal vertices give equal bits wherever they lie. Fails, writing nothing, if sizes differ or a
 /// weighted joint is outside the bones. It never allocates, and takes under 40 KB of stack.
 /// Spec: COR-21 to COR-26.
-inline status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
-                       std::span<const cor_bone> bones, std::span<const cor_bone> previous_bones,
-                       const skin_options& options = {}) noexcept {
+template <class = void>
+status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
+                std::span<const cor_bone> bones, std::span<const cor_bone> previous_bones,
+                const skin_options& options = {}) noexcept {
     return detail::skin_about_centres(out, in, offsets, bones, previous_bones, options.normals);
 }
 
-inline status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
-                       std::span<const cor_sheared_bone> bones,
-                       std::span<const cor_sheared_bone> previous_bones,
-                       const skin_options& options = {}) noexcept {
+template <class = void>
+status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
+                std::span<const cor_sheared_bone> bones, std::span<const cor_sheared_bone> previous_bones,
+                const skin_options& options = {}) noexcept {
     return detail::skin_about_centres(out, in, offsets, bones, previous_bones, options.normals);
 }
 
 /// The same without previous positions.
-inline status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
-                       std::span<const cor_bone> bones, const skin_options& options = {}) noexcept {
+template <class = void>
+status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
+                std::span<const cor_bone> bones, const skin_options& options = {}) noexcept {
     return skin_cor(out, in, offsets, bones, std::span<const cor_bone>{}, options);
 }
 
-inline status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
-                       std::span<const cor_sheared_bone> bones, const skin_options& options = {}) noexcept {
+template <class = void>
+status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
+                std::span<const cor_sheared_bone> bones, const skin_options& options = {}) noexcept {
     return skin_cor(out, in, offsets, bones, std::span<const cor_sheared_bone>{}, options);
 }
 

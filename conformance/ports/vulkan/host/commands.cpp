@@ -96,6 +96,7 @@ void commands::dispatch_groups(const std::string& pass, const std::vector<buffer
     }
     vkCmdBindPipeline(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     bind(VK_PIPELINE_BIND_POINT_COMPUTE, bindings, constants);
+    passes_.push_back(pass);
     vkCmdDispatch(handle_, std::min(workgroups.x, max_workgroups), std::min(workgroups.y, max_workgroups),
                   std::min(workgroups.z, max_workgroups));
 }

@@ -110,6 +110,8 @@ private:
 class commands {
 public:
     [[nodiscard]] VkCommandBuffer handle() const { return handle_; }
+    /// The compute passes that have been dispatched, in order.
+    [[nodiscard]] const std::vector<std::string>& passes() const { return passes_; }
 
     /// Runs at least `invocations` of a compute shader, in workgroups of the module's own size. Along each
     /// axis there are at most 65535 workgroups. Does nothing if a count is 0.
@@ -137,6 +139,7 @@ private:
 
     device& device_;
     VkCommandBuffer handle_;
+    std::vector<std::string> passes_;
 };
 
 }  // namespace rigcoat::conformance::vulkan

@@ -1,0 +1,62 @@
+// One frame of a crowd, in one command buffer. Each pass serves every avatar, and nothing is read back.
+#include "frame.hpp"
+
+namespace rigcoat::example {
+namespace {
+
+constexpr VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
+constexpr VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+constexpr VkPipelineStageFlags graphics = VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT;
+
+/// Carries the snow of maps that the scheduler has moved or resized. A new map may overlap any old one, so
+/// the old ones are copied out first.
+void record_moves(vulkan::commands& cmd, const weather& sky) {
+    const weather::buffers& memory = *sky.memory;
+    cmd.update(memory.moves, sky.frame.moves);
+    for (const snow_resample_job& move : sky.frame.moves) {
+        static_assert(sizeof(shelter_texel) == sizeof(snow_support));
+        const std::size_t first = move.from.first_texel * sizeof(shelter_texel);
+        const std::size_t size = move.from.grid.texel_count() * sizeof(shelter_texel);
+        cmd.copy(memory.spare.state, memory.snow.state, size, first, first);
+        cmd.copy(memory.spare.support, memory.snow.support, size, first, first);
+    }
+    cmd.barrier(transfer, compute);  // the resample reads the copies, and overwrites what they were made from
+    record_snow_resample(cmd, memory.snow, memory.spare, memory.moves, count(sky.frame.moves));
+    cmd.barrier(compute, transfer);  // fresh maps are cleared in the buffers that it wrote
+}
+
+}  // namespace
+
+void record_frame(vulkan::commands& cmd, const bodies& skinned, const weather& sky) {
+    // The last frame must be done with the buffers that this one overwrites, and its snow must be visible.
+    cmd.barrier(transfer | compute | graphics, transfer | compute);
+
+    if (!sky.frame.moves.empty()) record_moves(cmd, sky);
+    skinned.record_uploads(cmd);
+    if (sky.memory) sky.record_uploads(cmd);
+    cmd.barrier(transfer, compute);  // the passes read the tables, and the raster needs its scratch zeroed
+
+    // The umbrella opens by a non-uniform scale, which the default normal rule does not follow.
+    record_preskin(cmd, skinned.streams, skinned.palette_buffer, skinned.palette_buffer,
+                   {.batch_count = count(skinned.batches),
+                    .streams = preskin_normals,
+                    .normal_rule = static_cast<std::uint32_t>(normal_rule::inverse_transpose)});
+    cmd.barrier(compute, compute);  // the weld reads and rewrites skinned vertices
+
+    record_weld_apply(cmd, skinned.seam_buffer, skinned.slot_buffer,
+                      {.positions = skinned.streams.positions, .normals = skinned.streams.normals});
+
+    if (sky.memory) {
+        cmd.barrier(compute, compute);  // the raster reads welded positions, so no snow falls through a seam
+        record_shelter_raster(cmd, sky.memory->scene, sky.memory->update.raster);
+
+        cmd.barrier(compute, compute);  // the snow is put on the finished raster
+        record_snow_update(cmd, sky.memory->snow, sky.memory->update);
+
+        cmd.barrier(compute, compute);  // the mesh reads the new depths, and reuses the update's scratch
+        record_snow_meshes(cmd, sky.memory->snow, sky.memory->meshes);
+    }
+    cmd.barrier(compute, graphics);  // draws read vertices, indices, indirect commands and the maps
+}
+
+}  // namespace rigcoat::example

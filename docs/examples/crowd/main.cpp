@@ -1,0 +1,76 @@
+// Plays the story without a window, and writes its frames. Read frame.cpp next.
+#include <cstdio>
+#include <filesystem>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "drawing.hpp"
+#include "frame.hpp"
+#include "story.hpp"
+#include "system/files.hpp"
+
+namespace rigcoat::example {
+namespace {
+
+void play(const vulkan::device_options& device, const std::filesystem::path& folder, int every) {
+    vulkan::device gpu(device);
+    wardrobe assets;
+    const story script(assets);
+    bodies skinned(gpu, assets.upload(gpu));
+    weather sky(story::quick_snow(), story::large_pixels);
+    drawing picture(gpu, story::camera(), story::width, story::height);
+
+    std::printf("%s\nframe  weld groups  maps  drawn  passes\n", gpu.name().c_str());
+    for (int frame = 0; frame < story::frames; ++frame) {
+        const world now = script.at(frame);
+        const bool pictured = frame % every == 0;
+
+        skinned.plan(now);
+        sky.plan(gpu, now, skinned);
+        std::size_t passes = 0;
+        gpu.submit([&](vulkan::commands& cmd) {
+            record_frame(cmd, skinned, sky);
+            if (pictured) picture.record(cmd, now, skinned, sky);
+            passes = cmd.passes().size();
+        });
+
+        if (pictured) {
+            const std::string number = std::to_string(1000 + frame).substr(1);
+            conformance::write_file(folder / ("frame" + number + ".png"), to_png(picture.read()));
+        }
+        if (const char* caption = story::caption(frame); caption != nullptr || frame % 4 == 0) {
+            std::printf("%5d  %11zu  %4zu  %5zu  %6zu  %s\n", frame, skinned.seams.groups().size(),
+                        sky.frame.meshes.size(), sky.frame.due.size(), passes,
+                        caption != nullptr ? caption : "");
+            std::fflush(stdout);
+        }
+    }
+    std::printf("The frames are in %s\n", folder.string().c_str());
+}
+
+}  // namespace
+}  // namespace rigcoat::example
+
+int main(int argc, char** argv) try {
+    rigcoat::example::vulkan::device_options device;
+    std::string folder = "crowd-frames";
+    int every = 4;
+    CLI::App app("Plays a crowd's short story on Vulkan, and writes its frames as PNG files.");
+    app.add_option("--out", folder, "The folder for the frames")->capture_default_str();
+    app.add_option("--every", every, "Write every Nth frame; there are 10 a second")
+        ->check(CLI::Range(1, 1000))
+        ->capture_default_str();
+    app.add_option("--device", device.name, "Part of the Vulkan device's name");
+    app.add_flag("--validate", device.validate, "Run under synchronisation validation");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    rigcoat::example::play(device, folder, every);
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "crowd: %s\n", error.what());
+    return 2;
+}

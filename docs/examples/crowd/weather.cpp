@@ -1,0 +1,161 @@
+#include "weather.hpp"
+
+#include <algorithm>
+
+namespace rigcoat::example {
+namespace {
+
+/// The scheduler is given room for two large maps and two small ones, and keeps within it.
+constexpr std::uint32_t max_texels = 2 * 256 * 256 + 2 * 128 * 128;
+constexpr std::uint32_t spare_bytes_per_texel = sizeof(shelter_texel) + sizeof(snow_support);
+constexpr std::uint32_t bytes_per_texel = 12 + snow_bytes_per_texel + spare_bytes_per_texel;
+
+/// Room for a snow mesh over a quarter of a large map. One that needs more is not drawn.
+snow_mesh_job mesh_job(std::uint32_t number, shelter_map map) {
+    constexpr std::uint32_t vertices = 2 * 128 * 128, indices = 6 * 128 * 128;
+    return {.map = map,
+            .first_vertex = number * vertices,
+            .max_vertices = vertices,
+            .first_index = number * indices,
+            .max_indices = indices};
+}
+
+}  // namespace
+
+weather::weather(const snow_options& snow, std::uint32_t large_pixels)
+    : rules(must(make_snow_rules(snow))), large_pixels_(large_pixels) {}
+
+void weather::plan(vulkan::device& gpu, const world& now, const bodies& skinned) {
+    frame = {};
+    const shelter_schedule scheduled = schedule(now);
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+        if (!slots[i].in_use() || slots[i].fresh()) tracked_[i] = {};
+        if (slots[i].in_use()) plan_map(slots[i], tracked_[i], now, skinned);
+    }
+    if (scheduled.maps == 0) {
+        memory.reset();  // with frames in flight, only once the last that used it has finished
+        return;
+    }
+    if (!memory) memory = allocate(gpu, skinned);
+    memory->scene.map_count = count(frame.due);
+    memory->scene.draw_count = count(frame.draws);
+    memory->scene.batch_count = plan_shelter_draws(frame.draws);
+    memory->update.job_count = count(frame.jobs);
+    memory->meshes.job_count = count(frame.meshes);
+}
+
+void weather::record_uploads(vulkan::commands& cmd) const {
+    cmd.update(memory->scene.maps, frame.due);
+    cmd.update(memory->scene.draws, frame.draws);
+    cmd.update(memory->update.motions, frame.motions);
+    cmd.update(memory->update.jobs, frame.jobs);
+    cmd.update(memory->meshes.jobs, frame.meshes);
+
+    const auto clear = [&cmd](const vulkan::buffer& buffer, shelter_map map, std::size_t texel_bytes) {
+        cmd.fill(buffer, 0, map.first_texel * texel_bytes, map.grid.texel_count() * texel_bytes);
+    };
+    for (const shelter_map& map : frame.due) clear(memory->update.raster, map, sizeof(std::uint32_t));
+    for (const shelter_map& map : frame.fresh) {
+        clear(memory->snow.state, map, sizeof(shelter_texel));
+        clear(memory->snow.support, map, sizeof(snow_support));
+    }
+}
+
+/// Decides who has a map, and which maps are drawn.
+shelter_schedule weather::schedule(const world& now) {
+    std::vector<shelter_candidate> nearby;
+    for (const avatar& who : now.avatars) {
+        const std::uint32_t id = count(nearby);
+        const auto held = std::ranges::find_if(
+            slots, [id](const shelter_slot& slot) { return slot.in_use() && slot.avatar == id; });
+        const std::uint32_t level = held != slots.end() ? held->map.grid.level : 0;
+        nearby.push_back({.avatar = id,
+                          .pixels = who.pixels,
+                          .level = must(fit_shelter_coverage(who.low, who.high, up_axis::y, level)).level,
+                          .own = who.own,
+                          .resting = who.resting});
+    }
+    // The maps hold the snow, so they outlast the weather until it has melted.
+    const bool snow_lies = std::ranges::any_of(tracked_, [](const tracked& t) { return t.deepest != 0; });
+    return must(schedule_shelter(slots, nearby,
+                                 {.weather = now.snowing || snow_lies,
+                                  .budget_bytes = max_texels * bytes_per_texel,
+                                  .bytes_per_texel = bytes_per_texel,
+                                  .large_pixels = large_pixels_}));
+}
+
+void weather::plan_map(const shelter_slot& slot, tracked& state, const world& now, const bodies& skinned) {
+    const avatar& who = now.avatars[slot.avatar];
+    if (slot.fresh()) {
+        frame.fresh.push_back(slot.map);
+        state.joints_at_raster = who.joints;
+    } else if (slot.moved()) {
+        frame.moves.push_back({.to = slot.map, .from = slot.previous});
+    }
+
+    const snow_weather sky{
+        .snowfall = now.snowing ? 1.0F : 0.0F, .position = who.chest, .thaw = now.snowing ? 0.0F : 1.0F};
+    const snow_step step = advance_snow_clock(state.clock, now.microseconds, sky, rules);
+    // The steps say when the snow is gone, so nothing is read back. Moving snow piles up to twice max_depth.
+    if (step.deposit != 0) state.deepest = 2 * rules.max_depth;
+    state.deepest -= std::min({state.deepest, step.melt, step.under_melt});
+
+    if (slot.due()) {
+        frame.jobs.push_back({.map = slot.map,
+                              .rebase = 1,
+                              .first_motion = count(frame.motions),
+                              .motion_count = count(who.joints),
+                              .step = step});
+        plan_raster(slot, state, who, skinned);
+    } else if (step.due()) {
+        frame.jobs.push_back({.map = slot.map, .step = step});
+    }
+    frame.meshes.push_back(mesh_job(count(frame.meshes), slot.map));
+}
+
+/// Lists an avatar's meshes for the raster, and how each joint has moved since the last one.
+void weather::plan_raster(const shelter_slot& slot, tracked& state, const avatar& who,
+                          const bodies& skinned) {
+    std::vector<std::uint32_t> objects(who.joints.size(), 0);
+    const shelter_transform transform = must(make_shelter_transform(slot.map.grid, {.up = up_axis::y}));
+    for (std::uint32_t worn = 0; worn < meshes_per_avatar; ++worn) {
+        const asset* item = who.wears[worn];
+        if (item == nullptr) continue;
+        frame.draws.push_back({.first_index = item->first_index,
+                               .triangle_count = count(item->mesh.indices) / 3,
+                               .first_vertex = skinned.first_vertex(slot.avatar, worn),
+                               .map = count(frame.due),
+                               .transform = transform});
+        if (item->mesh.skinned) continue;
+        // An attachment is an object of its own, so its snow leaves with it.
+        for (const std::uint16_t joint : item->mesh.skeleton) objects[joint] = 1 + worn;
+    }
+    frame.due.push_back(slot.map);
+
+    for (std::size_t j = 0; j < who.joints.size(); ++j)
+        frame.motions.push_back(
+            make_snow_motion(state.joints_at_raster.at(j), who.joints[j], up_axis::y, objects[j]));
+    state.joints_at_raster = who.joints;
+}
+
+weather::buffers weather::allocate(vulkan::device& gpu, const bodies& skinned) const {
+    const auto table = [&gpu] { return gpu.create_buffer(table_bytes); };
+    const auto per_texel = [&gpu](std::size_t bytes) { return gpu.create_buffer(bytes * max_texels); };
+    std::vector<snow_mesh_job> rooms;
+    for (std::uint32_t i = 0; i < max_avatars; ++i) rooms.push_back(mesh_job(i, {}));
+    return {.scene = {.maps = table(),
+                      .draws = table(),
+                      .positions = skinned.streams.positions,
+                      .indices = skinned.indices,
+                      .tags = skinned.tag_buffer},
+            .snow = {.rules = gpu.upload(rules),
+                     .state = per_texel(sizeof(shelter_texel)),
+                     .support = per_texel(sizeof(snow_support)),
+                     .landings = per_texel(sizeof(snow_landing))},
+            .update = {.jobs = table(), .motions = table(), .raster = per_texel(sizeof(std::uint32_t))},
+            .meshes = vulkan::make_snow_meshes(gpu, rooms),
+            .spare = {.state = per_texel(sizeof(shelter_texel)), .support = per_texel(sizeof(snow_support))},
+            .moves = table()};
+}
+
+}  // namespace rigcoat::example

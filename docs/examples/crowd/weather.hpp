@@ -1,0 +1,67 @@
+// The host's side of the shelter maps and the snow.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include <rigcoat/shelter.hpp>
+#include <rigcoat/snow.hpp>
+
+#include "bodies.hpp"
+#include "ports/vulkan/shelter/passes.hpp"
+#include "ports/vulkan/snow/passes.hpp"
+
+namespace rigcoat::example {
+
+class weather {
+public:
+    weather(const snow_options& snow, std::uint32_t large_pixels);
+
+    /// Works out this frame's tables. It touches the device only to make or free `memory`.
+    void plan(vulkan::device& gpu, const world& now, const bodies& skinned);
+    /// Sends them and clears what must be zero, as transfers.
+    void record_uploads(vulkan::commands& cmd) const;
+
+    snow_rules rules;
+    std::array<shelter_slot, max_avatars> slots{};
+
+    struct tables {
+        std::vector<snow_resample_job> moves;  ///< maps that have a new place or grid
+        std::vector<shelter_map> fresh;        ///< maps of avatars that had none
+        std::vector<shelter_map> due;          ///< maps to draw
+        std::vector<shelter_draw> draws;
+        std::vector<snow_motion> motions;
+        std::vector<snow_job> jobs;
+        std::vector<snow_mesh_job> meshes;  ///< one for each slot in use, in order
+    } frame;
+
+    struct buffers {
+        vulkan::shelter_scene scene;
+        vulkan::snow_crowd snow;
+        vulkan::snow_frame update;
+        vulkan::snow_meshes meshes;
+        vulkan::snow_crowd spare;  ///< holds old maps while they move
+        vulkan::buffer moves;
+    };
+    /// Empty while nobody has a map.
+    std::optional<buffers> memory;
+
+private:
+    /// What goes with a slot.
+    struct tracked {
+        snow_clock clock{};
+        std::vector<glm::mat4> joints_at_raster{};
+        std::uint32_t deepest = 0;  ///< how much melting will leave the avatar bare
+    };
+
+    shelter_schedule schedule(const world& now);
+    void plan_map(const shelter_slot& slot, tracked& state, const world& now, const bodies& skinned);
+    void plan_raster(const shelter_slot& slot, tracked& state, const avatar& who, const bodies& skinned);
+    [[nodiscard]] buffers allocate(vulkan::device& gpu, const bodies& skinned) const;
+
+    std::uint32_t large_pixels_;
+    std::array<tracked, max_avatars> tracked_{};
+};
+
+}  // namespace rigcoat::example

@@ -56,7 +56,7 @@ def translate_bindings(file: Path, declared: Declarations) -> str:
         return f"struct {match[1]} {match[2]};\nPUSH_CONSTANTS Pushed {{ {match[1]} {match[3]}; }};"
 
     source = re.sub(r"^#(version|extension) .*", "", file.read_text(encoding="utf-8"), flags=re.M)
-    source = source.replace('#include "../rigcoat/', '#include "rigcoat/')
+    source = source.replace('#include "../rigcoat/', '#include "rigcoat/').replace('#include "passes/', '#include "')
     source = CONSTANTS.sub(constants, BUFFER.sub(buffer, WORKGROUP.sub("", source)))
     text = Translator(str(file), source, declared, bound=True).text()
     # A plain global is a uniform in HLSL.

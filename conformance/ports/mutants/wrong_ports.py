@@ -149,7 +149,7 @@ SNOW = [
            "snow.py", "            excess = ",
            "            depth, other_depth = field[i, j].depth, field[i + a, j + b].depth\n            excess = "),
     Mutant("melts-only-when-not-snowing", "snow.clock", "SNOW-16", "Snow under cover waits for the snowfall to stop.",
-           "snow.py", "loss = melt_rate", "loss = 0 if fall else melt_rate"),
+           "snow.py", "loss = max(melt_rate", "loss = max(0 if fall else melt_rate"),
     Mutant("slow-rates-vanish", "snow.clock", "SNOW-16", "Each step's amount is truncated on its own.",
            "snow.py", "((first + ticks) * rate >> 8) - (first * rate >> 8)", "ticks * rate >> 8"),
     Mutant("ticks-from-frame-time", "snow.clock", "SNOW-15", "Ticks count from the last step, not from time 0.",

@@ -156,6 +156,18 @@ def rebase(request: Request) -> Reply:
 # Clock
 
 
+class Frame(NamedTuple):
+    time: int
+    snowfall: float
+    open_sky: float
+    x: float
+    y: float
+    z: float
+    indoors: int
+    teleported: int
+    thaw: float
+
+
 def length(vector: Iterable[int]) -> int:
     return math.isqrt(sum(x * x for x in vector))
 
@@ -177,11 +189,11 @@ class Clock:
         return max(ramp(length(velocity), self.rules.shed_speed_start, self.rules.shed_speed_full),
                    ramp(acceleration, self.rules.shed_acceleration_start, self.rules.shed_acceleration_full))
 
-    def advance(self, time: int, weather: Sequence[float], place: Sequence[float], indoors: int, teleport: int) -> Step:
-        rules, position = self.rules, [fixed(x, 12) for x in place]
-        if self.time is None or teleport or time < self.time:
+    def advance(self, frame: Frame) -> Step:
+        rules, time, position = self.rules, frame.time, [fixed(x, 12) for x in (frame.x, frame.y, frame.z)]
+        if self.time is None or frame.teleported or time < self.time:
             self.time, self.position, self.velocity = time, position, None
-            return Step(clear=teleport)
+            return Step(clear=frame.teleported)
         first = self.time // TICK_MICROSECONDS
         ticks = min(time // TICK_MICROSECONDS - first, 2**24)
         if ticks == 0:
@@ -190,22 +202,22 @@ class Clock:
         def amount(rate: int) -> int:
             return min(((first + ticks) * rate >> 8) - (first * rate >> 8), 65536)
 
-        fall, sky = (clamp(fixed(x, 8), 0, 256) for x in weather)
-        sky, melt_rate = (0, rules.indoor_melt_rate) if indoors else (sky, rules.cover_melt_rate)
+        fall, sky, thaw = (clamp(fixed(x, 8), 0, 256) for x in (frame.snowfall, frame.open_sky, frame.thaw))
+        sky, melt_rate = (0, rules.indoor_melt_rate) if frame.indoors else (sky, rules.cover_melt_rate)
         gain = rules.fall_rate * fall * sky >> 16
-        loss = melt_rate * (256 - sky) >> 8
+        warm = rules.indoor_melt_rate * thaw >> 8
+        loss = max(melt_rate * (256 - sky) >> 8, warm)
         moves = (a - b for a, b in zip(position, self.position))
         velocity = [sign(move) * min(abs(move) * 10**6 // (time - self.time), 2**20) for move in moves]
         shed = self.shed_rate(velocity, ticks)
         self.time, self.position, self.velocity = time, position, velocity
-        return Step(ticks, 0, amount(over(gain, loss)), amount(over(loss, gain)), amount(melt_rate),
+        return Step(ticks, 0, amount(over(gain, loss)), amount(over(loss, gain)), amount(max(melt_rate, warm)),
                     amount(rules.creep_rate), min(ticks * rules.slide_rate, 65536), min(ticks * shed, 65536))
 
 
 def clock(request: Request) -> Reply:
     state = Clock(read_rules(request))
-    frames = request.rows("frames", "Q5f2I")
-    return {"steps": pack("8I", (state.advance(f[0], f[1:3], f[3:6], f[6], f[7]) for f in frames))}
+    return {"steps": pack("8I", (state.advance(Frame(*row)) for row in request.rows("frames", "Q5f2If")))}
 
 
 # Tick

@@ -133,6 +133,7 @@ std::vector<test_case> encoder_cases(const std::string& rule) {
         {"every-octave", {rule}, {{"vectors", octaves}}},
         {"either-side-of-each-scale", {rule}, {{"vectors", edges}}},
         {"largest", {"COR-6", rule}, one(1, -14965.5F, 0)},
+        {"exactly-the-limit", {"COR-6"}, one(127.5F * 120194 / 1024, 0, 0)},
         {"too-large", {"COR-6"}, one(1, -14965.6F, 0)},
         {"nan", {"COR-6"}, one(0, 0, std::numeric_limits<float>::quiet_NaN())},
         {"infinity-before-too-large", {"COR-6"}, one(1e9F, -infinity, 0)},

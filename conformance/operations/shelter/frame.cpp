@@ -106,9 +106,9 @@ expectation coverage_oracle(const buffers& in) {
 
 std::vector<test_case> coverage_cases() {
     const auto request = [](const floats& bounds, std::uint32_t current = 0, std::uint32_t up = z_up,
-                            std::uint32_t max_level = 2) {
+                            std::uint32_t max_level = 2, float margin = 0.125F) {
         return buffers{
-            {"bounds", bounds}, {"up", up}, {"margin", 0.125F}, {"levels", words{current, max_level}}};
+            {"bounds", bounds}, {"up", up}, {"margin", margin}, {"levels", words{current, max_level}}};
     };
     const auto gives = [](std::uint32_t level, std::uint32_t clipped = 0, float scale = 1) {
         return buffers{{"coverage", words{level, clipped}}, {"fitting_scale", scale}};
@@ -117,6 +117,8 @@ std::vector<test_case> coverage_cases() {
     return {
         {"exactly-fits", rule, request({-1.125F, -0.5F, 0, 0.5F, 0.5F, 2}), gives(0)},
         {"margin-counts", rule, request({-0.5F, -1.2F, 0, 0.5F, 0.5F, 2}), gives(1)},
+        {"no-margin", rule, request({-1.25F, 0, 0, 0, 0, 2}, 0, z_up, 2, 0), gives(0)},
+        {"widest-margin-and-level", rule, request({-4.5F, 0, 0, 0, 0, 2}, 0, z_up, 3, 1), gives(3)},
         {"y-up-height-is-not-width", rule, request({-0.5F, 0, -0.5F, 0.5F, 3, 0.5F}, 0, y_up), gives(0)},
         {"holds-its-level", rule, request({-1, -1, 0, 1, 1, 2}, 2), gives(1)},
         {"shrinks-with-room-to-spare", rule, request({-0.875F, 0, 0, 0, 0, 2}, 2), gives(0)},
@@ -179,6 +181,10 @@ std::vector<test_case> transform_cases() {
          {"SHELTER-1", "SHELTER-8"},
          request({128, 2}, z_up, identity),
          gives({14, 3277, 0, 0, 4096, 0, 3277, 0, 4096, 0, 0, 32768, 8192})},
+        {"widest",
+         {"SHELTER-1", "SHELTER-8"},
+         request({128, 3}, z_up, identity),
+         gives({14, 1638, 0, 0, 4096, 0, 1638, 0, 4096, 0, 0, 32768, 8192})},
         {"wind-pivots-at-one-metre",
          {"SHELTER-6", "SHELTER-8"},
          request({256, 0}, z_up, identity, {0.5F, -0.25F}),

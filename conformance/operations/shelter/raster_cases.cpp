@@ -188,6 +188,7 @@ std::vector<test_case> height_rule_cases() {
          {"SHELTER-12"},
          one_map({{32, 32, -1000}, {160, 32, 1008}, {32, 160, 200000}}).inputs(),
          top_is({0, 4, 1008, 65535, 65535, 0, 65535, 0, 0})},
+        {"lowest-height", {"SHELTER-12"}, one_map(stack_of({1}), texel).inputs(), top_is({1})},
         {"below-the-range-has-no-tag",
          {"SHELTER-12", "SHELTER-4"},
          [&] {

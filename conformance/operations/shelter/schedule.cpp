@@ -202,6 +202,8 @@ std::vector<test_case> schedule_cases() {
          {"SHELTER-28", "SHELTER-29"},
          script(2, {{{{1, 500}}}, {three, {.weather = 0}}, {}, {{{1, 39}}}}),
          totals({1, 1, 4 * block, 0, 0, 0, 0, 0, 0, 0, 0, 0})},
+        {"least-pixels-is-inclusive", {"SHELTER-30"}, script(1, {{{{1, 40}}}}), totals({1, 1, block})},
+        {"most-slots-and-top-level", {"SHELTER-29"}, script(64, {{{{1, 100, 3}}}}), totals({1, 1, block})},
         {"holder-keeps-its-slot",
          {"SHELTER-30"},
          script(1, {{{{1, 100}}}, {{{2, 124}, {1, 100}}}, {{{2, 126}, {1, 100}}}}),

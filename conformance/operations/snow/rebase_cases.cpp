@@ -161,6 +161,10 @@ std::vector<test_case> rebase_cases() {
         rebase_row("depth-is-limited", {"SNOW-14"}, {{9000, 9000, 9000, 9000}}, {at},
                    {slide(0), slide(0), slide(0)}, {{9000, 16384}}),
         rebase_row("tag-without-height", {"SNOW-14"}, {{9000, 50, 4000, 50}}, {word(0, 7)}, {}, {{}}),
+        rebase_row("sinks-to-the-lowest-height", {"SNOW-10"}, {{100, 50}}, {word(1)}, {slide(0, -99)},
+                   {{1, 50}}),
+        rebase_row("rises-to-the-greatest-height", {"SNOW-10"}, {{65000, 50}}, {word(65535)}, {slide(0, 535)},
+                   {{65535, 50}}),
         rebase_row("leaves-the-height-range", {"SNOW-10"}, {{100, 50}}, {word(1)}, {slide(0, -100)},
                    {{1, 0}}),
     };

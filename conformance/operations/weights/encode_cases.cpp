@@ -89,6 +89,8 @@ std::vector<test_case> encode() {
                {1, 0, 0, 0, 1}),
         worked("nan-infinite-negative", {"WEIGHTS-4", "WEIGHTS-9"}, {1, 2, 3, 4}, {nan, infinity, -1, 0.25F},
                record_of({4, 4, 4, 4}, {65535, 0, 0}), {1, 1, 0, 0, 0}),
+        worked("infinity-is-invalid", {"WEIGHTS-4", "WEIGHTS-9"}, {1, 2}, {infinity, 1},
+               record_of({2, 2, 2, 2}, {65535, 0, 0}), {1, 1, 0, 0, 0}),
         worked("subnormal-has-no-weight", {"WEIGHTS-4"}, {1, 2}, {0x1p-127F, 0x1p-126F},
                record_of({2, 2, 2, 2}, {65535, 0, 0})),
         worked("sum-overflows-float", {"WEIGHTS-4"}, {1, 2, 3}, {largest, largest, largest},

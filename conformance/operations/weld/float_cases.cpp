@@ -190,6 +190,7 @@ std::vector<test_case> apply() {
     const weld_frame crowd = weld_shapes::random_frame(random, 12, 45);
 
     std::vector<test_case> cases{
+        {"only-a-header", {"WELD-15"}, apply_request(packed_frame({}, {}, {}))},
         {"no-groups", {"WELD-16"}, apply_request(packed_frame({}, {2}, {1, 2})), moved_to({1, 2})},
         {"pair", {"WELD-16"}, apply_request(pair), moved_to({1.5F, 1.5F})},
         {"three-meshes-one-mean", {"WELD-16"}, apply_request(trio), moved_to({3, 3, 3})},

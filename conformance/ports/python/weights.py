@@ -138,7 +138,7 @@ def encode(request: Request, layout: str) -> Reply:
     joints = request.integers("joints", "H")
     values = [value for value, in request.rows("values", layout)]
     require(1 <= per_vertex <= 16, "invalid_option")
-    require(len(joints) == len(values) and len(joints) % per_vertex == 0, "size_mismatch")
+    require(len(joints) == len(values), "size_mismatch")
     pairs = zip(chunks(joints, per_vertex), chunks(values, per_vertex))
     vertices = (float_vertex(j, v) if layout == "f" else Vertex(list(zip(j, v))) for j, v in pairs)
     return encode_vertices(vertices, read_palette(request))

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+import skin
 from numerics import Floats, chunks, clamp, fixed, sign, split
 from protocol import Operations, Reply, Request, pack, pack_integers, require
-from skin import Slots, place, times
 from weights import RECORD, Record, by_skeleton_joint, distance
 
 REST_VERTEX = "3i3h2x"
@@ -80,13 +80,12 @@ def rest(request: Request) -> Reply:
     records = request.rows("weights", RECORD)
     positions, normals = request.floats("positions", 3), request.floats("normals", 3)
     require(len(positions) == len(records) and len(normals) in (0, len(records)), "size_mismatch")
-    slots = Slots(records)
+    slots = skin.Slots(records)
     transforms = slots.blend(slots.gather(request.floats("palette", 3, 4)))
-    normals = times(transforms[..., :3], normals) if len(normals) else np.zeros_like(positions)
-    lengths = np.linalg.norm(normals, axis=-1, keepdims=True)
+    normals = skin.times(transforms[..., :3], normals) if len(normals) else np.zeros_like(positions)
     return {
-        "positions": pack("3i", snap_positions(place(transforms, positions))),
-        "normals": pack("3h", snap_normals(np.where(lengths > 0, normals / lengths, 0.0))),
+        "positions": pack("3i", snap_positions(skin.place(transforms, positions))),
+        "normals": pack("3h", snap_normals(skin.unit(normals))),
     }
 
 

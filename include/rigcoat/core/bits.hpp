@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <type_traits>
 
 #include <glm/vec3.hpp>
 
@@ -11,6 +12,14 @@
 namespace rigcoat::inline v1::detail {
 
 [[nodiscard]] constexpr std::uint32_t bits_of(float x) noexcept {
+#if defined(__clang__) && __FINITE_MATH_ONLY__
+    // Clang recognises a test of the bits as a test of the float, and under -ffast-math would fold it away.
+    if (!std::is_constant_evaluated()) {
+        auto hidden = std::bit_cast<std::uint32_t>(x);
+        __asm__("" : "+r"(hidden));
+        return hidden;
+    }
+#endif
     return std::bit_cast<std::uint32_t>(x);
 }
 

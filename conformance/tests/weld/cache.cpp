@@ -76,9 +76,9 @@ void change_something(generator& random, shared_cache& cache, cache_model& model
 void return_a_job(job_in_flight flight, bool run, shared_cache& cache, cache_model& model) {
     if (run) flight.job.run();
     const bool current = flight.changes == model.changes;
-    const result<bool> taken = cache.finish(std::move(flight.job), 0.5);
+    const result<weld_job_outcome> taken = cache.finish(std::move(flight.job), 0.5);
     RC_ASSERT(taken.error().code == (current && !run ? errc::cancelled : errc::ok));
-    RC_ASSERT(*taken == (current && run));
+    RC_ASSERT((*taken == weld_job_outcome::applied) == (current && run));
     model.counters.seconds += 0.5;
     ++(current && run ? model.counters.recomputes : model.counters.discarded);
     if (current && !run) model.offered = -1;
@@ -109,14 +109,14 @@ void check_a_frame(const shared_cache& cache, const cache_model& model) {
 bool catch_up(shared_cache& cache) {
     shared_cache::job job = cache.take_job();
     job.run();
-    return *cache.finish(std::move(job));
+    return *cache.finish(std::move(job)) == weld_job_outcome::applied;
 }
 
 }  // namespace
 
 TEST_CASE("the cache follows its model through random events", "[weld][WELD-20][WELD-21][WELD-22]") {
     holds([] {
- generator random(draw_bits());
+        generator random(draw_bits());
         shared_cache cache(wardrobe_slots);
         cache_model model;
         std::vector<job_in_flight> flights;
@@ -150,7 +150,7 @@ TEST_CASE("only a changed mesh has its borders found again", "[weld][WELD-20]") 
     shared_cache::job overtaken = cache.take_job();
     overtaken.run();
     REQUIRE(cache.set_mesh(2, garment(2, 0, 0)).ok());
-    CHECK_FALSE(*cache.finish(std::move(overtaken)));
+    CHECK(*cache.finish(std::move(overtaken)) == weld_job_outcome::stale);
     CHECK(cache.counters().boundaries == 3);
 
     REQUIRE(catch_up(cache));

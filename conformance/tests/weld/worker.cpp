@@ -64,7 +64,8 @@ int main() {
             faults += weld_frame(cache, rows) ? 0 : 1;
         } while (worker.wait_for(std::chrono::microseconds(200)) != std::future_status::ready);
 
-        faults += *cache.finish(worker.get()) == overtaken ? 1 : 0;
+        const bool applied = *cache.finish(worker.get()) == rigcoat::weld_job_outcome::applied;
+        faults += applied == overtaken ? 1 : 0;
         if (!overtaken && cache.seams().groups != std::min(rows[0], rows[1])) ++faults;
     }
     std::printf("%zu results taken, %zu discarded, %d faults\n", cache.counters().recomputes,

@@ -56,7 +56,8 @@ void bodies::track_outfits(const world& now) {
     for (std::size_t who = 0; who < tracked_.size(); ++who) {
         auto& [wears, cache, running] = tracked_[who];
         // An engine would poll. Waiting for last frame's job makes every run the same.
-        if (running.valid() && must(cache.finish(running.get()))) seams_changed_ = true;
+        if (running.valid() && must(cache.finish(running.get())) == weld_job_outcome::applied)
+            seams_changed_ = true;
 
         for (std::size_t slot = 0; slot < meshes_per_avatar; ++slot) {
             const asset* item = now.avatars[who].wears[slot];

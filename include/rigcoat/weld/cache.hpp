@@ -17,12 +17,20 @@ struct weld_counters {
     double seconds = 0;          ///< what the caller reported for all of them
 };
 
+/// What became of a job that was handed back.
+enum class weld_job_outcome : std::uint8_t {
+    stale,    ///< the job was empty or the avatar has changed since, so the seams are as they were
+    applied,  ///< the cache's seams are now the job's
+};
+
 /// One avatar's seams, and when to find them again. It owns no thread and never waits: the frame's thread
 /// takes a job, any thread runs it, and the frame's thread hands it back. Spec: WELD-20 to WELD-22.
 ///
 /// `MeshPointer` points to a `const weld_mesh`, and is null for an empty slot. A job holds copies of the
 /// pointers. Make it a shared or reference-counted pointer that keeps the viewed data alive, or else keep
-/// that data unchanged until every job that was taken has run.
+/// that data alive and unchanged until the slot has been replaced and the jobs taken before then have run, or
+/// until the cache is `up_to_date()` with no job running. One job's end is not enough: a job that fails
+/// leaves the later slots for the next one to read.
 template <class MeshPointer = const weld_mesh*>
 class weld_cache {
     struct slot_state {
@@ -112,11 +120,11 @@ public:
         return next;
     }
 
-    /// Takes back one of this cache's jobs, with the time that it ran for. True if `seams()` is now its
-    /// result, false if it was stale. A job that failed gives its error, with the slot as `part`, and is not
-    /// offered again until something changes. One that was never run gives `cancelled`, and is.
-    result<bool> finish(job done, double seconds = 0) {
-        if (!done) return false;
+    /// Takes back one of this cache's jobs, with the time that it ran for. A job that failed gives its
+    /// error, with the slot as `part`, and is not offered again until something changes. One that was never
+    /// run gives `cancelled`, and is.
+    result<weld_job_outcome> finish(job done, double seconds = 0) {
+        if (!done) return weld_job_outcome::stale;
         counters_.seconds += seconds;
         counters_.boundaries += done.found_;
         for (std::size_t i = 0; i < slots_.size() && i < done.slots_.size(); ++i) {
@@ -129,10 +137,10 @@ public:
             seams_ = *std::move(done.seams_);
             finished_ = revision_;
             ++counters_.recomputes;
-            return true;
+            return weld_job_outcome::applied;
         }
         ++counters_.discarded;
-        if (done.revision_ != revision_) return false;
+        if (done.revision_ != revision_) return weld_job_outcome::stale;
         if (done.seams_.error().code == errc::cancelled) taken_ = finished_;
         return done.seams_.error();
     }

@@ -36,6 +36,15 @@ TEST_CASE("the bake gives the same bytes however it is split", "[COR-12]") {
     CHECK(bake_cor_offsets(*bake_cor_field(parts), parts)->offsets == alone->offsets);
 }
 
+TEST_CASE("a null function pointer is no hook") {
+    bool (*hook)(float) = nullptr;
+    CHECK_FALSE(static_cast<bool>(cor_bake_options{.progress = hook}.progress));
+    hook = [](float done) { return done < 1; };
+    const cor_bake_options options{.progress = hook};
+    REQUIRE(static_cast<bool>(options.progress));
+    CHECK(options.progress(0.5F));
+}
+
 TEST_CASE("the bake reports rising progress, and stops at any point when told to") {
     const std::vector surface{cor::tube(9, 8)};
     const auto parts = cor::bake_parts(surface);

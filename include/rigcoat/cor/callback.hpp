@@ -8,13 +8,14 @@
 #include "../core/version.hpp"
 
 namespace rigcoat::inline v1 {
+namespace detail {
 
 template <class Signature>
 class callback;
 
 /// Holds a copy of a function pointer, or of a lambda that captures up to eight references or numbers. Wrap
 /// anything larger in a lambda that refers to it. It stands in for std::function, whose header is slow to
-/// compile.
+/// compile. A null function pointer leaves it empty.
 template <class Result, class... Arguments>
 class callback<Result(Arguments...)> {
 public:
@@ -31,6 +32,9 @@ public:
                 sizeof callable <= sizeof held_ && alignof(Callable) <= alignof(std::max_align_t),
             "a callback holds only small, plain callables: capture this one by reference in a lambda");
         ::new (held_.data()) Callable(callable);
+        if constexpr (std::is_pointer_v<Callable>) {
+            if (callable == nullptr) call_ = nullptr;
+        }
     }
 
     explicit operator bool() const noexcept { return call_ != nullptr; }
@@ -41,4 +45,5 @@ private:
     Result (*call_)(const void*, Arguments...) = nullptr;
 };
 
+}  // namespace detail
 }  // namespace rigcoat::inline v1

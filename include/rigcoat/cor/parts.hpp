@@ -26,14 +26,16 @@ struct cor_part {
     weight_repairs repairs{};   ///< what `encode_weights` returned, for the statistics
 };
 
-using cor_task = callback<void(std::size_t)>;
+/// One piece of a bake, called with its number.
+using cor_task = detail::callback<void(std::size_t)>;
 
+/// Each hook takes a function pointer, or a lambda that captures up to eight references or numbers.
 struct cor_bake_options {
     /// Runs `task(0)` to `task(count − 1)` in any order, on any threads, and returns when all have. The
     /// result is the same bytes for every split. If empty, the calling thread does the work.
-    callback<void(std::size_t count, const cor_task& task)> parallel_for{};
+    detail::callback<void(std::size_t count, const cor_task& task)> parallel_for{};
     /// Told the share that is done, rising to 1, always on the calling thread. Return false to cancel.
-    callback<bool(float done)> progress{};
+    detail::callback<bool(float done)> progress{};
 };
 
 namespace detail {

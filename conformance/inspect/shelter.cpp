@@ -17,7 +17,7 @@ void require_sheltered(const subject& what, status done) {
 
 /// In map space.
 glm::vec3 shelter_texel_centre(shelter_grid grid, std::uint32_t i, std::uint32_t j, float height) {
-    const glm::vec2 centre = (glm::vec2(i, j) + 0.5F) * grid.texel_metres() - grid.side_metres() / 2;
+    const glm::vec2 centre = (glm::vec2(i, j) + 0.5F) * grid.texel_width_m() - grid.side_m() / 2;
     return {centre.x, centre.y, height};
 }
 
@@ -27,7 +27,9 @@ void rain_on_avatar(shelter_findings& found, up_axis up) {
     std::vector<glm::dvec3> sums(avatar.positions.size(), glm::dvec3(0));
     double facing_up = 0, covered = 0;
     for (std::size_t i = 0; i < avatar.indices.size(); i += 3) {
-        const auto corner = [&](std::size_t k) { return glm::dvec3(avatar.positions[avatar.indices[i + k]]); };
+        const auto corner = [&](std::size_t k) {
+            return glm::dvec3(avatar.positions[avatar.indices[i + k]]);
+        };
         const glm::dvec3 across = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
         const double area = glm::length(across);
         if (!(area > 0)) continue;
@@ -35,26 +37,31 @@ void rain_on_avatar(shelter_findings& found, up_axis up) {
         const glm::vec3 normal = to_map_axes(across / area, up);
         if (normal.z <= 0) continue;
         facing_up += area;
-        covered += area * double{shelter_cover(view, to_map_axes((corner(0) + corner(1) + corner(2)) / 3.0, up), normal)};
+        covered += area * double{shelter_cover(
+                              view, to_map_axes((corner(0) + corner(1) + corner(2)) / 3.0, up), normal)};
     }
     found.sheltered_share = facing_up > 0 ? covered / facing_up : 0;
     for (std::size_t i = 0; i < sums.size(); ++i) {
         found.normals.emplace_back(glm::length(sums[i]) > 0 ? glm::normalize(sums[i]) : sums[i]);
-        found.exposure.push_back(shelter_exposure(view, to_map_axes(avatar.positions[i], up), to_map_axes(found.normals[i], up)));
+        found.exposure.push_back(
+            shelter_exposure(view, to_map_axes(avatar.positions[i], up), to_map_axes(found.normals[i], up)));
     }
 }
 
 void rain_on_map(shelter_findings& found, up_axis up) {
     const shelter_grid grid = found.grid;
     const shelter_view view{found.state, grid};
-    const double texel_area = double{grid.texel_metres()} * double{grid.texel_metres()};
+    const double texel_area = double{grid.texel_width_m()} * double{grid.texel_width_m()};
     for (std::uint32_t j = 0; j < grid.size; ++j) {
         for (std::uint32_t i = 0; i < grid.size; ++i) {
             if (found.state[j * grid.size + i].height != 0) found.footprint_m2 += texel_area;
             found.ground_dryness.push_back(shelter_ground_dryness(view, shelter_texel_centre(grid, i, j, 0)));
             if (i % 8 != 4 || j % 8 != 4) continue;
-            const shelter_splash splash = trace_shelter_drop(view, shelter_texel_centre(grid, i, j, 8), shelter_texel_centre(grid, i, j, -1));
-            if (splash.hit) found.splashes.push_back({true, from_map_axes(splash.position, up), from_map_axes(splash.normal, up)});
+            const shelter_splash splash = trace_shelter_drop(view, shelter_texel_centre(grid, i, j, 8),
+                                                             shelter_texel_centre(grid, i, j, -1));
+            if (splash.hit)
+                found.splashes.push_back(
+                    {true, from_map_axes(splash.position, up), from_map_axes(splash.normal, up)});
         }
     }
 }
@@ -73,8 +80,9 @@ shelter_findings inspect_shelter(const subject& what) {
     std::vector<std::uint32_t> scratch(found.grid.texel_count());
     std::vector<shelter_vertex> workspace(found.avatar.positions.size());
     found.state.resize(scratch.size());
-    require_sheltered(what, raster_shelter(scratch, found.grid, {found.avatar.positions, found.avatar.indices},
-                                           *make_shelter_transform(found.grid, {.up = up}), {.workspace = workspace}));
+    require_sheltered(
+        what, raster_shelter(scratch, found.grid, {found.avatar.positions, found.avatar.indices},
+                             *make_shelter_transform(found.grid, {.up = up}), {.workspace = workspace}));
     require_sheltered(what, resolve_shelter(found.state, scratch));
     rain_on_avatar(found, up);
     rain_on_map(found, up);
@@ -86,30 +94,34 @@ void add_to_report(report& out, const subject& what, const shelter_findings& fou
         const glm::vec3 turned = from_map_axes(v, what.who.up) + 0.0F;  // which turns −0 into 0
         return nlohmann::json{turned.x, turned.y, turned.z};
     };
-    const float step = found.grid.texel_metres();
-    out.figures["shelter"] = {{"size", found.grid.size},
-                              {"corner", in_model(shelter_texel_centre(found.grid, 0, 0, shelter_height_metres(0)))},
-                              {"step_u", in_model({step, 0, 0})},
-                              {"step_v", in_model({0, step, 0})},
-                              {"side_m", found.grid.side_metres()},
-                              {"footprint_m2", found.footprint_m2},
-                              {"sheltered_share", found.sheltered_share},
-                              {"clipped", found.coverage.clipped},
-                              {"fitting_scale", found.coverage.fitting_scale}};
+    const float step = found.grid.texel_width_m();
+    out.figures["shelter"] = {
+        {"size", found.grid.size},
+        {"corner", in_model(shelter_texel_centre(found.grid, 0, 0, shelter_height_m(0)))},
+        {"step_u", in_model({step, 0, 0})},
+        {"step_v", in_model({0, step, 0})},
+        {"side_m", found.grid.side_m()},
+        {"footprint_m2", found.footprint_m2},
+        {"sheltered_share", found.sheltered_share},
+        {"clipped", found.coverage.clipped},
+        {"fitting_scale", found.coverage.fitting_scale}};
 
     std::vector<glm::vec2> pairs(found.state.size());
     require_sheltered(what, export_shelter_rg32f(pairs, found.state));
     out.files["shelter.rg32f"] = to_bytes(pairs);
 
-    out.summary.push_back("shelter: " + decimal(found.footprint_m2, 2) + " m² of a " + decimal(found.grid.side_metres(), 1) +
-                          " m map; " + decimal(100 * found.sheltered_share, 0) + "% of what faces up is under cover");
+    out.summary.push_back("shelter: " + decimal(found.footprint_m2, 2) + " m² of a " +
+                          decimal(found.grid.side_m(), 1) + " m map; " +
+                          decimal(100 * found.sheltered_share, 0) + "% of what faces up is under cover");
     if (!found.coverage.clipped) return;
     // Two digits, a little under, so that rounding cannot make the advice too large.
     std::ostringstream warning;
     warning.precision(2);
-    warning << "the avatar does not fit its shelter map (" << decimal(found.grid.side_metres(), 1)
-            << " m wide, from 1 m under the origin to 7 m over it), so shelter and snow are clipped. Stand it on the origin, "
-               "or multiply --scale by " << 0.95F * found.coverage.fitting_scale << " or less (0.01 for a model in centimetres)";
+    warning << "the avatar does not fit its shelter map (" << decimal(found.grid.side_m(), 1)
+            << " m wide, from 1 m under the origin to 7 m over it), so shelter and snow are clipped. Stand "
+               "it on the origin, "
+               "or multiply --scale by "
+            << 0.95F * found.coverage.fitting_scale << " or less (0.01 for a model in centimetres)";
     out.figures["shelter"]["warning"] = warning.str();
     out.summary.push_back("warning: " + warning.str());
 }

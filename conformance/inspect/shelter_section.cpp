@@ -57,17 +57,17 @@ render::shape rain_streaks(const weather_stage& stage, const shelter_findings& f
 void describe(section& out, const subject& what, const shelter_findings& found, studio& pictures) {
     using render::surface;
     const up_axis up = what.who.up;
-    const std::string texel = millimetres(1000.0 * found.grid.texel_metres());
+    const std::string texel = millimetres(1000.0 * found.grid.texel_width_m());
     const std::string covered = decimal(100 * found.sheltered_share, 0) + "%";
     out.introduction =
         "A height map, drawn from above, moves with the avatar. The fragment shader asks it whether rain "
         "reaches "
         "each pixel, and drops end where they meet it.";
-    out.facts = {{decimal(found.grid.side_metres(), 1) + " m",
-                  "side of the " + std::to_string(found.grid.size) + "² map"},
-                 {texel, "side of a texel"},
-                 {decimal(found.footprint_m2, 2) + " m²", "of ground kept dry"},
-                 {covered, "of what faces up is under cover"}};
+    out.facts = {
+        {decimal(found.grid.side_m(), 1) + " m", "side of the " + std::to_string(found.grid.size) + "² map"},
+        {texel, "side of a texel"},
+        {decimal(found.footprint_m2, 2) + " m²", "of ground kept dry"},
+        {covered, "of what faces up is under cover"}};
 
     const weather_stage stage(what, found.grid);
     std::uint32_t lowest = 65535, highest = 0;
@@ -75,8 +75,7 @@ void describe(section& out, const subject& what, const shelter_findings& found, 
         if (one.height != 0) lowest = std::min<std::uint32_t>(lowest, one.height);
         highest = std::max<std::uint32_t>(highest, one.height);
     }
-    const glm::vec2 range(shelter_height_metres(std::min(lowest, highest)),
-                          shelter_height_metres(highest + 1));
+    const glm::vec2 range(shelter_height_m(std::min(lowest, highest)), shelter_height_m(highest + 1));
     const std::string heights = decimal(1000.0 * range.x, 0) + " to " + decimal(1000.0 * range.y, 0) + " mm";
 
     gallery& row = out.galleries.emplace_back(gallery{"In upright rain"});

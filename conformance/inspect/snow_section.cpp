@@ -76,7 +76,7 @@ void describe(section& out, const subject& what, const snow_findings& found, stu
     row.pictures.push_back(pictures.take(
         "The snow mesh", amount_of_snow(found), [&] { return snowy_scene(what, found, false); }, "snow"));
     row.pictures.push_back(
-        pictures.take("Closer", "a vertex every " + millimetres(1000.0 * found.map.grid.texel_metres()),
+        pictures.take("Closer", "a vertex every " + millimetres(1000.0 * found.map.grid.texel_width_m()),
                       [&] { return snowy_scene(what, found, true); }));
 
     const std::optional<std::size_t> prop = topmost_prop(what);

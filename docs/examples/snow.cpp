@@ -8,7 +8,7 @@
 
 int main() {
     using namespace rigcoat;
-    const result<snow_rules> rules = make_snow_rules({.max_depth = 0.04F});
+    const result<snow_rules> rules = make_snow_rules({.max_depth_m = 0.04F});
     if (!rules) return std::puts(rules.error().message), 1;
 
     // The avatar's own: all zeros to begin with.

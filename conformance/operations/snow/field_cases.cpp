@@ -47,14 +47,14 @@ std::vector<test_case> rules_cases() {
               4096, 79, 80, 85},
              "SNOW-4"),
         with("smallest", {0, 0, -0.0F, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x1p-12F, 0, 0x1p-12F, 0, 1, 1}),
-        with("rounds-to-nearest", {.max_depth = 0.03F, .ledge = 0x1p-14F, .fall_rate = 0.001F}),
+        with("rounds-to-nearest", {.max_depth_m = 0.03F, .ledge_m = 0x1p-14F, .fall_rate_m_per_s = 0.001F}),
         with("random", any_options(random), "SNOW-4"),
-        with("too-deep", {.max_depth = 0.126F}),
-        with("negative", {.cling = -0.001F}),
-        with("nan", {.fall_rate = not_a_number}),
-        with("infinite", {.shed_rate = infinite}),
-        with("empty-speed-ramp", {.shed_speed_start = 6}),
-        with("empty-acceleration-ramp", {.shed_acceleration_full = 15}),
+        with("too-deep", {.max_depth_m = 0.126F}),
+        with("negative", {.cling_m = -0.001F}),
+        with("nan", {.fall_rate_m_per_s = not_a_number}),
+        with("infinite", {.shed_rate_per_s = infinite}),
+        with("empty-speed-ramp", {.shed_speed_start_m_per_s = 6}),
+        with("empty-acceleration-ramp", {.shed_acceleration_full_m_per_s2 = 15}),
         with("slide-angles-equal", {.slide_start_degrees = 60}),
         with("repose-too-steep", {.repose_degrees = 86}),
     };
@@ -110,7 +110,8 @@ std::vector<test_case> clock_cases() {
                          random.real(-1, 1.2)});
     }
     all.push_back(clock_case("jitter-between-ticks", "SNOW-17", jitter));
-    all.push_back(clock_case("mixed", "SNOW-15", mixed, {}, {.fall_rate = 0.003F, .creep_rate = 0.0001F}));
+    all.push_back(clock_case("mixed", "SNOW-15", mixed, {},
+                             {.fall_rate_m_per_s = 0.003F, .creep_rate_m_per_s = 0.0001F}));
     return all;
 }
 
@@ -207,7 +208,7 @@ std::vector<test_case> mesh_cases() {
     all.push_back({"hills", whole, hills(random, {}, {122, 60, 13, 9}).mesh_request()});
     all.push_back({"hills-in-a-corner", whole, hills(random, {256, 3}, {250, 250, 6, 6}).mesh_request(1)});
     sample wild = noise(random, {128, 2}, {0, 0, 7, 6});
-    wild.options.visible_depth = 0;
+    wild.options.visible_depth_m = 0;
     all.push_back({"noise", whole, wild.mesh_request()});
     return all;
 }

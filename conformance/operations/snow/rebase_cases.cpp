@@ -16,7 +16,7 @@ snow_motion slide(int eighths, int up = 0, std::uint32_t object = 0) {
 }
 
 /// With no edge radius, a level row has the full cap of 8192 and the grip 90 everywhere.
-constexpr snow_options no_domes{.edge_radius = 0};
+constexpr snow_options no_domes{.edge_radius_m = 0};
 
 test_case cap_row(const char* name, const char* requirement, const u16s& heights, const snow_options& options,
                   const u16s& caps) {
@@ -102,7 +102,7 @@ std::vector<test_case> cap_cases() {
                    {"map-border-is-an-edge", {"SNOW-6"}, shape({242, 0, 14, 14}, level)},
                    {"widest-radius",
                     {"SNOW-6"},
-                    shape({12, 12, 28, 28}, level, {.max_depth = 0.125F, .edge_radius = 0.12F})},
+                    shape({12, 12, 28, 28}, level, {.max_depth_m = 0.125F, .edge_radius_m = 0.12F})},
                    {"texel-wider-than-dome", {"SNOW-6"}, shape({0, 125, 3, 3}, level, {}, {128, 3})},
                });
     generator random(602);

@@ -118,10 +118,10 @@ snow_options any_options(generator& random) {
     };
     snow_options o{upto(0.125F), upto(0.12F),  upto(0.25F),  upto(1),      upto(0.125F), upto(0.125F),
                    upto(0.125F), upto(0.125F), upto(0.125F), upto(0.125F), upto(16),     upto(16)};
-    o.shed_speed_start = upto(127);
-    o.shed_speed_full = o.shed_speed_start + 1 + upto(128);
-    o.shed_acceleration_start = upto(2047);
-    o.shed_acceleration_full = o.shed_acceleration_start + 1 + upto(2048);
+    o.shed_speed_start_m_per_s = upto(127);
+    o.shed_speed_full_m_per_s = o.shed_speed_start_m_per_s + 1 + upto(128);
+    o.shed_acceleration_start_m_per_s2 = upto(2047);
+    o.shed_acceleration_full_m_per_s2 = o.shed_acceleration_start_m_per_s2 + 1 + upto(2048);
     o.slide_end_degrees = 1 + static_cast<std::uint32_t>(upto(79));
     o.slide_start_degrees = static_cast<std::uint32_t>(upto(static_cast<float>(o.slide_end_degrees - 1)));
     o.repose_degrees = 1 + static_cast<std::uint32_t>(upto(84));

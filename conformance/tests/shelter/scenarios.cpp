@@ -126,8 +126,8 @@ TEST_CASE("no drop tunnels through a canopy at 9 m/s and 30 Hz", "[shelter][SHEL
         // Sideways, a step may overshoot by a texel's diagonal, and the texel's own height is half of one
         // out.
         const glm::vec3 landed = splashes[0].position;
-        REQUIRE(glm::length(glm::vec2(landed - target)) < 3 * map.grid.texel_metres());
-        REQUIRE(std::abs(double{landed.z} - rays.top(landed)) < double{map.grid.texel_metres()});
+        REQUIRE(glm::length(glm::vec2(landed - target)) < 3 * map.grid.texel_width_m());
+        REQUIRE(std::abs(double{landed.z} - rays.top(landed)) < double{map.grid.texel_width_m()});
         if (share < 0.4F) continue;  // the tip stands up from the middle
         REQUIRE(splashes[0].normal.z > 0.5F);
         REQUIRE(glm::dot(glm::vec2(splashes[0].normal), glm::vec2(target - centre)) > 0);

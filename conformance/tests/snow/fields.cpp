@@ -93,7 +93,7 @@ TEST_CASE("the ledger closes exactly, and only snowfall adds snow", "[SNOW-2]") 
 }
 
 TEST_CASE("a whole map at its limits overflows nothing", "[SNOW-2][SNOW-14]") {
-    snow_avatar avatar({256, 3}, {.max_depth = 0.125F});
+    snow_avatar avatar({256, 3}, {.max_depth_m = 0.125F});
     std::fill(avatar.store.texels.begin(), avatar.store.texels.end(),
               shelter_texel{8192, 65535, 8192, 65535});
     const std::uint64_t full = avatar.volume();
@@ -173,9 +173,9 @@ TEST_CASE("a field left alone comes to rest within its caps and its angle of rep
         [] {
             generator random(draw_bits());
             snow_samples::sample s = snow_samples::hills(random, {128}, {50, 50, 16, 16});
-            s.options = {.max_depth = 0.125F,
-                         .creep_rate = 0x1p-8F,
-                         .slide_rate = 4,
+            s.options = {.max_depth_m = 0.125F,
+                         .creep_rate_m_per_s = 0x1p-8F,
+                         .slide_rate_per_s = 4,
                          .repose_degrees = draw(20U, 80U)};
             snow_avatar avatar = avatar_of(s);
             avatar.rebase(scene_of(s));

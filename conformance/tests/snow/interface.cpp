@@ -14,22 +14,22 @@ TEST_CASE("an option outside its range is refused by name", "[SNOW-3]") {
     };
     using o = snow_options;
     const std::vector<std::pair<float o::*, std::string>> floats{
-        {&o::max_depth, "max_depth"},
-        {&o::edge_radius, "edge_radius"},
-        {&o::ledge, "ledge"},
-        {&o::match_height, "match_height"},
-        {&o::cling, "cling"},
-        {&o::visible_depth, "visible_depth"},
-        {&o::fall_rate, "fall_rate"},
-        {&o::cover_melt_rate, "cover_melt_rate"},
-        {&o::indoor_melt_rate, "indoor_melt_rate"},
-        {&o::creep_rate, "creep_rate"},
-        {&o::slide_rate, "slide_rate"},
-        {&o::shed_rate, "shed_rate"},
-        {&o::shed_speed_start, "shed_speed_start"},
-        {&o::shed_speed_full, "shed_speed_full"},
-        {&o::shed_acceleration_start, "shed_acceleration_start"},
-        {&o::shed_acceleration_full, "shed_acceleration_full"}};
+        {&o::max_depth_m, "max_depth_m"},
+        {&o::edge_radius_m, "edge_radius_m"},
+        {&o::ledge_m, "ledge_m"},
+        {&o::match_height_m, "match_height_m"},
+        {&o::cling_m, "cling_m"},
+        {&o::visible_depth_m, "visible_depth_m"},
+        {&o::fall_rate_m_per_s, "fall_rate_m_per_s"},
+        {&o::cover_melt_rate_m_per_s, "cover_melt_rate_m_per_s"},
+        {&o::indoor_melt_rate_m_per_s, "indoor_melt_rate_m_per_s"},
+        {&o::creep_rate_m_per_s, "creep_rate_m_per_s"},
+        {&o::slide_rate_per_s, "slide_rate_per_s"},
+        {&o::shed_rate_per_s, "shed_rate_per_s"},
+        {&o::shed_speed_start_m_per_s, "shed_speed_start_m_per_s"},
+        {&o::shed_speed_full_m_per_s, "shed_speed_full_m_per_s"},
+        {&o::shed_acceleration_start_m_per_s2, "shed_acceleration_start_m_per_s2"},
+        {&o::shed_acceleration_full_m_per_s2, "shed_acceleration_full_m_per_s2"}};
     for (const auto& [member, name] : floats) {
         for (const float bad : {-0.01F, 5000.0F, std::numeric_limits<float>::quiet_NaN()}) {
             snow_options options;
@@ -37,8 +37,8 @@ TEST_CASE("an option outside its range is refused by name", "[SNOW-3]") {
             refuses(options, name);
         }
     }
-    refuses({.shed_speed_full = 4}, "shed_speed_full");
-    refuses({.shed_acceleration_full = 15}, "shed_acceleration_full");
+    refuses({.shed_speed_full_m_per_s = 4}, "shed_speed_full_m_per_s");
+    refuses({.shed_acceleration_full_m_per_s2 = 15}, "shed_acceleration_full_m_per_s2");
     refuses({.slide_start_degrees = 80}, "slide_start_degrees");
     refuses({.slide_end_degrees = 30}, "slide_end_degrees");
     refuses({.slide_end_degrees = 81}, "slide_end_degrees");
@@ -55,7 +55,7 @@ TEST_CASE("no angle's tangent is near a tie", "[SNOW-3]") {
 
 TEST_CASE("every edge radius fits the table of rings", "[SNOW-4]") {
     for (int radius = 0; radius <= 983; ++radius) {
-        const snow_rules rules = *make_snow_rules({.edge_radius = static_cast<float>(radius) * 0x1p-13F});
+        const snow_rules rules = *make_snow_rules({.edge_radius_m = static_cast<float>(radius) * 0x1p-13F});
         REQUIRE(rules.first_ring[5] <= rules.rings.size());
         for (const auto& ring : rules.rings) REQUIRE(ring.i <= 12);
     }

@@ -13,7 +13,7 @@ TEST_CASE("the mesh is open only where it meets the body, and spans no ledge",
             const snow_samples::sample s = draw_snow_sample(draw(0, 2) != 0);
             const snow_avatar avatar = avatar_of(s);
             const snow_triangles snow = make_snow_triangles(avatar.store, avatar.rules, up_axis::z);
-            const double width = s.grid.texel_metres();
+            const double width = s.grid.texel_width_m();
             // The ground under a vertex: one texel's for a centre, and the two beside it for a rim.
             const auto ground = [&](std::uint32_t vertex, double nudge) {
                 const auto along = [&](float x) {

@@ -205,7 +205,7 @@ TEST_CASE("a hat takes its snow with it", "[SNOW-11]") {
 TEST_CASE("30, 60 and 144 frames a second give the same bytes", "[SNOW-15]") {
     const snow_scene scene = standing_scene(make_mannequin(), {128});
     const auto run = [&](std::uint64_t rate) {
-        snow_avatar avatar({128}, {.fall_rate = 0.011F});
+        snow_avatar avatar({128}, {.fall_rate_m_per_s = 0.011F});
         for (std::uint64_t frame = 0; frame < 4 * rate; ++frame) {
             avatar.rebase(scene);
             avatar.wait((frame + 1) * 1'000'000 / rate - frame * 1'000'000 / rate,

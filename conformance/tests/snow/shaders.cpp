@@ -10,7 +10,7 @@ constexpr std::size_t walk_frames = 10;
 /// One walking avatar, whose frames are made once.
 struct walker {
     shelter_map map;
-    snow_avatar avatar{map.grid, {.fall_rate = 0x1p-10F}};
+    snow_avatar avatar{map.grid, {.fall_rate_m_per_s = 0x1p-10F}};
     std::vector<snow_scene> scenes{};
 };
 

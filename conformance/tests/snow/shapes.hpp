@@ -14,7 +14,7 @@ template <class Height>
 snow_scene scene_of(shelter_grid grid, Height height_at) {
     snow_scene scene;
     const auto centre = [grid](std::uint32_t i) {
-        return (i + 0.5 - grid.size / 2.0) * double{grid.texel_metres()};
+        return (i + 0.5 - grid.size / 2.0) * double{grid.texel_width_m()};
     };
     for (std::uint32_t k = 0; k < grid.texel_count(); ++k) {
         const double height = height_at(centre(k % grid.size), centre(k / grid.size));

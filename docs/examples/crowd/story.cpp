@@ -53,11 +53,11 @@ conformance::render::view story::camera() {
 }
 
 snow_options story::quick_snow() {
-    return {.fall_rate = 0.02F,
-            .cover_melt_rate = 0.012F,
-            .indoor_melt_rate = 0.07F,
-            .creep_rate = 0.002F,
-            .slide_rate = 7.5F};
+    return {.fall_rate_m_per_s = 0.02F,
+            .cover_melt_rate_m_per_s = 0.012F,
+            .indoor_melt_rate_m_per_s = 0.07F,
+            .creep_rate_m_per_s = 0.002F,
+            .slide_rate_per_s = 7.5F};
 }
 
 story::story(wardrobe& assets)

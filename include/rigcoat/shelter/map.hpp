@@ -32,11 +32,11 @@ struct shelter_grid {
     [[nodiscard]] constexpr std::uint32_t texel_width() const noexcept {
         return (size == 128 ? 160U : 80U) << level;
     }
-    [[nodiscard]] constexpr float texel_metres() const noexcept {
+    [[nodiscard]] constexpr float texel_width_m() const noexcept {
         return static_cast<float>(texel_width()) * shelter_height_unit;
     }
-    [[nodiscard]] constexpr float side_metres() const noexcept {
-        return texel_metres() * static_cast<float>(size);
+    [[nodiscard]] constexpr float side_m() const noexcept {
+        return texel_width_m() * static_cast<float>(size);
     }
 
     friend constexpr bool operator==(const shelter_grid&, const shelter_grid&) = default;
@@ -82,7 +82,7 @@ static_assert(sizeof(shelter_map) == 12);
 }
 
 /// A stored height as metres above the feet.
-[[nodiscard]] constexpr float shelter_height_metres(std::uint32_t height) noexcept {
+[[nodiscard]] constexpr float shelter_height_m(std::uint32_t height) noexcept {
     return static_cast<float>(height) * shelter_height_unit - 1.0F;
 }
 

@@ -10,26 +10,26 @@
 
 namespace rigcoat::inline v1 {
 
-/// How snow behaves, in metres, seconds and whole degrees. Spec: SNOW-3, which gives the ranges.
+/// How snow behaves. Spec: SNOW-3, which gives the ranges.
 struct snow_options {
-    float max_depth = 0.03125F;       ///< on a wide, level surface
-    float edge_radius = 0.05859375F;  ///< how far from an edge the dome reaches that depth
-    float ledge = 0.009765625F;       ///< a drop this much steeper than `slide_end_degrees` is an edge
-    float match_height = 0.078125F;  ///< how far a surface may stray from its part's motion and keep its snow
-    float cling = 0.0234375F;        ///< lying snow this far over the cap creeps off instead of sliding
-    float visible_depth = 0x1p-10F;  ///< thinner snow gets no mesh
+    float max_depth_m = 0.03125F;       ///< on a wide, level surface
+    float edge_radius_m = 0.05859375F;  ///< how far from an edge the dome reaches that depth
+    float ledge_m = 0.009765625F;       ///< a drop this much steeper than `slide_end_degrees` is an edge
+    float match_height_m = 0.078125F;   ///< how far a surface may stray from its motion and keep its snow
+    float cling_m = 0.0234375F;         ///< lying snow this far over the cap creeps off instead of sliding
+    float visible_depth_m = 0x1p-10F;   ///< thinner snow gets no mesh
 
-    float fall_rate = 0x1p-12F;         ///< m/s in full snowfall: 31 mm in 128 s
-    float cover_melt_rate = 0x1p-12F;   ///< m/s
-    float indoor_melt_rate = 0x1p-10F;  ///< m/s
-    float creep_rate = 0x1p-15F;        ///< m/s
-    float slide_rate = 0.125F;          ///< the share of sliding snow that leaves, per second
-    float shed_rate = 2.0F;             ///< the share that is shed at full speed, per second
+    float fall_rate_m_per_s = 0x1p-12F;  ///< in full snowfall: 31 mm in 128 s
+    float cover_melt_rate_m_per_s = 0x1p-12F;
+    float indoor_melt_rate_m_per_s = 0x1p-10F;
+    float creep_rate_m_per_s = 0x1p-15F;
+    float slide_rate_per_s = 0.125F;  ///< the share of sliding snow that leaves
+    float shed_rate_per_s = 2.0F;     ///< the share that is shed at full speed
 
-    float shed_speed_start = 4.0F;  ///< m/s: above a walk
-    float shed_speed_full = 6.0F;
-    float shed_acceleration_start = 15.0F;  ///< m/s²
-    float shed_acceleration_full = 40.0F;
+    float shed_speed_start_m_per_s = 4.0F;  ///< above a walk
+    float shed_speed_full_m_per_s = 6.0F;
+    float shed_acceleration_start_m_per_s2 = 15.0F;
+    float shed_acceleration_full_m_per_s2 = 40.0F;
 
     std::uint32_t slide_start_degrees = 30;  ///< steeper surfaces hold less
     std::uint32_t slide_end_degrees = 60;    ///< and from here on, nothing
@@ -119,28 +119,31 @@ inline void add_snow_rings(snow_rules& rules) noexcept {
 
     const snow_options& o = options;
     snow_rules r;
-    r.max_depth = fixed(o.max_depth, 18, 0.125F, "max_depth must be from 0 to 0.125 m");
-    r.edge_radius = fixed(o.edge_radius, 13, 0.12F, "edge_radius must be from 0 to 0.12 m");
-    r.ledge = fixed(o.ledge, 13, 0.25F, "ledge must be from 0 to 0.25 m");
-    r.match_height = fixed(o.match_height, 13, 1.0F, "match_height must be from 0 to 1 m");
-    r.cling = fixed(o.cling, 18, 0.125F, "cling must be from 0 to 0.125 m");
-    r.visible_depth = fixed(o.visible_depth, 18, 0.125F, "visible_depth must be from 0 to 0.125 m");
-    r.fall_rate = fixed(o.fall_rate, 22, 0.125F, "fall_rate must be from 0 to 0.125 m/s");
-    r.cover_melt_rate = fixed(o.cover_melt_rate, 22, 0.125F, "cover_melt_rate must be from 0 to 0.125 m/s");
+    r.max_depth = fixed(o.max_depth_m, 18, 0.125F, "max_depth_m must be from 0 to 0.125");
+    r.edge_radius = fixed(o.edge_radius_m, 13, 0.12F, "edge_radius_m must be from 0 to 0.12");
+    r.ledge = fixed(o.ledge_m, 13, 0.25F, "ledge_m must be from 0 to 0.25");
+    r.match_height = fixed(o.match_height_m, 13, 1.0F, "match_height_m must be from 0 to 1");
+    r.cling = fixed(o.cling_m, 18, 0.125F, "cling_m must be from 0 to 0.125");
+    r.visible_depth = fixed(o.visible_depth_m, 18, 0.125F, "visible_depth_m must be from 0 to 0.125");
+    r.fall_rate = fixed(o.fall_rate_m_per_s, 22, 0.125F, "fall_rate_m_per_s must be from 0 to 0.125");
+    r.cover_melt_rate =
+        fixed(o.cover_melt_rate_m_per_s, 22, 0.125F, "cover_melt_rate_m_per_s must be from 0 to 0.125");
     r.indoor_melt_rate =
-        fixed(o.indoor_melt_rate, 22, 0.125F, "indoor_melt_rate must be from 0 to 0.125 m/s");
-    r.creep_rate = fixed(o.creep_rate, 22, 0.125F, "creep_rate must be from 0 to 0.125 m/s");
-    r.slide_rate = fixed(o.slide_rate, 12, 16.0F, "slide_rate must be from 0 to 16 a second");
-    r.shed_rate = fixed(o.shed_rate, 12, 16.0F, "shed_rate must be from 0 to 16 a second");
-    r.shed_speed_start = fixed(o.shed_speed_start, 12, 256.0F, "shed_speed_start must be from 0 to 256 m/s");
-    const char* const speed = "shed_speed_full must be above shed_speed_start and at most 256 m/s";
-    r.shed_speed_full = fixed(o.shed_speed_full, 12, 256.0F, speed);
+        fixed(o.indoor_melt_rate_m_per_s, 22, 0.125F, "indoor_melt_rate_m_per_s must be from 0 to 0.125");
+    r.creep_rate = fixed(o.creep_rate_m_per_s, 22, 0.125F, "creep_rate_m_per_s must be from 0 to 0.125");
+    r.slide_rate = fixed(o.slide_rate_per_s, 12, 16.0F, "slide_rate_per_s must be from 0 to 16");
+    r.shed_rate = fixed(o.shed_rate_per_s, 12, 16.0F, "shed_rate_per_s must be from 0 to 16");
+    r.shed_speed_start =
+        fixed(o.shed_speed_start_m_per_s, 12, 256.0F, "shed_speed_start_m_per_s must be from 0 to 256");
+    const char* const speed =
+        "shed_speed_full_m_per_s must be above shed_speed_start_m_per_s and at most 256";
+    r.shed_speed_full = fixed(o.shed_speed_full_m_per_s, 12, 256.0F, speed);
     require(r.shed_speed_full > r.shed_speed_start, speed);
-    r.shed_acceleration_start =
-        fixed(o.shed_acceleration_start, 12, 4096.0F, "shed_acceleration_start must be from 0 to 4096 m/s^2");
+    r.shed_acceleration_start = fixed(o.shed_acceleration_start_m_per_s2, 12, 4096.0F,
+                                      "shed_acceleration_start_m_per_s2 must be from 0 to 4096");
     const char* const acceleration =
-        "shed_acceleration_full must be above shed_acceleration_start and at most 4096 m/s^2";
-    r.shed_acceleration_full = fixed(o.shed_acceleration_full, 12, 4096.0F, acceleration);
+        "shed_acceleration_full_m_per_s2 must be above shed_acceleration_start_m_per_s2 and at most 4096";
+    r.shed_acceleration_full = fixed(o.shed_acceleration_full_m_per_s2, 12, 4096.0F, acceleration);
     require(r.shed_acceleration_full > r.shed_acceleration_start, acceleration);
     require(o.slide_start_degrees <= 79, "slide_start_degrees must be from 0 to 79");
     require(o.slide_end_degrees > o.slide_start_degrees && o.slide_end_degrees <= 80,

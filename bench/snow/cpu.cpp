@@ -97,7 +97,7 @@ void depths(benchmark::State& state, snow_load load) {
     time_snow(state, load, [](snow_avatar& a, const snow_scene&) {
         for (int k = 0; k < 4096; ++k) {
             const glm::vec3 point = 0.01F * glm::vec3(k % 64 - 32, k / 64 - 32, 180);
-            benchmark::DoNotOptimize(snow_depth_at({}, a.store.texels, point, a.rules));
+            benchmark::DoNotOptimize(snow_depth_at({a.store.texels}, point, a.rules));
         }
     });
 }

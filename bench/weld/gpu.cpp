@@ -49,7 +49,7 @@ void gpu_search(benchmark::State& state, std::size_t scale) {
     if (gpu == nullptr) return;
     const std::vector<weld_point> points = crowd(scale * usual_avatars).points();
     const vulkan::weld_search work =
-        make_weld_search(*gpu, points, *to_weld_rule(), static_cast<std::uint32_t>(points.size()));
+        make_weld_search(*gpu, points, *make_weld_rule(), static_cast<std::uint32_t>(points.size()));
     time_on_gpu(state, [&](vulkan::commands& cmd) { record_weld_search(cmd, work); });
 }
 

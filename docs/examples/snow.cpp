@@ -21,7 +21,7 @@ int main() {
     std::vector<std::uint32_t> raster;
     std::vector<snow_landing> landings(grid.texel_count());
 
-    // With no tags it is all part 0. A skinned mesh tags each vertex with its heaviest joint.
+    // With no tags it is all tag 0. A skinned mesh tags each vertex with its heaviest joint.
     const std::vector<glm::vec3> tray{{-0.2F, 0, -0.2F}, {-0.2F, 0, 0.2F}, {0.2F, 0, 0.2F}, {0.2F, 0, -0.2F}};
     const std::vector<std::uint32_t> triangles{0, 1, 2, 0, 2, 3};
     glm::mat4 before(1.0F), now(1.0F);

@@ -8,33 +8,33 @@ uint rigcoat_load_snow_grip(uint texel) {
     return support[texel].x >> 16;
 }
 
-uint rigcoat_load_snow_object(uint part) {
-    if (part >= job.motion_count) return part;
-    return motions[13u * (job.first_motion + part) + 12u];
+uint rigcoat_load_snow_object(uint tag) {
+    if (tag >= job.motion_count) return tag;
+    return motions[13u * (job.first_motion + tag) + 12u];
 }
 
 void rigcoat_land_snow(uint texel, uint depth) {
     atomicAdd(landings[3u * texel], depth);
 }
 
-void rigcoat_bury_snow(uint texel, uint height_and_depth, uint height_and_part) {
+void rigcoat_bury_snow(uint texel, uint height_and_depth, uint height_and_tag) {
     atomicMax(landings[3u * texel + 1u], height_and_depth);
-    atomicMax(landings[3u * texel + 2u], height_and_part);
+    atomicMax(landings[3u * texel + 2u], height_and_tag);
 }
 
-uvec4 motion_row(uint part, uint row) {
-    uint first = 13u * (job.first_motion + part) + 4u * row;
+uvec4 motion_row(uint tag, uint row) {
+    uint first = 13u * (job.first_motion + tag) + 4u * row;
     return uvec4(motions[first], motions[first + 1u], motions[first + 2u], motions[first + 3u]);
 }
 
-uint carry(ivec2 at, uint slot, uint part) {
+uint carry(ivec2 at, uint slot, uint tag) {
     if (slot >> 16 == 0u) return 0u;
     ivec3 shift = ivec3(0);
-    if (part < job.motion_count) {
-        shift = rigcoat_snow_shift(job.map, motion_row(part, 0u), motion_row(part, 1u), motion_row(part, 2u),
-                                   at, slot & 0xFFFFu);
+    if (tag < job.motion_count) {
+        shift = rigcoat_snow_shift(job.map, motion_row(tag, 0u), motion_row(tag, 1u), motion_row(tag, 2u), at,
+                                   slot & 0xFFFFu);
     }
-    return rigcoat_carry_snow(job.map, at, shift, slot & 0xFFFFu, slot >> 16, part);
+    return rigcoat_carry_snow(job.map, at, shift, slot & 0xFFFFu, slot >> 16, tag);
 }
 
 void main() {

@@ -34,7 +34,7 @@ void emit(ivec2 at) {
     for (int direction = -1; direction < 4; ++direction) {
         if (direction >= 0 && (number >> direction & 1u) == 0u) continue;
         vec3 position, normal;
-        rigcoat_snow_vertex(job.map, at, number & 15u, direction, job.up, position, normal);
+        rigcoat_snow_vertex(job.map, at, number & 15u, direction, job.z_up, position, normal);
         for (int k = 0; k < 3; ++k, ++next) {
             positions[next] = position[k];
             normals[next] = normal[k];

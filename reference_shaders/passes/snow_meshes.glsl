@@ -5,7 +5,7 @@ layout(local_size_x = 128) in;
 
 struct mesh_job {
     rigcoat_shelter_map map;
-    uint up;
+    uint z_up;
     uint first_vertex;
     uint max_vertices;
     uint first_index;

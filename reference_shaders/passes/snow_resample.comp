@@ -24,7 +24,7 @@ uint rigcoat_load_snow_rule(uint word) {
     return rules[word];
 }
 
-// depth << 16 | height, and part << 16 | cap: the order in which slots rank.
+// depth << 16 | height, and tag << 16 | cap: the order in which slots rank.
 uvec2 slot_at(rigcoat_shelter_map map, ivec2 at, bool under) {
     if (!rigcoat_detail_on_grid(map, at)) return uvec2(0u);
     uvec2 texel = old_state[rigcoat_detail_texel_index(map, at)];

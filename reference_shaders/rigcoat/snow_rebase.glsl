@@ -11,11 +11,11 @@ uint rigcoat_load_snow_raster(uint texel);
 // The grip that rigcoat_snow_grip gave for the new surface.
 uint rigcoat_load_snow_grip(uint texel);
 // The object of one of this map's parts.
-uint rigcoat_load_snow_object(uint part);
+uint rigcoat_load_snow_object(uint tag);
 // Adds to a texel's new depth, atomically.
 void rigcoat_land_snow(uint texel, uint depth);
 // Raises a texel's two words of covered snow to at least these, atomically.
-void rigcoat_bury_snow(uint texel, uint height_and_depth, uint height_and_part);
+void rigcoat_bury_snow(uint texel, uint height_and_depth, uint height_and_tag);
 
 uint rigcoat_detail_raster_at(rigcoat_shelter_map map, ivec2 at) {
     if (!rigcoat_detail_on_grid(map, at)) return 0u;
@@ -105,13 +105,13 @@ uvec4 rigcoat_detail_snow_weights(rigcoat_shelter_map map, ivec2 point, uint hei
 
 // Moves one slot's snow, and returns how much of it did not land on top. Spec: SNOW-10 to SNOW-13.
 uint rigcoat_carry_snow(rigcoat_shelter_map map, ivec2 at, ivec3 shift, uint old_height, uint depth,
-                        uint part) {
+                        uint tag) {
     uint height = uint(int(old_height) + shift.z);
     if (old_height == 0u || height - 1u >= 65535u) return depth;
     ivec2 nearest = at + sign(shift.xy) * ((abs(shift.xy) + 128) >> 8);
     uint cover = rigcoat_detail_raster_at(map, nearest);
     bool covered = cover >> 16 > height;
-    uint object = rigcoat_load_snow_object(part);
+    uint object = rigcoat_load_snow_object(tag);
 
     ivec2 point = at * 256 + shift.xy;
     uvec4 weights = rigcoat_detail_snow_weights(map, point, height, object);
@@ -119,7 +119,7 @@ uint rigcoat_carry_snow(rigcoat_shelter_map map, ivec2 at, ivec3 shift, uint old
     if (total == 0u || (covered && rigcoat_load_snow_object(cover & 0xFFFFu) != object)) {
         if (covered)
             rigcoat_bury_snow(rigcoat_detail_texel_index(map, nearest), height << 16 | depth,
-                              height << 16 | part);
+                              height << 16 | tag);
         return depth;
     }
 

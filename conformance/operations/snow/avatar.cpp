@@ -71,10 +71,10 @@ snow_triangles make_snow_triangles(const snow_store& store, const snow_rules& ru
 }
 
 snow_avatar::snow_avatar(shelter_grid grid, const snow_options& options)
-    : store{grid}, rules(value_or_throw(make_snow_rules(options))), scratch_(shelter_grid{}.texel_count()) {}
+    : store{grid}, rules(value_or_throw(make_snow_rules(options))), landings_(shelter_grid{}.texel_count()) {}
 
 void snow_avatar::rebase(const snow_scene& scene) {
-    ledger += value_or_throw(rebase_snow(store.field(), scene.raster, scene.motions, rules, scratch_));
+    ledger += value_or_throw(rebase_snow(store.field(), scene.raster, scene.motions, rules, landings_));
 }
 
 snow_step snow_avatar::wait(std::uint64_t microseconds, const snow_weather& weather) {

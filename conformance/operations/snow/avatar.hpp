@@ -11,11 +11,11 @@
 // Feeds a character to the library's snow as an engine would, for the report, the tests and the benchmarks.
 namespace rigcoat::conformance {
 
-/// Each vertex's part, in the order of `pose_casters`: its heaviest joint's node. A rigid mesh is a part and
+/// Each vertex's tag, in the order of `pose_casters`: its heaviest joint's node. A rigid mesh has a tag and
 /// an object of its own, numbered after the nodes.
 std::vector<std::uint16_t> snow_tags(const character& who);
 
-/// The motions of those parts from one pose to another.
+/// The motions of those tags from one pose to another.
 std::vector<snow_motion> snow_motions(const character& who, const pose& before, const pose& now);
 
 /// What a rebase needs.
@@ -57,7 +57,7 @@ public:
     snow_ledger ledger;
 
 private:
-    std::vector<snow_landing> scratch_;
+    std::vector<snow_landing> landings_;
     snow_clock clock_{.has_position = true};
     std::uint64_t now_ = 0;
 };

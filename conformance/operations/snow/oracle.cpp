@@ -128,14 +128,14 @@ struct carrier {
     std::vector<wide> received = std::vector<wide>(heights.values.size());
     std::vector<std::vector<std::array<wide, 3>>> buried{heights.values.size()};
 
-    [[nodiscard]] snow_motion motion_of(std::uint32_t part) const {
-        return part < motions.size() ? motions[part] : snow_motion{.object = part};
+    [[nodiscard]] snow_motion motion_of(std::uint32_t tag) const {
+        return tag < motions.size() ? motions[tag] : snow_motion{.object = tag};
     }
 
-    void carry(wide i, wide j, wide height, wide depth, std::uint32_t part) {
+    void carry(wide i, wide j, wide height, wide depth, std::uint32_t tag) {
         if (height == 0 || depth == 0) return;
         const wide width = width_of(grid), n = grid.size;
-        const snow_motion moved = motion_of(part);
+        const snow_motion moved = motion_of(tag);
         const std::array<wide, 4> x{(2 * i + 1 - n) * width / 2, (2 * j + 1 - n) * width / 2, height - 8192,
                                     8192};
         std::array<wide, 3> delta{};
@@ -158,7 +158,7 @@ struct carrier {
             total += weights.back().first;
         }
         if (total == 0 || (covered && motion_of(tags(ni, nj)).object != moved.object)) {
-            if (covered) buried[heights.place(ni, nj)].push_back({new_height, depth, part});
+            if (covered) buried[heights.place(ni, nj)].push_back({new_height, depth, tag});
             return;
         }
         wide rest = depth;
@@ -212,9 +212,9 @@ expectation rebase(const buffers& in) {
                   heights, tags, caps_of(heights, width_of(grid), r)};
     for (std::size_t k = 0; k < window.count(); ++k) {
         const shelter_texel texel = old.values.at(k);
-        const snow_support parts = old_support.values.at(k);
-        moved.carry(window.column(k), window.row(k), texel.height, texel.depth, parts.part);
-        moved.carry(window.column(k), window.row(k), texel.under_height, texel.under_depth, parts.under_part);
+        const snow_support tags = old_support.values.at(k);
+        moved.carry(window.column(k), window.row(k), texel.height, texel.depth, tags.tag);
+        moved.carry(window.column(k), window.row(k), texel.under_height, texel.under_depth, tags.under_tag);
     }
 
     patch<shelter_texel> state(window);
@@ -250,7 +250,7 @@ expectation resample(const buffers& in) {
         const auto offset = static_cast<double>((i - to.size / 2) * width_of(to));
         return static_cast<wide>(std::floor(offset / static_cast<double>(width_of(from)))) + from.size / 2;
     };
-    using slot = std::array<wide, 4>;  // depth, height, part, cap
+    using slot = std::array<wide, 4>;  // depth, height, tag, cap
     const auto merged = [&](std::vector<slot> children) {
         std::erase_if(children, [](const slot& child) { return child[1] == 0; });
         if (children.empty()) return slot{};
@@ -266,10 +266,8 @@ expectation resample(const buffers& in) {
         for (wide child = 0; child < c * c; ++child) {
             const wide i = first_child(window.column(k)) + child % c,
                        j = first_child(window.row(k)) + child / c;
-            tops.push_back(
-                {old(i, j).depth, old(i, j).height, old_support(i, j).part, old_support(i, j).cap});
-            unders.push_back(
-                {old(i, j).under_depth, old(i, j).under_height, old_support(i, j).under_part, 0});
+            tops.push_back({old(i, j).depth, old(i, j).height, old_support(i, j).tag, old_support(i, j).cap});
+            unders.push_back({old(i, j).under_depth, old(i, j).under_height, old_support(i, j).under_tag, 0});
         }
         const slot top = merged(tops), under = merged(unders);
         state.push_back({u16(top[1]), u16(top[0]), u16(under[1]), u16(under[0])});

@@ -25,13 +25,13 @@ test_case cap_row(const char* name, const char* requirement, const u16s& heights
     return {name, {requirement, "SNOW-8"}, s.with({{"heights", heights}}), {{"caps", caps}}};
 }
 
-/// A row whose old top slots are part 0 and whose old under slots are part 2.
+/// A row whose old top slots have tag 0 and whose old under slots have tag 2.
 test_case rebase_row(const char* name, std::vector<std::string> requirements, const texels& before,
                      std::vector<std::uint32_t> raster, std::vector<snow_motion> motions,
                      const texels& after) {
     sample s = row_of(before);
     s.options = no_domes;
-    for (snow_support& support : s.support) support.under_part = 2;
+    for (snow_support& support : s.support) support.under_tag = 2;
     s.raster = std::move(raster);
     s.motions = std::move(motions);
     return {name, std::move(requirements), s.rebase_request(), {{"state", after}}};

@@ -59,14 +59,14 @@ sample hills(generator& random, shelter_grid grid, snow_window window) {
         const int i = window.column(k), j = window.row(k);
         const int fall = ((i - peak_i) * (i - peak_i) + (j - peak_j) * (j - peak_j)) * width / 10;
         const int height = std::max(22000 - fall, 4000) - (i >= ledge ? 2500 : 0);
-        const auto part = static_cast<std::uint16_t>(i >= ledge ? 2 : j > peak_j ? 1 : 0);
+        const auto tag = static_cast<std::uint16_t>(i >= ledge ? 2 : j > peak_j ? 1 : 0);
         const bool hole = random.below(50) == 0, covers = i < ledge && random.below(4) == 0;
         shelter_texel texel{any(height, height + width / 4), any(0, 9000)};
         if (covers) texel = {texel.height, texel.depth, any(height - 2500, height - 2400), any(0, 5000)};
         made.state.push_back(hole ? shelter_texel{} : texel);
-        made.support.push_back({any(0, 8192), 0, part, static_cast<std::uint16_t>(covers ? 2 : 0)});
+        made.support.push_back({any(0, 8192), 0, tag, static_cast<std::uint16_t>(covers ? 2 : 0)});
         const std::uint32_t lower = static_cast<std::uint32_t>(any(height - 2500, height - 2400)) << 16 | 2;
-        const std::uint32_t word = static_cast<std::uint32_t>(any(height, height + width / 4)) << 16 | part;
+        const std::uint32_t word = static_cast<std::uint32_t>(any(height, height + width / 4)) << 16 | tag;
         const std::uint32_t change = random.below(40);
         made.raster.push_back(change == 0   ? 0
                               : change < 3  ? lower
@@ -92,14 +92,14 @@ sample noise(generator& random, shelter_grid grid, snow_window window) {
     const auto height = [&] {
         return random.below(4) == 0 ? bits() : static_cast<std::uint16_t>(base ^ random.below(256));
     };
-    const auto part = [&] {
+    const auto tag = [&] {
         return random.below(8) == 0 ? bits() : static_cast<std::uint16_t>(random.below(4));
     };
     for (std::size_t k = 0; k < window.count(); ++k) {
         made.state.push_back({height(), bits(), height(), bits()});
-        made.support.push_back({bits(), bits(), part(), part()});
+        made.support.push_back({bits(), bits(), tag(), tag()});
         const std::uint32_t top = height();
-        made.raster.push_back(top << 16 | part());
+        made.raster.push_back(top << 16 | tag());
     }
     for (const int spread : {200, 2000, 0}) {
         snow_motion motion{.object = random.below(2)};

@@ -38,7 +38,7 @@ class Step(NamedTuple):
 def pack_field(field: Field) -> Reply:
     return {
         "state": pack("4H", ((t.height, t.depth, t.under_height, t.under_depth) for t in field.values())),
-        "support": pack("4H", ((t.cap, t.grip, t.part, t.under_part) for t in field.values())),
+        "support": pack("4H", ((t.cap, t.grip, t.tag, t.under_tag) for t in field.values())),
     }
 
 
@@ -101,45 +101,45 @@ def displace(place: Place, height: int, rows: Motion, grid: Grid) -> tuple[int, 
 
 def carried_slots(field: Field) -> Iterator[tuple[Place, int, int, int]]:
     for place, t in field.items():
-        for height, depth, part in (t.height, t.depth, t.part), (t.under_height, t.under_depth, t.under_part):
+        for height, depth, tag in (t.height, t.depth, t.tag), (t.under_height, t.under_depth, t.under_tag):
             if height and depth:
-                yield place, height, depth, part
+                yield place, height, depth, tag
 
 
 def rebase_field(old: Field, raster: dict[Place, int], motions: Sequence[Motion], grid: Grid, rules: Rules) -> Field:
     """SNOW-10 to SNOW-14."""
-    def object_of(part: int) -> int:
-        return motions[part][12] if part < len(motions) else part
+    def object_of(tag: int) -> int:
+        return motions[tag][12] if tag < len(motions) else tag
 
     new = Field((place, Texel()) for place in raster)
     for place, limit in find_caps({place: word >> 16 for place, word in raster.items()}, grid, rules).items():
-        new[place] = Texel(raster[place] >> 16, cap=limit, grip=math.isqrt(limit + 4), part=raster[place] & 0xFFFF)
+        new[place] = Texel(raster[place] >> 16, cap=limit, grip=math.isqrt(limit + 4), tag=raster[place] & 0xFFFF)
 
     buried = defaultdict(list)
-    for (i, j), height, depth, part in carried_slots(old):
-        du, dv, height = displace((i, j), height, motions[part], grid) if part < len(motions) else (0, 0, height)
+    for (i, j), height, depth, tag in carried_slots(old):
+        du, dv, height = displace((i, j), height, motions[tag], grid) if tag < len(motions) else (0, 0, height)
         if not 1 <= height <= 65535:
             continue
         closest = i + rounded(du, 256), j + rounded(dv, 256)
         covered = new[closest].height > height
         weights = {
             corner: (area * new[corner].grip + 255) >> 8 for corner, area in corners(256 * i + du, 256 * j + dv)
-            if match(new[corner].height, height, rules.match_height) and object_of(new[corner].part) == object_of(part)
+            if match(new[corner].height, height, rules.match_height) and object_of(new[corner].tag) == object_of(tag)
         }
         total = sum(weights.values())
-        if total > 0 and not (covered and object_of(new[closest].part) != object_of(part)):
+        if total > 0 and not (covered and object_of(new[closest].tag) != object_of(tag)):
             shares = {corner: depth * weight // total for corner, weight in weights.items()}
             greatest = [corner for corner, weight in weights.items() if weight == max(weights.values())]
             extra = (depth - sum(shares.values())) // len(greatest)
             for corner, amount in shares.items():
                 new[corner].depth += amount + (extra if corner in greatest else 0)
         elif covered:
-            buried[closest].append((height, depth, part))
+            buried[closest].append((height, depth, tag))
 
     for place, slots in buried.items():
         texel = new[place]
         texel.under_height, texel.under_depth, _ = max(slots)
-        texel.under_part = max(part for height, _, part in slots if height == texel.under_height)
+        texel.under_tag = max(tag for height, _, tag in slots if height == texel.under_height)
     for texel in new.values():
         texel.depth = min(texel.depth % 2**32, 2 * rules.max_depth, 65535)
     return new
@@ -285,10 +285,10 @@ def tick(request: Request) -> Reply:
 
 
 def merge(children: Sequence[tuple[int, int, int, int]], rules: Rules) -> tuple[int, int, int, int]:
-    """SNOW-23, for slots given as depth, height, part and cap."""
-    _, height, part, limit = max((child for child in children if child[1]), default=(0, 0, 0, 0))
+    """SNOW-23, for slots given as depth, height, tag and cap."""
+    _, height, tag, limit = max((child for child in children if child[1]), default=(0, 0, 0, 0))
     depth = sum(child[0] for child in children if match(child[1], height, rules.match_height))
-    return depth // len(children), height, part, limit
+    return depth // len(children), height, tag, limit
 
 
 def resample(request: Request) -> Reply:
@@ -299,9 +299,9 @@ def resample(request: Request) -> Reply:
         i, j = ((index - new_grid.size // 2) * new_grid.texel // grid.texel + grid.size // 2 for index in place)
         children = [old[child] for child in product(range(i, i + across), range(j, j + across))]
         t = new[place] = Texel()
-        t.depth, t.height, t.part, t.cap = merge([(c.depth, c.height, c.part, c.cap) for c in children], rules)
-        under = [(c.under_depth, c.under_height, c.under_part, 0) for c in children]
-        t.under_depth, t.under_height, t.under_part, _ = merge(under, rules)
+        t.depth, t.height, t.tag, t.cap = merge([(c.depth, c.height, c.tag, c.cap) for c in children], rules)
+        under = [(c.under_depth, c.under_height, c.under_tag, 0) for c in children]
+        t.under_depth, t.under_height, t.under_tag, _ = merge(under, rules)
     return pack_field(new)
 
 

@@ -65,8 +65,8 @@ class Texel:
     under_depth: int = 0
     cap: int = 0
     grip: int = 0
-    part: int = 0
-    under_part: int = 0
+    tag: int = 0
+    under_tag: int = 0
 
 
 class Field(dict[Place, Texel]):

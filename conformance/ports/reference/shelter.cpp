@@ -68,7 +68,8 @@ reply raster(const buffers& inputs) {
     status drawn = raster_shelter(top, crowd, {.workspace = workspace});
     if (drawn && in.gap != 0)
         drawn = raster_shelter(
-            second, crowd, {.workspace = workspace, .below = top, .gap = static_cast<std::uint16_t>(in.gap)});
+            second, crowd,
+            {.workspace = workspace, .top_scratch = top, .gap = static_cast<std::uint16_t>(in.gap)});
     if (!drawn) return drawn;
     return in.outputs(top, second);
 }

@@ -105,7 +105,7 @@ reply answer_depth(const buffers& in) {
     const snow_rules rules = requested_rules(in);
     std::vector<float> depths;
     for (const glm::vec3& point : in.get<glm::vec3>("points"))
-        depths.push_back(snow_depth_at(map.store.grid, map.store.texels, point, rules));
+        depths.push_back(snow_depth_at({map.store.texels, map.store.grid}, point, rules));
     return buffers{{"depths", depths}};
 }
 

@@ -27,7 +27,7 @@ reply answer_weld_rest(const buffers& in) {
 }
 
 reply answer_weld_compare(const buffers& in) {
-    const auto rule = to_weld_rule(in.one<weld_options>("options"));
+    const auto rule = make_weld_rule(in.one<weld_options>("options"));
     if (!rule) return rule.error();
     const auto first = in.get<weld_point>("first"), second = in.get<weld_point>("second");
     std::vector<weld_verdict> verdicts;

@@ -18,7 +18,7 @@ buffers draw_soup(const shelter_ops::raster_request& soup, bool fast) {
     const shelter_mesh mesh{soup.positions, soup.indices, soup.tags};
     RC_ASSERT(raster_shelter(top, little_grid, mesh, shelter_ops::on_grid, {.workspace = workspace}).ok());
     RC_ASSERT(raster_shelter(second, little_grid, mesh, shelter_ops::on_grid,
-                             {.workspace = workspace, .below = top})
+                             {.workspace = workspace, .top_scratch = top})
                   .ok());
     return soup.outputs(top, second);
 }
@@ -81,8 +81,8 @@ TEST_CASE("bad raster input is named, and nothing is written", "[shelter][SHELTE
     };
     std::array<shelter_vertex, 2> too_few{};
     CHECK(fails({.workspace = too_few}).code == errc::size_mismatch);
-    CHECK(fails({.below = indices}).code == errc::size_mismatch);
-    CHECK(fails({.below = scratch, .gap = 0}).code == errc::invalid_option);
+    CHECK(fails({.top_scratch = indices}).code == errc::size_mismatch);
+    CHECK(fails({.top_scratch = scratch, .gap = 0}).code == errc::invalid_option);
     CHECK(fails({}, {256, 0}).code == errc::size_mismatch);
     CHECK(fails({}, {100, 0}).code == errc::invalid_option);
     CHECK(fails({}, little_grid, {.fraction_bits = 65}).code == errc::invalid_data);

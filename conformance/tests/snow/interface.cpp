@@ -85,10 +85,10 @@ TEST_CASE("a bad grid or size is refused with nothing written") {
     CHECK(rebase_snow(good, std::span(empty).first(9), {}, rules, scratch).error().code ==
           errc::size_mismatch);
     CHECK_THAT(rebase_snow(good, empty, {}, rules, std::span(scratch).first(9)).error().message,
-               says("scratch"));
+               says("landings"));
     CHECK((avatar.store == before));
-    CHECK(snow_depth_at(grid, good.texels, {0, 0, 1.5F}, rules) > 0.03F);
-    CHECK(snow_depth_at({256}, good.texels, {0, 0, 1.5F}, rules) == 0);
+    CHECK(snow_depth_at({good.texels, grid}, {0, 0, 1.5F}, rules) > 0.03F);
+    CHECK(snow_depth_at({good.texels, {256}}, {0, 0, 1.5F}, rules) == 0);
     CHECK(build_snow_mesh({}, {256}, good.texels, rules, up_axis::y).error().code == errc::size_mismatch);
 
     const snow_mesh_size size = *measure_snow_mesh(grid, good.texels, rules);
@@ -120,7 +120,7 @@ TEST_CASE("a frame of snow allocates nothing") {
                         build_snow_mesh({positions, normals, indices}, field.grid, field.texels, avatar.rules,
                                         up_axis::y)
                                 ->indices > 0 &&
-                        snow_depth_at(field.grid, field.texels, {0, 0, 1.5F}, avatar.rules) > 0 &&
+                        snow_depth_at({field.texels, field.grid}, {0, 0, 1.5F}, avatar.rules) > 0 &&
                         resample_snow(coarse.field(), field, avatar.rules).ok();
           }).calls == 0);
     CHECK(all_ran);

@@ -42,8 +42,8 @@ character without(character who, const std::string& name) {
 std::uint64_t snow_on(const snow_avatar& avatar, const character& who, const std::string& name) {
     std::uint64_t sum = 0;
     for (std::size_t k = 0; k < avatar.store.texels.size(); ++k) {
-        const std::size_t part = avatar.store.support[k].part;
-        if (part >= who.nodes.size() && who.meshes[part - who.nodes.size()].name == name)
+        const std::size_t tag = avatar.store.support[k].tag;
+        if (tag >= who.nodes.size() && who.meshes[tag - who.nodes.size()].name == name)
             sum += avatar.store.texels[k].depth;
     }
     return sum;
@@ -61,7 +61,7 @@ TEST_CASE("a 15 cm disc grows a round dome", "[SNOW-6]") {
         for (int degrees = 0; degrees < 360; ++degrees) {
             const double angle = degrees * std::numbers::pi / 180;
             const glm::vec3 point(radius * std::cos(angle), radius * std::sin(angle), 1.5);
-            const double depth = snow_depth_at({}, avatar.store.texels, point, avatar.rules);
+            const double depth = snow_depth_at({avatar.store.texels}, point, avatar.rules);
             least = std::min(least, depth);
             most = std::max(most, depth);
         }
@@ -86,7 +86,7 @@ TEST_CASE("steeper slopes hold less, and nothing holds at 60 degrees", "[SNOW-7]
     };
     const auto depth_mm = [&](double degrees) {
         return 1000 *
-               snow_depth_at(grid, snowy(slope(degrees), grid).store.texels, {0, 0, 1}, *make_snow_rules());
+               snow_depth_at({snowy(slope(degrees), grid).store.texels, grid}, {0, 0, 1}, *make_snow_rules());
     };
     CHECK(depth_mm(30) == Approx(31).margin(0.5));
     CHECK(depth_mm(40) == Approx(24).margin(1));
@@ -120,7 +120,7 @@ TEST_CASE("snow builds on the hat and shoulders and not on the face", "[SNOW-8][
     std::size_t face_vertices = 0;
     for (std::size_t v = 0; v < body.positions.size(); ++v) {
         const glm::vec3 p = body.positions[v];
-        const float depth = snow_depth_at({}, avatar.store.texels, to_map_axes(p, up_axis::y), avatar.rules);
+        const float depth = snow_depth_at({avatar.store.texels}, to_map_axes(p, up_axis::y), avatar.rules);
         const std::string& name = who.meshes[body.meshes[v]].name;
         if (name == "hat") hat = std::max(hat, depth);
         if (name == "body" && p.y > 1.35F) (p.x > 0 ? left : right) = std::max(p.x > 0 ? left : right, depth);
@@ -179,10 +179,10 @@ TEST_CASE("an umbrella opened over snowy shoulders starts bare, and their snow c
         return measure_snow_mesh({}, avatar.store.texels, avatar.rules, layer)->indices;
     };
     const std::uint32_t shown_before = shown(snow_layer::top);
-    CHECK(shown(snow_layer::covered) == 0);
+    CHECK(shown(snow_layer::under) == 0);
     avatar.rebase(standing_scene(open));
-    CHECK(shown(snow_layer::covered) > shown_before / 2);
-    CHECK(shown(snow_layer::covered) + shown(snow_layer::top) >= shown_before);
+    CHECK(shown(snow_layer::under) > shown_before / 2);
+    CHECK(shown(snow_layer::under) + shown(snow_layer::top) >= shown_before);
     CHECK(snow_on(avatar, open, "umbrella") == 0);
     CHECK(avatar.millilitres() == before);
     avatar.stand(2);

@@ -117,7 +117,7 @@ TEST_CASE("covered snow has the mesh that it had in the open", "[SNOW-24]") {
     snow_triangles covered{std::vector<glm::vec3>(vertices), open.normals,
                            std::vector<std::uint32_t>(indices)};
     REQUIRE(build_snow_mesh({covered.positions, covered.normals, covered.indices}, {128}, avatar.store.texels,
-                            avatar.rules, up_axis::y, snow_layer::covered)
+                            avatar.rules, up_axis::y, snow_layer::under)
                 .ok());
     CHECK((covered.positions == open.positions && covered.indices == open.indices));
 

@@ -125,7 +125,7 @@ TEST_CASE("what must weld", "[weld][WELD-9][WELD-12][WELD-14]") {
 TEST_CASE("discovery equals its oracle on random tangles",
           "[weld][WELD-3][WELD-4][WELD-6][WELD-12][WELD-13]") {
     holds([] {
- generator random(draw_bits());
+        generator random(draw_bits());
         const int count = random.between(2, 11);
         const auto meshes = tangle(random, count, random.between(3, 8));
         const weld_options options{random.real(0, 0.0006), random.real(0, 0.3), random.real(0, 0.3),
@@ -138,7 +138,7 @@ TEST_CASE("discovery equals its oracle on random tangles",
 
 TEST_CASE("groups do not depend on the order of vertices, triangles or meshes", "[weld][WELD-12]") {
     holds([] {
- generator random(draw_bits());
+        generator random(draw_bits());
         // Each mesh has two rivals at each of four places, so that the order of merging matters.
         std::vector<grid_mesh> meshes(4);
         for (int n = 0; n < 32; ++n) {
@@ -251,10 +251,10 @@ TEST_CASE("a bad mesh is refused with its cause", "[weld][WELD-2][CONV-7]") {
 }
 
 TEST_CASE("the default rule is the specification's", "[weld][WELD-8]") {
-    constexpr weld_rule rule = *to_weld_rule();
+    constexpr weld_rule rule = *make_weld_rule();
     CHECK(std::bit_cast<std::array<std::int32_t, 5>>(rule) ==
           std::array{210, 8192, 4096, 189783872, 232465104});
-    CHECK_THAT(to_weld_rule({.dominant_margin = -1}).error().message, says("dominant_margin"));
+    CHECK_THAT(make_weld_rule({.dominant_margin = -1}).error().message, says("dominant_margin"));
     CHECK(std::string(name_of(weld_verdict::group_conflict)) == "group_conflict");
     CHECK(std::string(name_of(weld_verdict{10})) == "unknown");
 }
@@ -272,7 +272,7 @@ TEST_CASE("every two-joint split gets the verdict that its weights call for", "[
                                           : opposed                       ? weld_verdict::dominant_differs
                                                                           : weld_verdict::similar;
             wrong +=
-                compare_weld_points(point(fixed, 0), point(weight, 1), *to_weld_rule()) != expected ? 1 : 0;
+                compare_weld_points(point(fixed, 0), point(weight, 1), *make_weld_rule()) != expected ? 1 : 0;
         }
         CHECK(wrong == 0);
     }
@@ -280,8 +280,8 @@ TEST_CASE("every two-joint split gets the verdict that its weights call for", "[
 
 TEST_CASE("any float lands on the grid where the specification says", "[weld][WELD-1]") {
     holds([] {
- const glm::vec3 v{draw_float_bits(), draw_float_bits(), draw_float_bits()};
- RC_ASSERT(weld_oracle::snap({{"positions", v}, {"normals", v}}) ==
+        const glm::vec3 v{draw_float_bits(), draw_float_bits(), draw_float_bits()};
+        RC_ASSERT(weld_oracle::snap({{"positions", v}, {"normals", v}}) ==
                   expectation().exact("vertices", to_weld_vertex(v, v)));
     });
 }

@@ -9,8 +9,12 @@ std::vector<weld_vertex> rest_on_device(vulkan::device& gpu, const mesh& part, c
     const auto count = static_cast<std::uint32_t>(part.positions.size());
     std::vector<matrix_rows> rows(part.skeleton.size());
     REQUIRE(write_matrix_rows(rows, palette(part, rest)).ok());
-    const vulkan::weld_rest_inputs inputs{gpu.upload(skin_batch{0, 0, count, 0}), 1, gpu.upload(part.weights), gpu.upload(part.positions),
-                                          gpu.upload(part.normals), gpu.upload(rows)};
+    const vulkan::weld_rest_inputs inputs{gpu.upload(skin_batch{0, 0, count, 0}),
+                                          1,
+                                          gpu.upload(part.weights),
+                                          gpu.upload(part.positions),
+                                          gpu.upload(part.normals),
+                                          gpu.upload(rows)};
     const vulkan::buffer out = gpu.create_buffer(count * sizeof(weld_vertex));
     gpu.submit([&](vulkan::commands& cmd) { record_weld_rest(cmd, out, inputs); });
     return gpu.read<weld_vertex>(out, count);
@@ -18,14 +22,16 @@ std::vector<weld_vertex> rest_on_device(vulkan::device& gpu, const mesh& part, c
 
 }  // namespace
 
-TEST_CASE("the shaders' rest skinning and one search of a crowd lead to the C++'s groups", "[weld][WELD-2][WELD-11]") {
+TEST_CASE("the shaders' rest skinning and one search of a crowd lead to the C++'s groups",
+          "[weld][WELD-2][WELD-11]") {
     vulkan::device gpu;
     const character who = make_mannequin({.hat = false, .detail = 1});
     const pose rest = node_pose(who);
     std::vector<grid_mesh> meshes = grid_meshes(who, rest);
     const weld_seams expected = seams_between(meshes);
     REQUIRE(expected.groups > 0);
-    for (std::size_t m = 0; m < meshes.size(); ++m) meshes[m].vertices = rest_on_device(gpu, who.meshes[m], rest);
+    for (std::size_t m = 0; m < meshes.size(); ++m)
+        meshes[m].vertices = rest_on_device(gpu, who.meshes[m], rest);
 
     const std::vector<weld_boundary> boundaries = *boundaries_of(meshes);
     constexpr std::uint16_t avatars = 3;
@@ -35,11 +41,12 @@ TEST_CASE("the shaders' rest skinning and one search of a crowd lead to the C++'
     }
     const auto each = static_cast<std::uint32_t>(crowd.size() / avatars);
     std::array<std::vector<weld_pair>, avatars> pairs;
-    for (const auto [first, second, verdict] : search_weld_pairs(gpu, crowd, *to_weld_rule())) {
+    for (const auto [first, second, verdict] : search_weld_pairs(gpu, crowd, *make_weld_rule())) {
         const std::uint32_t avatar = first / each;
         pairs.at(avatar).push_back({first - avatar * each, second - avatar * each, verdict});
     }
-    for (const std::vector<weld_pair>& own : pairs) CHECK((*group_weld_pairs(boundaries, own)).list == expected.list);
+    for (const std::vector<weld_pair>& own : pairs)
+        CHECK((*group_weld_pairs(boundaries, own)).list == expected.list);
 }
 
 }  // namespace rigcoat::conformance::weld_tests

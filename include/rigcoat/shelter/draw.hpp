@@ -103,7 +103,7 @@ inline status raster_shelter(std::span<std::uint32_t> scratch, const shelter_cro
                                 crowd.geometry.tags.subview(draw.first_vertex, vertices)};
         shelter_raster_options own = options;
         own.tag_offset = static_cast<std::uint16_t>(options.tag_offset + draw.tag_offset);
-        if (!own.below.empty()) own.below = map.in(own.below);
+        if (!own.top_scratch.empty()) own.top_scratch = map.in(own.top_scratch);
         // A draw that picks a few triangles from many vertices is cheaper without snapping them all.
         if (highest - lowest > indices.size()) own.workspace = {};
         detail::raster_checked(map.in(scratch), map.grid, mesh, draw.transform, own, lowest);

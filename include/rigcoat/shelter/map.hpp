@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 #include "../core/status.hpp"
 
@@ -87,6 +88,7 @@ static_assert(sizeof(shelter_map) == 12);
 }
 
 namespace detail {
+
 /// Checks a grid, and that a buffer has one element for each of its texels.
 constexpr status check_grid(shelter_grid grid, std::size_t elements) noexcept {
     if (!grid.valid()) return {errc::invalid_option, "a map's size must be 128 or 256, and its level 0 to 3"};
@@ -94,6 +96,22 @@ constexpr status check_grid(shelter_grid grid, std::size_t elements) noexcept {
         return sizes_differ("a map's buffer must have one element a texel", elements, grid.texel_count());
     return {};
 }
+
+/// For a valid grid, whose size is a power of two.
+constexpr bool on_grid(shelter_grid grid, int i, int j) noexcept {
+    return (static_cast<std::uint32_t>(i) | static_cast<std::uint32_t>(j)) < grid.size;
+}
+
+constexpr std::size_t texel_index(shelter_grid grid, int i, int j) noexcept {
+    return static_cast<std::size_t>(j) * grid.size + static_cast<std::size_t>(i);
+}
+
+/// Element (i, j) of a map's buffer, or zeros off the map.
+template <class T>
+constexpr std::remove_const_t<T> texel_at(shelter_grid grid, std::span<T> all, int i, int j) noexcept {
+    return on_grid(grid, i, j) ? all[texel_index(grid, i, j)] : std::remove_const_t<T>{};
+}
+
 }  // namespace detail
 
 /// Makes a snowless state from the rasteriser's scratch. The under slot takes the second surface, if one is

@@ -48,14 +48,6 @@ inline constexpr float shelter_reach = 32.0F;
     return cut_direction(glm::vec3(view.slant.x, view.slant.y, 0.0F));
 }
 
-/// Texel (i, j), which is empty beside the map.
-[[nodiscard]] constexpr shelter_texel texel_at(const shelter_view& view, std::int32_t i,
-                                               std::int32_t j) noexcept {
-    const auto column = static_cast<std::uint32_t>(i), row = static_cast<std::uint32_t>(j);
-    return column < view.grid.size && row < view.grid.size ? view.texels[row * view.grid.size + column]
-                                                           : shelter_texel{};
-}
-
 /// The share, in 1/65536, of the four texels round a point that lie above it. Spec: SHELTER-21.
 [[nodiscard]] inline std::int32_t cover_at(const shelter_view& view, glm::ivec3 p) noexcept {
     const auto width = static_cast<std::int32_t>(view.grid.texel_width());
@@ -69,7 +61,9 @@ inline constexpr float shelter_reach = 32.0F;
 
     const std::int32_t x = u * 256 / width - 384, y = v * 256 / width - 384;
     const auto row = [&](std::int32_t j) {
-        const auto above = [&](std::int32_t i) { return texel_at(view, i, j).height > height ? 1 : 0; };
+        const auto above = [&](std::int32_t i) {
+            return texel_at(view.grid, view.texels, i, j).height > height ? 1 : 0;
+        };
         return above(x >> 8) * (256 - (x & 255)) + above((x >> 8) + 1) * (x & 255);
     };
     return row(y >> 8) * (256 - (y & 255)) + row((y >> 8) + 1) * (y & 255);

@@ -23,7 +23,7 @@ namespace detail {
 /// The height of a texel's snow, or 0 if it is empty.
 [[nodiscard]] constexpr std::int32_t rain_surface(const shelter_view& view, std::int32_t i,
                                                   std::int32_t j) noexcept {
-    const shelter_texel texel = texel_at(view, i, j);
+    const shelter_texel texel = texel_at(view.grid, view.texels, i, j);
     return texel.height == 0 ? 0 : texel.height + (texel.depth >> 5);
 }
 

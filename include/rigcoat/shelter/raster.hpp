@@ -30,7 +30,7 @@ struct shelter_raster_options {
     /// Added to every tag, modulo 2¹⁶.
     std::uint16_t tag_offset = 0;
     /// To draw the second surface, the finished scratch of the top one. Spec: SHELTER-13.
-    std::span<const std::uint32_t> below{};
+    std::span<const std::uint32_t> top_scratch{};
     /// How far under the top the second surface must be, in height units from 1; 640 is 78 mm.
     std::uint16_t gap = 640;
 };
@@ -62,9 +62,11 @@ inline status check_shelter_streams(const shelter_mesh& mesh, std::size_t texels
         return sizes_differ("there must be one tag a vertex, or none", mesh.tags.size(), vertices);
     if (!options.workspace.empty() && options.workspace.size() < vertices)
         return sizes_differ("the workspace is smaller than the mesh", options.workspace.size(), vertices);
-    if (!options.below.empty() && options.below.size() != texels)
-        return sizes_differ("the top surface and the scratch differ in size", options.below.size(), texels);
-    if (!options.below.empty() && options.gap == 0) return {errc::invalid_option, "gap must be at least 1"};
+    if (!options.top_scratch.empty() && options.top_scratch.size() != texels)
+        return sizes_differ("the top surface and the scratch differ in size", options.top_scratch.size(),
+                            texels);
+    if (!options.top_scratch.empty() && options.gap == 0)
+        return {errc::invalid_option, "gap must be at least 1"};
     return {};
 }
 
@@ -74,12 +76,12 @@ inline constexpr status bad_shelter_transform{errc::invalid_data, "a transform i
 template <bool Second>
 struct scratch_writer {
     std::uint32_t* scratch;
-    const std::uint32_t* below;
+    const std::uint32_t* top_scratch;
     std::uint32_t gap, tag;
 
     RIGCOAT_DETAIL_INLINE void operator()(std::size_t texel, std::uint32_t height) const noexcept {
         std::uint32_t keep = height != 0 ? 1 : 0;
-        if constexpr (Second) keep &= height + gap <= below[texel] >> 16 ? 1U : 0U;
+        if constexpr (Second) keep &= height + gap <= top_scratch[texel] >> 16 ? 1U : 0U;
         scratch[texel] = (std::max)(scratch[texel], (height << 16 | tag) & (0 - keep));
     }
 };
@@ -129,7 +131,7 @@ void raster_checked(std::uint32_t* scratch, shelter_grid grid, const shelter_mes
     const auto size = static_cast<std::int32_t>(grid.size);
     const auto writer_of = [scratch, tags = mesh.tags, options](std::uint32_t vertex) {
         const std::uint32_t tag = (tags.empty() ? 0U : tags[vertex]) + options.tag_offset;
-        return scratch_writer<Second>{scratch, options.below.data(), options.gap, tag & 0xFFFFU};
+        return scratch_writer<Second>{scratch, options.top_scratch.data(), options.gap, tag & 0xFFFFU};
     };
     const auto snap = [transform, positions = mesh.positions](std::size_t vertex) {
         return snap_shelter_vertex(transform, positions[vertex]);
@@ -149,7 +151,7 @@ void raster_checked(std::uint32_t* scratch, shelter_grid grid, const shelter_mes
 inline void raster_checked(std::span<std::uint32_t> scratch, shelter_grid grid, const shelter_mesh& mesh,
                            const shelter_transform& transform, const shelter_raster_options& options,
                            std::size_t first_used) noexcept {
-    if (options.below.empty()) {
+    if (options.top_scratch.empty()) {
         raster_checked<false>(scratch.data(), grid, mesh, transform, options, first_used);
     } else {
         raster_checked<true>(scratch.data(), grid, mesh, transform, options, first_used);

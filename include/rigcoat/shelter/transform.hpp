@@ -11,6 +11,7 @@
 #include "../core/axes.hpp"
 #include "../core/bits.hpp"
 #include "../core/status.hpp"
+#include "frame.hpp"
 #include "map.hpp"
 
 namespace rigcoat::inline v1 {
@@ -78,12 +79,12 @@ inline constexpr std::int32_t max_shelter_fraction_bits = 64;
     if (!finite) return status{errc::not_finite, "the placement or the slant is not finite"};
 
     const double per_metre = 64.0 * 8192.0 / grid.texel_width();
-    const bool y_up = options.up == up_axis::y;
     std::array<std::array<double, 4>, 3> real{};
     double largest = 0;
     for (std::size_t k = 0; k < 4; ++k) {
-        const glm::dvec3 column(options.placement[static_cast<glm::length_t>(k)]);
-        const double v = y_up ? -column.z : column.y, h = y_up ? column.y : column.z;
+        const glm::dvec3 column(
+            to_map_axes(glm::vec3(options.placement[static_cast<glm::length_t>(k)]), options.up));
+        const double v = column.y, h = column.z;
         const double one = k == 3 ? 1.0 : 0.0;
         real[0][k] = (column.x + double{options.slant.x} * (h - one)) * per_metre + one * 32 * grid.size;
         real[1][k] = (v + double{options.slant.y} * (h - one)) * per_metre + one * 32 * grid.size;

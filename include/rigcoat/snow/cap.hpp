@@ -17,14 +17,14 @@ inline std::uint32_t quick_isqrt(std::uint32_t n) noexcept {
 }
 
 /// What the slope alone allows at a texel that is not empty. Spec: SNOW-7.
-inline std::uint32_t snow_slope_cap(shelter_grid grid, std::span<const std::uint32_t> raster, int i, int j,
+inline std::uint32_t snow_slope_cap(shelter_grid grid, std::span<const std::uint32_t> scratch, int i, int j,
                                     const snow_rules& rules) noexcept {
-    const std::uint32_t height = raster[texel_index(grid, i, j)] >> 16;
+    const std::uint32_t height = scratch[texel_index(grid, i, j)] >> 16;
     // The smaller one-sided difference, since a central one would read a ledge as a slope.
     const auto tangent = [&](int di, int dj) {
         std::uint32_t least = 65536;
         for (const int side : {-1, 1}) {
-            const std::uint32_t other = texel_at(grid, raster, i + side * di, j + side * dj) >> 16;
+            const std::uint32_t other = texel_at(grid, scratch, i + side * di, j + side * dj) >> 16;
             if (other != 0) least = (std::min)(least, height > other ? height - other : other - height);
         }
         return (std::min)((least % 65536 * 256 >> snow_scale(grid)) / 80, 4095U);
@@ -50,16 +50,16 @@ RIGCOAT_DETAIL_INLINE void around(snow_ring ring, Visit visit) noexcept {
 }
 
 /// One texel's cap. Spec: SNOW-6 to SNOW-8.
-inline std::uint32_t snow_cap(shelter_grid grid, std::span<const std::uint32_t> raster, int i, int j,
+inline std::uint32_t snow_cap(shelter_grid grid, std::span<const std::uint32_t> scratch, int i, int j,
                               const snow_rules& rules) noexcept {
-    const std::uint32_t height = raster[texel_index(grid, i, j)] >> 16;
+    const std::uint32_t height = scratch[texel_index(grid, i, j)] >> 16;
     if (height == 0) return 0;
-    const std::uint32_t cap = snow_slope_cap(grid, raster, i, j, rules);
+    const std::uint32_t cap = snow_slope_cap(grid, scratch, i, j, rules);
     for (const snow_ring ring : snow_rings(grid, rules)) {
         if (ring.edge >= cap) break;
         std::uint32_t lowest = height;
         around(ring, [&](int di, int dj) {
-            lowest = (std::min)(lowest, texel_at(grid, raster, i + di, j + dj) >> 16);
+            lowest = (std::min)(lowest, texel_at(grid, scratch, i + di, j + dj) >> 16);
         });
         if (lowest == 0 || height - lowest > ring.drop) return ring.edge;
     }
@@ -67,18 +67,19 @@ inline std::uint32_t snow_cap(shelter_grid grid, std::span<const std::uint32_t> 
 }
 
 /// The caps of `simd::width` texels along a row from (i, j).
-inline simd::i32xn snow_caps(shelter_grid grid, std::span<const std::uint32_t> raster, int i, int j,
+inline simd::i32xn snow_caps(shelter_grid grid, std::span<const std::uint32_t> scratch, int i, int j,
                              const snow_rules& rules) noexcept {
     using namespace simd;
     constexpr int count = width, widest_ring = 12;
     const bool inside = on_grid(grid, i - widest_ring, j - widest_ring) &&
                         on_grid(grid, i + count - 1 + widest_ring, j + widest_ring);
-    const std::uint32_t* const centre = &raster[texel_index(grid, i, j)];
+    const std::uint32_t* const centre = &scratch[texel_index(grid, i, j)];
     std::array<std::uint32_t, width> start{};
     for (std::size_t k = 0; k < width; ++k) {
         if (centre[k] >> 16 == 0) continue;
         const int at = i + static_cast<int>(k);
-        start[k] = inside ? snow_slope_cap(grid, raster, at, j, rules) : snow_cap(grid, raster, at, j, rules);
+        start[k] =
+            inside ? snow_slope_cap(grid, scratch, at, j, rules) : snow_cap(grid, scratch, at, j, rules);
     }
     auto cap = load<i32xn>(start.data());
     if (!inside) return cap;

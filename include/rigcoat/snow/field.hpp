@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
-#include <type_traits>
 
 #include "../core/status.hpp"
 #include "../shelter/map.hpp"
@@ -15,12 +14,12 @@ namespace rigcoat::inline v1 {
 /// What snow keeps beside each texel of the shelter map. Spec: SNOW-1.
 ///
 ///     byte  0    1    2    3    4    5    6    7
-///         |   cap   |  grip   |  part   | under_p |
+///         |   cap   |  grip   |   tag   | under_t |
 struct snow_support {
-    std::uint16_t cap = 0;         ///< the depth that the top surface holds
-    std::uint16_t grip = 0;        ///< how strongly it takes moving snow
-    std::uint16_t part = 0;        ///< the top surface's tag
-    std::uint16_t under_part = 0;  ///< the covered surface's
+    std::uint16_t cap = 0;        ///< the depth that the top surface holds
+    std::uint16_t grip = 0;       ///< how strongly it takes moving snow
+    std::uint16_t tag = 0;        ///< the top surface's, from the rasteriser
+    std::uint16_t under_tag = 0;  ///< the covered surface's
 
     friend constexpr bool operator==(const snow_support&, const snow_support&) = default;
 };
@@ -84,20 +83,6 @@ constexpr snow_ledger as_volumes(const snow_ledger& depths, shelter_grid grid) n
     const std::uint32_t shift = 2 * snow_scale(grid);
     return {depths.deposited << shift, depths.melted << shift,  depths.shed << shift,
             depths.spilled << shift,   depths.rebased << shift, depths.cleared << shift};
-}
-
-constexpr bool on_grid(shelter_grid grid, int i, int j) noexcept {
-    return (static_cast<std::uint32_t>(i) | static_cast<std::uint32_t>(j)) < grid.size;
-}
-
-constexpr std::size_t texel_index(shelter_grid grid, int i, int j) noexcept {
-    return static_cast<std::size_t>(j) * grid.size + static_cast<std::size_t>(i);
-}
-
-/// Element (i, j) of a map's buffer, or zeros off the map.
-template <class T>
-constexpr std::remove_const_t<T> texel_at(shelter_grid grid, std::span<T> all, int i, int j) noexcept {
-    return on_grid(grid, i, j) ? all[texel_index(grid, i, j)] : std::remove_const_t<T>{};
 }
 
 /// Whether `count` elements are all zero bytes. Most of a map is, and the batch paths skip it in blocks.

@@ -12,7 +12,7 @@ namespace rigcoat::inline v1 {
 struct snow_job {
     shelter_map map{};
     std::uint32_t rebase = 0;                          ///< not 0 if the rasteriser's scratch holds this map
-    std::uint32_t first_motion = 0, motion_count = 0;  ///< its parts in the crowd's motions
+    std::uint32_t first_motion = 0, motion_count = 0;  ///< its tags' place in the crowd's motions
     snow_step step{};
 };
 static_assert(sizeof(snow_job) == 56);
@@ -26,10 +26,10 @@ static_assert(sizeof(snow_resample_job) == 24);
 /// One map's `build_snow_mesh`, and its room in the crowd's vertex and index buffers.
 struct snow_mesh_job {
     shelter_map map{};
-    std::uint32_t up = 0;  ///< 0 for y, 1 for z
+    std::uint32_t z_up = 0;  ///< 0 to write the mesh for `up_axis::y`, 1 for `up_axis::z`
     std::uint32_t first_vertex = 0, max_vertices = 0;
     std::uint32_t first_index = 0, max_indices = 0;
-    std::uint32_t layer = 0;  ///< 0 for the top snow, 1 for the covered
+    std::uint32_t layer = 0;  ///< 0 for `snow_layer::top`, 1 for `snow_layer::under`
 };
 static_assert(sizeof(snow_mesh_job) == 36);
 

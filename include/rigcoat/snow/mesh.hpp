@@ -11,12 +11,13 @@
 
 #include "../core/axes.hpp"
 #include "../core/strided.hpp"
+#include "../shelter/frame.hpp"
 #include "field.hpp"
 
 namespace rigcoat::inline v1 {
 
-/// Which snow a mesh shows. The covered snow is what an opening umbrella would otherwise make vanish.
-enum class snow_layer : std::uint8_t { top, covered };
+/// Which snow a mesh shows. The under slots' snow is what an opening umbrella would otherwise make vanish.
+enum class snow_layer : std::uint8_t { top, under };
 
 /// At most 5 vertices and 12 indices for each texel that has snow.
 struct snow_mesh_size {
@@ -94,10 +95,10 @@ public:
             const int u = (2 * i + 1 + di - side) * half * 32, v = (2 * j + 1 + dj - side) * half * 32;
             const float x = metres(u), h = metres(height - 32 * int{shelter_feet_height});
             const float scale = 1.0F / std::sqrt(normal_u * normal_u + normal_v * normal_v + 1.0F);
-            const bool y_up = up == up_axis::y;
-            out.positions.set(next, y_up ? glm::vec3(x, h, metres(-v)) : glm::vec3(x, metres(v), h));
-            out.normals.set(next++, scale * (y_up ? glm::vec3(normal_u, 1, -normal_v)
-                                                  : glm::vec3(normal_u, normal_v, 1)));
+            // `from_map_axes` would negate a float, and so make a position of −0.
+            out.positions.set(next,
+                              up == up_axis::y ? glm::vec3(x, h, metres(-v)) : glm::vec3(x, metres(v), h));
+            out.normals.set(next++, scale * from_map_axes({normal_u, normal_v, 1.0F}, up));
         };
         put(0, 0, top, tilt_u, tilt_v);
         for (std::size_t d = 0; d < 4; ++d) {

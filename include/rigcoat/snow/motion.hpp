@@ -8,15 +8,16 @@
 
 #include "../core/axes.hpp"
 #include "../core/bits.hpp"
+#include "../shelter/frame.hpp"
 
 namespace rigcoat::inline v1 {
 
-/// How one part of an avatar moved between two rasters of its map. A part is whatever the rasteriser's tags
-/// name: a vertex's heaviest joint, or a rigid attachment. Any bit pattern is safe. Spec: SNOW-9.
+/// How the surfaces with one tag moved between two rasters of their map. A tag names whatever moves as
+/// one: a vertex's heaviest joint, or a rigid attachment. Any bit pattern is safe. Spec: SNOW-9.
 struct snow_motion {
     /// An affine transform of map space, row by row, in 65536ths.
     std::array<std::int32_t, 12> rows{65536, 0, 0, 0, 0, 65536, 0, 0, 0, 0, 65536, 0};
-    /// Snow passes only between parts of one object, so a hat's leaves with the hat. Give the body 0 and each
+    /// Snow passes only between tags of one object, so a hat's leaves with the hat. Give the body 0 and each
     /// attachment that can come off a number of its own.
     std::uint32_t object = 0;
 
@@ -24,8 +25,8 @@ struct snow_motion {
 };
 static_assert(sizeof(snow_motion) == 52);
 
-/// A part's motion from its transforms in avatar space at the map's last raster and at this one: the joint's
-/// own or its skinning matrix, which give the same. If `before` is singular or either is not finite, the part
+/// A tag's motion from its transforms in avatar space at the map's last raster and at this one: the joint's
+/// own or its skinning matrix, which give the same. If `before` is singular or either is not finite, the tag
 /// stands still. Spec: SNOW-9.
 [[nodiscard]] inline snow_motion make_snow_motion(const glm::mat4& before, const glm::mat4& now, up_axis up,
                                                   std::uint32_t object = 0) noexcept {
@@ -36,8 +37,7 @@ static_assert(sizeof(snow_motion) == 52);
     }
     // Both transforms are taken to map space, whose axes are a signed permutation of the avatar's.
     const auto entry = [up](const glm::mat4& m, glm::length_t row, glm::length_t column) {
-        if (up == up_axis::z || row == 0) return double{m[column][row]};
-        return row == 1 ? -double{m[column][2]} : double{m[column][1]};
+        return double{to_map_axes(glm::vec3(m[column]), up)[row]};
     };
     const auto cofactor = [&](glm::length_t row, glm::length_t column) {
         const glm::length_t r1 = (row + 1) % 3, r2 = (row + 2) % 3, c1 = (column + 1) % 3,

@@ -16,10 +16,10 @@ namespace rigcoat::inline v1 {
 struct snow_landing {
     std::uint32_t depth = 0;
     std::uint32_t under_depth = 0;  ///< the greatest `height << 16 | depth` of the covered snow
-    std::uint32_t under_part = 0;   ///< the greatest `height << 16 | part`
+    std::uint32_t under_tag = 0;    ///< the greatest `height << 16 | tag`
 };
 
-/// What snow adds to a texel's memory: its support, and the rebase's scratch.
+/// What snow adds to a texel's memory: its support, and the rebase's landing.
 inline constexpr std::size_t snow_bytes_per_texel = sizeof(snow_support) + sizeof(snow_landing);
 
 namespace detail {
@@ -49,36 +49,36 @@ inline std::array<int, 3> snow_shift(shelter_grid grid, const snow_motion& motio
 /// The new surfaces that a rebase lays the old snow on.
 struct snow_rebase {
     snow_field field;
-    std::span<const std::uint32_t> raster;
+    std::span<const std::uint32_t> scratch;
     std::span<const snow_motion> motions;
     std::span<snow_landing> landings;
     std::uint32_t match_height, deepest;
 
-    [[nodiscard]] std::uint32_t object_of(std::uint32_t part) const noexcept {
-        return part < motions.size() ? motions[part].object : part;
+    [[nodiscard]] std::uint32_t object_of(std::uint32_t tag) const noexcept {
+        return tag < motions.size() ? motions[tag].object : tag;
     }
 
     /// Moves the snow of one slot of texel (i, j). Spec: SNOW-10 to SNOW-13.
     void carry(int i, int j, std::uint32_t old_height, std::uint32_t depth,
-               std::uint32_t part) const noexcept {
+               std::uint32_t tag) const noexcept {
         if (old_height == 0 || depth == 0) return;
         const shelter_grid grid = field.grid;
         const auto [du, dv, dh] =
-            part < motions.size() ? snow_shift(grid, motions[part], i, j, old_height) : std::array<int, 3>{};
+            tag < motions.size() ? snow_shift(grid, motions[tag], i, j, old_height) : std::array<int, 3>{};
         const auto height = static_cast<std::uint32_t>(static_cast<int>(old_height) + dh);
         if (height - 1 >= 65535) return;
 
         const auto whole = [](int shift) { return shift < 0 ? -((128 - shift) >> 8) : (shift + 128) >> 8; };
         const int nearest_i = i + whole(du), nearest_j = j + whole(dv);
-        const std::uint32_t nearest = texel_at(grid, raster, nearest_i, nearest_j);
+        const std::uint32_t nearest = texel_at(grid, scratch, nearest_i, nearest_j);
         const bool covered = nearest >> 16 > height;
-        const bool own_cover = object_of(nearest & 0xFFFF) == object_of(part);
-        if ((!covered || own_cover) && share(256 * i + du, 256 * j + dv, height, depth, object_of(part)))
+        const bool own_cover = object_of(nearest & 0xFFFF) == object_of(tag);
+        if ((!covered || own_cover) && share(256 * i + du, 256 * j + dv, height, depth, object_of(tag)))
             return;
         if (!covered) return;
         snow_landing& landing = landings[texel_index(grid, nearest_i, nearest_j)];
         landing.under_depth = (std::max)(landing.under_depth, height << 16 | depth);
-        landing.under_part = (std::max)(landing.under_part, height << 16 | part);
+        landing.under_tag = (std::max)(landing.under_tag, height << 16 | tag);
     }
 
     /// Divides snow among the matching texels round a point, if there are any. Spec: SNOW-11, SNOW-12.
@@ -89,7 +89,7 @@ struct snow_rebase {
         std::uint32_t total = 0, heaviest = 0;
         for (std::size_t k = 0; k < 4; ++k) {
             const int i = (x >> 8) + static_cast<int>(k & 1), j = (y >> 8) + static_cast<int>(k >> 1);
-            const std::uint32_t word = texel_at(field.grid, raster, i, j);
+            const std::uint32_t word = texel_at(field.grid, scratch, i, j);
             if (!heights_match(word >> 16, height, match_height) || object_of(word & 0xFFFF) != object)
                 continue;
             const int area = ((k & 1) != 0 ? x & 255 : 256 - (x & 255)) * (k > 1 ? y & 255 : 256 - (y & 255));
@@ -116,9 +116,9 @@ struct snow_rebase {
 
     /// Works out the new caps, and empties the landings that can be reached.
     void prepare(const snow_rules& rules) const noexcept {
-        for (std::size_t first = 0; first < raster.size(); first += simd::width) {
-            if (all_zero<simd::width>(&raster[first])) continue;
-            const simd::i32xn caps = snow_caps(field.grid, raster, column_of(first), row_of(first), rules);
+        for (std::size_t first = 0; first < scratch.size(); first += simd::width) {
+            if (all_zero<simd::width>(&scratch[first])) continue;
+            const simd::i32xn caps = snow_caps(field.grid, scratch, column_of(first), row_of(first), rules);
             for (std::size_t k = 0; k < simd::width; ++k) {
                 snow_support& support = field.support[first + k];
                 support.cap = static_cast<std::uint16_t>(caps[k]);
@@ -131,13 +131,13 @@ struct snow_rebase {
     /// Moves all the snow, and returns the sum of its depths.
     [[nodiscard]] std::uint64_t carry_all() const noexcept {
         std::uint64_t sum = 0;
-        for (std::size_t first = 0; first < raster.size(); first += 8) {
+        for (std::size_t first = 0; first < scratch.size(); first += 8) {
             if (all_zero<8>(&field.texels[first])) continue;
             for (std::size_t at = first; at < first + 8; ++at) {
                 const shelter_texel old = field.texels[at];
-                carry(column_of(at), row_of(at), old.height, old.depth, field.support[at].part);
+                carry(column_of(at), row_of(at), old.height, old.depth, field.support[at].tag);
                 carry(column_of(at), row_of(at), old.under_height, old.under_depth,
-                      field.support[at].under_part);
+                      field.support[at].under_tag);
                 sum += std::uint64_t{old.depth} + old.under_depth;
             }
         }
@@ -148,22 +148,22 @@ struct snow_rebase {
     [[nodiscard]] std::uint64_t settle() const noexcept {
         const auto low = [](std::uint32_t word) { return static_cast<std::uint16_t>(word); };
         std::uint64_t sum = 0;
-        for (std::size_t first = 0; first < raster.size(); first += 8) {
+        for (std::size_t first = 0; first < scratch.size(); first += 8) {
             std::memset(static_cast<void*>(&field.texels[first]), 0, 8 * sizeof(shelter_texel));
-            if (all_zero<8>(&raster[first])) {
+            if (all_zero<8>(&scratch[first])) {
                 std::memset(static_cast<void*>(&field.support[first]), 0, 8 * sizeof(snow_support));
                 continue;
             }
             for (std::size_t at = first; at < first + 8; ++at) {
-                if (raster[at] >> 16 == 0) {
+                if (scratch[at] >> 16 == 0) {
                     field.support[at] = {};
                     continue;
                 }
                 const snow_landing landed = landings[at];
-                field.texels[at] = {low(raster[at] >> 16), low((std::min)(landed.depth, deepest)),
+                field.texels[at] = {low(scratch[at] >> 16), low((std::min)(landed.depth, deepest)),
                                     low(landed.under_depth >> 16), low(landed.under_depth)};
-                field.support[at].part = low(raster[at]);
-                field.support[at].under_part = low(landed.under_part);
+                field.support[at].tag = low(scratch[at]);
+                field.support[at].under_tag = low(landed.under_tag);
                 sum += std::uint64_t{field.texels[at].depth} + field.texels[at].under_depth;
             }
         }
@@ -180,20 +180,21 @@ struct snow_rebase {
 
 }  // namespace detail
 
-/// Puts a field on the surfaces that `raster_shelter` has just drawn. Each texel's snow follows its part's
-/// motion, goes under whatever now covers it, comes out again, or is lost with its surface; none is ever
-/// made. `motions` is indexed by tag. A tag beyond it stands still and is an object of its own. Fails,
-/// writing nothing, on a bad grid or size; `scratch` may be larger than the map. Spec: SNOW-6 to SNOW-14.
-inline result<snow_ledger> rebase_snow(const snow_field& field, std::span<const std::uint32_t> raster,
+/// Puts a field on the surfaces that `raster_shelter` has just drawn into `scratch`. Each texel's snow
+/// follows its tag's motion, goes under whatever now covers it, comes out again, or is lost with its surface;
+/// none is ever made. `motions` is indexed by tag. A tag beyond it stands still and is an object of its own.
+/// Fails, writing nothing, on a bad grid or size; `landings` may be larger than the map. Spec: SNOW-6 to
+/// SNOW-14.
+inline result<snow_ledger> rebase_snow(const snow_field& field, std::span<const std::uint32_t> scratch,
                                        std::span<const snow_motion> motions, const snow_rules& rules,
-                                       std::span<snow_landing> scratch) noexcept {
+                                       std::span<snow_landing> landings) noexcept {
     if (const status checked = detail::check_field(field); !checked) return checked;
-    if (const status checked = detail::check_grid(field.grid, raster.size()); !checked) return checked;
-    if (scratch.size() < raster.size())
-        return detail::sizes_differ("the scratch is smaller than the map", scratch.size(), raster.size());
+    if (const status checked = detail::check_grid(field.grid, scratch.size()); !checked) return checked;
+    if (landings.size() < scratch.size())
+        return detail::sizes_differ("there are fewer landings than texels", landings.size(), scratch.size());
 
     const detail::snow_rebase rebase{
-        field, raster, motions, scratch, rules.match_height, (std::min)(2 * rules.max_depth, 65535U)};
+        field, scratch, motions, landings, rules.match_height, (std::min)(2 * rules.max_depth, 65535U)};
     rebase.prepare(rules);
     const std::uint64_t before = rebase.carry_all();
     return detail::as_volumes({.rebased = before - rebase.settle()}, field.grid);

@@ -10,7 +10,7 @@ namespace rigcoat::inline v1 {
 namespace detail {
 
 struct snow_slot {
-    std::uint16_t height = 0, depth = 0, part = 0, cap = 0;
+    std::uint16_t height = 0, depth = 0, tag = 0, cap = 0;
 };
 
 /// One slot of a texel from the `count`² texels at (i, j) of another field that it covers. Spec: SNOW-23.
@@ -20,11 +20,11 @@ inline snow_slot merge_snow_slots(const snow_field& from, int i, int j, int coun
         const shelter_texel texel = texel_at(from.grid, from.texels, i + k % count, j + k / count);
         const snow_support support = texel_at(from.grid, from.support, i + k % count, j + k / count);
         if ((under ? texel.under_height : texel.height) == 0) return {};
-        if (under) return {texel.under_height, texel.under_depth, support.under_part};
-        return {texel.height, texel.depth, support.part, support.cap};
+        if (under) return {texel.under_height, texel.under_depth, support.under_tag};
+        return {texel.height, texel.depth, support.tag, support.cap};
     };
     const auto rank = [](snow_slot s) {
-        return std::uint64_t{s.depth} << 48 | std::uint64_t{s.height} << 32 | std::uint64_t{s.part} << 16 |
+        return std::uint64_t{s.depth} << 48 | std::uint64_t{s.height} << 32 | std::uint64_t{s.tag} << 16 |
                s.cap;
     };
     // The deepest leads: beside a ledge the highest is often a bare flank.
@@ -64,7 +64,7 @@ inline result<snow_ledger> resample_snow(const snow_field& to, const snow_field&
             }
             const std::size_t at = detail::texel_index(to.grid, i, j);
             to.texels[at] = {top.height, top.depth, under.height, under.depth};
-            to.support[at] = {.cap = top.cap, .part = top.part, .under_part = under.part};
+            to.support[at] = {.cap = top.cap, .tag = top.tag, .under_tag = under.tag};
         }
     }
     return snow_ledger{.rebased = snow_volume(from.grid, from.texels) - snow_volume(to.grid, to.texels)};

@@ -102,7 +102,7 @@ public:
 
     /// Asks for new seams only if the options differ. Every boundary is kept.
     status set_options(const weld_options& options) noexcept {
-        if (const auto rule = to_weld_rule(options); !rule) return rule.error();
+        if (const auto rule = make_weld_rule(options); !rule) return rule.error();
         if (options != options_) ++revision_;
         options_ = options;
         return {};

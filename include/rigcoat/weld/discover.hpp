@@ -193,7 +193,7 @@ result<weld_seams> discover_weld_seams(std::span<const weld_boundary> meshes,
     if (!points) return points.error();
     auto pairs = find_weld_pairs(*points, options);
     if (!pairs) return pairs.error();
-    return detail::build_seams(meshes, *points, *std::move(pairs), *to_weld_rule(options));
+    return detail::build_seams(meshes, *points, *std::move(pairs), *make_weld_rule(options));
 }
 
 /// The same seams from the pairs of a search that ran elsewhere, in any order and with ids counted from this
@@ -203,7 +203,7 @@ result<weld_seams> group_weld_pairs(std::span<const weld_boundary> meshes, std::
                                     const weld_options& options = {}) {
     const auto points = gather_weld_points(meshes);
     if (!points) return points.error();
-    const result<weld_rule> rule = to_weld_rule(options);
+    const result<weld_rule> rule = make_weld_rule(options);
     if (!rule) return rule.error();
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         if (pairs[i].first >= points->size() || pairs[i].second >= points->size())

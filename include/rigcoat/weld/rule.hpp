@@ -121,7 +121,7 @@ constexpr bool share_dominant_joint(const skeleton_weights& a, const skeleton_we
 }  // namespace detail
 
 /// Fails with `invalid_option`, naming the option that is outside its range. Spec: WELD-8.
-constexpr result<weld_rule> to_weld_rule(const weld_options& options = {}) noexcept {
+constexpr result<weld_rule> make_weld_rule(const weld_options& options = {}) noexcept {
     const weld_rule rule{
         detail::to_fixed(options.max_distance_m, detail::weld_grid_bits),
         detail::to_fixed(options.max_weight_distance, 16), detail::to_fixed(options.dominant_margin, 16),
@@ -143,7 +143,7 @@ constexpr result<weld_rule> to_weld_rule(const weld_options& options = {}) noexc
     return rule;
 }
 
-/// The similarity rule, for a rule from `to_weld_rule`. It is symmetric and exact. Spec: WELD-9.
+/// The similarity rule, for a rule from `make_weld_rule`. It is symmetric and exact. Spec: WELD-9.
 [[nodiscard]] constexpr weld_verdict compare_weld_points(const weld_point& a, const weld_point& b,
                                                          const weld_rule& rule) noexcept {
     if (a.avatar != b.avatar) return weld_verdict::other_avatar;

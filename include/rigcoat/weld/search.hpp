@@ -104,7 +104,7 @@ private:
 template <class = void>
 result<std::vector<weld_pair>> find_weld_pairs(std::span<const weld_point> points,
                                                const weld_options& options = {}) {
-    const result<weld_rule> rule = to_weld_rule(options);
+    const result<weld_rule> rule = make_weld_rule(options);
     if (!rule) return rule.error();
     if (points.size() >= detail::no_element) return status{errc::out_of_range, "too many points for 32 bits"};
 

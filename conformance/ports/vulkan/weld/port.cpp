@@ -35,7 +35,7 @@ reply shade_weld_rest(vulkan::device& gpu, const buffers& in) {
 }
 
 reply shade_weld_compare(vulkan::device& gpu, const buffers& in) {
-    const auto rule = to_weld_rule(in.one<weld_options>("options"));
+    const auto rule = make_weld_rule(in.one<weld_options>("options"));
     if (!rule) return rule.error();
     const struct {
         weld_rule rule;
@@ -49,7 +49,7 @@ reply shade_weld_compare(vulkan::device& gpu, const buffers& in) {
 }
 
 reply shade_weld_pairs(vulkan::device& gpu, const buffers& in) {
-    const auto rule = to_weld_rule(in.one<weld_options>("options"));
+    const auto rule = make_weld_rule(in.one<weld_options>("options"));
     if (!rule) return rule.error();
     std::vector<weld_pair> pairs = search_weld_pairs(gpu, in.get<weld_point>("points"), *rule);
     std::ranges::sort(pairs, detail::pair_before);
@@ -61,7 +61,7 @@ reply shade_weld_discover(vulkan::device& gpu, const buffers& in) {
     const auto boundaries = boundaries_of(requested_meshes(in));
     if (!boundaries) return boundaries.error();
     const auto options = in.one<weld_options>("options");
-    const auto rule = to_weld_rule(options);
+    const auto rule = make_weld_rule(options);
     if (!rule) return rule.error();
     const auto seams = group_weld_pairs(
         *boundaries, search_weld_pairs(gpu, *gather_weld_points(*boundaries), *rule), options);

@@ -38,14 +38,13 @@ triple unit(const triple& v) {
 }
 
 errc first_error(const grid_mesh& mesh) {
-    if (mesh.vertices.size() != mesh.weights.size() || mesh.indices.size() % 3 != 0)
-        return errc::size_mismatch;
+    if (mesh.vertices.size() != mesh.weights.size()) return errc::size_mismatch;
+    if (mesh.indices.size() % 3 != 0) return errc::truncated;
     for (const std::uint32_t index : mesh.indices) {
         if (index >= mesh.vertices.size()) return errc::index_out_of_range;
     }
     for (const packed_weights& record : mesh.weights) {
-        if (!weights_oracle::by_skeleton(record, mesh.skeleton))
-            return errc::joint_out_of_range;
+        if (!weights_oracle::by_skeleton(record, mesh.skeleton)) return errc::joint_out_of_range;
     }
     for (const weld_vertex& v : mesh.vertices) {
         for (const std::int64_t x : v.position) {

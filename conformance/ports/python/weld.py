@@ -113,7 +113,8 @@ def unit(vector: Vector) -> Vector:
 def find_border(mesh: int, vertices: Sequence[Vector], records: Sequence[Record], skeleton: Sequence[int],
                 indices: Sequence[int]) -> tuple[list[Point], int]:
     """A mesh's border points and its count of skipped vertices (WELD-3 to WELD-7)."""
-    require(len(vertices) == len(records) and len(indices) % 3 == 0, "size_mismatch")
+    require(len(vertices) == len(records), "size_mismatch")
+    require(len(indices) % 3 == 0, "truncated")
     require(all(index < len(vertices) for index in indices), "index_out_of_range")
     weights = [by_skeleton_joint(record, skeleton) for record in records]
     positions = [vertex[:3] for vertex in vertices]

@@ -239,6 +239,10 @@ TEST_CASE("a bad mesh is refused with its cause", "[weld][WELD-2][CONV-7]") {
         stored.view.vertices.normals = stored.view.vertices.normals.subview(0, 3);
         refusal(errc::size_mismatch, 3);
     }
+    SECTION("indices that end inside a triangle") {
+        stored.view.indices = stored.view.indices.first(5);
+        refusal(errc::truncated, 3);
+    }
     SECTION("an index past the vertices") {
         stored.grid.indices[4] = 4;
         refusal(errc::index_out_of_range, 4);

@@ -171,7 +171,7 @@ inline status raster_shelter(std::span<std::uint32_t> scratch, shelter_grid grid
     if (const status s = detail::check_shelter_streams(mesh, scratch.size(), options); !s) return s;
     if (!detail::is_valid(transform)) return detail::bad_shelter_transform;
     if (mesh.indices.size() % 3 != 0)
-        return {errc::truncated, "the indices end inside a triangle", mesh.indices.size() / 3};
+        return {errc::truncated, "the indices end inside a triangle", mesh.indices.size() / 3 * 3};
     if (const status s = detail::check_shelter_indices(mesh.indices, mesh.positions.size()); !s) return s;
     detail::raster_checked(scratch, grid, mesh, transform, options, 0);
     return {};

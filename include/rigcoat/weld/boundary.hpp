@@ -164,7 +164,7 @@ result<weld_boundary> find_boundary(const weld_mesh& mesh, std::span<const Index
         return sizes_differ("the rest vertices and the weights differ in size", rest.size(),
                             mesh.vertices.weights.size());
     if (indices.size() % 3 != 0)
-        return status{errc::size_mismatch, "the indices end inside a triangle", indices.size()};
+        return status{errc::truncated, "the indices end inside a triangle", indices.size() / 3 * 3};
     if (rest.size() >= no_element || indices.size() >= no_element)
         return status{errc::out_of_range, "the mesh has too many vertices or indices for 32 bits"};
     for (std::size_t i = 0; i < indices.size(); ++i) {

@@ -77,7 +77,8 @@ void fuzz_skinning(input& bytes, const char* operation) {
     std::vector<Bone> bones(palette.size());
     const auto lost = write_cor_bones(bones, palette);
     for (std::size_t i = 0; i < bones.size() && lost->count == 0; ++i) {
-        for (int c = 0; c < 4; ++c) require(glm::distance(to_matrix(bones[i])[c], palette[i][c]) < 2e-3F);
+        for (int c = 0; c < 4; ++c)
+            require(glm::distance(cor_bone_matrix(bones[i])[c], palette[i][c]) < 2e-3F);
     }
     std::vector<glm::vec3> positions, normals;
     std::vector<glm::vec4> tangents;

@@ -45,16 +45,17 @@ uint rigcoat_snow_cap(rigcoat_shelter_map map, ivec2 at) {
     uint u = rigcoat_detail_snow_tangent(map, at, ivec2(1, 0), height);
     uint v = rigcoat_detail_snow_tangent(map, at, ivec2(0, 1), height);
     uint slope = rigcoat_detail_small_isqrt(u * u + v * v);
-    uint start = rigcoat_load_snow_rule(rigcoat_snow_slide_start);
-    uint end = rigcoat_load_snow_rule(rigcoat_snow_slide_end);
+    uint start = rigcoat_load_snow_rule(rigcoat_snow_slide_start_word);
+    uint end = rigcoat_load_snow_rule(rigcoat_snow_slide_end_word);
     if (slope >= end) return 0u;
-    uint cap =
-        rigcoat_load_snow_rule(rigcoat_snow_max_depth) * min((end - slope) * 256u / (end - start), 256u) >> 8;
+    uint cap = rigcoat_load_snow_rule(rigcoat_snow_max_depth_word) *
+                   min((end - slope) * 256u / (end - start), 256u) >>
+               8;
 
-    uint first = rigcoat_snow_first_ring + rigcoat_detail_snow_scale(map);
+    uint first = rigcoat_snow_first_ring_word + rigcoat_detail_snow_scale(map);
     for (uint k = rigcoat_load_snow_rule(first); k < rigcoat_load_snow_rule(first + 1u); ++k) {
-        uint ring = rigcoat_load_snow_rule(rigcoat_snow_rings + 2u * k);
-        uint drop = rigcoat_load_snow_rule(rigcoat_snow_rings + 2u * k + 1u);
+        uint ring = rigcoat_load_snow_rule(rigcoat_snow_rings_word + 2u * k);
+        uint drop = rigcoat_load_snow_rule(rigcoat_snow_rings_word + 2u * k + 1u);
         if (ring >> 16 >= cap) break;
         ivec2 offset = ivec2(ring & 255u, (ring >> 8) & 255u);
         uint lowest = min(rigcoat_detail_lowest_around(map, at, offset),
@@ -94,7 +95,7 @@ uvec4 rigcoat_detail_snow_weights(rigcoat_shelter_map map, ivec2 point, uint hei
         ivec2 at = (point >> 8) + ivec2(k & 1, k >> 1);
         uint word = rigcoat_detail_raster_at(map, at);
         if (rigcoat_detail_heights_match(word >> 16, height,
-                                         rigcoat_load_snow_rule(rigcoat_snow_match_height)) &&
+                                         rigcoat_load_snow_rule(rigcoat_snow_match_height_word)) &&
             rigcoat_load_snow_object(word & 0xFFFFu) == object) {
             uint grip = rigcoat_load_snow_grip(rigcoat_detail_texel_index(map, at));
             weights[k] = (rigcoat_detail_corner_area(point, k) * grip + 255u) >> 8;
@@ -139,7 +140,7 @@ uint rigcoat_carry_snow(rigcoat_shelter_map map, ivec2 at, ivec3 shift, uint old
 
 // The depth that a texel keeps of what landed on it. Spec: SNOW-14.
 uint rigcoat_settled_snow(uint landed) {
-    return min(landed, min(2u * rigcoat_load_snow_rule(rigcoat_snow_max_depth), 65535u));
+    return min(landed, min(2u * rigcoat_load_snow_rule(rigcoat_snow_max_depth_word), 65535u));
 }
 
 #endif

@@ -37,10 +37,11 @@ TEST_CASE("bones give their matrices back, and three rows say when they do not",
         RC_ASSERT(write_cor_bones(four, palette)->count == 0U);
         std::size_t missed = 0;
         for (std::size_t i = 0; i < palette.size(); ++i) {
-            RC_ASSERT(relative_miss(to_matrix(four[i]), palette[i]) < 1e-6);
-            RC_ASSERT(relative_miss(to_matrix(three[i]), to_matrix(detail::to_bone(palette[i]))) < 2e-6);
+            RC_ASSERT(relative_miss(cor_bone_matrix(four[i]), palette[i]) < 1e-6);
+            RC_ASSERT(relative_miss(cor_bone_matrix(three[i]), cor_bone_matrix(detail::to_bone(palette[i]))) <
+                      2e-6);
             RC_ASSERT(detail::bone_kind(detail::widened(three[i])) == detail::bone_kind(four[i]));
-            missed += relative_miss(to_matrix(three[i]), palette[i]) > 2e-6 ? 1U : 0U;
+            missed += relative_miss(cor_bone_matrix(three[i]), palette[i]) > 2e-6 ? 1U : 0U;
         }
         RC_ASSERT(missed == sheared.count);
     });

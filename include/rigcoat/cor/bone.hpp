@@ -64,7 +64,7 @@ namespace detail {
 }  // namespace detail
 
 /// The skinning matrix that a bone stands for, for code that needs one: cloth, eyes, attachments.
-[[nodiscard]] inline glm::mat4 to_matrix(const cor_sheared_bone& bone) noexcept {
+[[nodiscard]] inline glm::mat4 cor_bone_matrix(const cor_sheared_bone& bone) noexcept {
     const glm::vec4 q = detail::rotation_of(bone);
     return {glm::vec4(detail::turned(q, detail::column_of(bone, 0)), 0.0F),
             glm::vec4(detail::turned(q, detail::column_of(bone, 1)), 0.0F),
@@ -72,8 +72,8 @@ namespace detail {
             glm::vec4(detail::column_of(bone, 3), 1.0F)};
 }
 
-[[nodiscard]] inline glm::mat4 to_matrix(const cor_bone& bone) noexcept {
-    return to_matrix(detail::widened(bone));
+[[nodiscard]] inline glm::mat4 cor_bone_matrix(const cor_bone& bone) noexcept {
+    return cor_bone_matrix(detail::widened(bone));
 }
 
 }  // namespace rigcoat::inline v1

@@ -21,7 +21,7 @@ public:
             const cor_sheared_bone bone = widened(bones[i]);
             const auto& p = bone.stretch.rows;
             entry& e = table_[i];
-            const matrix_rows matrix = to_matrix_rows(to_matrix(bone));
+            const matrix_rows matrix = to_matrix_rows(cor_bone_matrix(bone));
             for (std::size_t row = 0; row < 3; ++row) e.rows[row] = simd::load<f32x4>(&matrix.rows[row]);
             e.rows[3] = f32x4{p[0][0], p[1][1], p[2][2], static_cast<float>(bone_kind(bone))};
             if constexpr (sheared) {

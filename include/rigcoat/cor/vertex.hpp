@@ -27,7 +27,7 @@ glm::mat4 cor_transform(const packed_weights& record, const glm::vec3& centre,
         if (q[slot] == 0) continue;
         const cor_sheared_bone bone = widened(bones[record.joints[slot]]);
         const float weight = static_cast<float>(q[slot]) * weight_unit;
-        linear += to_matrix(bone) * weight;
+        linear += cor_bone_matrix(bone) * weight;
         for (glm::length_t i = 0; i < 3; ++i) stretch[i] += glm::vec4(column_of(bone, i) * weight, 0.0F);
         rotation +=
             rotation_of(bone) * (glm::dot(rotation_of(bone), rotation_of(leader)) < 0 ? -weight : weight);

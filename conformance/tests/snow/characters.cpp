@@ -18,34 +18,65 @@ std::pair<double, double> lying_snow(const snow_store& store) {
     return {static_cast<double>(all), static_cast<double>(over)};
 }
 
-/// The snow that shows through a loop of a clip after 240 s of it, against the most that the same poses hold
-/// when still.
-double kept_through(const character& who, const clip& motion, shelter_grid grid = {}) {
-    const auto count = static_cast<std::size_t>(std::lround(16 * motion.seconds));
+/// Sums of depths over one loop of a clip.
+struct retention {
+    double still = 0;     ///< the most that its poses hold when still
+    double moving = 0;    ///< what shows after 240 s of it
+    double over_cap = 0;  ///< what of that is over the cap
+};
+
+retention measure_retention(const character& who, const clip& motion, shelter_grid grid,
+                            std::size_t rasters_per_s) {
+    const auto count =
+        static_cast<std::size_t>(std::lround(static_cast<double>(rasters_per_s) * motion.seconds));
     std::vector<snow_scene> scenes;
-    double still = 0, moving = 0, over_cap = 0;
+    retention sums;
     for (std::size_t k = 0; k < count; ++k) {
         scenes.push_back(make_snow_scene(who, grid, motion, k, count));
         snow_avatar statue(grid);
         statue.rebase(scenes.back());
         statue.wait(240'000'000);
-        still += lying_snow(statue.store).first;
+        sums.still += lying_snow(statue.store).first;
     }
     snow_avatar avatar(grid);
-    constexpr std::size_t ticks = 240 * 16;
-    for (std::size_t tick = 0; tick < ticks; ++tick) {
-        avatar.rebase(scenes[tick % count]);
-        avatar.wait(snow_tick_microseconds);
-        if (tick + count < ticks) continue;
-        moving += lying_snow(avatar.store).first;
-        over_cap += lying_snow(avatar.store).second;
+    const std::size_t frames = 240 * rasters_per_s;
+    const auto time_of = [&](std::uint64_t frame) { return frame * 1'000'000 / rasters_per_s; };
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+        avatar.rebase(scenes[frame % count]);
+        avatar.wait(time_of(frame + 1) - time_of(frame));
+        if (frame + count < frames) continue;
+        const auto [all, over_cap] = lying_snow(avatar.store);
+        sums.moving += all;
+        sums.over_cap += over_cap;
     }
-    CAPTURE(who.name, motion.name, over_cap / moving);
     CHECK(static_cast<std::int64_t>(avatar.volume()) == avatar.ledger.balance());
+    return sums;
+}
+
+/// The share of a still pose's snow that shows through a clip, with a raster for each tick.
+double kept_through(const character& who, const clip& motion, shelter_grid grid = {}) {
+    CAPTURE(who.name, motion.name);
+    const retention sums = measure_retention(who, motion, grid, 16);
     // The figure must not come from piling snow where a still pose has none.
-    CHECK(moving < 1.1 * still);
-    CHECK(over_cap < 0.25 * moving);
-    return moving / still;
+    CHECK(sums.moving < 1.1 * sums.still);
+    CHECK(sums.over_cap < 0.25 * sums.moving);
+    return sums.moving / sums.still;
+}
+
+void print_retention(const character& who, const clip& motion) {
+    for (const std::size_t rate : {16U, 60U}) {
+        const retention sums = measure_retention(who, motion, {}, rate);
+        WARN(who.name << ", " << motion.name << ", " << rate
+                      << " rasters a second: " << 100 * sums.moving / sums.still << "% kept, "
+                      << 100 * (sums.moving - sums.over_cap) / sums.still << "% within the cap");
+    }
+}
+
+/// Whether the corpus is missing, in which case the test says that it was skipped.
+bool skipped_without_corpus() {
+    const bool missing = corpus_file("real").empty();
+    if (missing) WARN("skipped: RIGCOAT_CORPUS is not set");
+    return missing;
 }
 
 }  // namespace
@@ -56,7 +87,7 @@ TEST_CASE("snow rides with the mannequin's walk", "[SNOW-10][SNOW-11]") {
 }
 
 TEST_CASE("snow rides with real characters", "[SNOW-10][SNOW-11]") {
-    if (corpus_file("real").empty()) return;
+    if (skipped_without_corpus()) return;
     const character cesium = load_character(corpus_file("real/Khronos_CesiumMan.glb"));
     const character clips = load_character(corpus_file("real/M2M_Mannequin_Clips.glb"));
     CHECK(kept_through(cesium, cesium.clips.at(0)) >= 0.75);
@@ -64,8 +95,17 @@ TEST_CASE("snow rides with real characters", "[SNOW-10][SNOW-11]") {
     CHECK(kept_through(clips, find_clip(clips, "Idle_Loop")) >= 0.90);
 }
 
+TEST_CASE("how much snow rides with real characters, at 16 and 60 rasters a second", "[.figures]") {
+    if (skipped_without_corpus()) return;
+    const character cesium = load_character(corpus_file("real/Khronos_CesiumMan.glb"));
+    const character clips = load_character(corpus_file("real/M2M_Mannequin_Clips.glb"));
+    print_retention(cesium, cesium.clips.at(0));
+    print_retention(clips, find_clip(clips, "Walk_Loop"));
+    print_retention(clips, find_clip(clips, "Idle_Loop"));
+}
+
 TEST_CASE("snow lies on a horse's back", "[SNOW-8]") {
-    if (corpus_file("real").empty()) return;
+    if (skipped_without_corpus()) return;
     const character horse = load_character(corpus_file("real/M2M_Horse.glb"));
     const shelter_grid grid{256, 1};
     snow_avatar avatar(grid);

@@ -17,7 +17,8 @@ public:
     explicit cor_skinner(const character& who) : who_(who) {
         std::vector<cor_part> parts;
         for (const mesh& part : who.meshes)
-            parts.push_back({part.weights, part.positions, part.indices, part.skeleton, glm::mat4(bind_transform(who, part))});
+            parts.push_back({part.weights, part.positions, part.indices, part.skeleton,
+                             glm::mat4(bind_transform(who, part))});
         baked_ = *bake_cor_offsets(parts);
         REQUIRE(baked_.statistics.nonzero > 0);
     }
@@ -26,7 +27,10 @@ public:
         const std::vector<weld_target> targets = targets_of(frame);
         for (std::size_t m = 0; m < targets.size(); ++m) {
             const mesh& part = who_.meshes[m];
-            if (part.skinned) REQUIRE(skin_cor(targets[m].vertices, part.input(), baked_.offsets[m], bones(part, now), bones(part, before)).ok());
+            if (part.skinned)
+                REQUIRE(skin_cor(targets[m].vertices, part.input(), baked_.offsets[m], bones(part, now),
+                                 bones(part, before))
+                            .ok());
         }
     }
 
@@ -47,16 +51,19 @@ int unequal_members(const weld_frame& frame, const weld_list& list) {
     for (const weld_group& group : list.groups()) {
         const auto differ = [&](const std::vector<glm::vec3>& stream) {
             std::set<bytes> values;
-            for (const auto [m, v] : list.members(group)) values.insert(buffer_value(stream[frame.slots[m].first_vertex + v]).data);
+            for (const auto [m, v] : list.members(group))
+                values.insert(buffer_value(stream[frame.slots[m].first_vertex + v]).data);
             return static_cast<int>(values.size()) - 1;
         };
-        if ((group.welds & weld_group::positions) != 0) unequal += differ(frame.positions) + differ(frame.previous_positions);
+        if ((group.welds & weld_group::positions) != 0)
+            unequal += differ(frame.positions) + differ(frame.previous_positions);
         if ((group.welds & weld_group::normals) != 0) unequal += differ(frame.normals);
     }
     return unequal;
 }
 
-/// The seams must open by at least this much without the weld, under each kind of skinning, and close with it.
+/// The seams must open by at least this much without the weld, under each kind of skinning, and close with
+/// it.
 void check_seams_close(const character& who, double least_gap_mm) {
     const pose rest = node_pose(who);
     const weld_list list = seams_between(grid_meshes(who, rest)).list;
@@ -68,13 +75,21 @@ void check_seams_close(const character& who, double least_gap_mm) {
             const pose &now = poses[p].nodes, &before = poses[(p + 1) % poses.size()].nodes;
             weld_frame frame = skinned_frame(who, now, before);
             if (cor) about_centres.skin(frame, now, before);
-            for (const weld_group& group : list.groups()) gap_mm = std::max(gap_mm, 1000 * group_gap(frame, list.members(group)));
+            for (const weld_group& group : list.groups())
+                gap_mm = std::max(gap_mm, 1000 * group_gap(frame, list.members(group)));
             REQUIRE(apply_weld(targets_of(frame), list).ok());
             CHECK(unequal_members(frame, list) == 0);
         }
         CAPTURE(who.name, cor);
         CHECK(gap_mm > least_gap_mm);
     }
+}
+
+/// Whether the corpus is missing, in which case the test says that it was skipped.
+bool skipped_without_corpus() {
+    const bool missing = corpus_file("real").empty();
+    if (missing) WARN("skipped: RIGCOAT_CORPUS is not set");
+    return missing;
 }
 
 }  // namespace
@@ -84,19 +99,20 @@ TEST_CASE("the mannequin's seams open without the weld and close with it", "[wel
 }
 
 TEST_CASE("real seams open without the weld and close with it", "[weld][corpus][WELD-16][WELD-17]") {
-    if (corpus_file("forms").empty()) return;
+    if (skipped_without_corpus()) return;
     check_seams_close(load_character(corpus_file("forms/horse3_mismatch.glb")), 5);
     check_seams_close(load_character(corpus_file("forms/mixed_outfit.glb")), 0.2);
 }
 
 TEST_CASE("group counts match an independent reader's", "[weld][corpus][WELD-12]") {
-    if (corpus_file("expected.json").empty()) return;
+    if (skipped_without_corpus()) return;
     const auto expected = nlohmann::json::parse(std::ifstream(corpus_file("expected.json")));
     REQUIRE(!expected.empty());
     for (const auto& [file, counts] : expected.items()) {
         const character who = load_character(corpus_file(file));
         INFO(file);
-        CHECK(seams_between(grid_meshes(who, node_pose(who))).groups == counts["weld_groups"].get<std::size_t>());
+        CHECK(seams_between(grid_meshes(who, node_pose(who))).groups ==
+              counts["weld_groups"].get<std::size_t>());
     }
 }
 

@@ -17,6 +17,7 @@ if get_option('b_sanitize') == 'none' and not meson.is_cross_build()
   if with_tsan
     test('weld worker under ThreadSanitizer', setarch, args: ['-R', worker], timeout: 300)
   else
+    warning('The weld worker test runs without ThreadSanitizer, which needs -fsanitize=thread and `setarch -R`.')
     test('weld worker', worker, timeout: 300)
   endif
 endif

@@ -17,8 +17,8 @@ int main() {
     std::vector<snow_support> support(grid.texel_count());
     const snow_field field{grid, texels, support};
     snow_clock clock;
-    // Scratch, which every avatar can share.
-    std::vector<std::uint32_t> raster;
+    // Working memory, which every avatar can share.
+    std::vector<std::uint32_t> scratch;
     std::vector<snow_landing> landings(grid.texel_count());
 
     // With no tags it is all tag 0. A skinned mesh tags each vertex with its heaviest joint.
@@ -28,12 +28,12 @@ int main() {
 
     for (std::uint64_t time = 0; time <= 60'000'000; time += 33'333, before = now) {
         now[3] = {0.1F * std::sin(1e-6F * static_cast<float>(time)), 1.2F, 0, 1};
-        raster.assign(grid.texel_count(), 0);
+        scratch.assign(grid.texel_count(), 0);
         const snow_motion motion = make_snow_motion(before, now, up_axis::y);
         const snow_step step = advance_snow_clock(clock, time, {.snowfall = 1, .open_sky = 1}, *rules);
-        if (!raster_shelter(raster, grid, {tray, triangles},
+        if (!raster_shelter(scratch, grid, {tray, triangles},
                             *make_shelter_transform(grid, {.placement = now})) ||
-            !rebase_snow(field, raster, {&motion, 1}, *rules, landings) || !tick_snow(field, step, *rules))
+            !rebase_snow(field, scratch, {&motion, 1}, *rules, landings) || !tick_snow(field, step, *rules))
             return 1;
     }
 

@@ -46,8 +46,8 @@ void main() {
         // The last pass overwrites the state, so its stencil reads this copy.
         landings[3u * texel] = old.x;
     } else if ((old.x | old.y) >> 16 != 0u) {
-        uint parts = support[texel].y;
+        uint tags = support[texel].y;
         // Covered snow is booked as lost here, and the last pass takes back what was kept of it.
-        book(REBASED, carry(at, old.x, parts & 0xFFFFu) + carry(at, old.y, parts >> 16));
+        book(REBASED, carry(at, old.x, tags & 0xFFFFu) + carry(at, old.y, tags >> 16));
     }
 }

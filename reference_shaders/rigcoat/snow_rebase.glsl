@@ -10,7 +10,7 @@
 uint rigcoat_load_snow_raster(uint texel);
 // The grip that rigcoat_snow_grip gave for the new surface.
 uint rigcoat_load_snow_grip(uint texel);
-// The object of one of this map's parts.
+// The object of one of this map's tags.
 uint rigcoat_load_snow_object(uint tag);
 // Adds to a texel's new depth, atomically.
 void rigcoat_land_snow(uint texel, uint depth);

@@ -212,9 +212,9 @@ expectation rebase(const buffers& in) {
                   heights, tags, caps_of(heights, width_of(grid), r)};
     for (std::size_t k = 0; k < window.count(); ++k) {
         const shelter_texel texel = old.values.at(k);
-        const snow_support tags = old_support.values.at(k);
-        moved.carry(window.column(k), window.row(k), texel.height, texel.depth, tags.tag);
-        moved.carry(window.column(k), window.row(k), texel.under_height, texel.under_depth, tags.under_tag);
+        const snow_support held = old_support.values.at(k);
+        moved.carry(window.column(k), window.row(k), texel.height, texel.depth, held.tag);
+        moved.carry(window.column(k), window.row(k), texel.under_height, texel.under_depth, held.under_tag);
     }
 
     patch<shelter_texel> state(window);

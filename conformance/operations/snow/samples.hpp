@@ -38,7 +38,7 @@ struct sample {
 /// One row of texels from the middle of the finest grid, where u is 40 and v is 40.
 sample row_of(texels state);
 
-/// Snowy hills with ledges, holes and several parts, which then move a little.
+/// Snowy hills with ledges, holes and several tags, which then move a little.
 sample hills(generator& random, shelter_grid grid, snow_window window);
 /// Any bits at all, though near enough to each other that texels interact.
 sample noise(generator& random, shelter_grid grid, snow_window window);

@@ -49,8 +49,8 @@ reply answer_clock(const buffers& in) {
 
 result<snow_ledger> rebase_request(snow_request& map, std::span<const snow_motion> motions,
                                    const snow_rules& rules) {
-    std::vector<snow_landing> scratch(map.raster.size(), {~0U, ~0U, ~0U});
-    return rebase_snow(map.store.field(), map.raster, motions, rules, scratch);
+    std::vector<snow_landing> landings(map.raster.size(), {~0U, ~0U, ~0U});
+    return rebase_snow(map.store.field(), map.raster, motions, rules, landings);
 }
 
 reply answer_cap(const buffers& in) {

@@ -50,7 +50,7 @@ uint rigcoat_shelter_scratch_tag(uint word) {
     return word & 0xFFFFu;
 }
 
-float rigcoat_shelter_height_metres(uint height) {
+float rigcoat_shelter_height_m(uint height) {
     return float(height) * rigcoat_shelter_height_unit - 1.0f;
 }
 

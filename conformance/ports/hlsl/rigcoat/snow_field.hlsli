@@ -12,16 +12,16 @@
 uint rigcoat_load_snow_rule(uint word);
 
 // Words of the rules.
-static const uint rigcoat_snow_max_depth = 0u;
-static const uint rigcoat_snow_ledge = 2u;
-static const uint rigcoat_snow_match_height = 3u;
-static const uint rigcoat_snow_cling = 4u;
-static const uint rigcoat_snow_visible_depth = 5u;
-static const uint rigcoat_snow_slide_start = 16u;
-static const uint rigcoat_snow_slide_end = 17u;
-static const uint rigcoat_snow_repose = 18u;
-static const uint rigcoat_snow_first_ring = 19u;
-static const uint rigcoat_snow_rings = 26u;
+static const uint rigcoat_snow_max_depth_word = 0u;
+static const uint rigcoat_snow_ledge_word = 2u;
+static const uint rigcoat_snow_match_height_word = 3u;
+static const uint rigcoat_snow_cling_word = 4u;
+static const uint rigcoat_snow_visible_depth_word = 5u;
+static const uint rigcoat_snow_slide_start_word = 16u;
+static const uint rigcoat_snow_slide_end_word = 17u;
+static const uint rigcoat_snow_repose_word = 18u;
+static const uint rigcoat_snow_first_ring_word = 19u;
+static const uint rigcoat_snow_rings_word = 26u;
 
 // The k of a texel 80 × 2^k wide.
 uint rigcoat_detail_snow_scale(rigcoat_shelter_map map) {
@@ -38,8 +38,8 @@ uint rigcoat_detail_texel_index(rigcoat_shelter_map map, int2 at) {
 
 // The greatest step in height between neighbours in a row that is still one surface. Spec: SNOW-5.
 uint rigcoat_detail_snow_reach(rigcoat_shelter_map map) {
-    return rigcoat_load_snow_rule(rigcoat_snow_ledge) +
-           (rigcoat_shelter_texel_width(map) * rigcoat_load_snow_rule(rigcoat_snow_slide_end) >> 8);
+    return rigcoat_load_snow_rule(rigcoat_snow_ledge_word) +
+           (rigcoat_shelter_texel_width(map) * rigcoat_load_snow_rule(rigcoat_snow_slide_end_word) >> 8);
 }
 
 bool rigcoat_detail_heights_match(uint a, uint b, uint reach) {

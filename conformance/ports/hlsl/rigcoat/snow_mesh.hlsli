@@ -25,7 +25,7 @@ uint rigcoat_detail_snow_top_at(rigcoat_shelter_map map, int2 at) {
 
 bool rigcoat_is_snowy(rigcoat_shelter_map map, int2 at) {
     uint top = rigcoat_detail_snow_top_at(map, at);
-    return (top & 0xFFFFu) != 0u && top >> 16 > rigcoat_load_snow_rule(rigcoat_snow_visible_depth);
+    return (top & 0xFFFFu) != 0u && top >> 16 > rigcoat_load_snow_rule(rigcoat_snow_visible_depth_word);
 }
 
 // A bit for each direction in which a snowy texel has a rim vertex.

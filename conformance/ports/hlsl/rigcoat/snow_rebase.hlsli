@@ -12,12 +12,12 @@
 uint rigcoat_load_snow_raster(uint texel);
 // The grip that rigcoat_snow_grip gave for the new surface.
 uint rigcoat_load_snow_grip(uint texel);
-// The object of one of this map's parts.
-uint rigcoat_load_snow_object(uint part);
+// The object of one of this map's tags.
+uint rigcoat_load_snow_object(uint tag);
 // Adds to a texel's new depth, atomically.
 void rigcoat_land_snow(uint texel, uint depth);
 // Raises a texel's two words of covered snow to at least these, atomically.
-void rigcoat_bury_snow(uint texel, uint height_and_depth, uint height_and_part);
+void rigcoat_bury_snow(uint texel, uint height_and_depth, uint height_and_tag);
 
 uint rigcoat_detail_raster_at(rigcoat_shelter_map map, int2 at) {
     if (!rigcoat_detail_on_grid(map, at)) return 0u;
@@ -47,16 +47,17 @@ uint rigcoat_snow_cap(rigcoat_shelter_map map, int2 at) {
     uint u = rigcoat_detail_snow_tangent(map, at, int2(1, 0), height);
     uint v = rigcoat_detail_snow_tangent(map, at, int2(0, 1), height);
     uint slope = rigcoat_detail_small_isqrt(u * u + v * v);
-    uint start = rigcoat_load_snow_rule(rigcoat_snow_slide_start);
-    uint end = rigcoat_load_snow_rule(rigcoat_snow_slide_end);
+    uint start = rigcoat_load_snow_rule(rigcoat_snow_slide_start_word);
+    uint end = rigcoat_load_snow_rule(rigcoat_snow_slide_end_word);
     if (slope >= end) return 0u;
-    uint cap =
-        rigcoat_load_snow_rule(rigcoat_snow_max_depth) * min((end - slope) * 256u / (end - start), 256u) >> 8;
+    uint cap = rigcoat_load_snow_rule(rigcoat_snow_max_depth_word) *
+                   min((end - slope) * 256u / (end - start), 256u) >>
+               8;
 
-    uint first = rigcoat_snow_first_ring + rigcoat_detail_snow_scale(map);
+    uint first = rigcoat_snow_first_ring_word + rigcoat_detail_snow_scale(map);
     for (uint k = rigcoat_load_snow_rule(first); k < rigcoat_load_snow_rule(first + 1u); ++k) {
-        uint ring = rigcoat_load_snow_rule(rigcoat_snow_rings + 2u * k);
-        uint drop = rigcoat_load_snow_rule(rigcoat_snow_rings + 2u * k + 1u);
+        uint ring = rigcoat_load_snow_rule(rigcoat_snow_rings_word + 2u * k);
+        uint drop = rigcoat_load_snow_rule(rigcoat_snow_rings_word + 2u * k + 1u);
         if (ring >> 16 >= cap) break;
         int2 offset = int2(ring & 255u, (ring >> 8) & 255u);
         uint lowest = min(rigcoat_detail_lowest_around(map, at, offset),
@@ -96,7 +97,7 @@ uint4 rigcoat_detail_snow_weights(rigcoat_shelter_map map, int2 point_, uint hei
         int2 at = (point_ >> 8) + int2(k & 1, k >> 1);
         uint word = rigcoat_detail_raster_at(map, at);
         if (rigcoat_detail_heights_match(word >> 16, height,
-                                         rigcoat_load_snow_rule(rigcoat_snow_match_height)) &&
+                                         rigcoat_load_snow_rule(rigcoat_snow_match_height_word)) &&
             rigcoat_load_snow_object(word & 0xFFFFu) == object) {
             uint grip = rigcoat_load_snow_grip(rigcoat_detail_texel_index(map, at));
             weights[k] = (rigcoat_detail_corner_area(point_, k) * grip + 255u) >> 8;
@@ -107,13 +108,13 @@ uint4 rigcoat_detail_snow_weights(rigcoat_shelter_map map, int2 point_, uint hei
 
 // Moves one slot's snow, and returns how much of it did not land on top. Spec: SNOW-10 to SNOW-13.
 uint rigcoat_carry_snow(rigcoat_shelter_map map, int2 at, int3 shift, uint old_height, uint depth,
-                        uint part) {
+                        uint tag) {
     uint height = uint(int(old_height) + shift.z);
     if (old_height == 0u || height - 1u >= 65535u) return depth;
     int2 nearest = at + sign(shift.xy) * ((abs(shift.xy) + 128) >> 8);
     uint cover = rigcoat_detail_raster_at(map, nearest);
     bool covered = cover >> 16 > height;
-    uint object = rigcoat_load_snow_object(part);
+    uint object = rigcoat_load_snow_object(tag);
 
     int2 point_ = at * 256 + shift.xy;
     uint4 weights = rigcoat_detail_snow_weights(map, point_, height, object);
@@ -121,7 +122,7 @@ uint rigcoat_carry_snow(rigcoat_shelter_map map, int2 at, int3 shift, uint old_h
     if (total == 0u || (covered && rigcoat_load_snow_object(cover & 0xFFFFu) != object)) {
         if (covered)
             rigcoat_bury_snow(rigcoat_detail_texel_index(map, nearest), height << 16 | depth,
-                              height << 16 | part);
+                              height << 16 | tag);
         return depth;
     }
 
@@ -141,7 +142,7 @@ uint rigcoat_carry_snow(rigcoat_shelter_map map, int2 at, int3 shift, uint old_h
 
 // The depth that a texel keeps of what landed on it. Spec: SNOW-14.
 uint rigcoat_settled_snow(uint landed) {
-    return min(landed, min(2u * rigcoat_load_snow_rule(rigcoat_snow_max_depth), 65535u));
+    return min(landed, min(2u * rigcoat_load_snow_rule(rigcoat_snow_max_depth_word), 65535u));
 }
 
 #endif

@@ -19,6 +19,7 @@ struct skinned_vertex {
     const mesh* part = nullptr;
     std::size_t index = 0;
     glm::vec3 bind_position{0.0F};
+    float to_centre = 0;
     float widest = 0;  ///< the furthest that its centre moves it from linear skinning, and in which pose
     std::size_t pose = 0;
 };
@@ -45,8 +46,10 @@ std::vector<skinned_vertex> widest_shifts(const subject& what, const cor_finding
     std::vector<skinned_vertex> vertices;
     for (std::size_t m = 0; m < what.who.meshes.size(); ++m) {
         const mesh& part = what.who.meshes[m];
+        const cor_mesh_findings& baked = found.meshes[m];
         for (std::size_t i = 0; part.skinned && i < part.positions.size(); ++i)
-            vertices.push_back({&part, i, found.meshes[m].bind_positions[i]});
+            vertices.push_back({&part, i, baked.bind_positions[i],
+                                glm::distance(baked.bind_positions[i], baked.centres[i])});
     }
     for (std::size_t p = 0; p < what.poses.size(); ++p) {
         what.progress("finding the most bent joints",
@@ -67,14 +70,18 @@ std::vector<std::size_t> most_bent(const std::vector<skinned_vertex>& vertices, 
         const glm::vec3 p = vertices[i].bind_position;
         return glm::vec3(std::abs(p.x), p.y, p.z);
     };
+    const auto main_joint = [&](std::size_t i) {
+        return vertices[i].part->skeleton[vertices[i].part->weights[vertices[i].index].joints[0]];
+    };
+    const auto alike = [&](std::size_t a, std::size_t b) {
+        return main_joint(a) == main_joint(b) || glm::distance(folded(a), folded(b)) < 0.15F * figure_size;
+    };
     std::vector<std::size_t> chosen;
     while (chosen.size() < 2) {
         float widest = 1e-4F * figure_size;
         std::optional<std::size_t> next;
         for (std::size_t i = 0; i < vertices.size(); ++i) {
-            if (vertices[i].widest <= widest) continue;
-            if (!chosen.empty() && glm::distance(folded(i), folded(chosen[0])) < 0.15F * figure_size)
-                continue;
+            if (vertices[i].widest <= widest || (!chosen.empty() && alike(i, chosen[0]))) continue;
             widest = vertices[i].widest;
             next = i;
         }
@@ -90,6 +97,18 @@ std::string joint_names(const character& who, const skinned_vertex& vertex) {
         return who.nodes[vertex.part->skeleton[record.joints[slot]]].name;
     };
     return integer_weights(record)[1] == 0 ? name(0) : name(0) + " and " + name(1);
+}
+
+/// A centre lies among the vertices whose weights are like its own vertex's, so a distant one tells of a
+/// fault in the rig.
+void warn_of_stray_weights(section& out, const character& who, const std::vector<skinned_vertex>& vertices,
+                           float figure_size) {
+    const auto furthest = std::ranges::max_element(vertices, {}, &skinned_vertex::to_centre);
+    if (furthest == vertices.end() || furthest->to_centre < 0.4F * figure_size) return;
+    out.warnings.push_back("Vertex " + std::to_string(furthest->index) + " of " + furthest->part->name +
+                           " lies " + millimetres(1000.0 * furthest->to_centre) +
+                           " from its centre. Look for a stray weight: it mainly follows " +
+                           joint_names(who, *furthest) + ".");
 }
 
 render::shape about_centres(render::shape figure, const character& who, const cor_findings& found) {
@@ -126,7 +145,7 @@ gallery compare_at(const subject& what, const cor_findings& found, const skinned
     const render::shape surface = skinned_on_host(figure);
     const std::vector<glm::vec3> shifts = cor_shifts(who, found, posed.nodes);
     const map_box bounds(surface.positions, who.up);
-    const float half_height = std::clamp(7 * vertex.widest, 0.11F * bounds.size(), 0.3F * bounds.size());
+    const float half_height = std::clamp(7 * vertex.widest, 0.14F * bounds.size(), 0.3F * bounds.size());
     const glm::vec3 place = surface.positions[number] + shifts[number] / 2.0F;
     const glm::vec3 direction =
         clearest_direction(surface, place, 0.4F * half_height, who.up, [&](const glm::vec3& d) {
@@ -137,7 +156,7 @@ gallery compare_at(const subject& what, const cor_findings& found, const skinned
     const render::view camera = close_view(middle, direction, half_height, bounds.size(), who.up);
 
     const std::string moved = millimetres(1000.0 * vertex.widest);
-    gallery row{joint_names(who, vertex) + ", in " + posed.label};
+    gallery row{joint_names(who, vertex) + " (" + posed.label + ")"};
     row.pictures.push_back(pictures.take(
         "Linear", "the picture is " + millimetres(2000.0 * half_height) + " tall",
         [&] {
@@ -151,8 +170,10 @@ gallery compare_at(const subject& what, const cor_findings& found, const skinned
         [&] { return render::scene{camera, {about_centres(figure, who, found)}}; },
         in_overview ? "centres of rotation" : ""));
     row.pictures.push_back(pictures.take("Where they differ", "red is " + moved + " or more", [&] {
-        const glm::vec3 around = glm::mix(direction, glm::normalize(shifts[number]), 0.4F);
-        return render::scene{view_of_all(surface.positions, glm::normalize(around), who.up),
+        const glm::vec3 facing =
+            clearest_direction(surface, place, 0.2F * half_height, who.up,
+                               [&](const glm::vec3& d) { return glm::dot(d, surface.normals[number]); });
+        return render::scene{view_of_all(surface.positions, facing, who.up),
                              {coloured_by_shift(about_centres(figure, who, found), shifts, vertex.widest)}};
     }));
     row.legend = {{"what linear skinning loses of the outline", {lost}},
@@ -187,7 +208,9 @@ void describe(section& out, const subject& what, const cor_findings& found, stud
     std::vector<glm::vec3> bind_shape;
     bind_shape.reserve(vertices.size());
     for (const skinned_vertex& vertex : vertices) bind_shape.push_back(vertex.bind_position);
-    for (const std::size_t number : most_bent(vertices, map_box(bind_shape, what.who.up).size()))
+    const float figure_size = map_box(bind_shape, what.who.up).size();
+    warn_of_stray_weights(out, what.who, vertices, figure_size);
+    for (const std::size_t number : most_bent(vertices, figure_size))
         out.galleries.push_back(
             compare_at(what, found, vertices[number], number, out.galleries.empty(), pictures));
     if (out.galleries.empty())

@@ -69,12 +69,14 @@ public:
         }
         nlohmann::json& figures = out.figures[id];
         for (const std::string& key : keys) figures.emplace(key, nullptr);
-        if (figures.contains("warning"))
-            part.warnings.push_back("Warning: " + figures["warning"].get<std::string>() + ".");
+        if (!figures.contains("warning")) return;
+        warnings.push_back("Warning: " + figures["warning"].get<std::string>() + ".");
+        part.warnings.push_back(warnings.back());
     }
 
     report out;
     std::vector<section> sections;
+    std::vector<std::string> warnings;  ///< for the top of the page
 
 private:
     const subject& what_;
@@ -131,6 +133,7 @@ int inspect_command(const inspect_arguments& arguments) {
                   .subtitle = subtitle(what, arguments),
                   .overview_png = overview.png,
                   .overview_caption = overview.figure,
+                  .warnings = builder.warnings,
                   .sections = std::move(builder.sections),
                   .footer = "Made by rigcoat " RIGCOAT_VERSION ". Textures are not read."};
     out.figures["pictures"] = {{"count", pictures.count()}, {"device", pictures.device()}};

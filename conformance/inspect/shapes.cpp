@@ -26,6 +26,10 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
 render::shape character_shape(const character& who, const pose& nodes, meshes_shown which) {
     render::shape out{.method = render::skinning::linear};
     const auto count = [](const auto& list) { return static_cast<std::uint32_t>(list.size()); };
+    // The largest mesh is most likely the body, and gets the first stand-in colour.
+    const auto largest = static_cast<std::size_t>(
+        std::ranges::max_element(who.meshes, {}, [](const mesh& part) { return part.positions.size(); }) -
+        who.meshes.begin());
     for (std::size_t m = 0; m < who.meshes.size(); ++m) {
         const mesh& part = who.meshes[m];
         if (which == meshes_shown::skinned && !part.skinned) continue;
@@ -39,7 +43,8 @@ render::shape character_shape(const character& who, const pose& nodes, meshes_sh
         out.colours.resize(out.positions.size());
         for (const primitive& piece : part.primitives) {
             std::fill_n(out.colours.data() + first + piece.first_vertex, piece.vertex_count,
-                        render::pack_colour(shown_colour(piece.colour, m)));
+                        render::pack_colour(shown_colour(
+                            piece.colour, (m + who.meshes.size() - largest) % who.meshes.size())));
         }
     }
     out.offsets.resize(out.positions.size());

@@ -27,10 +27,15 @@ render::scene snowy_scene(const subject& what, const snow_findings& found, bool 
     if (!close) return out;
 
     const float size = stage.bounds.size();
+    glm::vec3 summit(0, 0, stage.bounds.low.z);
+    for (const glm::vec3& point : stage.surface.positions) {
+        if (to_map_axes(point, up).z >= summit.z) summit = to_map_axes(point, up);
+    }
     std::vector<glm::vec3> upper;
     for (const auto* points : {&stage.surface.positions, &snow.positions}) {
         std::ranges::copy_if(*points, std::back_inserter(upper), [&](const glm::vec3& point) {
-            return to_map_axes(point, up).z >= stage.bounds.high.z - 0.22F * size;
+            const glm::vec3 from_summit = to_map_axes(point, up) - summit;
+            return from_summit.z >= -0.22F * size && glm::length(from_summit) <= 0.33F * size;
         });
     }
     out.camera = view_of_all(upper, three_quarter_direction(stage.bounds, up, 0.4F), up);
@@ -81,10 +86,21 @@ void describe(section& out, const subject& what, const snow_findings& found, stu
 
     const std::optional<std::size_t> prop = topmost_prop(what);
     if (!prop || !pictures.problem().empty()) return;
+    // One prop may be several meshes on a joint. They lose their triangles, so that the rest keep their
+    // colours.
     subject bare = what;
-    bare.who.meshes.erase(bare.who.meshes.begin() + static_cast<std::ptrdiff_t>(*prop));
+    const int joint = what.who.nodes[what.who.meshes[*prop].node].parent;
+    std::size_t removed = 0;
+    for (mesh& part : bare.who.meshes) {
+        const bool on_joint = joint >= 0 && !part.skinned && what.who.nodes[part.node].parent == joint;
+        if (!on_joint && &part != &bare.who.meshes[*prop]) continue;
+        part.indices.clear();
+        ++removed;
+    }
     const snow_findings unsheltered = inspect_snow(bare, found.map.grid, {.seconds = found.seconds});
-    const std::string without = "without “" + what.who.meshes[*prop].name + "”";
+    const std::string without =
+        removed == 1 ? "without “" + what.who.meshes[*prop].name + "”"
+                     : "without the props on “" + what.who.nodes[static_cast<std::size_t>(joint)].name + "”";
     row.pictures.push_back(pictures.take(
         "Standing " + without, amount_of_snow(unsheltered),
         [&] { return snowy_scene(bare, unsheltered, true); }, "snow " + without));

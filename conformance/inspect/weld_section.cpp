@@ -104,7 +104,7 @@ void add_before_and_after(gallery& row, const subject& what, const weld_findings
     render::shape closed = seam_shape(what.who, std::move(frame));
     open.look.kind = closed.look.kind = render::surface::hollow;
 
-    row.heading += ", and the widest in " + posed.label;
+    row.heading += ", and the widest gap (" + posed.label + ")";
     row.pictures.push_back(pictures.take("Before the weld",
                                          "a gap of " + millimetres(found.gap_before_mm) +
                                              "; the picture is " + millimetres(2000.0 * camera.half_height) +

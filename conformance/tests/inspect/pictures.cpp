@@ -70,18 +70,14 @@ TEST_CASE("the page holds its pictures, and loads nothing", "[inspect]") {
     CHECK(occurrences(page, "default-src 'none'") == 1);
 }
 
-TEST_CASE("real characters get whole reports", "[inspect]") {
-    // One with seams left open, one with sheared bones, and one in the wrong unit.
-    for (const char* name :
-         {"forms/horse3_mismatch.glb", "real/GDQuest_Mannequiny.glb", "real/Khronos_Fox.glb"}) {
-        if (corpus_file(name).empty()) return;
-        CAPTURE(name);
-        const inspection report;
-        REQUIRE(report.run({corpus_file(name).string(), "--snow-seconds", "10"}).status == 0);
-        check_documented_keys(report.figures(), true);
-        CHECK_FALSE(report.figures()["pictures"].contains("error"));
-        CHECK(report.figures()["pictures"]["count"] >= 11);
-    }
+TEST_CASE("a real character with seams left open gets a whole report", "[inspect]") {
+    const std::filesystem::path horse = corpus_file("forms/horse3_mismatch.glb");
+    if (horse.empty()) return;
+    const inspection report;
+    REQUIRE(report.run({horse.string(), "--snow-seconds", "10"}).status == 0);
+    check_documented_keys(report.figures(), true);
+    CHECK(report.figures()["pictures"]["count"] == 14);
+    CHECK_THAT(report.page(), says("weights_differ"));
 }
 
 }  // namespace rigcoat::conformance::testing

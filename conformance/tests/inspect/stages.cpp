@@ -166,9 +166,12 @@ TEST_CASE("the fragment stage finds the shelter that the C++ does", "[inspect][S
         inspect_shelter(make_subject(make_mannequin({.umbrella = true, .detail = 1}), 1));
     const shelter_view map{found.state, found.grid};
     const bool ground = GENERATE(false, true);
-    // A distant camera lights every point of a level sheet alike.
+    // A distant camera lights every point of a level sheet alike. It is one triangle, since a pixel on an
+    // edge is shaded off its centre.
     render::scene from_above{{.eye = {0, 200, 0}, .target = {0, 0, 0}, .half_height = 1, .shadows = false},
-                             {render::make_disc({0, 0, 0}, 2, up_axis::y)},
+                             {{.positions = {{-2, 0, 2}, {6, 0, 2}, {-2, 0, -6}},
+                               .normals = std::vector(3, glm::vec3(0, 1, 0)),
+                               .indices = {0, 1, 2}}},
                              found.state};
     from_above.shapes[0].look = {.kind = ground ? render::surface::wet_ground : render::surface::exposure,
                                  .map = {0, found.grid}};

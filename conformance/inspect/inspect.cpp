@@ -104,9 +104,9 @@ void add_features(report_builder& builder, const subject& what, const inspect_ar
         return inspect_snow(what, *grid,
                             {arguments.snow_seconds, arguments.loop ? arguments.clip.value_or("") : ""});
     });
+    // A clipped shelter map spoils the snow too.
     if (builder.out.figures["shelter"].contains("warning"))
-        builder.sections.back().warnings.emplace_back(
-            "The shelter map does not hold the whole avatar; see above.");
+        builder.sections.back().warnings.push_back(builder.warnings.back());
 }
 
 /// A name from a model must not steer the terminal.

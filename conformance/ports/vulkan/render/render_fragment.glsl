@@ -8,7 +8,7 @@ layout(std430, binding = 3) readonly buffer Shadow { float shadow_depths[]; };
 layout(std430, binding = 4) readonly buffer State { uvec2 state[]; };
 // clang-format on
 
-layout(location = 0) centroid in vec3 avatar_position;
+layout(location = 0) in vec3 avatar_position;
 layout(location = 1) centroid in vec3 avatar_normal;
 layout(location = 2) centroid in vec3 albedo;
 layout(location = 0) out vec4 pixel;

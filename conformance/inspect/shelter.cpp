@@ -110,7 +110,7 @@ void add_to_report(report& out, const subject& what, const shelter_findings& fou
     require_sheltered(what, export_shelter_rg32f(pairs, found.state));
     out.files["shelter.rg32f"] = to_bytes(pairs);
 
-    out.summary.push_back("shelter: " + decimal(found.footprint_m2, 2) + " m² of a " +
+    out.summary.push_back("shelter  " + decimal(found.footprint_m2, 2) + " m² of a " +
                           decimal(found.grid.side_m(), 1) + " m map; " +
                           decimal(100 * found.sheltered_share, 0) + "% of what faces up is under cover");
     if (!found.coverage.clipped) return;

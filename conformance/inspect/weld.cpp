@@ -20,11 +20,13 @@ std::vector<std::vector<weld_member>> mark_seams(weld_findings& found, const std
     };
     for (const weld_group& group : found.seams.list.groups()) {
         const auto members = found.seams.list.members(group);
-        if ((group.welds & weld_group::positions) != 0) mark({members.begin(), members.end()}, weld_verdict::similar);
+        if ((group.welds & weld_group::positions) != 0)
+            mark({members.begin(), members.end()}, weld_verdict::similar);
     }
     std::vector<weld_member> points;
     for (std::uint32_t m = 0; m < boundaries.size(); ++m) {
-        for (std::size_t p = 0; p < boundaries[m].points.size(); ++p) points.push_back({m, boundaries[m].copies_of(p)[0].vertex});
+        for (std::size_t p = 0; p < boundaries[m].points.size(); ++p)
+            points.push_back({m, boundaries[m].copies_of(p)[0].vertex});
     }
     for (const weld_pair& pair : found.seams.pairs) {
         if (pair.verdict == weld_verdict::similar) continue;
@@ -34,7 +36,8 @@ std::vector<std::vector<weld_member>> mark_seams(weld_findings& found, const std
     return measured;
 }
 
-void measure_seam_gaps(weld_findings& found, const subject& what, const std::vector<std::vector<weld_member>>& measured) {
+void measure_seam_gaps(weld_findings& found, const subject& what,
+                       const std::vector<std::vector<weld_member>>& measured) {
     for (std::size_t p = 0; p < what.poses.size() && !measured.empty(); ++p) {
         what.progress("measuring seams", static_cast<double>(p) / static_cast<double>(what.poses.size()));
         weld_frame frame = skinned_frame(what.who, what.poses[p].nodes, what.rest);
@@ -46,8 +49,10 @@ void measure_seam_gaps(weld_findings& found, const subject& what, const std::vec
             double& widest = welded ? found.gap_before_mm : found.gap_left_open_mm;
             widest = std::max(widest, gap_mm);
         }
-        if (const status welded = apply_weld(targets_of(frame), found.seams.list); !welded) throw std::logic_error(welded.message);
-        for (std::size_t n = 0; n < found.seams.groups; ++n) found.gap_after_mm = std::max(found.gap_after_mm, 1000 * group_gap(frame, measured[n]));
+        if (const status welded = apply_weld(targets_of(frame), found.seams.list); !welded)
+            throw std::logic_error(welded.message);
+        for (std::size_t n = 0; n < found.seams.groups; ++n)
+            found.gap_after_mm = std::max(found.gap_after_mm, 1000 * group_gap(frame, measured[n]));
     }
 }
 
@@ -56,14 +61,17 @@ void measure_seam_gaps(weld_findings& found, const subject& what, const std::vec
 weld_findings inspect_weld(const subject& what, const weld_options& options) {
     using enum weld_verdict;
     weld_findings found;
-    for (const weld_verdict reason : {weights_differ, dominant_differs, layered, crowded, group_full, group_conflict}) found.rejected[name_of(reason)] = 0;
+    for (const weld_verdict reason :
+         {weights_differ, dominant_differs, layered, crowded, group_full, group_conflict})
+        found.rejected[name_of(reason)] = 0;
 
     const std::vector<grid_mesh> meshes = grid_meshes(what.who, what.rest);
     const auto boundaries = boundaries_of(meshes);
     if (!boundaries) {
         // The other features can still report on a model in the wrong unit.
         const status error = boundaries.error();
-        found.error = "mesh " + what.who.meshes[error.part].name + ", vertex " + std::to_string(error.index) + ": " + error.message;
+        found.error = "mesh " + what.who.meshes[error.part].name + ", vertex " + std::to_string(error.index) +
+                      ": " + error.message;
         return found;
     }
     auto seams = discover_weld_seams(*boundaries, options);
@@ -75,16 +83,22 @@ weld_findings inspect_weld(const subject& what, const weld_options& options) {
 
 void add_to_report(report& out, const subject& /*what*/, const weld_findings& found) {
     nlohmann::json& figures = out.figures["weld"];
-    figures = {{"groups", found.seams.groups}, {"boundary_vertices", found.seams.boundary_vertices},
-               {"skipped_vertices", found.seams.skipped_vertices}, {"gap_before_mm", found.gap_before_mm},
-               {"gap_after_mm", found.gap_after_mm}, {"gap_left_open_mm", found.gap_left_open_mm}, {"rejected", found.rejected}};
+    figures = {{"groups", found.seams.groups},
+               {"boundary_vertices", found.seams.boundary_vertices},
+               {"skipped_vertices", found.seams.skipped_vertices},
+               {"gap_before_mm", found.gap_before_mm},
+               {"gap_after_mm", found.gap_after_mm},
+               {"gap_left_open_mm", found.gap_left_open_mm},
+               {"rejected", found.rejected}};
     if (!found.error.empty()) {
         figures["error"] = found.error;
-        out.summary.push_back("weld: not run; " + found.error);
+        out.summary.push_back("weld     not run; " + found.error);
         return;
     }
-    std::string line = "weld: " + std::to_string(found.seams.groups) + " groups";
-    if (found.seams.groups != 0) line += ", gap " + decimal(found.gap_before_mm, 3) + " mm before and " + decimal(found.gap_after_mm, 3) + " mm after";
+    std::string line = "weld     " + std::to_string(found.seams.groups) + " groups";
+    if (found.seams.groups != 0)
+        line += ", gap " + decimal(found.gap_before_mm, 3) + " mm before and " +
+                decimal(found.gap_after_mm, 3) + " mm after";
     for (const auto& [reason, count] : found.rejected) {
         if (count != 0) line += ", " + std::to_string(count) + " left open (" + reason + ")";
     }

@@ -12,8 +12,7 @@ MUTANTS = [
            "weights_encode"),
 
     Mutant("fetches-unweighted-joints", "skin.linear", "SKIN-1", "A slot without weight fetches its own matrix.",
-           "rigcoat/skin.glsl", "q.y != 0u ? j.y : used, q.z != 0u ? j.z : used, q.w != 0u ? j.w : used", "j.yzw",
-           "preskin"),
+           "passes/preskin_palettes.glsl", "if (w.y != 0.0) ", "", "preskin"),
     Mutant("normalize-of-zero", "skin.linear", "SKIN-6", "normalize() is called on a zero vector.",
            "rigcoat/skin.glsl", "squared >= uintBitsToFloat(0x03800000u)", "true", "preskin"),
     Mutant("directions-are-translated", "skin.linear", "SKIN-3", "A normal is given w = 1.",

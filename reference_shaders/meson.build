@@ -1,6 +1,6 @@
 fs = import('fs')
 spirv = []
-foreach shader : shaders
+foreach shader : with_vulkan ? shaders : []
   # A compute shader goes by its stem; other stages keep their suffix.
   name = fs.name(shader).endswith('.comp') ? fs.stem(shader) : fs.name(shader)
   spirv += custom_target(name + '.spv',

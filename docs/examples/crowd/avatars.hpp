@@ -63,6 +63,7 @@ struct avatar {
     glm::vec3 chest{0.0F};            ///< in the world
     std::uint32_t pixels = 0;         ///< its height on the screen
     bool own = false, resting = false;
+    bool has_umbrella = false;  ///< or anything else that can move over lying snow
 };
 
 struct world {

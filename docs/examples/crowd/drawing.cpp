@@ -50,19 +50,17 @@ void add_bodies(std::vector<render::draw>& draws, const world& now, const bodies
 }
 
 /// Only the device knows how large a snow mesh is, so each is an indirect draw.
-void add_snow(std::vector<render::draw>& draws, const world& now, const weather& sky) {
-    std::size_t job = 0;
-    for (const shelter_slot& slot : sky.slots) {
-        if (!slot.in_use()) continue;
-        const vulkan::snow_meshes& meshes = sky.memory->meshes;
+void add_snow(std::vector<render::draw>& draws, const world& now, const weather& sky,
+              const std::vector<snow_mesh_job>& jobs, const vulkan::snow_meshes& meshes) {
+    for (std::size_t job = 0; job < jobs.size(); ++job) {
         draws.push_back({.look = {.kind = render::surface::snow,
                                   .colour = glm::vec3(0.92F),
-                                  .placement = now.avatars[slot.avatar].placement},
+                                  .placement = now.avatars[sky.wearer(jobs[job].map)].placement},
                          .positions = meshes.positions,
                          .normals = meshes.normals,
                          .indices = meshes.indices,
                          .indirect = meshes.draws,
-                         .indirect_offset = job++ * sizeof(vulkan::snow_draw)});
+                         .indirect_offset = job * sizeof(vulkan::snow_draw)});
     }
 }
 
@@ -79,7 +77,10 @@ drawing::drawing(vulkan::device& gpu, const render::view& camera, std::uint32_t 
 void drawing::record(vulkan::commands& cmd, const world& now, const bodies& skinned, const weather& sky) {
     std::vector draws{ground_};
     add_bodies(draws, now, skinned);
-    add_snow(draws, now, sky);
+    if (sky.memory) {
+        add_snow(draws, now, sky, sky.frame.meshes, sky.memory->meshes);
+        add_snow(draws, now, sky, sky.frame.covered, sky.memory->covered);
+    }
     if (now.snowing) {
         const float fallen = std::fmod(static_cast<float>(now.microseconds) * 1e-6F, flake_period_m);
         draws.emplace_back(flakes_).look.placement = glm::translate(glm::mat4(1), {0, -fallen, 0});

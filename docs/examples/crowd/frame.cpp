@@ -55,6 +55,9 @@ void record_frame(vulkan::commands& cmd, const bodies& skinned, const weather& s
 
         cmd.barrier(compute, compute);  // the mesh reads the new depths, and reuses the update's scratch
         record_snow_meshes(cmd, sky.memory->snow, sky.memory->meshes);
+
+        cmd.barrier(compute, compute);  // a map's two meshes number their vertices in the same scratch
+        record_snow_meshes(cmd, sky.memory->snow, sky.memory->covered);
     }
     cmd.barrier(compute, graphics);  // draws read vertices, indices, indirect commands and the maps
 }

@@ -1,4 +1,5 @@
 // Plays the story without a window, and writes its frames. Read frame.cpp next.
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <string>
@@ -32,7 +33,8 @@ void play(const vulkan::device_options& device, const std::filesystem::path& fol
         gpu.submit([&](vulkan::commands& cmd) {
             record_frame(cmd, skinned, sky);
             if (pictured) picture.record(cmd, now, skinned, sky);
-            passes = cmd.passes().size();
+            passes =
+                cmd.passes().size() - static_cast<std::size_t>(std::ranges::count(cmd.passes(), "barrier"));
         });
 
         if (pictured) {

@@ -53,7 +53,8 @@ conformance::render::view story::camera() {
 }
 
 snow_options story::quick_snow() {
-    return {.fall_rate_m_per_s = 0.02F,
+    return {.visible_depth_m = 0.003F,  // more than one frame's fall, which would whiten a swinging leg
+            .fall_rate_m_per_s = 0.02F,
             .cover_melt_rate_m_per_s = 0.012F,
             .indoor_melt_rate_m_per_s = 0.07F,
             .creep_rate_m_per_s = 0.002F,
@@ -75,7 +76,7 @@ world story::at(int frame) const {
 
     avatar& own = now.avatars[holder];
     own = pose_avatar(with_umbrella_, umbrella_, "idle", seconds, {0.1F, 0, 0.5F}, 0.35F);
-    own.own = true;
+    own.own = own.has_umbrella = true;
     const float rib = glm::mix(0.1F, 1.0F, progress(frame, umbrella_opens, umbrella_is_open));
     own.joints.back() = glm::scale(own.joints.back(), {rib, std::sqrt(4 - 3 * rib * rib), rib});
 

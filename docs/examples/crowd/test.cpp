@@ -1,5 +1,5 @@
 // Plays the story once, holds every frame to the C++, and then looks for each beat in the figures. Only this
-// test reads anything back. With RIGCOAT_VALIDATE=1 a missing barrier makes the submission throw.
+// test reads anything back. With RIGCOAT_VALIDATE=1 a hazard makes the submission throw.
 #include <algorithm>
 
 #include "drawing.hpp"
@@ -12,7 +12,7 @@ namespace rigcoat::example {
 namespace {
 
 struct avatar_figures {
-    std::uint32_t vertices = 0, groups = 0, map_size = 0, snow_indices = 0;
+    std::uint32_t vertices = 0, groups = 0, map_size = 0, snow_indices = 0, covered_indices = 0;
     float unwelded_gap_m = 0;
     bool drawn = false;
     double snow_ml = 0, covered_ml = 0, shed_ml = 0;
@@ -48,12 +48,27 @@ public:
             if (draws) picture_.record(cmd, now, skinned_, sky_);
             figures.passes = cmd.passes();
         });
+        // Each pass needs the one before it. The layer sees no hazard between two passes that both write a
+        // buffer, or after one that writes only by atomics, so those barriers are checked here.
+        const auto both_passes = [](const auto& a, const auto& b) {
+            return a != "barrier" && b != "barrier";
+        };
+        REQUIRE(std::ranges::adjacent_find(figures.passes, both_passes) == figures.passes.end());
+        std::erase(figures.passes, "barrier");
         figures.holds_memory = sky_.memory.has_value();
         if (draws) figures.white_pixels = count_white(picture_.read());
 
         const auto captured = check_bodies(now, figures);
-        if (sky_.memory) check_weather(now, captured, figures);
-        if (sky_.memory && frame % 4 == 0) check_snow_meshes();
+        if (sky_.memory) {
+            check_weather(now, captured, figures);
+            const auto top = check_meshes(sky_.frame.meshes, sky_.memory->meshes, snow_layer::top, frame);
+            const auto under =
+                check_meshes(sky_.frame.covered, sky_.memory->covered, snow_layer::under, frame);
+            for (std::size_t who = 0; who < max_avatars; ++who) {
+                figures.of[who].snow_indices = top[who];
+                figures.of[who].covered_indices = under[who];
+            }
+        }
         return figures;
     }
 
@@ -94,8 +109,6 @@ private:
         const vulkan::snow_crowd& snow = sky_.memory->snow;
         const auto state = gpu_.read<shelter_texel>(snow.state, snow.state.size / sizeof(shelter_texel));
         const auto support = gpu_.read<snow_support>(snow.support, state.size());
-        const auto draws = gpu_.read<vulkan::snow_draw>(sky_.memory->meshes.draws, max_avatars);
-        std::size_t job = 0;
         for (const shelter_slot& slot : sky_.slots) {
             if (!slot.in_use()) continue;
             INFO("avatar " << slot.avatar);
@@ -106,10 +119,6 @@ private:
             REQUIRE(std::ranges::equal(slot.map.in(std::span(support)), expected.support));
 
             avatar_figures& of = figures.of[slot.avatar];
-            of.snow_indices = draws[job++].command.indexCount;
-            REQUIRE(of.snow_indices ==
-                    must(measure_snow_mesh(expected.grid, expected.texels, sky_.rules)).indices);
-
             std::vector<shelter_texel> covered(texels.begin(), texels.end());
             for (shelter_texel& texel : covered) texel.depth = 0;
             const auto ml = [](std::uint64_t volume) {
@@ -123,22 +132,35 @@ private:
         }
     }
 
-    void check_snow_meshes() {
-        const vulkan::snow_meshes& meshes = sky_.memory->meshes;
-        const auto positions = gpu_.read<glm::vec3>(meshes.positions, meshes.positions.size / 12);
-        const auto indices = gpu_.read<std::uint32_t>(meshes.indices, meshes.indices.size / 4);
-        auto job = sky_.frame.meshes.begin();
-        for (const shelter_slot& slot : sky_.slots) {
-            if (!slot.in_use()) continue;
-            const mirror& from = mirrors_[slot.avatar];
-            const snow_mesh_size size = must(measure_snow_mesh(from.grid, from.texels, sky_.rules));
+    /// Returns the indices that each avatar draws.
+    std::array<std::uint32_t, max_avatars> check_meshes(const std::vector<snow_mesh_job>& jobs,
+                                                        const vulkan::snow_meshes& meshes, snow_layer layer,
+                                                        int frame) {
+        const bool whole = frame % 4 == 0;
+        const auto draws = gpu_.read<vulkan::snow_draw>(meshes.draws, jobs.size());
+        const auto positions =
+            gpu_.read<glm::vec3>(meshes.positions, whole ? jobs.size() * jobs.at(0).max_vertices : 1);
+        const auto indices =
+            gpu_.read<std::uint32_t>(meshes.indices, whole ? jobs.size() * jobs.at(0).max_indices : 1);
+        std::array<std::uint32_t, max_avatars> drawn{};
+        for (std::size_t job = 0; job < jobs.size(); ++job) {
+            const std::uint32_t who = sky_.wearer(jobs[job].map);
+            const mirror& from = mirrors_[who];
+            const snow_mesh_size size = must(measure_snow_mesh(from.grid, from.texels, sky_.rules, layer));
+            const VkDrawIndexedIndirectCommand& draw = draws[job].command;
+            drawn[who] = draw.indexCount;
+            REQUIRE(draw.indexCount == size.indices);
+            if (!whole) continue;
+
             std::vector<glm::vec3> points(size.vertices), normals(size.vertices);
             std::vector<std::uint32_t> corners(size.indices);
-            must(build_snow_mesh({points, normals, corners}, from.grid, from.texels, sky_.rules, up_axis::y));
-            REQUIRE(within(points, std::span(positions).subspan(job->first_vertex, size.vertices), 0));
-            REQUIRE(std::ranges::equal(corners, std::span(indices).subspan(job->first_index, size.indices)));
-            ++job;
+            must(build_snow_mesh({points, normals, corners}, from.grid, from.texels, sky_.rules, up_axis::y,
+                                 layer));
+            const auto first_vertex = static_cast<std::size_t>(draw.vertexOffset);
+            REQUIRE(within(points, std::span(positions).subspan(first_vertex, size.vertices), 0));
+            REQUIRE(std::ranges::equal(corners, std::span(indices).subspan(draw.firstIndex, size.indices)));
         }
+        return drawn;
     }
 
     vulkan::device gpu_;
@@ -185,6 +207,7 @@ void the_umbrella_opens(const recording& at) {
     const double before = holder(story::umbrella_opens).snow_ml;
     CHECK(holder(story::umbrella_opens).covered_ml < 0.2 * before);
     CHECK(holder(story::umbrella_is_open).covered_ml > 0.5 * before);
+    CHECK(holder(story::umbrella_is_open).covered_indices > holder(story::umbrella_opens).snow_indices / 2);
     CHECK(holder(story::weather_stops).covered_ml < 0.05 * before);
     CHECK(holder(story::weather_stops).snow_ml > 10 * before);
 }
@@ -219,7 +242,7 @@ void the_weather_stops(const recording& at) {
     using names = std::vector<std::string>;
     CHECK(at[story::weather_stops].passes == names{"preskin", "weld_apply", "shelter_raster", "snow_cap",
                                                    "snow_carry", "snow_settle", "snow_mesh_count",
-                                                   "snow_mesh_emit"});
+                                                   "snow_mesh_emit", "snow_mesh_count", "snow_mesh_emit"});
     int frame = story::weather_stops;
     while (at[frame].holds_memory) ++frame;
     for (const avatar_figures& last : at[frame - 1].of) {

@@ -11,13 +11,14 @@ constexpr std::uint32_t spare_bytes_per_texel = sizeof(shelter_texel) + sizeof(s
 constexpr std::uint32_t bytes_per_texel = 12 + snow_bytes_per_texel + spare_bytes_per_texel;
 
 /// Room for a snow mesh over a quarter of a large map. One that needs more is not drawn.
-snow_mesh_job mesh_job(std::uint32_t number, shelter_map map) {
+snow_mesh_job mesh_job(std::uint32_t number, shelter_map map, snow_layer layer) {
     constexpr std::uint32_t vertices = 2 * 128 * 128, indices = 6 * 128 * 128;
     return {.map = map,
             .first_vertex = number * vertices,
             .max_vertices = vertices,
             .first_index = number * indices,
-            .max_indices = indices};
+            .max_indices = indices,
+            .layer = static_cast<std::uint32_t>(layer)};
 }
 
 }  // namespace
@@ -42,6 +43,7 @@ void weather::plan(vulkan::device& gpu, const world& now, const bodies& skinned)
     memory->scene.batch_count = plan_shelter_draws(frame.draws);
     memory->update.job_count = count(frame.jobs);
     memory->meshes.job_count = count(frame.meshes);
+    memory->covered.job_count = count(frame.covered);
 }
 
 void weather::record_uploads(vulkan::commands& cmd) const {
@@ -50,6 +52,7 @@ void weather::record_uploads(vulkan::commands& cmd) const {
     cmd.update(memory->update.motions, frame.motions);
     cmd.update(memory->update.jobs, frame.jobs);
     cmd.update(memory->meshes.jobs, frame.meshes);
+    cmd.update(memory->covered.jobs, frame.covered);
 
     const auto clear = [&cmd](const vulkan::buffer& buffer, shelter_map map, std::size_t texel_bytes) {
         cmd.fill(buffer, 0, map.first_texel * texel_bytes, map.grid.texel_count() * texel_bytes);
@@ -59,6 +62,10 @@ void weather::record_uploads(vulkan::commands& cmd) const {
         clear(memory->snow.state, map, sizeof(shelter_texel));
         clear(memory->snow.support, map, sizeof(snow_support));
     }
+}
+
+std::uint32_t weather::wearer(shelter_map map) const {
+    return std::ranges::find(slots, map, &shelter_slot::map)->avatar;
 }
 
 /// Decides who has a map, and which maps are drawn.
@@ -110,7 +117,9 @@ void weather::plan_map(const shelter_slot& slot, tracked& state, const world& no
     } else if (step.due()) {
         frame.jobs.push_back({.map = slot.map, .step = step});
     }
-    frame.meshes.push_back(mesh_job(count(frame.meshes), slot.map));
+    frame.meshes.push_back(mesh_job(count(frame.meshes), slot.map, snow_layer::top));
+    if (who.has_umbrella)
+        frame.covered.push_back(mesh_job(count(frame.covered), slot.map, snow_layer::under));
 }
 
 /// Lists an avatar's meshes for the raster, and how each joint has moved since the last one.
@@ -142,7 +151,7 @@ weather::buffers weather::allocate(vulkan::device& gpu, const bodies& skinned) c
     const auto table = [&gpu] { return gpu.create_buffer(table_bytes); };
     const auto per_texel = [&gpu](std::size_t bytes) { return gpu.create_buffer(bytes * max_texels); };
     std::vector<snow_mesh_job> rooms;
-    for (std::uint32_t i = 0; i < max_avatars; ++i) rooms.push_back(mesh_job(i, {}));
+    for (std::uint32_t i = 0; i < max_avatars; ++i) rooms.push_back(mesh_job(i, {}, snow_layer::top));
     return {.scene = {.maps = table(),
                       .draws = table(),
                       .positions = skinned.streams.positions,
@@ -154,6 +163,7 @@ weather::buffers weather::allocate(vulkan::device& gpu, const bodies& skinned) c
                      .landings = per_texel(sizeof(snow_landing))},
             .update = {.jobs = table(), .motions = table(), .raster = per_texel(sizeof(std::uint32_t))},
             .meshes = vulkan::make_snow_meshes(gpu, rooms),
+            .covered = vulkan::make_snow_meshes(gpu, rooms),
             .spare = {.state = per_texel(sizeof(shelter_texel)), .support = per_texel(sizeof(snow_support))},
             .moves = table()};
 }

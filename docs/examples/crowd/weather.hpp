@@ -23,6 +23,9 @@ public:
     /// Sends them and clears what must be zero, as transfers.
     void record_uploads(vulkan::commands& cmd) const;
 
+    /// The avatar that has this map.
+    [[nodiscard]] std::uint32_t wearer(shelter_map map) const;
+
     snow_rules rules;
     std::array<shelter_slot, max_avatars> slots{};
 
@@ -33,14 +36,15 @@ public:
         std::vector<shelter_draw> draws;
         std::vector<snow_motion> motions;
         std::vector<snow_job> jobs;
-        std::vector<snow_mesh_job> meshes;  ///< one for each slot in use, in order
+        std::vector<snow_mesh_job> meshes;   ///< the top snow of every map
+        std::vector<snow_mesh_job> covered;  ///< the snow under umbrellas
     } frame;
 
     struct buffers {
         vulkan::shelter_scene scene;
         vulkan::snow_crowd snow;
         vulkan::snow_frame update;
-        vulkan::snow_meshes meshes;
+        vulkan::snow_meshes meshes, covered;
         vulkan::snow_crowd spare;  ///< holds old maps while they move
         vulkan::buffer moves;
     };

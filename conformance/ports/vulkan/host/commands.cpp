@@ -128,6 +128,7 @@ void commands::barrier(VkPipelineStageFlags before, VkPipelineStageFlags after) 
     const VkMemoryBarrier everything{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    passes_.emplace_back("barrier");
     vkCmdPipelineBarrier(handle_, before, after, 0, 1, &everything, 0, nullptr, 0, nullptr);
 }
 

@@ -110,7 +110,7 @@ private:
 class commands {
 public:
     [[nodiscard]] VkCommandBuffer handle() const { return handle_; }
-    /// The compute passes that have been dispatched, in order.
+    /// The compute passes that have been dispatched, in order, with a "barrier" for each barrier.
     [[nodiscard]] const std::vector<std::string>& passes() const { return passes_; }
 
     /// Runs at least `invocations` of a compute shader, in workgroups of the module's own size. Along each

@@ -64,8 +64,8 @@ class Headers(unittest.TestCase):
         source = "".join(f"#include <{name}>\n" for name in libraries)
         source += "#define min(a, b) ((a) < (b) ? (a) : (b))\n#define max(a, b) ((a) > (b) ? (a) : (b))\n"
         source += "".join(f"#define {name} @\n" for name in ("near", "far", "small", "interface", "pascal", "cdecl"))
-        for flags in ([], ["-DRIGCOAT_NO_SIMD"]):
-            self.assert_compiles(source + "#include <rigcoat/rigcoat.hpp>\n", *flags)
+        for flag in ("-URIGCOAT_NO_SIMD", "-DRIGCOAT_NO_SIMD"):
+            self.assert_compiles(source + "#include <rigcoat/rigcoat.hpp>\n", flag)
 
     def test_includes_run_one_way(self) -> None:
         for header in HEADERS:

@@ -97,29 +97,31 @@ template <class T, class Matrix, class WithSign>
 
 /// Three rows for a matrix that flattens space: its longest column gives one axis, and the longest part of
 /// another that is square to it gives a second. Spec: COR-19.
-inline void flatten_into(cor_bone& bone, const glm::dmat3& m) noexcept {
+inline void flatten_into(cor_bone& bone, const glm::dmat3& matrix) noexcept {
+    // Arrays, since under mingw-w64 the assertion in glm's operator[] draws a false -Warray-bounds.
+    const std::array<glm::dvec3, 3> m{matrix[0], matrix[1], matrix[2]};
     const auto squared = [](const glm::dvec3& v) { return glm::dot(v, v); };
-    glm::length_t first = 0;
-    for (glm::length_t i = 1; i < 3; ++i) first = squared(m[i]) > squared(m[first]) ? i : first;
+    std::size_t first = 0;
+    for (std::size_t i = 1; i < 3; ++i) first = squared(m[i]) > squared(m[first]) ? i : first;
     bone.scale = {};
     if (squared(m[first]) < least_squared_scale) return;
 
-    glm::dmat3 axes;
+    std::array<glm::dvec3, 3> axes{};
     axes[first] = glm::normalize(m[first]);
     const auto across = [&](const glm::dvec3& v) { return v - axes[first] * glm::dot(axes[first], v); };
-    const glm::length_t next = (first + 1) % 3, last = (first + 2) % 3;
-    const glm::length_t second = squared(across(m[next])) >= squared(across(m[last])) ? next : last;
+    const std::size_t next = (first + 1) % 3, last = (first + 2) % 3;
+    const std::size_t second = squared(across(m[next])) >= squared(across(m[last])) ? next : last;
     glm::dvec3 side = across(m[second]);
-    bone.scale[static_cast<std::size_t>(first)] = static_cast<float>(glm::length(m[first]));
+    bone.scale[first] = static_cast<float>(glm::length(m[first]));
     if (squared(side) >= least_squared_scale + 0x1p-40 * squared(m[second])) {
-        bone.scale[static_cast<std::size_t>(second)] = static_cast<float>(glm::length(side));
+        bone.scale[second] = static_cast<float>(glm::length(side));
     } else {
         side = across(std::abs(axes[first].x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0));
     }
     axes[second] = glm::normalize(side);
-    const glm::length_t third = 3 - first - second;
+    const std::size_t third = 3 - first - second;
     axes[third] = glm::cross(axes[(third + 1) % 3], axes[(third + 2) % 3]);
-    bone.rotation = quaternion_of(axes);
+    bone.rotation = quaternion_of(glm::dmat3(axes[0], axes[1], axes[2]));
 }
 
 /// Spec: COR-18 to COR-20. A matrix that is not finite gives the default bone.

@@ -15,6 +15,7 @@ config.set_quoted('RIGCOAT_VERSION', meson.project_version())
 config.set_quoted('RIGCOAT_SOURCE_DIR', meson.project_source_root())
 config.set_quoted('RIGCOAT_BUILD_DIR', meson.project_build_root())
 config.set_quoted('RIGCOAT_BIN_TO_DATA', bin_to_prefix / data_dir)
+config.set10('RIGCOAT_SANITIZED', get_option('b_sanitize') != 'none')
 configure_file(output: 'build_config.hpp', configuration: config)
 
 suite_dep = declare_dependency(include_directories: '.', dependencies: rigcoat_dep)

@@ -1,4 +1,4 @@
-# Each target is NAME.cpp. Without libFuzzer it replays corpus/NAME as an ordinary test.
+# Each target is NAME.cpp. With or without libFuzzer, it replays corpus/NAME as an ordinary test.
 fuzz_targets = [
   'gltf',
   'weights',
@@ -12,12 +12,12 @@ fuzz_targets = [
   'snow',
 ]
 
-if not with_tests and not get_option('fuzz')
+if not with_tests
   subdir_done()
 endif
 
 if get_option('fuzz')
-  driver = declare_dependency(link_args: '-fsanitize=fuzzer')
+  driver = declare_dependency(compile_args: '-fsanitize=fuzzer-no-link', link_args: '-fsanitize=fuzzer')
 else
   driver = declare_dependency(link_with: static_library('replay', 'replay.cpp', dependencies: port_dep))
 endif
@@ -28,8 +28,10 @@ foreach name : fuzz_targets
     dependencies: [driver, judge_dep, reference_dep],
     override_options: ['optimization=1'],
   )
-  if not get_option('fuzz')
-    test('replay ' + name, fuzzers[-1], args: meson.current_source_dir() / 'corpus' / name, env: test_env, timeout: 300)
-  endif
+  test('replay ' + name, fuzzers[-1],
+    args: [get_option('fuzz') ? '-runs=0' : [], meson.current_source_dir() / 'corpus' / name],
+    env: test_env,
+    timeout: 300,
+  )
 endforeach
 alias_target('fuzzers', fuzzers)

@@ -56,3 +56,17 @@ build_targets() {
         fi
     ) 9>"$folder/.lock" >&2 </dev/null
 }
+
+# build_sanitized TARGET: the one build with clang, in build-sanitized/. It serves the tests under ASan and UBSan, the
+# fuzzers, and the line coverage of include/.
+build_sanitized() {
+    local llvm flags=(
+        -fno-sanitize-recover=all "-fsanitize-coverage=inline-8bit-counters,pc-table"
+        -fprofile-instr-generate -fcoverage-mapping "-fprofile-list=$root/scripts/covered.list"
+    )
+    llvm=$(llvm_suffix)
+    need_packages "${suite_packages[@]}" "clang$llvm" "libclang-rt$llvm-dev" "llvm$llvm"
+    CXX=clang++$llvm build_targets "$root/build-sanitized" "$1" -Dfuzz=true -Dbenchmarks=disabled -Doptimization=1 \
+        -Db_sanitize=address,undefined -Db_lundef=false -Dcpp_link_args=-fprofile-instr-generate \
+        "-Dcpp_args=$(printf '%q ' "${flags[@]}")"
+}

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "build_config.hpp"
 #include "system/files.hpp"
 #include "system/shell.hpp"
 #include "tests/support/support.hpp"
@@ -124,7 +125,7 @@ TEST_CASE("bad usage and unreadable input exit with 2 and name the cause") {
     }
 }
 
-#ifndef __SANITIZE_ADDRESS__  // whose shadow memory no cap allows
+#if !RIGCOAT_SANITIZED  // no cap allows the shadow memory
 TEST_CASE("an endless line is refused within a memory cap and a second of processor time", "[PORT-1]") {
     const command_result run =
         run_command({"sh", "-c", "ulimit -v 900000; ulimit -t 1; " + rigcoat_port() + " </dev/zero"});

@@ -169,10 +169,10 @@ void check_version(const json& root) {
 
 /// Whether an extension is read here, or only changes how the model looks.
 bool can_honour(const std::string& extension) {
-    return std::ranges::any_of(std::array{"KHR_mesh_quantization", "KHR_draco_mesh_compression",
-                                          "EXT_meshopt_compression", "KHR_animation_pointer", "texture",
-                                          "material", "image", "light", "technique", "xmp", "VRM"},
-                               [&](const char* word) { return extension.find(word) != std::string::npos; });
+    return std::ranges::any_of(
+        std::array{"KHR_mesh_quantization", "KHR_draco_mesh_compression", "EXT_meshopt_compression",
+                   "texture", "material", "image", "light", "technique", "xmp", "VRM"},
+        [&](const char* word) { return extension.find(word) != std::string::npos; });
 }
 
 /// tinygltf demands a view of every index accessor, which compressed and sparse ones rightly lack. Lends them

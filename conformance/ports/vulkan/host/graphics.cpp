@@ -79,6 +79,12 @@ VkPipelineShaderStageCreateInfo stage_info(const shader& code, VkShaderStageFlag
 }  // namespace
 
 render_target::render_target(device& gpu, const target_options& options) : options_(options) {
+    // Vulkan promises this format or a 24-bit one, but not both.
+    VkFormatProperties depth{};
+    vkGetPhysicalDeviceFormatProperties(gpu.physical(), depth_format, &depth);
+    if ((depth.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) == 0) {
+        throw no_device("the Vulkan device cannot draw to D32_SFLOAT");
+    }
     VkDevice handle = gpu.handle();
     pass_ = create_render_pass(handle, options);
     objects_.push_back(on_release([handle, pass = pass_] { vkDestroyRenderPass(handle, pass, nullptr); }));

@@ -62,5 +62,15 @@ TEST_CASE("every requirement has a case or a test, and every one that is cited e
     }
 }
 
+TEST_CASE("the README's example is the one that is compiled") {
+    const std::string readme = read_file(RIGCOAT_SOURCE_DIR "/README.md");
+    const std::size_t first = readme.find("```cpp\n") + 7;
+    std::istringstream lines(readme.substr(first, readme.find("```", first) - first));
+    std::string indented;
+    for (std::string line; std::getline(lines, line);) indented += (line.empty() ? "" : "    ") + line + "\n";
+    CHECK(indented.size() > 100);
+    CHECK_THAT(read_file(RIGCOAT_SOURCE_DIR "/docs/examples/readme.cpp"), says(indented));
+}
+
 }  // namespace
 }  // namespace rigcoat::conformance

@@ -135,6 +135,15 @@ TEST_CASE("a vertex's bits depend on neither its place, the layout nor its neigh
         60);
 }
 
+TEST_CASE("the previous positions may replace the rest ones", "[SKIN-2]") {
+    rig source(2, 21);
+    posed_streams apart(21), in_place(21);
+    REQUIRE(skin_linear(apart.output(), source.input(), source.palette, source.previous));
+    REQUIRE(skin_linear({.positions = in_place.positions, .previous_positions = source.positions},
+                        source.input(), source.palette, source.previous));
+    CHECK((in_place.positions == apart.positions && source.positions == apart.previous));
+}
+
 TEST_CASE("a joint outside the palette is found in any slot of any vertex, and nothing is written",
           "[SKIN-8][CONV-7]") {
     for (std::size_t bad = 0; bad < std::size_t{4} * 11; ++bad) {

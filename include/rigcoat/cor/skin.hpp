@@ -12,25 +12,13 @@ template <class Bone>
 status skin_about_centres(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
                           std::span<const Bone> bones, std::span<const Bone> previous,
                           normal_rule rule) noexcept {
-    if (const status sizes = check_streams(out, in); !sizes) return sizes;
     if (offsets.size() != in.weights.size()) {
         return sizes_differ("the offsets and the weights differ in size", offsets.size(), in.weights.size());
     }
-    const bool wants_previous = !out.previous_positions.empty();
-    if (wants_previous && previous.size() != bones.size()) {
-        return {errc::size_mismatch, "previous positions need as many previous bones"};
-    }
-    const bool in_range = all_joints_in_range(in.weights, bones.size());
-    if (const status fits = in_range ? status{} : check_palette(in.weights, bones.size()); !fits) return fits;
-
-    // Whichever output replaces the rest positions goes last.
-    const bool previous_last = out.previous_positions.data() == in.positions.data();
-    for (const bool is_previous : {!previous_last, previous_last}) {
-        if (is_previous && !wants_previous) continue;
-        cor_kernel<Bone>(is_previous ? previous : bones)
-            .run(is_previous ? skin_output{.positions = out.previous_positions} : out, in, offsets, rule);
-    }
-    return {};
+    return for_both_frames(out, in, bones.size(), previous.size(),
+                           [&](const skin_output& to, bool is_previous, bool /*in_range*/) {
+                               cor_kernel<Bone>(is_previous ? previous : bones).run(to, in, offsets, rule);
+                           });
 }
 
 }  // namespace detail

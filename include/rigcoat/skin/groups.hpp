@@ -81,4 +81,26 @@ void in_groups(const skin_output& out, const skin_input& in, Run run) noexcept {
     }
 }
 
+/// Checks a job, then calls `run(out, is_previous, joints_in_range)` for the frame and, if its positions are
+/// wanted, for the previous one. Spec: SKIN-8.
+template <class Run>
+status for_both_frames(const skin_output& out, const skin_input& in, std::size_t palette_size,
+                       std::size_t previous_size, Run run) noexcept {
+    if (const status sizes = check_streams(out, in); !sizes) return sizes;
+    const bool wants_previous = !out.previous_positions.empty();
+    if (wants_previous && previous_size != palette_size) {
+        return {errc::size_mismatch, "previous positions need a previous palette of the same size"};
+    }
+    const bool in_range = all_joints_in_range(in.weights, palette_size);
+    if (const status fits = in_range ? status{} : check_palette(in.weights, palette_size); !fits) return fits;
+
+    // Whichever output replaces the rest positions goes last.
+    const bool previous_last = out.previous_positions.data() == in.positions.data();
+    for (const bool is_previous : {!previous_last, previous_last}) {
+        if (is_previous && !wants_previous) continue;
+        run(is_previous ? skin_output{.positions = out.previous_positions} : out, is_previous, in_range);
+    }
+    return {};
+}
+
 }  // namespace rigcoat::inline v1::detail

@@ -10,8 +10,7 @@ namespace {
 /// normalised by their sum. It trusts its joints, where the product checks them.
 class float_blender {
 public:
-    explicit float_blender(
-        matrix_palette palette) {  // NOLINT(*-member-init): entries past the palette are never read
+    explicit float_blender(matrix_palette palette) {  // entries past the palette are never read
         for (std::size_t i = 0; i < palette.size(); ++i)
             table_[i] = detail::simd::blend_matrix::of(palette[i]);
     }

@@ -98,7 +98,6 @@ public:
         }
     }
 
-    // NOLINTBEGIN(misc-no-recursion): no deeper than `needed_members`
     json sift(json& value, const json& shape, const std::string& path) {
         if (shape.is_object()) return sift_object(value, shape, path);
         if (shape.is_string()) return sift_scalar(value, shape.get_ref<const std::string&>(), path);
@@ -134,7 +133,6 @@ private:
         }
         return kept;
     }
-    // NOLINTEND(misc-no-recursion)
 
     json sift_scalar(json& value, const std::string& kind, const std::string& path) {
         if (kind == "text" || kind == "flag") {

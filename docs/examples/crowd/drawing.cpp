@@ -12,7 +12,7 @@ constexpr float flake_period_m = 5;
 
 /// Scenery: a block of flakes that repeats upwards, so that sliding it down makes them fall.
 render::shape make_flakes() {
-    std::minstd_rand random;  // NOLINT(cert-*): every run draws the same picture
+    std::minstd_rand random;  // every run draws the same picture
     const auto share = [&random] { return static_cast<float>(random() % 4096) / 4096; };
     render::shape flakes{.look = {.kind = render::surface::streak, .colour = glm::vec3(0.7F)}};
     for (int n = 0; n < 900; ++n) {

@@ -28,7 +28,7 @@ static_assert(sizeof(cor_sheared_bone) == 64);
 
 namespace detail {
 
-[[nodiscard]] inline const cor_sheared_bone& widened(const cor_sheared_bone& bone) noexcept {
+[[nodiscard]] inline cor_sheared_bone widened(const cor_sheared_bone& bone) noexcept {
     return bone;
 }
 

@@ -101,7 +101,7 @@ private:
 RIGCOAT_DETAIL_FLATTEN inline void write_bone_groups(cor_bone* out, const glm::mat4* matrices,
                                                      std::size_t count, std::size_t first_index,
                                                      cor_bone_losses& losses) noexcept {
-    std::array<bone_group, 8> groups;  // NOLINT(*-member-init): `start` fills them
+    std::array<bone_group, 8> groups;  // `start` fills them
     for (std::size_t start = 0; start < count; start += groups.size() * simd::width) {
         const std::size_t end =
             count - start < groups.size() * simd::width ? count : start + groups.size() * simd::width;
@@ -132,7 +132,7 @@ inline result<cor_bone_losses> write_cor_bones(std::span<cor_bone> out, matrix_p
     detail::write_bone_groups(out.data(), palette.data(), whole, 0, losses);
     if (left == 0) return losses;
     // The rest go through the same code, so that a matrix gives the same bits in every mesh's palette.
-    std::array<glm::mat4, width> padded;  // NOLINT(*-member-init)
+    std::array<glm::mat4, width> padded;
     std::array<cor_bone, width> bones;
     for (std::size_t i = 0; i < width; ++i) padded[i] = i < left ? palette[whole + i] : glm::mat4(1.0F);
     detail::write_bone_groups(bones.data(), padded.data(), width, whole, losses);

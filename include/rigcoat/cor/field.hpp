@@ -107,7 +107,7 @@ private:
         }
         for (std::size_t first = 0; first < part.indices.size(); first += 3) {
             const std::uint32_t* index = &part.indices[first];
-            std::array<triangle_joint, 12> joints;  // NOLINT(*-member-init): `count` guards it
+            std::array<triangle_joint, 12> joints;  // `count` guards it
             std::size_t count = 0;
             for (std::size_t corner = 0; corner < 3; ++corner) {
                 const skeleton_weights& here = weights[index[corner]];

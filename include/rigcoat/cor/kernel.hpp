@@ -16,7 +16,7 @@ template <class Bone>
 class cor_kernel {
 public:
     /// Turning four vectors for each vertex would cost far more than expanding each bone's matrix once.
-    explicit cor_kernel(std::span<const Bone> bones) noexcept {  // NOLINT(*-member-init): see `table_`
+    explicit cor_kernel(std::span<const Bone> bones) noexcept {
         for (std::size_t i = 0; i < bones.size() && i < max_palette_size; ++i) {
             const cor_sheared_bone bone = widened(bones[i]);
             const auto& p = bone.stretch.rows;
@@ -192,9 +192,8 @@ private:
     RIGCOAT_DETAIL_FLATTEN void run_groups(const skin_output out, const skin_input in,
                                            const strided<const cor_offset> offsets, normal_rule rule,
                                            std::size_t count) const noexcept {
-        std::array<group, stage_groups>
-            groups;  // NOLINT(*-member-init): each stage fills what the next reads
-        std::array<mat3xn, stage_groups> turns;  // NOLINT(*-member-init)
+        std::array<group, stage_groups> groups;  // each stage fills what the next reads
+        std::array<mat3xn, stage_groups> turns;
         for (std::size_t start = 0; start < count; start += stage_groups * simd::width) {
             const std::size_t left = (count - start) / simd::width,
                               used = left < stage_groups ? left : stage_groups;

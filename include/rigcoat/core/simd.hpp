@@ -42,7 +42,7 @@ inline constexpr std::size_t width = 4;
 #if RIGCOAT_DETAIL_SIMD
 template <class T, std::size_t N>
 struct vector_of {
-    typedef T type __attribute__((vector_size(N * sizeof(T))));  // NOLINT(modernize-use-using): g++ needs it
+    typedef T type __attribute__((vector_size(N * sizeof(T))));  // g++ ignores it on an alias
 };
 template <class T, std::size_t N>
 using vec = typename vector_of<T, N>::type;

@@ -59,7 +59,7 @@ public:
     [[nodiscard]] byte_type* data(std::size_t i = 0) const noexcept { return data_ + i * stride_; }
 
     /// A copy of element `i`. It is const so that `view[i] = x` does not compile: use `set`.
-    [[nodiscard]] const value_type operator[](std::size_t i) const noexcept {  // NOLINT(*-const-return-type)
+    [[nodiscard]] const value_type operator[](std::size_t i) const noexcept {
         assert(i < size_);
         value_type value{};
         std::memcpy(static_cast<void*>(&value), data(i), detail::stored_size<value_type>);

@@ -92,7 +92,7 @@ template <class WriterOf>
 void raster_snapped(std::int32_t size, const shelter_vertex* vertices, std::span<const std::uint32_t> indices,
                     WriterOf writer_of) noexcept {
     constexpr std::size_t run = 256;
-    std::array<const std::uint32_t*, run> kept;  // NOLINT(*-member-init): written before it is read
+    std::array<const std::uint32_t*, run> kept;  // written before it is read
     for (std::size_t first = 0; first < indices.size(); first += 3 * run) {
         const std::size_t end = (std::min)(first + 3 * run, indices.size());
         std::size_t count = 0;

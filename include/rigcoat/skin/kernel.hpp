@@ -16,7 +16,7 @@ namespace rigcoat::inline v1::detail {
 /// Gives the transform of a record whose four joints are all in the palette. Spec: SKIN-1.
 class packed_blender {
 public:
-    explicit packed_blender(matrix_palette palette) noexcept {  // NOLINT(*-member-init): see `table_`
+    explicit packed_blender(matrix_palette palette) noexcept {
         for (std::size_t i = 0; i < palette.size() && i < max_palette_size; ++i) {
             table_[i] = simd::blend_matrix::of(palette[i]) * simd::splat<simd::f32xn>(weight_unit);
         }
@@ -65,7 +65,7 @@ RIGCOAT_DETAIL_FLATTEN void skin_groups(const Blender& blend, const skin_output 
     using simd::f32x4;
     // Finishing directions in a loop of their own keeps the square root off the end of every vertex's chain.
     constexpr std::size_t chunk = 64;
-    std::array<std::array<f32x4, Kept == kept::columns ? 3 : 1>, chunk> held;  // NOLINT(*-member-init)
+    std::array<std::array<f32x4, Kept == kept::columns ? 3 : 1>, chunk> held;
     for (std::size_t first = 0; first < count; first += chunk) {
         const std::size_t size = count - first < chunk ? count - first : chunk;
         for (std::size_t i = 0; i < size; ++i) {

@@ -49,7 +49,7 @@ struct weld_point {
 static_assert(sizeof(weld_point) == 40);
 
 /// Whether two points weld, or the first reason why not. Spec: WELD-9, WELD-10, WELD-12.
-enum class weld_verdict : std::uint32_t {  // NOLINT(performance-enum-size): stored as a word
+enum class weld_verdict : std::uint32_t {  // stored as a word
     similar,
     other_avatar,
     same_mesh,

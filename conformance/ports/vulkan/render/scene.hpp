@@ -24,7 +24,7 @@ struct view {
 };
 
 /// What the fragment stage does. Those from `rained_on` read a shelter map.
-enum class surface : std::uint32_t {  // NOLINT(performance-enum-size): a shader reads it as a word
+enum class surface : std::uint32_t {  // a shader reads it as a word
     matte,
     hollow,  ///< matte, with a glowing inside that shows through any crack
     snow,
@@ -40,7 +40,7 @@ enum class surface : std::uint32_t {  // NOLINT(performance-enum-size): a shader
 
 /// What the vertex stage does, and so what a draw's bones are: `matrix_rows`, `cor_bone` or
 /// `cor_sheared_bone`.
-enum class skinning : std::uint32_t {  // NOLINT(performance-enum-size): a shader reads it as a word
+enum class skinning : std::uint32_t {  // a shader reads it as a word
     none,
     linear,
     cor,

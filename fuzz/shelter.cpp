@@ -33,7 +33,7 @@ void raster(input& bytes) {
                       .tag_offset = bytes.any<std::uint32_t>(),
                       .transform = ops::on_grid};
     if (bytes.below(4) == 3) {
-        draw.transform.fraction_bits = bytes.any<std::int8_t>();
+        draw.transform.fraction_bits = static_cast<std::int32_t>(bytes.below(256)) - 128;
         for (auto& row : draw.transform.rows)
             row = {bytes.any<std::int16_t>(), bytes.any<std::int16_t>(), bytes.any<std::int16_t>(),
                    bytes.any<std::int32_t>() / 15};

@@ -247,7 +247,8 @@ expectation resample(const buffers& in) {
     const wide within = rules_of(in).value().match_height,
                c = std::max<wide>(width_of(to) / width_of(from), 1);
     const auto first_child = [&](wide i) {
-        const auto offset = static_cast<double>((i - to.size / 2) * width_of(to));
+        const wide from_centre = i - to.size / 2;
+        const auto offset = static_cast<double>(from_centre * width_of(to));
         return static_cast<wide>(std::floor(offset / static_cast<double>(width_of(from)))) + from.size / 2;
     };
     using slot = std::array<wide, 4>;  // depth, height, tag, cap

@@ -25,7 +25,7 @@ struct boundary_vertex {
 inline character cut_into_bands(character who, std::size_t bands) {
     const auto largest =
         std::ranges::max_element(who.meshes, {}, [](const mesh& m) { return m.positions.size(); });
-    const mesh whole = *largest;
+    const mesh& whole = *largest;
     who.meshes.erase(largest);
     const std::vector<glm::dvec3> placed = exact_positions(whole, node_pose(who));
     const auto [low, high] = std::ranges::minmax(placed, {}, [](const glm::dvec3& p) { return p.y; });

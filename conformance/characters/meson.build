@@ -3,6 +3,8 @@ characters_lib = static_library('characters',
   'mannequin/cage.cpp', 'mannequin/mannequin.cpp', 'mannequin/motion.cpp', 'mannequin/props.cpp',
   'mannequin/refine.cpp', 'mannequin/rig.cpp',
   dependencies: suite_dep,
+  cpp_args: unfused,
+  override_options: ['optimization=1'],
 )
 
 gltf_deps = [
@@ -21,6 +23,7 @@ if have_gltf
     'gltf/accessors.cpp', 'gltf/clips.cpp', 'gltf/compression.cpp', 'gltf/document.cpp', 'gltf/files.cpp',
     'gltf/load.cpp', 'gltf/meshes.cpp', 'gltf/primitives.cpp',
     dependencies: [suite_dep, gltf_deps],
+    override_options: ['optimization=1'],
   )
 else
   gltf_lib = static_library('gltf', 'gltf/absent.cpp', dependencies: suite_dep)

@@ -36,7 +36,7 @@ fs::path local_file(std::string name, const fs::path& folder, bool allow_outside
     if (name.find('\0') != std::string::npos) refuse("a file's name cannot hold a zero byte");
 
     const fs::path base = fs::canonical(folder);
-    const fs::path file = (base / fs::path(std::u8string(name.begin(), name.end()))).lexically_normal();
+    fs::path file = (base / fs::path(std::u8string(name.begin(), name.end()))).lexically_normal();
     const auto inside = [&](const fs::path& path) {
         return std::mismatch(base.begin(), base.end(), path.begin(), path.end()).first == base.end();
     };

@@ -53,7 +53,7 @@ public:
     }
 
     std::vector<std::uint32_t> triangles() {
-        const std::vector<std::uint32_t> corners = corner_list();
+        std::vector<std::uint32_t> corners = corner_list();
         if (draco_ || run_.mode == TINYGLTF_MODE_TRIANGLES) {
             if (corners.size() % 3 != 0)
                 refuse("its ", corners.size(), " corners do not make whole triangles");

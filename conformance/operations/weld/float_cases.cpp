@@ -147,6 +147,8 @@ std::vector<test_case> rest() {
     const std::vector<packed_weights> second{weld_shapes::blend(1, 65535, 0)};
     const vectors point{{0.25F, 0, 0.125F}}, along_x{{1, 0, 0}};
     const weld_position placed{0, 524288, 786432};
+    floats spoiled = palette;
+    spoiled[7] = std::numeric_limits<float>::quiet_NaN();
     using direction = std::array<std::int16_t, 3>;
     return {
         {"empty", {"WELD-2"}, rest_request({}, {}, {}, palette)},
@@ -165,6 +167,10 @@ std::vector<test_case> rest() {
         {"unweighted-joint-outside",
          {"WELD-2"},
          rest_request({weld_shapes::blend(1, 65535, 200)}, point, along_x, palette),
+         {{"positions", placed}}},
+        {"unweighted-joint-is-nan",
+         {"WELD-2"},
+         rest_request(second, point, along_x, spoiled),
          {{"positions", placed}}},
         {"random", {"WELD-2", "WELD-1"}, random_rest(22, 203, 20)},
         {"random-large", {"WELD-2"}, random_rest(23, 2501, 256), {}, true},

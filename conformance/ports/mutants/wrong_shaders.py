@@ -26,6 +26,9 @@ MUTANTS = [
     Mutant("blend-is-not-normalised", "cor.skin", "COR-21", "The summed quaternion is used as if it were unit.",
            "rigcoat/cor.glsl", "2.0 / dot(sum.rotation, sum.rotation)", "2.0", "cor_preskin"),
 
+    Mutant("blends-unweighted-joints", "weld.rest", "WELD-2", "All four slots' matrices are blended, NaN or not.",
+           "rigcoat/skin.glsl", "q.y != 0u ? j.y : used, q.z != 0u ? j.z : used, q.w != 0u ? j.w : used", "j.yzw",
+           "weld_rest"),
     Mutant("squared-distance-wraps", "weld.compare", "WELD-9", "Far points overflow 32 bits and seem near.",
            "rigcoat/weld.glsl", "min(uint(max(a, b)) - uint(min(a, b)), 32768u)", "uint(a - b)", "weld_compare"),
     Mutant("snap-truncates", "weld.snap", "NUM-3", "Floats are cast to integers without rounding.",

@@ -9,7 +9,9 @@ namespace {
 weld_position some_position(input& in) {
     const std::uint32_t kind = in.below(64);
     if (kind == 63) return in.any<weld_position>();
-    const auto axis = [&](std::uint32_t bit) { return static_cast<std::int32_t>((kind & bit) * 9000 + in.below(4) * 90) - 100; };
+    const auto axis = [&](std::uint32_t bit) {
+        return static_cast<std::int32_t>((kind & bit) * 9000 + in.below(4) * 90) - 100;
+    };
     return {axis(1), axis(2), axis(4)};
 }
 
@@ -20,8 +22,10 @@ conformance::grid_mesh some_mesh(input& in) {
     mesh.skeleton = in.many<std::uint16_t>(in.below(8) == 7 ? 3 : 0);
     for (std::uint32_t v = 0; v < vertices; ++v) {
         const std::uint32_t kind = in.below(32);
-        mesh.vertices.push_back({some_position(in), kind == 31 ? in.any<weld_direction>() : tilted(static_cast<int>(kind % 4) * 20)});
-        mesh.weights.push_back(kind == 30 ? in.any<packed_weights>() : blend(0, 28000 + static_cast<int>(kind / 4) * 1500, 1));
+        mesh.vertices.push_back({some_position(in), kind == 31 ? in.any<weld_direction>()
+                                                               : tilted(static_cast<int>(kind % 4) * 20)});
+        mesh.weights.push_back(kind == 30 ? in.any<packed_weights>()
+                                          : blend(0, 28000 + static_cast<int>(kind / 4) * 1500, 1));
     }
     for (std::uint32_t n = 3 * (1 + in.below(20)); n > 0; --n) {
         const std::uint32_t index = in.below(256);
@@ -45,7 +49,8 @@ void search(input in) {
     const weld_options options{.max_distance_m = static_cast<float>(in.below(16385)) * 0x1p-20F};
     std::vector<weld_point> points;
     while (!in.rest().empty() && points.size() < 150) {
-        points.push_back({some_position(in), in.any<weld_direction>(), *to_skeleton_weights(in.any<packed_weights>()),
+        points.push_back({some_position(in), in.any<weld_direction>(),
+                          *to_skeleton_weights(in.any<packed_weights>()),
                           static_cast<std::uint16_t>(in.below(4)), static_cast<std::uint16_t>(in.below(2))});
     }
     against_oracle("weld.pairs", {{"points", points}, {"options", options}});

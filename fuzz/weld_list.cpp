@@ -1,4 +1,5 @@
-// Lists and slots, damaged or arbitrary: refused as the oracle says, or welded as it says and stored unchanged.
+// Lists and slots, damaged or arbitrary: refused as the oracle says, or welded as it says and stored
+// unchanged.
 #include "against_oracle.hpp"
 #include "operations/weld/shapes.hpp"
 
@@ -7,7 +8,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     fuzz::input in(data, size);
     conformance::generator random(in.any<std::uint16_t>());
     const std::uint32_t meshes = 2 + in.below(9);
-    conformance::weld_frame frame = conformance::weld_shapes::random_frame(random, meshes, static_cast<int>(in.below(24)));
+    conformance::weld_frame frame =
+        conformance::weld_shapes::random_frame(random, meshes, static_cast<int>(in.below(24)));
 
     for (std::uint32_t edits = in.below(5); edits > 0; --edits) {
         const std::uint32_t kind = in.below(8), at = in.any<std::uint16_t>();
@@ -21,7 +23,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             // Either past the buffers or where it was, since meshes must not overlap.
             frame.slots[at % meshes].first_vertex |= in.any<std::uint32_t>() & 0xFFFF0000U;
         } else if (kind == 6) {
-            frame.slots[at % meshes].vertex_count = in.any<std::uint32_t>() % (frame.slots[at % meshes].vertex_count + 1);
+            frame.slots[at % meshes].vertex_count =
+                in.any<std::uint32_t>() % (frame.slots[at % meshes].vertex_count + 1);
         } else {
             (at % 2 == 0 ? frame.normals : frame.previous_positions).clear();
         }

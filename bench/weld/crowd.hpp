@@ -25,7 +25,7 @@ struct boundary_vertex {
 inline character cut_into_bands(character who, std::size_t bands) {
     const auto largest =
         std::ranges::max_element(who.meshes, {}, [](const mesh& m) { return m.positions.size(); });
-    const mesh& whole = *largest;
+    const mesh whole = std::move(*largest);
     who.meshes.erase(largest);
     const std::vector<glm::dvec3> placed = exact_positions(whole, node_pose(who));
     const auto [low, high] = std::ranges::minmax(placed, {}, [](const glm::dvec3& p) { return p.y; });
@@ -96,7 +96,9 @@ struct crowd {
     [[nodiscard]] std::vector<weld_point> points() const {
         std::vector<weld_point> all;
         for (std::size_t avatar = 0; avatar < worn.size(); ++avatar) {
-            for (const weld_point& point : *gather_weld_points(worn[avatar]->boundaries, static_cast<std::uint16_t>(avatar))) all.push_back(point);
+            for (const weld_point& point :
+                 *gather_weld_points(worn[avatar]->boundaries, static_cast<std::uint16_t>(avatar)))
+                all.push_back(point);
         }
         return all;
     }

@@ -26,11 +26,9 @@ void main() {
     rigcoat_shelter_texel even = rigcoat_unpack_shelter_texel(state[at].xy);
     rigcoat_shelter_texel odd = rigcoat_unpack_shelter_texel(state[at].zw);
     if (halves == 0u) {
-        pairs[at] = vec4(rigcoat_shelter_rg32f(even, channel),
-                         rigcoat_shelter_rg32f(odd, channel));
+        pairs[at] = vec4(rigcoat_shelter_rg32f(even, channel), rigcoat_shelter_rg32f(odd, channel));
     } else {
-        uvec2 both = rigcoat_shelter_r16f(even, channel) |
-                     (rigcoat_shelter_r16f(odd, channel) << 16);
+        uvec2 both = rigcoat_shelter_r16f(even, channel) | (rigcoat_shelter_r16f(odd, channel) << 16);
         red[at] = both.x;
         green[at] = both.y;
     }

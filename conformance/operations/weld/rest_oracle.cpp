@@ -55,7 +55,8 @@ expectation rest(const buffers& inputs) {
     integer_bands<std::int16_t> aims{16384};
     for (std::size_t v = 0; v < records.size(); ++v) {
         const skin_oracle::blended m = skin_oracle::blend(records[v], palette);
-        const glm::dvec4 stored(positions[v], 1), stored_normal(normals.empty() ? glm::vec3(0.0F) : normals[v], 0);
+        const glm::dvec4 stored(positions[v], 1),
+            stored_normal(normals.empty() ? glm::vec3(0.0F) : normals[v], 0);
         const glm::dvec3 p = m.value * stored, p_size = m.size * glm::abs(stored);
         const glm::dvec3 n = m.value * stored_normal, n_size = m.size * glm::abs(stored_normal);
         const double length = glm::length(n);

@@ -4,7 +4,7 @@ namespace rigcoat::conformance::weld_tests {
 
 TEST_CASE("the seam loop equals the plain one", "[weld][WELD-16][WELD-17][WELD-18]") {
     holds([] {
- generator random(draw_bits());
+        generator random(draw_bits());
         weld_frame fast = random_frame(random, 10, 60);
         if (draw(0, 3) == 0) fast.normals.clear();
         if (draw(0, 3) == 0) fast.previous_positions.clear();

@@ -1,5 +1,5 @@
-#include "operations/shelter/layouts.hpp"
 #include "ports/port.hpp"
+#include "operations/shelter/layouts.hpp"
 #include "ports/vulkan/shelter/layers.hpp"
 #include "ports/vulkan/shelter/passes.hpp"
 
@@ -36,8 +36,9 @@ shelter_grid grid_holding(std::size_t texels) {
 }
 
 shelter_scene upload_scene(device& gpu, const raster_request& in) {
-    shelter_scene scene = make_shelter_scene(gpu, in.maps, in.draws, gpu.upload(in.positions), gpu.upload(in.indices),
-                                             in.tags.empty() ? buffer{} : gpu.upload(in.tags));
+    shelter_scene scene =
+        make_shelter_scene(gpu, in.maps, in.draws, gpu.upload(in.positions), gpu.upload(in.indices),
+                           in.tags.empty() ? buffer{} : gpu.upload(in.tags));
     scene.caster_mask = in.caster_mask;
     return scene;
 }
@@ -47,15 +48,18 @@ reply locate(device& gpu, const buffers& in) {
     auto constants = in.get<u32>("frame");
     constants.insert(constants.end(), {in.one<u32>("up"), count});
     const buffer points = gpu.upload(in.raw("points")), located = gpu.create_buffer(in.raw("points").size());
-    gpu.submit([&](commands& list) { list.dispatch("shelter_locate", {points, located}, constants, {count}); });
+    gpu.submit(
+        [&](commands& list) { list.dispatch("shelter_locate", {points, located}, constants, {count}); });
     return buffers{{"points", gpu.read<glm::vec3>(located, count)}};
 }
 
 reply snap(device& gpu, const buffers& in) {
     const u32 count = count_of(in, "positions", 12);
     const buffer draws = gpu.upload(shelter_draw{.transform = in.one<shelter_transform>("transform")});
-    const buffer positions = gpu.upload(in.raw("positions")), vertices = gpu.create_buffer(sizeof(shelter_vertex) * count);
-    gpu.submit([&](commands& list) { list.dispatch("shelter_snap", {draws, positions, vertices}, count, {count}); });
+    const buffer positions = gpu.upload(in.raw("positions")),
+                 vertices = gpu.create_buffer(sizeof(shelter_vertex) * count);
+    gpu.submit(
+        [&](commands& list) { list.dispatch("shelter_snap", {draws, positions, vertices}, count, {count}); });
     return buffers{{"vertices", gpu.read<shelter_vertex>(vertices, count)}};
 }
 
@@ -106,7 +110,8 @@ reply export_state(device& gpu, const buffers& in) {
     const shelter_grid grid = grid_holding(texels.size());
     const std::size_t all = first_texel + grid.texel_count();
     const buffer maps = gpu.upload(shelter_map{first_texel, grid}), state = upload_map(gpu, grid, texels);
-    const buffer pairs = gpu.create_buffer(8 * all), red = gpu.create_buffer(2 * all), green = gpu.create_buffer(2 * all);
+    const buffer pairs = gpu.create_buffer(8 * all), red = gpu.create_buffer(2 * all),
+                 green = gpu.create_buffer(2 * all);
     gpu.submit([&](commands& list) {
         record_shelter_rg32f(list, maps, 1, state, channel, pairs);
         record_shelter_r16f(list, maps, 1, state, channel, red, green);
@@ -117,23 +122,26 @@ reply export_state(device& gpu, const buffers& in) {
 }
 
 /// Runs a query kernel on pairs of vectors. Each output is named, with its bytes for one pair.
-buffers query(device& gpu, const buffers& in, const std::string& kernel, const std::string& pairs, std::vector<u32> constants,
-              const std::vector<std::pair<std::string, std::size_t>>& outputs) {
+buffers query(device& gpu, const buffers& in, const std::string& kernel, const std::string& pairs,
+              std::vector<u32> constants, const std::vector<std::pair<std::string, std::size_t>>& outputs) {
     const auto grid = in.one<shelter_grid>("grid");
     const u32 count = count_of(in, pairs, sizeof(shelter_ops::vector_pair));
-    std::vector bindings{gpu.upload(shelter_map{first_texel, grid}), upload_map(gpu, grid, shelter_ops::whole_state(in)), gpu.upload(in.raw(pairs))};
+    std::vector bindings{gpu.upload(shelter_map{first_texel, grid}),
+                         upload_map(gpu, grid, shelter_ops::whole_state(in)), gpu.upload(in.raw(pairs))};
     for (const auto& output : outputs) bindings.push_back(gpu.create_buffer(output.second * count));
     constants.push_back(count);
     gpu.submit([&](commands& list) { list.dispatch(kernel, bindings, constants, {count}); });
     buffers out;
-    for (std::size_t i = 0; i < outputs.size(); ++i) out.set(outputs[i].first, gpu.download(bindings[3 + i], outputs[i].second * count));
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+        out.set(outputs[i].first, gpu.download(bindings[3 + i], outputs[i].second * count));
     return out;
 }
 
 reply cover(device& gpu, const buffers& in) {
     auto constants = in.get<u32>("slant");
     constants.push_back(in.one<u32>("strength"));
-    return query(gpu, in, "shelter_cover", "points", constants, {{"cover", 4}, {"exposure", 4}, {"dryness", 4}});
+    return query(gpu, in, "shelter_cover", "points", constants,
+                 {{"cover", 4}, {"exposure", 4}, {"dryness", 4}});
 }
 
 reply drop(device& gpu, const buffers& in) {
@@ -145,10 +153,14 @@ reply drop(device& gpu, const buffers& in) {
 
 handlers shelter_shaders(vulkan::device& gpu) {
     namespace port = vulkan::shelter_port;
-    const auto on_gpu = [&gpu](auto answer) { return [&gpu, answer](const buffers& in) { return answer(gpu, in); }; };
-    return {{"shelter.locate", on_gpu(port::locate)}, {"shelter.snap", on_gpu(port::snap)}, {"shelter.raster", on_gpu(port::raster)},
-            {"shelter.raster_layers", on_gpu(port::raster_layers)}, {"shelter.resolve", on_gpu(port::resolve)},
-            {"shelter.export", on_gpu(port::export_state)}, {"shelter.cover", on_gpu(port::cover)}, {"shelter.drop", on_gpu(port::drop)}};
+    const auto on_gpu = [&gpu](auto answer) {
+        return [&gpu, answer](const buffers& in) { return answer(gpu, in); };
+    };
+    return {
+        {"shelter.locate", on_gpu(port::locate)},   {"shelter.snap", on_gpu(port::snap)},
+        {"shelter.raster", on_gpu(port::raster)},   {"shelter.raster_layers", on_gpu(port::raster_layers)},
+        {"shelter.resolve", on_gpu(port::resolve)}, {"shelter.export", on_gpu(port::export_state)},
+        {"shelter.cover", on_gpu(port::cover)},     {"shelter.drop", on_gpu(port::drop)}};
 }
 
 }  // namespace rigcoat::conformance

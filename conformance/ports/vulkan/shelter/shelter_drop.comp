@@ -30,7 +30,8 @@ vec3 vector_at(uint at) {
 void main() {
     uint i = gl_GlobalInvocationID.x;
     if (i >= count) return;
-    rigcoat_shelter_splash splash = rigcoat_trace_shelter_drop(maps[0], vector_at(6u * i), vector_at(6u * i + 3u));
+    rigcoat_shelter_splash splash =
+        rigcoat_trace_shelter_drop(maps[0], vector_at(6u * i), vector_at(6u * i + 3u));
     hits[i] = splash.hit ? 1u : 0u;
     for (uint k = 0u; k < 3u; ++k) {
         positions[3u * i + k] = splash.position[k];

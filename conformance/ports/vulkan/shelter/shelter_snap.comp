@@ -19,5 +19,6 @@ layout(push_constant) uniform Constants {
 void main() {
     uint i = gl_GlobalInvocationID.x;
     if (i >= count) return;
-    vertices[i] = rigcoat_snap_shelter_vertex(draws[0], vec3(positions[3u * i], positions[3u * i + 1u], positions[3u * i + 2u]));
+    vertices[i] = rigcoat_snap_shelter_vertex(
+        draws[0], vec3(positions[3u * i], positions[3u * i + 1u], positions[3u * i + 2u]));
 }

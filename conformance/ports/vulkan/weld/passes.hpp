@@ -36,7 +36,9 @@ inline void record_weld_apply(commands& cmd, const weld_list_buffer& list, const
                               const weld_streams& vertices) {
     const bool normals = vertices.normals.handle != VK_NULL_HANDLE;
     const bool previous = vertices.previous_positions.handle != VK_NULL_HANDLE;
-    const std::array constants{list.group_count, list.mesh_count, (normals ? preskin_normals : 0U) | (previous ? preskin_previous_positions : 0U)};
+    const std::array constants{
+        list.group_count, list.mesh_count,
+        (normals ? preskin_normals : 0U) | (previous ? preskin_previous_positions : 0U)};
     cmd.dispatch("weld_apply",
                  {list.words, slots, vertices.positions, normals ? vertices.normals : vertices.positions,
                   previous ? vertices.previous_positions : vertices.positions},

@@ -99,7 +99,7 @@ private:
     /// The same for the grids. An error moves a centre by a share of the triangle's size, so large ones get
     /// more cuts.
     static constexpr std::uint32_t grid_cuts(std::uint32_t range, float size) noexcept {
-        return 1 + (size < 0.02F ? range / 8192 : size < 0.1F ? range / 5120 : range / 3072);
+        return 1 + (size < 0.02F ? range / 6144 : size < 0.1F ? range / 3072 : range / 2048);
     }
 
     static constexpr float cell_size(std::size_t level) noexcept {

@@ -138,7 +138,7 @@ std::vector<test_case> bone_cases(bool sheared) {
     return {
         // A third of a turn about (1, 1, 1) takes x to y, y to z and z to x.
         {"third-turn",
-         {layout, "COR-18"},
+         {layout, "COR-18", "CONV-5"},
          given({glm::dmat4(0, 2, 0, 0, 0, 0, 3, 0, 4, 0, 0, 0, 5, 6, 7, 1)}),
          by_hand({{0.5, 0.5, 0.5, 0.5}, diagonal(2, 3, 4), {5, 6, 7}})},
         {"mirror-goes-to-z",

@@ -41,7 +41,7 @@ std::vector<test_case> locate_cases() {
          request({1, 2, 3, 1, 0}, y_up, {2, 4, 6}),
          {{"points", floats{1, -3, 2}}}},
         {"z-up-quarter-turn",
-         {"SHELTER-5"},
+         {"SHELTER-5", "CONV-2"},
          request({1, 2, 3, 0, 1}, z_up, {2, 4, 6}),
          {{"points", floats{2, -1, 3}}}},
         {"four-kilometres-out", {"SHELTER-5"}, request({4000, 30, -4000, 0.6F, -0.8F}, y_up, distant)},

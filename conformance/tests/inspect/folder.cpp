@@ -53,9 +53,10 @@ TEST_CASE("a run that fills the disk leaves the earlier report whole", "[inspect
     const inspection report;
     replace_report(report.out(), report_of({"n1p0.weights", "shelter.rg32f"}, 'a'));
     const auto before = contents_of(report.out());
-    const command_result run =
-        run_command({"sh", "-c", R"(ulimit -f 400 && exec "$@")", "sh", rigcoat_program(), "inspect",
-                     "--no-pictures", "--snow-seconds", "0", "--out", report.out().string()});
+    // A build that counts lines would write its profile into the same limit.
+    const command_result run = run_command(
+        {"sh", "-c", R"(ulimit -f 400 && LLVM_PROFILE_FILE=/dev/null exec "$@")", "sh", rigcoat_program(),
+         "inspect", "--no-pictures", "--snow-seconds", "0", "--out", report.out().string()});
     CHECK(run.status == 2);
     CHECK_THAT(run.err, says("cannot write " + (report.out() / "shelter.rg32f").string()));
     CHECK(contents_of(report.out()) == before);

@@ -99,7 +99,11 @@ private:
     /// The same for the grids. An error moves a centre by a share of the triangle's size, so large ones get
     /// more cuts.
     static constexpr std::uint32_t grid_cuts(std::uint32_t range, float size) noexcept {
-        return 1 + (size < 0.02F ? range / 6144 : size < 0.1F ? range / 3072 : range / 2048);
+        return 1 + range / (size < 0.006F  ? 8192
+                            : size < 0.02F ? 6144
+                            : size < 0.05F ? 4096
+                            : size < 0.1F  ? 3072
+                                           : 2048);
     }
 
     static constexpr float cell_size(std::size_t level) noexcept {

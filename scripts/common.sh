@@ -37,7 +37,9 @@ need_packages() {
 
 # The suffix of the LLVM tools to use. Debian 12's default clang is too old for the suite.
 llvm_suffix() {
-    if command -v clang-19 >/dev/null || apt-cache show clang-19 >/dev/null 2>&1; then echo -19; fi
+    if command -v clang-19 >/dev/null || grep -qs '^12' /etc/debian_version || apt-cache show clang-19 &>/dev/null; then
+        echo -19
+    fi
 }
 
 # build_targets FOLDER TARGET [meson options for a new folder...]

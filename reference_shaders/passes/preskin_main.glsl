@@ -18,7 +18,7 @@ rest_vertex load_rest(uint from, uint wanted) {
     v.weights = load_weights(from);
     v.position = LOAD_VEC3(rest_positions, from);
     v.normal = vec3(0.0, 0.0, 0.0);
-    if ((wanted & WRITE_NORMALS) != 0u) v.normal = LOAD_VEC3(rest_normals, from);
+    if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) v.normal = LOAD_VEC3(rest_normals, from);
     return v;
 }
 
@@ -36,13 +36,13 @@ void skin(skin_batch batch, uint wanted, uint rule) {
         rigcoat_matrix_rows m = transform(v.weights, batch.first_joint, v.position, false);
         vec3 position = rigcoat_skin_position(m, v.position);
         STORE_VEC3(positions, to, position)
-        if ((wanted & WRITE_NORMALS) != 0u) {
+        if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) {
             vec3 normal = rigcoat_skin_normal(m, v.normal, rule);
             STORE_VEC3(normals, to, normal)
         }
-        if ((wanted & WRITE_TANGENTS) != 0u)
+        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u)
             tangents[to] = rigcoat_skin_tangent(m, rest_tangents[batch.first_input + i]);
-        if ((wanted & WRITE_PREVIOUS) != 0u) {
+        if ((wanted & RIGCOAT_PRESKIN_PREVIOUS_POSITIONS) != 0u) {
             vec3 previous =
                 rigcoat_skin_position(transform(v.weights, batch.first_joint, v.position, true), v.position);
             STORE_VEC3(previous_positions, to, previous)
@@ -53,8 +53,8 @@ void skin(skin_batch batch, uint wanted, uint rule) {
 void main() {
     for (uint b = gl_WorkGroupID.x; b < batch_count; b += gl_NumWorkGroups.x) {
         // The usual case gets a loop of its own, without branches.
-        if (streams == WRITE_NORMALS && normal_rule == RIGCOAT_NORMAL_BLENDED) {
-            skin(batches[b], WRITE_NORMALS, RIGCOAT_NORMAL_BLENDED);
+        if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_BLENDED) {
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_BLENDED);
         } else {
             skin(batches[b], streams, normal_rule);
         }

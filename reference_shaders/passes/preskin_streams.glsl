@@ -5,9 +5,10 @@
 
 #include "../rigcoat/skin.glsl"
 
-#define WRITE_NORMALS 1u
-#define WRITE_TANGENTS 2u
-#define WRITE_PREVIOUS 4u
+// The streams to write besides positions.
+#define RIGCOAT_PRESKIN_NORMALS 1u
+#define RIGCOAT_PRESKIN_TANGENTS 2u
+#define RIGCOAT_PRESKIN_PREVIOUS_POSITIONS 4u
 
 // A vec3 without padding. With three indices into an array of floats, each would need its own address.
 struct packed_vec3 {

@@ -12,7 +12,7 @@ layout(std430, binding = 1) readonly buffer Draws { rigcoat_shelter_draw draws[]
 layout(std430, binding = 2) readonly buffer Positions { float positions[]; };
 layout(std430, binding = 3) readonly buffer Indices { uint indices[]; };
 layout(std430, binding = 4) readonly buffer Tags { uint tags[]; };
-layout(std430, binding = 5) readonly buffer Below { uint below[]; };
+layout(std430, binding = 5) readonly buffer TopScratch { uint top_scratch[]; };
 layout(std430, binding = 6) buffer Scratch { uint scratch[]; };
 // clang-format on
 
@@ -50,7 +50,7 @@ void keep(rigcoat_shelter_map map, ivec2 texel, uint height, uint tag) {
     uint at = map.first_texel + uint(texel.y) * map.size + uint(texel.x);
     if (height == 0u) return;
     if (gap != 0u) {
-        if (height + gap > rigcoat_shelter_scratch_height(below[at])) return;
+        if (height + gap > rigcoat_shelter_scratch_height(top_scratch[at])) return;
     }
     atomicMax(scratch[at], (height << 16) | tag);
 }

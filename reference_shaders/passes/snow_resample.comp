@@ -44,7 +44,7 @@ uvec2 merge(rigcoat_shelter_map map, ivec2 first, int count, bool under) {
     uint sum = 0u;
     for (int k = 0; k < count * count; ++k) {
         uint slot = slot_at(map, first + ivec2(k % count, k / count), under).x;
-        if (rigcoat_detail_heights_match(slot & 0xFFFFu, height, rules[rigcoat_snow_match_height_word]))
+        if (rigcoat_detail_heights_match(slot & 0xFFFFu, height, rules[RIGCOAT_SNOW_MATCH_HEIGHT_WORD]))
             sum += slot >> 16;
     }
     return uvec2(height | sum / uint(count * count) << 16, leader.y);

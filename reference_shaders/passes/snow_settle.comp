@@ -8,7 +8,7 @@
 uint rigcoat_load_snow_top(uint texel) {
     uint landed = landings[3u * texel];
     if (job.rebase == 0u) return landed;
-    return raster[texel] >> 16 | rigcoat_settled_snow(landed) << 16;
+    return scratch[texel] >> 16 | rigcoat_settled_snow(landed) << 16;
 }
 
 void main() {
@@ -24,7 +24,7 @@ void main() {
         if ((words.x | words.y) == 0u) return;
         now = rigcoat_unpack_shelter_texel(words);
     } else {
-        uint word = raster[texel];
+        uint word = scratch[texel];
         if (word >> 16 == 0u) {
             state[texel] = uvec2(0u);
             support[texel] = uvec2(0u);

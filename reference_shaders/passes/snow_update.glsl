@@ -16,7 +16,7 @@ struct snow_job {
 layout(std430, binding = 0) readonly buffer Jobs { snow_job jobs[]; };
 layout(std430, binding = 1) readonly buffer Rules { uint rules[]; };
 layout(std430, binding = 2) readonly buffer Motions { uint motions[]; };
-layout(std430, binding = 3) readonly buffer Raster { uint raster[]; };
+layout(std430, binding = 3) readonly buffer Scratch { uint scratch[]; };
 layout(std430, binding = 4) buffer State { uvec2 state[]; };
 layout(std430, binding = 5) buffer Support { uvec2 support[]; };
 layout(std430, binding = 6) buffer Landings { uint landings[]; };
@@ -45,6 +45,6 @@ uint rigcoat_load_snow_rule(uint word) {
     return rules[word];
 }
 
-uint rigcoat_load_snow_raster(uint texel) {
-    return raster[texel];
+uint rigcoat_load_snow_scratch(uint texel) {
+    return scratch[texel];
 }

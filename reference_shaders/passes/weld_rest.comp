@@ -20,7 +20,7 @@ void skin(skin_batch batch, uint offset) {
                                                palettes[j.z], palettes[j.w]);
     vec3 position = rigcoat_skin_position(m, LOAD_VEC3(rest_positions, from));
     vec3 normal = vec3(0.0, 0.0, 0.0);
-    if ((streams & WRITE_NORMALS) != 0u)
+    if ((streams & RIGCOAT_PRESKIN_NORMALS) != 0u)
         normal = rigcoat_skin_normal(m, LOAD_VEC3(rest_normals, from), RIGCOAT_NORMAL_BLENDED);
     grid_vertices[batch.first_output + offset] = rigcoat_to_weld_vertex(position, normal);
 }

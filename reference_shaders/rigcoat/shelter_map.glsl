@@ -2,9 +2,9 @@
 #ifndef RIGCOAT_SHELTER_MAP_GLSL
 #define RIGCOAT_SHELTER_MAP_GLSL
 
-const float rigcoat_shelter_height_unit = 1.0 / 8192.0;
-const float rigcoat_shelter_depth_unit = 1.0 / 262144.0;
-const uint rigcoat_shelter_feet_height = 8192u;
+#define RIGCOAT_SHELTER_HEIGHT_UNIT (1.0 / 8192.0)
+#define RIGCOAT_SHELTER_DEPTH_UNIT (1.0 / 262144.0)
+#define RIGCOAT_SHELTER_FEET_HEIGHT 8192u
 
 // Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
 struct rigcoat_shelter_map {
@@ -49,7 +49,7 @@ uint rigcoat_shelter_scratch_tag(uint word) {
 }
 
 float rigcoat_shelter_height_m(uint height) {
-    return float(height) * rigcoat_shelter_height_unit - 1.0;
+    return float(height) * RIGCOAT_SHELTER_HEIGHT_UNIT - 1.0;
 }
 
 // `up` is 0 for y and 1 for z.
@@ -90,9 +90,9 @@ vec3 rigcoat_from_map_point(rigcoat_shelter_frame frame, vec3 p) {
 
 // `channel` picks the second value: 0 for snow depth, 1 for the second surface.
 vec2 rigcoat_shelter_rg32f(rigcoat_shelter_texel texel, uint channel) {
-    float second = channel == 0u ? float(texel.depth) * rigcoat_shelter_depth_unit
-                                 : float(texel.under_height) * rigcoat_shelter_height_unit;
-    return vec2(float(texel.height) * rigcoat_shelter_height_unit, second);
+    float second = channel == 0u ? float(texel.depth) * RIGCOAT_SHELTER_DEPTH_UNIT
+                                 : float(texel.under_height) * RIGCOAT_SHELTER_HEIGHT_UNIT;
+    return vec2(float(texel.height) * RIGCOAT_SHELTER_HEIGHT_UNIT, second);
 }
 
 // A count of 2^-24 as a half, to nearest even. packHalf2x16 may round otherwise and flush small values.

@@ -141,7 +141,7 @@ rigcoat_shelter_splash rigcoat_trace_shelter_drop(rigcoat_shelter_map map, vec3 
             vec3 n = vec3(rigcoat_detail_fall(map, texel, ivec2(1, 0), surface),
                           rigcoat_detail_fall(map, texel, ivec2(0, 1), surface), float(2 * width));
             splash.hit = true;
-            splash.position = vec3(ivec3(p.xy, surface) - origin) * rigcoat_shelter_height_unit;
+            splash.position = vec3(ivec3(p.xy, surface) - origin) * RIGCOAT_SHELTER_HEIGHT_UNIT;
             splash.normal = n * inversesqrt(dot(n, n));
             return splash;
         }

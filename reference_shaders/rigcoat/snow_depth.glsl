@@ -36,7 +36,7 @@ float rigcoat_snow_depth_at(rigcoat_shelter_map map, vec3 position) {
             sum += rigcoat_detail_corner_area(point, k) * texel.under_depth;
         }
     }
-    return float(sum >> 16) * rigcoat_shelter_depth_unit;
+    return float(sum >> 16) * RIGCOAT_SHELTER_DEPTH_UNIT;
 }
 
 #endif

@@ -9,17 +9,17 @@
 
 uint rigcoat_load_snow_rule(uint word);
 
-// Words of the rules.
-const uint rigcoat_snow_max_depth_word = 0u;
-const uint rigcoat_snow_ledge_word = 2u;
-const uint rigcoat_snow_match_height_word = 3u;
-const uint rigcoat_snow_cling_word = 4u;
-const uint rigcoat_snow_visible_depth_word = 5u;
-const uint rigcoat_snow_slide_start_word = 16u;
-const uint rigcoat_snow_slide_end_word = 17u;
-const uint rigcoat_snow_repose_word = 18u;
-const uint rigcoat_snow_first_ring_word = 19u;
-const uint rigcoat_snow_rings_word = 26u;
+// Where the members of the C++ snow_rules lie, in words. Spec: SNOW-4.
+#define RIGCOAT_SNOW_MAX_DEPTH_WORD 0u
+#define RIGCOAT_SNOW_LEDGE_WORD 2u
+#define RIGCOAT_SNOW_MATCH_HEIGHT_WORD 3u
+#define RIGCOAT_SNOW_CLING_WORD 4u
+#define RIGCOAT_SNOW_VISIBLE_DEPTH_WORD 5u
+#define RIGCOAT_SNOW_SLIDE_START_WORD 16u
+#define RIGCOAT_SNOW_SLIDE_END_WORD 17u
+#define RIGCOAT_SNOW_REPOSE_WORD 18u
+#define RIGCOAT_SNOW_FIRST_RING_WORD 19u
+#define RIGCOAT_SNOW_RINGS_WORD 26u
 
 // The k of a texel 80 × 2^k wide.
 uint rigcoat_detail_snow_scale(rigcoat_shelter_map map) {
@@ -36,8 +36,8 @@ uint rigcoat_detail_texel_index(rigcoat_shelter_map map, ivec2 at) {
 
 // The greatest step in height between neighbours in a row that is still one surface. Spec: SNOW-5.
 uint rigcoat_detail_snow_reach(rigcoat_shelter_map map) {
-    return rigcoat_load_snow_rule(rigcoat_snow_ledge_word) +
-           (rigcoat_shelter_texel_width(map) * rigcoat_load_snow_rule(rigcoat_snow_slide_end_word) >> 8);
+    return rigcoat_load_snow_rule(RIGCOAT_SNOW_LEDGE_WORD) +
+           (rigcoat_shelter_texel_width(map) * rigcoat_load_snow_rule(RIGCOAT_SNOW_SLIDE_END_WORD) >> 8);
 }
 
 bool rigcoat_detail_heights_match(uint a, uint b, uint reach) {

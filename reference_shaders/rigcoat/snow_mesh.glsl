@@ -23,7 +23,7 @@ uint rigcoat_detail_snow_top_at(rigcoat_shelter_map map, ivec2 at) {
 
 bool rigcoat_is_snowy(rigcoat_shelter_map map, ivec2 at) {
     uint top = rigcoat_detail_snow_top_at(map, at);
-    return (top & 0xFFFFu) != 0u && top >> 16 > rigcoat_load_snow_rule(rigcoat_snow_visible_depth_word);
+    return (top & 0xFFFFu) != 0u && top >> 16 > rigcoat_load_snow_rule(RIGCOAT_SNOW_VISIBLE_DEPTH_WORD);
 }
 
 // A bit for each direction in which a snowy texel has a rim vertex.
@@ -80,7 +80,7 @@ void rigcoat_snow_vertex(rigcoat_shelter_map map, ivec2 at, uint rims, int direc
     }
     p.z -= 262144;
     // Negated as integers, so that no coordinate is -0.
-    position = vec3(up == 0u ? ivec3(p.x, p.z, -p.y) : p) * rigcoat_shelter_depth_unit;
+    position = vec3(up == 0u ? ivec3(p.x, p.z, -p.y) : p) * RIGCOAT_SHELTER_DEPTH_UNIT;
     normal = rigcoat_from_map_axes(vec3(tilt, 1.0) * inversesqrt(dot(tilt, tilt) + 1.0), up);
 }
 

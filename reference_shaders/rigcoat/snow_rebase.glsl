@@ -7,7 +7,7 @@
 #include "snow_field.glsl"
 
 // The rasteriser's scratch word.
-uint rigcoat_load_snow_raster(uint texel);
+uint rigcoat_load_snow_scratch(uint texel);
 // The grip that rigcoat_snow_grip gave for the new surface.
 uint rigcoat_load_snow_grip(uint texel);
 // The object of one of this map's tags.
@@ -17,15 +17,15 @@ void rigcoat_land_snow(uint texel, uint depth);
 // Raises a texel's two words of covered snow to at least these, atomically.
 void rigcoat_bury_snow(uint texel, uint height_and_depth, uint height_and_tag);
 
-uint rigcoat_detail_raster_at(rigcoat_shelter_map map, ivec2 at) {
+uint rigcoat_detail_scratch_at(rigcoat_shelter_map map, ivec2 at) {
     if (!rigcoat_detail_on_grid(map, at)) return 0u;
-    return rigcoat_load_snow_raster(rigcoat_detail_texel_index(map, at));
+    return rigcoat_load_snow_scratch(rigcoat_detail_texel_index(map, at));
 }
 
 uint rigcoat_detail_snow_tangent(rigcoat_shelter_map map, ivec2 at, ivec2 along, uint height) {
     uint least = 65536u;
     for (int side = -1; side <= 1; side += 2) {
-        uint other = rigcoat_detail_raster_at(map, at + side * along) >> 16;
+        uint other = rigcoat_detail_scratch_at(map, at + side * along) >> 16;
         if (other != 0u) least = min(least, max(height, other) - min(height, other));
     }
     return min(((least & 0xFFFFu) * 256u >> rigcoat_detail_snow_scale(map)) / 80u, 4095u);
@@ -34,28 +34,28 @@ uint rigcoat_detail_snow_tangent(rigcoat_shelter_map map, ivec2 at, ivec2 along,
 // The lowest word at an offset and its three quarter turns.
 uint rigcoat_detail_lowest_around(rigcoat_shelter_map map, ivec2 at, ivec2 offset) {
     ivec2 turned = ivec2(-offset.y, offset.x);
-    return min(min(rigcoat_detail_raster_at(map, at + offset), rigcoat_detail_raster_at(map, at - offset)),
-               min(rigcoat_detail_raster_at(map, at + turned), rigcoat_detail_raster_at(map, at - turned)));
+    return min(min(rigcoat_detail_scratch_at(map, at + offset), rigcoat_detail_scratch_at(map, at - offset)),
+               min(rigcoat_detail_scratch_at(map, at + turned), rigcoat_detail_scratch_at(map, at - turned)));
 }
 
 // Spec: SNOW-6 to SNOW-8.
 uint rigcoat_snow_cap(rigcoat_shelter_map map, ivec2 at) {
-    uint height = rigcoat_detail_raster_at(map, at) >> 16;
+    uint height = rigcoat_detail_scratch_at(map, at) >> 16;
     if (height == 0u) return 0u;
     uint u = rigcoat_detail_snow_tangent(map, at, ivec2(1, 0), height);
     uint v = rigcoat_detail_snow_tangent(map, at, ivec2(0, 1), height);
     uint slope = rigcoat_detail_small_isqrt(u * u + v * v);
-    uint start = rigcoat_load_snow_rule(rigcoat_snow_slide_start_word);
-    uint end = rigcoat_load_snow_rule(rigcoat_snow_slide_end_word);
+    uint start = rigcoat_load_snow_rule(RIGCOAT_SNOW_SLIDE_START_WORD);
+    uint end = rigcoat_load_snow_rule(RIGCOAT_SNOW_SLIDE_END_WORD);
     if (slope >= end) return 0u;
-    uint cap = rigcoat_load_snow_rule(rigcoat_snow_max_depth_word) *
+    uint cap = rigcoat_load_snow_rule(RIGCOAT_SNOW_MAX_DEPTH_WORD) *
                    min((end - slope) * 256u / (end - start), 256u) >>
                8;
 
-    uint first = rigcoat_snow_first_ring_word + rigcoat_detail_snow_scale(map);
+    uint first = RIGCOAT_SNOW_FIRST_RING_WORD + rigcoat_detail_snow_scale(map);
     for (uint k = rigcoat_load_snow_rule(first); k < rigcoat_load_snow_rule(first + 1u); ++k) {
-        uint ring = rigcoat_load_snow_rule(rigcoat_snow_rings_word + 2u * k);
-        uint drop = rigcoat_load_snow_rule(rigcoat_snow_rings_word + 2u * k + 1u);
+        uint ring = rigcoat_load_snow_rule(RIGCOAT_SNOW_RINGS_WORD + 2u * k);
+        uint drop = rigcoat_load_snow_rule(RIGCOAT_SNOW_RINGS_WORD + 2u * k + 1u);
         if (ring >> 16 >= cap) break;
         ivec2 offset = ivec2(ring & 255u, (ring >> 8) & 255u);
         uint lowest = min(rigcoat_detail_lowest_around(map, at, offset),
@@ -93,9 +93,9 @@ uvec4 rigcoat_detail_snow_weights(rigcoat_shelter_map map, ivec2 point, uint hei
     uvec4 weights = uvec4(0u);
     for (int k = 0; k < 4; ++k) {
         ivec2 at = (point >> 8) + ivec2(k & 1, k >> 1);
-        uint word = rigcoat_detail_raster_at(map, at);
+        uint word = rigcoat_detail_scratch_at(map, at);
         if (rigcoat_detail_heights_match(word >> 16, height,
-                                         rigcoat_load_snow_rule(rigcoat_snow_match_height_word)) &&
+                                         rigcoat_load_snow_rule(RIGCOAT_SNOW_MATCH_HEIGHT_WORD)) &&
             rigcoat_load_snow_object(word & 0xFFFFu) == object) {
             uint grip = rigcoat_load_snow_grip(rigcoat_detail_texel_index(map, at));
             weights[k] = (rigcoat_detail_corner_area(point, k) * grip + 255u) >> 8;
@@ -110,7 +110,7 @@ uint rigcoat_carry_snow(rigcoat_shelter_map map, ivec2 at, ivec3 shift, uint old
     uint height = uint(int(old_height) + shift.z);
     if (old_height == 0u || height - 1u >= 65535u) return depth;
     ivec2 nearest = at + sign(shift.xy) * ((abs(shift.xy) + 128) >> 8);
-    uint cover = rigcoat_detail_raster_at(map, nearest);
+    uint cover = rigcoat_detail_scratch_at(map, nearest);
     bool covered = cover >> 16 > height;
     uint object = rigcoat_load_snow_object(tag);
 
@@ -140,7 +140,7 @@ uint rigcoat_carry_snow(rigcoat_shelter_map map, ivec2 at, ivec3 shift, uint old
 
 // The depth that a texel keeps of what landed on it. Spec: SNOW-14.
 uint rigcoat_settled_snow(uint landed) {
-    return min(landed, min(2u * rigcoat_load_snow_rule(rigcoat_snow_max_depth_word), 65535u));
+    return min(landed, min(2u * rigcoat_load_snow_rule(RIGCOAT_SNOW_MAX_DEPTH_WORD), 65535u));
 }
 
 #endif

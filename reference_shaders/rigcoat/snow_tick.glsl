@@ -33,8 +33,8 @@ struct rigcoat_snow_ledger {
 int rigcoat_detail_snow_flow(rigcoat_shelter_map map, ivec2 at, uint height, int depth) {
     uint width = rigcoat_shelter_texel_width(map);
     uvec2 lengths = uvec2(width, rigcoat_detail_small_isqrt(2u * width * width));
-    uvec2 reach = lengths * rigcoat_load_snow_rule(rigcoat_snow_slide_end_word) >> 8;
-    ivec2 rise = ivec2(lengths * rigcoat_load_snow_rule(rigcoat_snow_repose_word) >> 3);
+    uvec2 reach = lengths * rigcoat_load_snow_rule(RIGCOAT_SNOW_SLIDE_END_WORD) >> 8;
+    ivec2 rise = ivec2(lengths * rigcoat_load_snow_rule(RIGCOAT_SNOW_REPOSE_WORD) >> 3);
     int flow = 0;
     for (int k = 0; k < 9; ++k) {
         ivec2 other_at = at + ivec2(k % 3 - 1, k / 3 - 1);
@@ -88,7 +88,7 @@ void rigcoat_tick_snow(rigcoat_shelter_map map, ivec2 at, rigcoat_snow_step amou
     rigcoat_detail_take(depth, rigcoat_detail_share(depth, amounts.shed), ledger.shed);
     rigcoat_detail_take(texel.under_depth, rigcoat_detail_share(texel.under_depth, amounts.shed),
                         ledger.shed);
-    uint hold = cap + min(3u * cap, rigcoat_load_snow_rule(rigcoat_snow_cling_word));
+    uint hold = cap + min(3u * cap, rigcoat_load_snow_rule(RIGCOAT_SNOW_CLING_WORD));
     uint sliding = rigcoat_detail_share(rigcoat_detail_over(depth, hold), amounts.slide);
     rigcoat_detail_take(depth, max(sliding, min(rigcoat_detail_over(depth, cap), amounts.creep)),
                         ledger.spilled);

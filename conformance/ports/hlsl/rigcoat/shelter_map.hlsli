@@ -4,9 +4,9 @@
 #ifndef RIGCOAT_SHELTER_MAP_HLSLI
 #define RIGCOAT_SHELTER_MAP_HLSLI
 
-static const float rigcoat_shelter_height_unit = 1.0f / 8192.0f;
-static const float rigcoat_shelter_depth_unit = 1.0f / 262144.0f;
-static const uint rigcoat_shelter_feet_height = 8192u;
+#define RIGCOAT_SHELTER_HEIGHT_UNIT (1.0f / 8192.0f)
+#define RIGCOAT_SHELTER_DEPTH_UNIT (1.0f / 262144.0f)
+#define RIGCOAT_SHELTER_FEET_HEIGHT 8192u
 
 // Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
 struct rigcoat_shelter_map {
@@ -51,7 +51,7 @@ uint rigcoat_shelter_scratch_tag(uint word) {
 }
 
 float rigcoat_shelter_height_m(uint height) {
-    return float(height) * rigcoat_shelter_height_unit - 1.0f;
+    return float(height) * RIGCOAT_SHELTER_HEIGHT_UNIT - 1.0f;
 }
 
 // `up` is 0 for y and 1 for z.
@@ -92,9 +92,9 @@ float3 rigcoat_from_map_point(rigcoat_shelter_frame frame, float3 p) {
 
 // `channel` picks the second value: 0 for snow depth, 1 for the second surface.
 float2 rigcoat_shelter_rg32f(rigcoat_shelter_texel texel, uint channel) {
-    float second = channel == 0u ? float(texel.depth) * rigcoat_shelter_depth_unit
-                                 : float(texel.under_height) * rigcoat_shelter_height_unit;
-    return float2(float(texel.height) * rigcoat_shelter_height_unit, second);
+    float second = channel == 0u ? float(texel.depth) * RIGCOAT_SHELTER_DEPTH_UNIT
+                                 : float(texel.under_height) * RIGCOAT_SHELTER_HEIGHT_UNIT;
+    return float2(float(texel.height) * RIGCOAT_SHELTER_HEIGHT_UNIT, second);
 }
 
 // A count of 2^-24 as a half, to nearest even. packHalf2x16 may round otherwise and flush small values.

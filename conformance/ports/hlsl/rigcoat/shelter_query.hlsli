@@ -143,7 +143,7 @@ rigcoat_shelter_splash rigcoat_trace_shelter_drop(rigcoat_shelter_map map, float
             float3 n = float3(rigcoat_detail_fall(map, texel, int2(1, 0), surface),
                               rigcoat_detail_fall(map, texel, int2(0, 1), surface), float(2 * width));
             splash.hit = true;
-            splash.position = (float3)(int3(p.xy, surface) - origin) * rigcoat_shelter_height_unit;
+            splash.position = (float3)(int3(p.xy, surface) - origin) * RIGCOAT_SHELTER_HEIGHT_UNIT;
             splash.normal = n * rsqrt(dot(n, n));
             return splash;
         }

@@ -5,7 +5,7 @@
 #include "render_fragment.glsl"
 
 vec3 height_colour(vec2 position) {
-    vec2 at = position / (float(rigcoat_shelter_texel_width(map)) * rigcoat_shelter_height_unit);
+    vec2 at = position / (float(rigcoat_shelter_texel_width(map)) * RIGCOAT_SHELTER_HEIGHT_UNIT);
     uvec2 texel = uvec2(ivec2(floor(at)) + int(map.size / 2u));
     if (max(texel.x, texel.y) >= map.size) return 0.5 * albedo;
     uint height = rigcoat_unpack_shelter_texel(state[map.first_texel + texel.y * map.size + texel.x]).height;

@@ -36,9 +36,9 @@ inline shelter_scene make_shelter_scene(device& gpu, const std::vector<shelter_m
             batches};
 }
 
-/// Draws into a zeroed scratch. With a `gap`, it draws the second surface under the finished `below`.
+/// Draws into a zeroed scratch. With a `gap`, it draws the second surface under the finished `top_scratch`.
 inline void record_shelter_raster(commands& list, const shelter_scene& scene, const buffer& scratch,
-                                  const buffer& below = {}, std::uint32_t gap = 0) {
+                                  const buffer& top_scratch = {}, std::uint32_t gap = 0) {
     if (scene.batch_count == 0) return;
     const std::uint32_t rows = (scene.batch_count - 1) / 65535 + 1;
     const std::uint32_t per_row = (scene.batch_count - 1) / rows + 1;
@@ -46,7 +46,7 @@ inline void record_shelter_raster(commands& list, const shelter_scene& scene, co
     list.dispatch_groups(
         "shelter_raster",
         {scene.maps, scene.draws, scene.positions, scene.indices, has_tags ? scene.tags : scene.maps,
-         gap != 0 ? below : scene.maps, scratch},
+         gap != 0 ? top_scratch : scene.maps, scratch},
         std::array{scene.draw_count, scene.batch_count, per_row, scene.caster_mask, has_tags ? 1U : 0U, gap},
         {per_row, rows, 1});
 }

@@ -5,14 +5,6 @@ namespace {
 
 constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
 
-/// A Vulkan structure with its type set and everything else zero.
-template <class Info>
-Info blank_info(VkStructureType type) {
-    Info info{};
-    info.sType = type;
-    return info;
-}
-
 /// Attachments are depth, then colour, then the resolved colour.
 VkRenderPass create_render_pass(VkDevice device, const target_options& options) {
     const bool has_colour = options.colour != VK_FORMAT_UNDEFINED;
@@ -35,11 +27,11 @@ VkRenderPass create_render_pass(VkDevice device, const target_options& options) 
     const VkAttachmentReference depth{0, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
     const VkAttachmentReference colour{1, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
     const VkAttachmentReference resolved{2, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
-    VkSubpassDescription subpass{};
-    subpass.pDepthStencilAttachment = &depth;
-    subpass.colorAttachmentCount = has_colour ? 1 : 0;
-    subpass.pColorAttachments = &colour;
-    subpass.pResolveAttachments = resolves ? &resolved : nullptr;
+    const VkSubpassDescription subpass{.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                       .colorAttachmentCount = has_colour ? 1U : 0U,
+                                       .pColorAttachments = &colour,
+                                       .pResolveAttachments = resolves ? &resolved : nullptr,
+                                       .pDepthStencilAttachment = &depth};
 
     constexpr VkPipelineStageFlags drawing = VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT |
                                              VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT |
@@ -55,25 +47,23 @@ VkRenderPass create_render_pass(VkDevice device, const target_options& options) 
          0},
     }};
 
-    auto info = blank_info<VkRenderPassCreateInfo>(VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO);
-    info.attachmentCount = static_cast<std::uint32_t>(attachments.size());
-    info.pAttachments = attachments.data();
-    info.subpassCount = 1;
-    info.pSubpasses = &subpass;
-    info.dependencyCount = static_cast<std::uint32_t>(dependencies.size());
-    info.pDependencies = dependencies.data();
+    const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                      .attachmentCount = static_cast<std::uint32_t>(attachments.size()),
+                                      .pAttachments = attachments.data(),
+                                      .subpassCount = 1,
+                                      .pSubpasses = &subpass,
+                                      .dependencyCount = static_cast<std::uint32_t>(dependencies.size()),
+                                      .pDependencies = dependencies.data()};
     VkRenderPass pass = VK_NULL_HANDLE;
     check(vkCreateRenderPass(device, &info, nullptr, &pass), "vkCreateRenderPass");
     return pass;
 }
 
 VkPipelineShaderStageCreateInfo stage_info(const shader& code, VkShaderStageFlagBits stage) {
-    auto info =
-        blank_info<VkPipelineShaderStageCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO);
-    info.stage = stage;
-    info.module = code.module;
-    info.pName = code.entry_point.c_str();
-    return info;
+    return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+            .stage = stage,
+            .module = code.module,
+            .pName = code.entry_point.c_str()};
 }
 
 }  // namespace
@@ -96,13 +86,13 @@ render_target::render_target(device& gpu, const target_options& options) : optio
             views.push_back(add_image(gpu, options.colour, VK_SAMPLE_COUNT_1_BIT, colour_));
     }
 
-    auto info = blank_info<VkFramebufferCreateInfo>(VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO);
-    info.renderPass = pass_;
-    info.attachmentCount = static_cast<std::uint32_t>(views.size());
-    info.pAttachments = views.data();
-    info.width = options.size.x;
-    info.height = options.size.y;
-    info.layers = options.size.z;
+    const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                       .renderPass = pass_,
+                                       .attachmentCount = static_cast<std::uint32_t>(views.size()),
+                                       .pAttachments = views.data(),
+                                       .width = options.size.x,
+                                       .height = options.size.y,
+                                       .layers = options.size.z};
     check(vkCreateFramebuffer(handle, &info, nullptr, &framebuffer_), "vkCreateFramebuffer");
     objects_.push_back(
         on_release([handle, made = framebuffer_] { vkDestroyFramebuffer(handle, made, nullptr); }));
@@ -112,16 +102,16 @@ VkImageView render_target::add_image(device& gpu, VkFormat format, VkSampleCount
                                      VkImage& image) {
     VkDevice handle = gpu.handle();
     const bool is_depth = format == depth_format;
-    auto info = blank_info<VkImageCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO);
-    info.imageType = VK_IMAGE_TYPE_2D;
-    info.format = format;
-    info.extent = {options_.size.x, options_.size.y, 1};
-    info.mipLevels = 1;
-    info.arrayLayers = options_.size.z;
-    info.samples = samples;
-    info.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
-    info.usage |=
+    const VkImageUsageFlags drawn_as =
         is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                 .imageType = VK_IMAGE_TYPE_2D,
+                                 .format = format,
+                                 .extent = {options_.size.x, options_.size.y, 1},
+                                 .mipLevels = 1,
+                                 .arrayLayers = options_.size.z,
+                                 .samples = samples,
+                                 .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | drawn_as};
     check(vkCreateImage(handle, &info, nullptr, &image), "vkCreateImage");
     objects_.push_back(on_release([handle, made = image] { vkDestroyImage(handle, made, nullptr); }));
 
@@ -131,12 +121,12 @@ VkImageView render_target::add_image(device& gpu, VkFormat format, VkSampleCount
     objects_.push_back(gpu.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, memory));
     check(vkBindImageMemory(handle, image, memory, 0), "vkBindImageMemory");
 
-    auto view_info = blank_info<VkImageViewCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO);
-    view_info.image = image;
-    view_info.viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY;
-    view_info.format = format;
     const VkImageAspectFlags aspect = is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
-    view_info.subresourceRange = {aspect, 0, 1, 0, options_.size.z};
+    const VkImageViewCreateInfo view_info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                          .image = image,
+                                          .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                          .format = format,
+                                          .subresourceRange = {aspect, 0, 1, 0, options_.size.z}};
     VkImageView view = VK_NULL_HANDLE;
     check(vkCreateImageView(handle, &view_info, nullptr, &view), "vkCreateImageView");
     objects_.push_back(on_release([handle, view] { vkDestroyImageView(handle, view, nullptr); }));
@@ -149,12 +139,12 @@ void render_target::render(commands& list, const clear_values& clear,
     values[0].depthStencil = {clear.depth, 0};
     values[1].color = {{clear.colour[0], clear.colour[1], clear.colour[2], clear.colour[3]}};
     values[2] = values[1];
-    auto info = blank_info<VkRenderPassBeginInfo>(VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO);
-    info.renderPass = pass_;
-    info.framebuffer = framebuffer_;
-    info.renderArea.extent = {options_.size.x, options_.size.y};
-    info.clearValueCount = static_cast<std::uint32_t>(values.size());
-    info.pClearValues = values.data();
+    const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                     .renderPass = pass_,
+                                     .framebuffer = framebuffer_,
+                                     .renderArea = {{0, 0}, {options_.size.x, options_.size.y}},
+                                     .clearValueCount = static_cast<std::uint32_t>(values.size()),
+                                     .pClearValues = values.data()};
     vkCmdBeginRenderPass(list.handle(), &info, VK_SUBPASS_CONTENTS_INLINE);
     draws();
     vkCmdEndRenderPass(list.handle());
@@ -172,9 +162,8 @@ void render_target::copy_depth(commands& list, const buffer& to) const {
 }
 
 void render_target::copy(commands& list, VkImage image, VkImageAspectFlags aspect, const buffer& to) const {
-    VkBufferImageCopy region{};
-    region.imageSubresource = {aspect, 0, 0, options_.size.z};
-    region.imageExtent = {options_.size.x, options_.size.y, 1};
+    const VkBufferImageCopy region{.imageSubresource = {aspect, 0, 0, options_.size.z},
+                                   .imageExtent = {options_.size.x, options_.size.y, 1}};
     vkCmdCopyImageToBuffer(list.handle(), image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to.handle, 1, &region);
 }
 
@@ -192,41 +181,41 @@ graphics_pipeline::graphics_pipeline(device& gpu, const render_target& target,
         bindings.push_back({n, attribute.stride, VK_VERTEX_INPUT_RATE_VERTEX});
         attributes.push_back({n, n, attribute.format, attribute.offset});
     }
-    auto input = blank_info<VkPipelineVertexInputStateCreateInfo>(
-        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO);
-    input.vertexBindingDescriptionCount = static_cast<std::uint32_t>(bindings.size());
-    input.pVertexBindingDescriptions = bindings.data();
-    input.vertexAttributeDescriptionCount = input.vertexBindingDescriptionCount;
-    input.pVertexAttributeDescriptions = attributes.data();
+    const VkPipelineVertexInputStateCreateInfo input{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+        .vertexBindingDescriptionCount = static_cast<std::uint32_t>(bindings.size()),
+        .pVertexBindingDescriptions = bindings.data(),
+        .vertexAttributeDescriptionCount = static_cast<std::uint32_t>(attributes.size()),
+        .pVertexAttributeDescriptions = attributes.data()};
 
-    auto assembly = blank_info<VkPipelineInputAssemblyStateCreateInfo>(
-        VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO);
-    assembly.topology = options.topology;
+    const VkPipelineInputAssemblyStateCreateInfo assembly{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = options.topology};
 
     const VkViewport viewport = options.viewport.value_or(
         VkViewport{0, 0, static_cast<float>(images.size.x), static_cast<float>(images.size.y), 0, 1});
     const VkRect2D scissor{{0, 0}, {images.size.x, images.size.y}};
-    auto view =
-        blank_info<VkPipelineViewportStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO);
-    view.viewportCount = view.scissorCount = 1;
-    view.pViewports = &viewport;
-    view.pScissors = &scissor;
+    const VkPipelineViewportStateCreateInfo view{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+        .viewportCount = 1,
+        .pViewports = &viewport,
+        .scissorCount = 1,
+        .pScissors = &scissor};
 
-    auto raster = blank_info<VkPipelineRasterizationStateCreateInfo>(
-        VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO);
-    raster.cullMode = options.cull;
-    raster.frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE;
-    raster.lineWidth = 1;
+    const VkPipelineRasterizationStateCreateInfo raster{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .cullMode = options.cull,
+        .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+        .lineWidth = 1};
 
-    auto multisample = blank_info<VkPipelineMultisampleStateCreateInfo>(
-        VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO);
-    multisample.rasterizationSamples = images.samples;
+    const VkPipelineMultisampleStateCreateInfo multisample{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = images.samples};
 
-    auto depth = blank_info<VkPipelineDepthStencilStateCreateInfo>(
-        VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO);
-    depth.depthTestEnable = VK_TRUE;
-    depth.depthWriteEnable = options.depth_write ? VK_TRUE : VK_FALSE;
-    depth.depthCompareOp = options.depth_test;
+    const VkPipelineDepthStencilStateCreateInfo depth{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = VK_TRUE,
+        .depthWriteEnable = options.depth_write ? VK_TRUE : VK_FALSE,
+        .depthCompareOp = options.depth_test};
 
     const VkPipelineColorBlendAttachmentState over{options.blend ? VK_TRUE : VK_FALSE,
                                                    VK_BLEND_FACTOR_SRC_ALPHA,
@@ -237,23 +226,23 @@ graphics_pipeline::graphics_pipeline(device& gpu, const render_target& target,
                                                    VK_BLEND_OP_ADD,
                                                    VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
                                                        VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
-    auto blend = blank_info<VkPipelineColorBlendStateCreateInfo>(
-        VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO);
-    blend.attachmentCount = images.colour != VK_FORMAT_UNDEFINED ? 1 : 0;
-    blend.pAttachments = &over;
+    const VkPipelineColorBlendStateCreateInfo blend{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+        .attachmentCount = images.colour != VK_FORMAT_UNDEFINED ? 1U : 0U,
+        .pAttachments = &over};
 
-    auto info = blank_info<VkGraphicsPipelineCreateInfo>(VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO);
-    info.stageCount = static_cast<std::uint32_t>(stages.size());
-    info.pStages = stages.data();
-    info.pVertexInputState = &input;
-    info.pInputAssemblyState = &assembly;
-    info.pViewportState = &view;
-    info.pRasterizationState = &raster;
-    info.pMultisampleState = &multisample;
-    info.pDepthStencilState = &depth;
-    info.pColorBlendState = &blend;
-    info.layout = gpu.pipeline_layout();
-    info.renderPass = target.render_pass();
+    const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                            .stageCount = static_cast<std::uint32_t>(stages.size()),
+                                            .pStages = stages.data(),
+                                            .pVertexInputState = &input,
+                                            .pInputAssemblyState = &assembly,
+                                            .pViewportState = &view,
+                                            .pRasterizationState = &raster,
+                                            .pMultisampleState = &multisample,
+                                            .pDepthStencilState = &depth,
+                                            .pColorBlendState = &blend,
+                                            .layout = gpu.pipeline_layout(),
+                                            .renderPass = target.render_pass()};
     check(vkCreateGraphicsPipelines(gpu.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &handle_),
           "vkCreateGraphicsPipelines");
     object_ =

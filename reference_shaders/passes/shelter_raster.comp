@@ -89,8 +89,12 @@ void draw_together(rigcoat_shelter_map map, ivec3 a, ivec3 b, ivec3 c, uint tag)
     ivec2 first = box.xy + ivec2(gl_LocalInvocationIndex & 15u, gl_LocalInvocationIndex >> 4);
     if (first.x > box.z) return;
     for (ivec2 texel = first; texel.y <= box.w;) {
-        uint height =
-            narrow ? rigcoat_shelter_sample_narrow(a, b, c, texel) : rigcoat_shelter_sample(a, b, c, texel);
+        uint height;
+        if (narrow) {
+            height = rigcoat_shelter_sample_narrow(a, b, c, texel);
+        } else {
+            height = rigcoat_shelter_sample(a, b, c, texel);
+        }
         keep(map, texel, height, tag);
         texel = texel.x + 16 > box.z ? ivec2(first.x, texel.y + 8) : ivec2(texel.x + 16, texel.y);
     }

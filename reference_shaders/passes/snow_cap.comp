@@ -7,7 +7,8 @@
 void main() {
     ivec2 at;
     uint texel;
-    if (!find_texel(at, texel) || job.rebase == 0u || scratch[texel] >> 16 == 0u) return;
+    if (!find_texel(at, texel) || job.rebase == 0u) return;
+    if (scratch[texel] >> 16 == 0u) return;
     uint cap = rigcoat_snow_cap(job.map, at);
     support[texel].x = cap | rigcoat_snow_grip(cap) << 16;
     // Snow lands only where there is a surface, so this is all the clearing that the landings need.

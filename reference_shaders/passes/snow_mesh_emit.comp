@@ -32,7 +32,9 @@ void emit(ivec2 at) {
     uint number = rigcoat_load_snow_number(at);
     uint next = 3u * (job.first_vertex + (number >> 4));
     for (int direction = -1; direction < 4; ++direction) {
-        if (direction >= 0 && (number >> direction & 1u) == 0u) continue;
+        if (direction >= 0) {
+            if ((number >> direction & 1u) == 0u) continue;
+        }
         vec3 position, normal;
         rigcoat_snow_vertex(job.map, at, number & 15u, direction, job.z_up, position, normal);
         for (int k = 0; k < 3; ++k, ++next) {

@@ -28,7 +28,9 @@ uvec3 encode(uint vertex) {
     uint masses[RIGCOAT_MAX_INFLUENCES];
     for (uint n = 0u; n < per_vertex; ++n) {
         uint joint = joints[vertex * per_vertex + n];
-        keys[n] = rigcoat_weight_key(joint, joint < skeleton_size ? skeleton[joint] : joint);
+        uint skeleton_joint = joint;
+        if (joint < skeleton_size) skeleton_joint = skeleton[joint];
+        keys[n] = rigcoat_weight_key(joint, skeleton_joint);
         masses[n] = values[vertex * per_vertex + n];
     }
     uint repairs = 0u;

@@ -22,7 +22,8 @@ bool rigcoat_detail_is_within(vec3 v, float limit) {
 }
 
 ivec3 rigcoat_detail_cut_direction(vec3 v) {
-    return rigcoat_detail_is_within(v, 2.0) ? ivec3(v * 4096.0) : ivec3(0);
+    if (!rigcoat_detail_is_within(v, 2.0)) return ivec3(0);
+    return ivec3(v * 4096.0);
 }
 
 // Height and depth, which are 0 beside the map.

@@ -24,7 +24,8 @@ bool rigcoat_detail_is_within(float3 v, float limit) {
 }
 
 int3 rigcoat_detail_cut_direction(float3 v) {
-    return rigcoat_detail_is_within(v, 2.0f) ? (int3)(v * 4096.0f) : (int3)0;
+    if (!rigcoat_detail_is_within(v, 2.0f)) return (int3)0;
+    return (int3)(v * 4096.0f);
 }
 
 // Height and depth, which are 0 beside the map.

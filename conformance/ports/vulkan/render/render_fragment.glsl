@@ -26,7 +26,9 @@ float unshadowed(vec3 position, vec3 normal) {
     for (int k = 0; k < taps; ++k) {
         ivec2 texel = ivec2(at + 0.5) + ivec2(k % 3, k / 3) - 1;
         vec2 share = clamp(1.5 - abs(vec2(texel) - at), 0.0, 1.0);
-        shade += share.x * share.y * step(shadow_depths[texel.y * int(shadow_size) + texel.x], p.z);
+        // A NaN gets past the test above.
+        int index = clamp(texel.y * int(shadow_size) + texel.x, 0, shadow_depths.length() - 1);
+        shade += share.x * share.y * step(shadow_depths[index], p.z);
     }
     return 1.0 - shade / 4.0;
 }

@@ -72,7 +72,8 @@ TEST_CASE("the vertex shader's functions agree with the C++, also where a vertex
                                   true);
     const auto bindings = job.streams.bindings({gpu.upload(bones), gpu.upload(sheared), gpu.upload(offsets)});
     gpu.submit([&](vulkan::commands& record) {
-        record.dispatch("cor_transform", bindings, job.constants, {count});
+        // Too few workgroups, so that the kernel must loop.
+        record.dispatch("cor_transform", bindings, job.constants, {count / 3});
     });
     const buffers results = job.results();
     const auto misses = [&](const char* output, const auto& form) {

@@ -14,9 +14,7 @@ layout(std430, binding = 10) readonly buffer ShearedBones { rigcoat_cor_sheared_
 layout(std430, binding = 11) readonly buffer Offsets { uint offsets[]; };
 // clang-format on
 
-void main() {
-    uint i = gl_GlobalInvocationID.x;
-    if (i >= batches[0].vertex_count) return;
+void skin(uint i) {
     uvec3 record = load_record(i);
     uvec4 j = rigcoat_skin_joints(record);
     vec4 w = rigcoat_decode_weights(record);
@@ -29,4 +27,10 @@ void main() {
         rigcoat_cor_sheared_transform(w, centre, sheared[j.x], sheared[j.y], sheared[j.z], sheared[j.w]),
         rest);
     STORE_VEC3(previous_positions, i, posed)
+}
+
+void main() {
+    for (uint i = gl_GlobalInvocationID.x; i < batches[0].vertex_count;
+         i += gl_NumWorkGroups.x * gl_WorkGroupSize.x)
+        skin(i);
 }

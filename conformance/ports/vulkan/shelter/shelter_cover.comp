@@ -29,12 +29,14 @@ vec3 vector_at(uint at) {
     return vec3(points[at], points[at + 1u], points[at + 2u]);
 }
 
-void main() {
-    uint i = gl_GlobalInvocationID.x;
-    if (i >= count) return;
+void ask(uint i) {
     vec3 position = vector_at(6u * i);
     vec3 normal = vector_at(6u * i + 3u);
     cover[i] = rigcoat_shelter_cover(maps[0], slant, position, normal);
     exposure[i] = rigcoat_shelter_exposure(maps[0], slant, position, normal);
     dryness[i] = rigcoat_shelter_ground_dryness(maps[0], slant, position, strength);
+}
+
+void main() {
+    for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) ask(i);
 }

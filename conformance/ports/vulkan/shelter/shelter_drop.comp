@@ -27,9 +27,7 @@ vec3 vector_at(uint at) {
     return vec3(drops[at], drops[at + 1u], drops[at + 2u]);
 }
 
-void main() {
-    uint i = gl_GlobalInvocationID.x;
-    if (i >= count) return;
+void follow(uint i) {
     rigcoat_shelter_splash splash =
         rigcoat_trace_shelter_drop(maps[0], vector_at(6u * i), vector_at(6u * i + 3u));
     hits[i] = splash.hit ? 1u : 0u;
@@ -37,4 +35,8 @@ void main() {
         positions[3u * i + k] = splash.position[k];
         normals[3u * i + k] = splash.normal[k];
     }
+}
+
+void main() {
+    for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) follow(i);
 }

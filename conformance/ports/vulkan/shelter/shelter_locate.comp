@@ -17,13 +17,16 @@ layout(push_constant) uniform Constants {
     uint count;
 };
 
-void main() {
-    if (gl_GlobalInvocationID.x >= count) return;
+void locate(uint i) {
     rigcoat_shelter_frame frame;
     frame.position = vec3(x, y, z);
     frame.heading = vec2(cosine, sine);
     frame.up = up;
-    uint at = 3u * gl_GlobalInvocationID.x;
+    uint at = 3u * i;
     vec3 p = rigcoat_to_map_point(frame, vec3(points[at], points[at + 1u], points[at + 2u]));
     for (uint k = 0u; k < 3u; ++k) located[at + k] = p[k];
+}
+
+void main() {
+    for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) locate(i);
 }

@@ -16,9 +16,11 @@ layout(push_constant) uniform Constants {
     uint count;
 };
 
-void main() {
-    uint i = gl_GlobalInvocationID.x;
-    if (i >= count) return;
+void snap(uint i) {
     vertices[i] = rigcoat_snap_shelter_vertex(
         draws[0], vec3(positions[3u * i], positions[3u * i + 1u], positions[3u * i + 2u]));
+}
+
+void main() {
+    for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) snap(i);
 }

@@ -26,9 +26,11 @@ uvec2 rigcoat_load_snow_texel(uint texel) {
     return state[texel];
 }
 
+void measure(uint i) {
+    depths[i] = rigcoat_snow_depth_at(map, vec3(points[3u * i], points[3u * i + 1u], points[3u * i + 2u]));
+}
+
 void main() {
-    uint i = gl_GlobalInvocationID.x;
-    if (i < point_count)
-        depths[i] =
-            rigcoat_snow_depth_at(map, vec3(points[3u * i], points[3u * i + 1u], points[3u * i + 2u]));
+    for (uint i = gl_GlobalInvocationID.x; i < point_count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x)
+        measure(i);
 }

@@ -1,6 +1,7 @@
+#include <algorithm>
 #include <cmath>
 
-#include "ports/vulkan/host/device.hpp"
+#include "ports/vulkan/host/graphics.hpp"
 #include "system/files.hpp"
 #include "system/locations.hpp"
 #include "tests/support/support.hpp"
@@ -19,6 +20,15 @@ TEST_CASE("other shaders are taken from their folder, and a missing or broken on
     const std::string code = read_file(shader_folder() / "weights_decode.spv");
     write_file(folder / "weights_decode.spv", code.substr(0, 24));
     CHECK(judge().status == 1);
+    std::string newer = code;
+    newer[5] = 5;  // the minor version
+    write_file(folder / "weights_decode.spv", newer);
+    CHECK_THAT(judge().err, says("compile it for Vulkan 1.1"));
+    std::string wider = code;
+    const bytes local_size = to_bytes(std::vector<std::uint32_t>{17, 64, 1, 1});     // the LocalSize mode
+    wider.at(code.find(std::string(local_size.begin(), local_size.end())) + 6) = 1;  // 65536 more along x
+    write_file(folder / "weights_decode.spv", wider);
+    CHECK_THAT(judge().err, says("workgroup is too large"));
     write_file(folder / "weights_decode.spv", code);
     CHECK(judge().out.ends_with("\n1 passed, 0 failed, 0 skipped\n"));
 }
@@ -45,6 +55,43 @@ TEST_CASE("the host notices an overrun, an unwritten output and a missing barrie
         record.dispatch("weights_decode", bindings, std::uint32_t{1}, {1});
     };
     CHECK_THROWS_WITH(gpu.submit(unordered), says("SYNC-HAZARD"));
+}
+
+TEST_CASE("the kernels over points loop when they have too few workgroups") {
+    struct kernel {
+        const char* name;
+        std::size_t inputs, outputs, first_output_words;
+        std::vector<std::uint32_t> constants;
+    };
+    constexpr std::uint32_t count = 200;
+    vulkan::device gpu;
+    const auto zeros = gpu.upload(bytes(std::size_t{24} * count));
+    for (const kernel& each :
+         {kernel{"shelter_cover", 3, 3, 1, {0, 0, 0, count}}, kernel{"shelter_drop", 3, 3, 1, {count}},
+          kernel{"shelter_locate", 1, 1, 3, {0, 0, 0, 0, 0, 0, count}},
+          kernel{"shelter_snap", 2, 1, 4, {count}}, kernel{"snow_depth", 3, 1, 1, {count, 0, 0, 0}}}) {
+        INFO(each.name);
+        std::vector bindings(each.inputs, zeros);
+        for (std::size_t i = 0; i < each.outputs; ++i) bindings.push_back(gpu.create_buffer(zeros.size));
+        gpu.submit([&](vulkan::commands& record) {
+            record.dispatch_groups(each.name, bindings, each.constants, {1});
+        });
+        const auto written = gpu.read<float>(bindings[each.inputs], each.first_output_words * count + 1);
+        CHECK(std::ranges::count_if(written, [](float word) { return std::isnan(word); }) == 1);
+        CHECK(std::isnan(written.back()));
+    }
+}
+
+TEST_CASE("the host refuses work beyond the device's limits") {
+    vulkan::device gpu;
+    const auto too_many_maps = [](vulkan::commands& record) {
+        record.dispatch_groups("shelter_resolve", {}, 0U, {1, 65536});
+    };
+    CHECK_THROWS_WITH(gpu.submit(too_many_maps), says("more than 65535 workgroups"));
+    if (!gpu.can_draw_depth()) return;
+    const auto target = [&](vulkan::extent size) { return vulkan::render_target(gpu, {size}); };
+    CHECK_THROWS_WITH(target({0, 1}), says("columns, not 0"));
+    CHECK_THROWS_WITH(target({1, 1, gpu.limits().maxFramebufferLayers + 1}), says("layers, not"));
 }
 
 TEST_CASE("the corpus's characters pass every profile, in C++ and in the shaders") {

@@ -81,6 +81,8 @@ void commands::dispatch(const std::string& pass, const std::vector<buffer>& bind
 void commands::dispatch_groups(const std::string& pass, const std::vector<buffer>& bindings,
                                const buffer_value& constants, extent workgroups) {
     if (workgroups.x == 0 || workgroups.y == 0 || workgroups.z == 0) return;
+    if (std::max(workgroups.y, workgroups.z) > max_workgroups)
+        throw std::runtime_error(pass + " needs more than 65535 workgroups along y or z");
     VkPipeline& pipeline = device_.state_->pipelines[pass];
     if (pipeline == VK_NULL_HANDLE) {
         const shader& code = device_.load_shader(pass);
@@ -97,8 +99,7 @@ void commands::dispatch_groups(const std::string& pass, const std::vector<buffer
     vkCmdBindPipeline(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     bind(VK_PIPELINE_BIND_POINT_COMPUTE, bindings, constants);
     passes_.push_back(pass);
-    vkCmdDispatch(handle_, std::min(workgroups.x, max_workgroups), std::min(workgroups.y, max_workgroups),
-                  std::min(workgroups.z, max_workgroups));
+    vkCmdDispatch(handle_, std::min(workgroups.x, max_workgroups), workgroups.y, workgroups.z);
 }
 
 void commands::fill(const buffer& to, std::uint32_t word, std::size_t offset, std::size_t size) {

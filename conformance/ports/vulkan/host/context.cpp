@@ -148,6 +148,10 @@ context open_context(const device_options& options) {
         choose_device(instance, options.name.empty() ? environment("RIGCOAT_DEVICE") : options.name);
     gpu.log = log;
 
+    VkFormatProperties depth{};
+    vkGetPhysicalDeviceFormatProperties(gpu.physical, VK_FORMAT_D32_SFLOAT, &depth);
+    gpu.can_draw_depth = (depth.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0;
+
     // The layered draw is the only thing that needs more than core Vulkan 1.1.
     const char* const layer_extension = VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME;
     const auto extensions =
@@ -155,12 +159,14 @@ context open_context(const device_options& options) {
     VkPhysicalDeviceFeatures offered{};
     vkGetPhysicalDeviceFeatures(gpu.physical, &offered);
     gpu.can_draw_layers =
-        offered.multiDrawIndirect != 0 && offered.drawIndirectFirstInstance != 0 &&
+        gpu.can_draw_depth && offered.multiDrawIndirect != 0 && offered.drawIndirectFirstInstance != 0 &&
         std::any_of(extensions.begin(), extensions.end(), [&](const VkExtensionProperties& extension) {
             return std::string_view(extension.extensionName) == layer_extension;
         });
     const std::uint32_t layered = gpu.can_draw_layers ? 1 : 0;
-    const VkPhysicalDeviceFeatures wanted{.multiDrawIndirect = layered, .drawIndirectFirstInstance = layered};
+    const VkPhysicalDeviceFeatures wanted{.fullDrawIndexUint32 = offered.fullDrawIndexUint32,
+                                          .multiDrawIndirect = layered,
+                                          .drawIndirectFirstInstance = layered};
 
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,

@@ -82,6 +82,14 @@ VkPhysicalDevice device::physical() const {
     return state_->gpu.physical;
 }
 
+const VkPhysicalDeviceLimits& device::limits() const {
+    return state_->gpu.properties.limits;
+}
+
+bool device::can_draw_depth() const {
+    return state_->gpu.can_draw_depth;
+}
+
 bool device::can_draw_layers() const {
     return state_->gpu.can_draw_layers;
 }

@@ -72,8 +72,11 @@ public:
     [[nodiscard]] std::string name() const;
     [[nodiscard]] VkDevice handle() const;
     [[nodiscard]] VkPhysicalDevice physical() const;
-    /// Whether a vertex shader may write gl_Layer and draws may be multiple and indirect, with a first
-    /// instance.
+    [[nodiscard]] const VkPhysicalDeviceLimits& limits() const;
+    /// Whether D32_SFLOAT can be drawn to. Vulkan promises that or a 24-bit format, but not both.
+    [[nodiscard]] bool can_draw_depth() const;
+    /// Whether, besides, a vertex shader may write gl_Layer and draws may be multiple and indirect, with a
+    /// first instance.
     [[nodiscard]] bool can_draw_layers() const;
 
     /// The layout of every pipeline: storage buffers from binding 0 of set 0 and 128 bytes of push constants,
@@ -97,7 +100,7 @@ public:
     }
 
     /// Records one command buffer, runs it and waits. Earlier submissions' writes are visible to it. Returns
-    /// the device's own time for it in seconds, from timestamps.
+    /// the device's own time for it in seconds, from timestamps, or 0 if its queue has none.
     double submit(const std::function<void(commands&)>& record);
 
 private:
@@ -113,8 +116,9 @@ public:
     /// The compute passes that have been dispatched, in order, with a "barrier" for each barrier.
     [[nodiscard]] const std::vector<std::string>& passes() const { return passes_; }
 
-    /// Runs at least `invocations` of a compute shader, in workgroups of the module's own size. Along each
-    /// axis there are at most 65535 workgroups. Does nothing if a count is 0.
+    /// Runs at least `invocations` of a compute shader, in workgroups of the module's own size. Vulkan
+    /// promises 65535 workgroups an axis: past that a shader must loop along x, and y or z throws. Does
+    /// nothing if a count is 0.
     void dispatch(const std::string& pass, const std::vector<buffer>& bindings, const buffer_value& constants,
                   extent invocations);
     void dispatch_groups(const std::string& pass, const std::vector<buffer>& bindings,

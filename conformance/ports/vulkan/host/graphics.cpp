@@ -1,9 +1,22 @@
 #include "ports/vulkan/host/graphics.hpp"
 
+#include <algorithm>
+
 namespace rigcoat::conformance::vulkan {
 namespace {
 
 constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
+
+void check_size(extent size, const VkPhysicalDeviceLimits& limits) {
+    const auto require = [](std::uint32_t count, std::uint32_t most, const std::string& what) {
+        if (count >= 1 && count <= most) return;
+        throw std::runtime_error("the Vulkan device draws to 1 to " + std::to_string(most) + " " + what +
+                                 ", not " + std::to_string(count));
+    };
+    require(size.x, std::min(limits.maxFramebufferWidth, limits.maxImageDimension2D), "columns");
+    require(size.y, std::min(limits.maxFramebufferHeight, limits.maxImageDimension2D), "rows");
+    require(size.z, std::min(limits.maxFramebufferLayers, limits.maxImageArrayLayers), "layers");
+}
 
 /// Attachments are depth, then colour, then the resolved colour.
 VkRenderPass create_render_pass(VkDevice device, const target_options& options) {
@@ -69,12 +82,8 @@ VkPipelineShaderStageCreateInfo stage_info(const shader& code, VkShaderStageFlag
 }  // namespace
 
 render_target::render_target(device& gpu, const target_options& options) : options_(options) {
-    // Vulkan promises this format or a 24-bit one, but not both.
-    VkFormatProperties depth{};
-    vkGetPhysicalDeviceFormatProperties(gpu.physical(), depth_format, &depth);
-    if ((depth.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) == 0) {
-        throw no_device("the Vulkan device cannot draw to D32_SFLOAT");
-    }
+    if (!gpu.can_draw_depth()) throw no_device("the Vulkan device cannot draw to D32_SFLOAT");
+    check_size(options.size, gpu.limits());
     VkDevice handle = gpu.handle();
     pass_ = create_render_pass(handle, options);
     objects_.push_back(on_release([handle, pass = pass_] { vkDestroyRenderPass(handle, pass, nullptr); }));

@@ -23,6 +23,8 @@ bool is_poison(const std::uint8_t* data, std::size_t from, std::size_t to) {
 
 owner device::state::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags,
                               VkDeviceMemory& memory) const {
+    if (*allocations >= gpu.properties.limits.maxMemoryAllocationCount)
+        throw std::runtime_error("there are more buffers than this device's maxMemoryAllocationCount");
     VkPhysicalDeviceMemoryProperties offered{};
     vkGetPhysicalDeviceMemoryProperties(gpu.physical, &offered);
     // Cached memory is far quicker to read back, but Vulkan does not promise any.
@@ -30,19 +32,23 @@ owner device::state::allocate(const VkMemoryRequirements& needs, VkMemoryPropert
         (flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0 ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
     for (const VkMemoryPropertyFlags wanted : {flags | cached, flags}) {
         for (std::uint32_t type = 0; type < offered.memoryTypeCount; ++type) {
-            if ((needs.memoryTypeBits >> type & 1U) == 0 ||
-                (offered.memoryTypes[type].propertyFlags & wanted) != wanted)
+            const VkMemoryType& kind = offered.memoryTypes[type];
+            if ((needs.memoryTypeBits >> type & 1U) == 0 || (kind.propertyFlags & wanted) != wanted ||
+                offered.memoryHeaps[kind.heapIndex].size < needs.size)
                 continue;
             const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                             .allocationSize = needs.size,
                                             .memoryTypeIndex = type};
             check(vkAllocateMemory(gpu.handle, &info, nullptr, &memory), "vkAllocateMemory");
-            return on_release([memory, handle = gpu.handle, alive = gpu.lifetime] {
+            ++*allocations;
+            return on_release([memory, handle = gpu.handle, alive = gpu.lifetime, count = allocations] {
                 vkFreeMemory(handle, memory, nullptr);
+                --*count;
             });
         }
     }
-    throw std::runtime_error("the Vulkan device has no suitable memory type");
+    throw std::runtime_error("the Vulkan device has no suitable memory for " + std::to_string(needs.size) +
+                             " bytes");
 }
 
 buffer device::state::make_buffer(std::size_t size, VkMemoryPropertyFlags flags,

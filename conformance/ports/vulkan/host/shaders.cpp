@@ -4,12 +4,24 @@
 #include "system/files.hpp"
 
 namespace rigcoat::conformance::vulkan {
+namespace {
+
+bool fits(extent workgroup, const VkPhysicalDeviceLimits& limits) {
+    const auto& most = limits.maxComputeWorkGroupSize;
+    return workgroup.x <= most[0] && workgroup.y <= most[1] && workgroup.z <= most[2] &&
+           std::uint64_t{workgroup.x} * workgroup.y * workgroup.z <= limits.maxComputeWorkGroupInvocations;
+}
+
+}  // namespace
 
 shader describe_module(std::span<const std::uint32_t> words) {
     // From the SPIR-V specification.
-    constexpr std::uint32_t magic = 0x07230203, header_words = 5, op_entry_point = 15, op_execution_mode = 16,
-                            model_compute = 5, mode_local_size = 17;
+    constexpr std::uint32_t magic = 0x07230203, version_1_3 = 0x00010300, header_words = 5,
+                            op_entry_point = 15, op_execution_mode = 16, model_compute = 5,
+                            mode_local_size = 17;
     if (words.size() < header_words || words[0] != magic) throw std::runtime_error("it is not SPIR-V");
+    if (words[1] > version_1_3)
+        throw std::runtime_error("it is newer than SPIR-V 1.3; compile it for Vulkan 1.1");
     shader found;
     std::size_t entry_points = 0;
     bool needs_size = false;
@@ -41,6 +53,8 @@ const shader& device::load_shader(const std::string& name) {
     std::copy_n(contents.data(), 4 * words.size(), reinterpret_cast<char*>(words.data()));
     try {
         shader loaded = describe_module(words);
+        if (!fits(loaded.workgroup, limits()))
+            throw std::runtime_error("its workgroup is too large for this device");
         const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                             .codeSize = 4 * words.size(),
                                             .pCode = words.data()};

@@ -24,7 +24,7 @@ struct context {
     VkQueue queue = VK_NULL_HANDLE;
     std::uint32_t queue_family = 0;
     std::uint32_t timestamp_bits = 0;
-    bool can_draw_layers = false;
+    bool can_draw_depth = false, can_draw_layers = false;
     std::shared_ptr<validation_log> log;
     owner lifetime;
 };
@@ -44,6 +44,9 @@ struct device::state {
     VkQueryPool timestamps = VK_NULL_HANDLE;
     std::map<std::string, shader> shaders;
     std::map<std::string, VkPipeline> pipelines;
+
+    /// How many allocations are alive. They may outlive this.
+    std::shared_ptr<std::uint32_t> allocations = std::make_shared<std::uint32_t>(0);
 
     /// Host-visible memory that transfers pass through.
     buffer staging;

@@ -8,18 +8,28 @@
 // clang-format off
 layout(std430, binding = 0) readonly buffer Draws { rigcoat_shelter_draw draws[]; };
 layout(std430, binding = 1) readonly buffer Positions { float positions[]; };
+layout(std430, binding = 2) readonly buffer Indices { uint indices[]; };
 // clang-format on
+
+// The corner that comes `turns` after this invocation's in its triangle.
+ivec4 corner_after(rigcoat_shelter_draw draw, uint turns) {
+    uint own = uint(gl_VertexIndex);
+    uint at = 3u * (draw.first_vertex + indices[draw.first_index + own / 3u * 3u + (own + turns) % 3u]);
+    return rigcoat_snap_shelter_vertex(draw, vec3(positions[at], positions[at + 1u], positions[at + 2u]));
+}
 
 void main() {
     rigcoat_shelter_draw draw = draws[gl_InstanceIndex];
-    int at = 3 * gl_VertexIndex;
-    ivec4 corner =
-        rigcoat_snap_shelter_vertex(draw, vec3(positions[at], positions[at + 1], positions[at + 2]));
+    ivec4 corner = corner_after(draw, 0u);
 
     // Snapping to the 4 subpixel bits that every device has leaves the device nothing to round. The viewport
     // is 4096 texels wide and centred on the map's corner, so the clipper rarely makes new vertices either.
-    // An unusable corner is all zeros, which leaves its triangles no area.
     vec2 sixteenths = vec2((corner.xy + 2) >> 2);
-    gl_Position = vec4(sixteenths * (1.0 / 32768.0), float(corner.z) * (1.0 / 1048576.0), float(corner.w));
+    gl_Position = vec4(sixteenths * (1.0 / 32768.0), float(corner.z) * (1.0 / 1048576.0), 1.0);
     gl_Layer = int(draw.map);
+
+    // Vulkan gives one vertex no way to discard its triangles, so the draw is not indexed, and all three
+    // corners leave the view volume together.
+    if ((corner.w & corner_after(draw, 1u).w & corner_after(draw, 2u).w) == 0)
+        gl_Position = vec4(2.0, 2.0, 0.0, 1.0);
 }

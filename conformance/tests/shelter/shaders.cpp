@@ -36,5 +36,37 @@ TEST_CASE("the hardware path draws a character inside its band", "[shelter][SHEL
     CHECK(find_fault(op, inputs, op.oracle(inputs), shelter_shaders(gpu).at(op.name)(inputs)) == "");
 }
 
+TEST_CASE("the hardware path leaves out just the triangles with an unusable corner",
+          "[shelter][SHELTER-9][SHELTER-17]") {
+    vulkan::device gpu;
+    if (!gpu.can_draw_layers()) {
+        WARN("the device cannot draw into layers");
+        return;
+    }
+    // The usable edges of the high triangles run through texel centres. The last triangle is low and whole.
+    shelter_ops::raster_request request;
+    request.positions = {{},
+                         {32, 32, 900},
+                         {224, 32, 900},
+                         {32, 224, 900},
+                         {1e30F, 0, 900},
+                         {-64, -64, 70},
+                         {900, -64, 70},
+                         {-64, 900, 70}};
+    request.indices = {0, 3, 0, 1, 0, 3, 1, 0, 2, 3, 2, 3, 3, 3, 2, 0, 4, 5, 6};
+    request.maps = {{0, {128, 0}}};
+    request.draws = {
+        {.first_index = 1, .triangle_count = 6, .first_vertex = 1, .transform = shelter_ops::on_grid}};
+    request.shown = {0, 0, 4, 4};
+    const auto draw = shelter_shaders(gpu).at("shelter.raster_layers");
+    const auto heights = draw(request.layered_inputs()).outputs.get<std::uint16_t>("heights");
+    REQUIRE(heights.size() == 16);
+    for (const std::uint16_t height : heights) CHECK((height >= 69 && height <= 71));
+
+    request.maps.clear();
+    request.draws.clear();
+    CHECK(draw(request.layered_inputs()).outputs.raw("heights").empty());
+}
+
 }  // namespace
 }  // namespace rigcoat::conformance::shelter_tests

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -10,12 +11,12 @@
 namespace rigcoat::conformance::vulkan {
 
 /// One indirect command a draw. The instance number tells the vertex shader which draw it is in.
-inline std::vector<VkDrawIndexedIndirectCommand> shelter_indirect_commands(
-    std::span<const shelter_draw> draws, std::uint32_t caster_mask) {
-    std::vector<VkDrawIndexedIndirectCommand> out;
+inline std::vector<VkDrawIndirectCommand> shelter_indirect_commands(std::span<const shelter_draw> draws,
+                                                                    std::uint32_t caster_mask) {
+    std::vector<VkDrawIndirectCommand> out;
     for (const shelter_draw& draw : draws) {
-        out.push_back({3 * draw.triangle_count, (draw.casters & caster_mask) != 0 ? 1U : 0U, draw.first_index,
-                       static_cast<std::int32_t>(draw.first_vertex), static_cast<std::uint32_t>(out.size())});
+        out.push_back({3 * draw.triangle_count, (draw.casters & caster_mask) != 0 ? 1U : 0U, 0,
+                       static_cast<std::uint32_t>(out.size())});
     }
     return out;
 }
@@ -35,10 +36,14 @@ public:
     /// The one depth-only indirect draw.
     void record_draw(commands& list, const shelter_scene& scene, const buffer& indirect) const {
         target_.render(list, {.depth = 0}, [&] {
-            pipeline_.bind(list, {}, scene.indices);
-            list.bind_graphics({scene.draws, scene.positions}, 0U);
-            vkCmdDrawIndexedIndirect(list.handle(), indirect.handle, 0, scene.draw_count,
-                                     sizeof(VkDrawIndexedIndirectCommand));
+            pipeline_.bind(list);
+            list.bind_graphics({scene.draws, scene.positions, scene.indices}, 0U);
+            constexpr std::uint32_t most = 65535;  // the least maxDrawIndirectCount
+            constexpr std::uint32_t stride = sizeof(VkDrawIndirectCommand);
+            for (std::uint32_t done = 0; done < scene.draw_count; done += most) {
+                vkCmdDrawIndirect(list.handle(), indirect.handle, VkDeviceSize{stride} * done,
+                                  std::min(most, scene.draw_count - done), stride);
+            }
         });
     }
 

@@ -83,6 +83,7 @@ reply raster(device& gpu, const buffers& inputs) {
 reply raster_layers(device& gpu, const buffers& inputs) {
     if (!gpu.can_draw_layers()) return {};
     const raster_request in(inputs);
+    if (in.maps.empty()) return in.layered_outputs({});
     const shelter_scene scene = upload_scene(gpu, in);
     const shelter_layers layers(gpu, scene.map_count);
     const buffer indirect = gpu.upload(shelter_indirect_commands(in.draws, in.caster_mask));

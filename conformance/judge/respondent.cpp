@@ -1,6 +1,8 @@
 #include "judge/respondent.hpp"
 
 #include <algorithm>
+#include <array>
+#include <fstream>
 
 #include "judge/child.hpp"
 #include "system/files.hpp"
@@ -26,6 +28,29 @@ void check_claims(const greeting& hello) {
             throw std::runtime_error("it claims the profile " + excerpt(name) + ", which does not exist");
         }
     }
+}
+
+constexpr const char* line_too_long = "a line is longer than the limit of 256 MiB";
+constexpr std::size_t max_reply_file_bytes = std::size_t{1} << 30;
+
+/// Looks through a large file without holding it, so that one that is not made of lines is refused at once.
+bool has_overlong_line(const std::filesystem::path& file) {
+    std::error_code unknown;
+    const std::uintmax_t size = std::filesystem::file_size(file, unknown);
+    if (unknown || size <= max_line_bytes || size > max_reply_file_bytes) return false;
+    std::ifstream in(file, std::ios::binary);
+    const bool utf16 = in.peek() >= 0xFE;
+    std::array<char, 1 << 16> chunk;
+    std::size_t length = 0;
+    while (in.read(chunk.data(), chunk.size()).gcount() > 0) {
+        const std::string_view text(chunk.data(), static_cast<std::size_t>(in.gcount()));
+        const std::size_t end = text.find('\n');
+        length += std::min(end, text.size());
+        // A byte-order mark and the halves of UTF-16 line ends are no part of a line.
+        if (length > (utf16 ? 2 : 1) * max_line_bytes + 3) return true;
+        if (end != std::string_view::npos) length = text.size() - 1 - text.rfind('\n');
+    }
+    return false;
 }
 
 class running_port final : public respondent {
@@ -81,8 +106,7 @@ public:
         for (std::string_view rest = text_; !rest.empty();) {
             const std::string_view line = rest.substr(0, rest.find('\n'));
             rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-            if (line.size() > max_line_bytes)
-                throw std::runtime_error("a line is longer than the limit of 256 MiB");
+            if (line.size() > max_line_bytes) throw std::runtime_error(line_too_long);
             const std::string_view id = first_word(line);
             if (id == greeting_word) {
                 check_claims(hello_ = parse_greeting(line));
@@ -125,7 +149,9 @@ std::unique_ptr<respondent> start_port(const std::vector<std::string>& command, 
 }
 
 std::unique_ptr<respondent> open_replies(const std::filesystem::path& file) {
-    std::string text = read_text_file(file);
+    if (has_overlong_line(file))
+        throw std::runtime_error("cannot use " + file.string() + ": " + line_too_long);
+    std::string text = read_text_file(file, max_reply_file_bytes);
     try {
         return std::make_unique<reply_file>(std::move(text), "replies");
     } catch (const std::runtime_error& error) {

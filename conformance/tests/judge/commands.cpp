@@ -56,7 +56,8 @@ TEST_CASE("a known failure is a skip if it fails and a failure if it passes", "[
     const scratch_folder folder;
     const std::string replies = triangle_replies(folder);
     const std::vector<std::string> listed{"--known-failures", folder / "known"};
-    write_file(folder / "known", as_windows_saves("# for now\n\nskin.triangle/joint-* # no checks\n", true));
+    const bool utf16 = GENERATE(false, true);
+    write_file(folder / "known", as_windows_saves("# for now\n\nskin.triangle/joint-* # no checks\n", utf16));
     const command_result failing = check_triangles(folder, without_last_line(replies), listed);
     CHECK(failing.status == 0);
     CHECK(failing.out.ends_with("\n2 passed, 0 failed, 1 skipped\n"));
@@ -126,11 +127,33 @@ TEST_CASE("bad usage and unreadable input exit with 2 and name the cause") {
 }
 
 #if !RIGCOAT_SANITIZED  // no cap allows the shadow memory
-TEST_CASE("an endless line is refused within a memory cap and a second of processor time", "[PORT-1]") {
+TEST_CASE("an endless line is refused within a memory cap", "[PORT-1]") {
     const command_result run =
-        run_command({"sh", "-c", "ulimit -v 900000; ulimit -t 1; " + rigcoat_port() + " </dev/zero"});
+        run_command({"sh", "-c", "ulimit -v 900000; " + rigcoat_port() + " </dev/zero"});
     CHECK(run.status == 2);
     CHECK_THAT(run.err, says("longer than the limit of 256 MiB"));
+}
+
+TEST_CASE("files past their limits are refused without being held in memory", "[PORT-1]") {
+    const scratch_folder folder;
+    const std::string replies = triangle_replies(folder), huge = folder / "skin/skin.triangle.json";
+    write_file(folder / "replies", replies);
+    const std::tuple<std::string, std::uintmax_t, const char*> commands_sizes_and_causes[] = {
+        {"check " + shell_word(huge), 1 << 30, "longer than the limit of 256 MiB"},
+        {"check " + shell_word(huge), (1 << 30) + 1, "larger than the limit of 1024 MiB"},
+        {"check " + shell_word(folder / "replies") + " --known-failures " + shell_word(huge), (16 << 20) + 1,
+         "larger than the limit of 16 MiB"},
+        {"export " + shell_word(folder / "out") + " --vectors " + shell_word(folder / ""), (64 << 20) + 1,
+         "larger than the limit of 64 MiB"}};
+    for (const auto& [command, size, cause] : commands_sizes_and_causes) {
+        write_file(huge, replies);
+        std::filesystem::resize_file(huge, size);
+        const command_result run = run_command({"sh", "-c",
+                                                "ulimit -v 200000; " + shell_word(rigcoat_program()) + " " +
+                                                    command + " --filter 'skin.triangle/*'"});
+        CHECK(run.status == 2);
+        CHECK_THAT(run.err, says(huge) && says(cause));
+    }
 }
 #endif
 

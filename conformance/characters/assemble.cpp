@@ -156,9 +156,9 @@ void add_part(character& who, const character& part) {
             added.inverse_bind[n] = joint.frame * added.inverse_bind[n];
         }
         // Meshes are told apart by their nodes, so each gets a new one. A rigid mesh's is its only joint.
-        const auto [holder, is_first] = holders.try_emplace(added.node, added.skeleton.front());
-        if (is_first && added.skinned) holder->second = add_node(whole, added.name, -1, glm::dmat4(1.0));
-        added.node = holder->second;
+        if (added.skinned && !holders.contains(added.node))
+            holders[added.node] = add_node(whole, added.name, -1, glm::dmat4(1.0));
+        added.node = added.skinned ? holders[added.node] : added.skeleton.front();
         if (added.skin >= 0) added.skin += skins;
         pack_weights(added);  // ties are settled by skeleton joint, and those have changed
         whole.meshes.push_back(std::move(added));

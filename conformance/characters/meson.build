@@ -21,9 +21,8 @@ endforeach
 if have_gltf
   gltf_lib = static_library('gltf',
     'gltf/accessors.cpp', 'gltf/clips.cpp', 'gltf/compression.cpp', 'gltf/document.cpp', 'gltf/files.cpp',
-    'gltf/load.cpp', 'gltf/meshes.cpp', 'gltf/primitives.cpp',
-    dependencies: [suite_dep, gltf_deps],
-    override_options: ['optimization=1'],
+    'gltf/json_text.cpp', 'gltf/load.cpp', 'gltf/meshes.cpp', 'gltf/primitives.cpp',
+    dependencies: [port_dep, gltf_deps],
   )
 else
   gltf_lib = static_library('gltf', 'gltf/absent.cpp', dependencies: suite_dep)

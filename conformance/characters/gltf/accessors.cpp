@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "characters/gltf/compression.hpp"
 #include "characters/gltf/files.hpp"
@@ -42,17 +43,30 @@ component_format format_of(int component) {
     }
 }
 
-std::string decode_data_uri(const std::string& uri) {
-    const std::size_t mark = uri.find(";base64,");
-    std::vector<unsigned char> bytes;
-    std::string media_type;
-    // tinygltf knows only a few media types, and a buffer's makes no difference.
-    if (mark == std::string::npos ||
-        !tinygltf::DecodeDataURI(&bytes, media_type, "data:application/octet-stream" + uri.substr(mark), 0,
-                                 false)) {
-        refuse("its data URI is not base64");
+bool is_own_file(const buffer_entry& entry) {
+    return !entry.uri.empty() && !is_data_uri(entry.uri);
+}
+
+/// Adds up the files and the decompressed views that the accessors declare, before any of them is fetched.
+void check_declared_bytes(const document& parsed, allowance bytes) {
+    std::set<int> views;
+    for (const tinygltf::Accessor& entry : parsed.model.accessors) {
+        if (entry.bufferView >= 0) views.insert(entry.bufferView);
     }
-    return {bytes.begin(), bytes.end()};
+    std::set<std::size_t> buffers;
+    for (const int index : views) {
+        const tinygltf::BufferView& entry = item(parsed.model.bufferViews, index);
+        const auto compressed = entry.extensions.find("EXT_meshopt_compression");
+        if (compressed == entry.extensions.end()) {
+            buffers.insert(static_cast<std::size_t>(entry.buffer));
+        } else {
+            bytes.spend(count_in(compressed->second, "count") * count_in(compressed->second, "byteStride"));
+            buffers.insert(count_in(compressed->second, "buffer"));
+        }
+    }
+    for (const std::size_t index : buffers) {
+        if (is_own_file(parsed.buffers.at(index))) bytes.spend(parsed.buffers[index].length);
+    }
 }
 
 }  // namespace
@@ -63,14 +77,16 @@ accessor_reader::accessor_reader(const document& parsed, std::string_view glb_ch
       glb_chunk_(glb_chunk),
       folder_(std::move(folder)),
       options_(options),
-      bytes_(options.limits.buffer_bytes, "bytes of buffers") {}
+      bytes_(options.limits.buffer_bytes, "bytes of buffers") {
+    check_declared_bytes(parsed, bytes_);
+}
 
 std::string accessor_reader::fetch(const buffer_entry& entry) {
-    if (entry.uri.starts_with("data:")) return decode_data_uri(entry.uri);
+    if (!is_own_file(entry)) return decode_data_uri(entry.whole_uri());
     return within(in_quotes(entry.uri), [&] {
         if (!folder_) refuse("a model in memory cannot refer to a file");
-        std::string bytes = read_file(resolve_uri(entry.uri, *folder_, options_.allow_outside_files),
-                                      options_.limits.file_bytes);
+        std::string bytes = read_model_file(resolve_uri(entry.uri, *folder_, options_.allow_outside_files),
+                                            options_.limits.file_bytes);
         bytes_.spend(bytes.size());
         return bytes;
     });
@@ -85,9 +101,8 @@ std::string_view accessor_reader::buffer(std::size_t index) {
         if (!entry.uri.empty() && !buffers_.contains(index)) buffers_.emplace(index, fetch(entry));
         const std::string_view bytes = entry.uri.empty() ? glb_chunk_ : buffers_[index];
         if (bytes.size() < entry.length) {
-            const bool own_file = !entry.uri.empty() && !entry.uri.starts_with("data:");
-            refuse(own_file ? in_quotes(entry.uri) : "it", " is truncated: it has ", bytes.size(), " of its ",
-                   entry.length, " bytes");
+            refuse(is_own_file(entry) ? in_quotes(entry.uri) : "it", " is truncated: it has ", bytes.size(),
+                   " of its ", entry.length, " bytes");
         }
         return bytes.substr(0, entry.length);
     });
@@ -149,27 +164,31 @@ std::vector<double> accessor_reader::stored(int index, std::size_t width) {
                                         : width == 16 ? "MAT4"
                                                       : "VEC" + std::to_string(width));
         }
-        std::vector<double> numbers =
-            unpack(entry.bufferView, entry.byteOffset, entry.count, width, entry.componentType);
-        if (!entry.sparse.isSparse) return numbers;
-
-        const auto& sparse = entry.sparse;
-        const auto count = static_cast<std::size_t>(sparse.count);
-        if (count > entry.count)
-            refuse("it has ", count, " sparse elements, but only ", entry.count, " in all");
-        const std::vector<double> places =
-            unpack(sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), count, 1,
-                   sparse.indices.componentType);
-        const std::vector<double> changes =
-            unpack(sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset), count, width,
-                   entry.componentType);
-        for (std::size_t n = 0; n < count; ++n) {
-            const bool in_range = places[n] >= 0 && places[n] < static_cast<double>(entry.count);
-            if (!in_range) refuse("sparse index ", n, " is past its ", entry.count, " elements");
-            std::copy_n(&changes[n * width], width, &numbers[static_cast<std::size_t>(places[n]) * width]);
-        }
-        return numbers;
+        return with_sparse(
+            index, unpack(entry.bufferView, entry.byteOffset, entry.count, width, entry.componentType),
+            width);
     });
+}
+
+std::vector<double> accessor_reader::with_sparse(int index, std::vector<double> numbers, std::size_t width) {
+    const tinygltf::Accessor& entry = accessor(index);
+    const auto& sparse = entry.sparse;
+    if (!sparse.isSparse) return numbers;
+
+    const auto count = static_cast<std::size_t>(sparse.count);
+    if (count > entry.count) refuse("it has ", count, " sparse elements, but only ", entry.count, " in all");
+    const std::vector<double> places =
+        unpack(sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), count, 1,
+               sparse.indices.componentType);
+    const std::vector<double> changes =
+        unpack(sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset), count, width,
+               entry.componentType);
+    for (std::size_t n = 0; n < count; ++n) {
+        const bool in_range = places[n] >= 0 && places[n] < static_cast<double>(entry.count);
+        if (!in_range) refuse("sparse index ", n, " is past its ", entry.count, " elements");
+        std::copy_n(&changes[n * width], width, &numbers[static_cast<std::size_t>(places[n]) * width]);
+    }
+    return numbers;
 }
 
 std::vector<double> accessor_reader::values(int index, std::size_t width) {

@@ -30,6 +30,9 @@ public:
     /// The same with normalised integers scaled.
     std::vector<double> values(int index, std::size_t width);
 
+    /// Puts an accessor's sparse elements in place in all its `numbers`, wherever those came from.
+    std::vector<double> with_sparse(int index, std::vector<double> numbers, std::size_t width);
+
 private:
     std::string_view buffer(std::size_t index);
     std::string fetch(const buffer_entry& entry);

@@ -15,6 +15,13 @@ channel::interpolation interpolation_named(const std::string& name) {
     refuse("glTF has no interpolation ", in_quotes(name));
 }
 
+/// Extensions and later versions may add paths. Without those, an unknown one is a mistake.
+void check_skipped_path(const tinygltf::Model& model, const tinygltf::AnimationChannel& track) {
+    const bool plain = model.asset.version == "2.0" && model.extensionsUsed.empty();
+    if (plain && track.target_node >= 0 && track.target_path != "weights")
+        refuse("glTF has no animation path ", in_quotes(track.target_path));
+}
+
 channel read_channel(accessor_reader& data, const tinygltf::AnimationChannel& from,
                      const tinygltf::AnimationSampler& sampler) {
     channel track;
@@ -67,7 +74,10 @@ std::vector<clip> read_clips(accessor_reader& data) {
         clip motion;
         motion.name = from.name.empty() ? "clip" + std::to_string(index) : from.name;
         for (const tinygltf::AnimationChannel& track : from.channels) {
-            if (!moves_node(track)) continue;
+            if (!moves_node(track)) {
+                within("clip " + in_quotes(motion.name), [&] { check_skipped_path(data.model(), track); });
+                continue;
+            }
             const std::string place = "clip " + in_quotes(motion.name) + ": the " + track.target_path +
                                       " of node " + std::to_string(track.target_node);
             motion.channels.push_back(

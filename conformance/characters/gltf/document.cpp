@@ -9,6 +9,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "characters/gltf/json_text.hpp"
 #include "characters/gltf/refusal.hpp"
 #include "characters/hierarchy.hpp"
 
@@ -18,9 +19,10 @@ namespace {
 using json = nlohmann::json;
 
 // "key!" is required, "*" is every key, "@list" is an index into that list, and 3 is three numbers.
+// "key?" may be -1 for none, which Unity's VRM exporters write in morph targets.
 constexpr const char* needed_members = R"({
-  "asset!": {"version!": "text"},
-  "extensionsRequired": ["text"],
+  "asset!": {"version!": "text", "minVersion": "text"},
+  "extensionsUsed": ["text"], "extensionsRequired": ["text"],
   "scene": "@scenes",
   "scenes": [{"nodes": ["@nodes"]}],
   "nodes": [{"name": "text", "children": ["@nodes"], "mesh": "@meshes", "skin": "@skins", "weights": ["number"],
@@ -29,7 +31,7 @@ constexpr const char* needed_members = R"({
   "materials": [{"pbrMetallicRoughness": {"baseColorFactor": 4}}],
   "meshes": [{"name": "text", "weights": ["number"], "primitives!": [{
     "attributes!": {"*": "@accessors"}, "indices": "@accessors", "material": "@materials", "mode": "count",
-    "targets": [{"*": "@accessors"}],
+    "targets": [{"POSITION?": "@accessors", "NORMAL?": "@accessors", "TANGENT?": "@accessors"}],
     "extensions": {"KHR_draco_mesh_compression": {"bufferView!": "@bufferViews", "attributes!": {"*": "count"}}}}]}],
   "animations": [{"name": "text",
     "channels!": [{"sampler!": "count", "target!": {"node": "@nodes", "path!": "text"}}],
@@ -43,35 +45,6 @@ constexpr const char* needed_members = R"({
       "byteStride!": "count", "count!": "count", "mode!": "text", "filter": "text"}}}],
   "buffers": [{"uri": "text", "byteLength!": "count"}]
 })";
-
-/// Where the string that opens at `at` ends, or the text does. It leaps, as data URIs run to many megabytes.
-std::size_t closing_quote(std::string_view text, std::size_t at) {
-    while ((at = text.find('"', at + 1)) != std::string_view::npos) {
-        const std::size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
-        if (backslashes % 2 == 0) return at;
-    }
-    return text.size();
-}
-
-/// Measures the text without building anything, since its tree takes many times its size.
-void check_json_size(std::string_view text, const model_limits& limits) {
-    allowance values(limits.json_values, "JSON values");
-    std::size_t depth = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char letter = text[at];
-        if (letter == '"') {
-            at = closing_quote(text, at);
-        } else if (letter == '{' || letter == '[') {
-            if (++depth > limits.json_depth)
-                refuse("the JSON nests deeper than the limit of ", limits.json_depth);
-            values.spend(1);
-        } else if (letter == ',') {
-            values.spend(1);
-        } else if ((letter == '}' || letter == ']') && depth > 0) {
-            --depth;
-        }
-    }
-}
 
 json parse_json(std::string_view text) {
     try {
@@ -87,70 +60,84 @@ json parse_json(std::string_view text) {
     }
 }
 
-/// Moves the members that a shape lists out of a file's tree, checking each.
+/// The way from the root to a value, which is spelt out only for a refusal.
+struct json_place {
+    const json_place* parent = nullptr;
+    std::string_view key;  ///< empty for an element of a list
+    std::size_t index = 0;
+};
+
+std::ostream& operator<<(std::ostream& out, const json_place& place) {
+    if (place.parent == nullptr) return out;
+    out << *place.parent;
+    if (place.key.empty()) return out << '[' << place.index << ']';
+    return out << (place.parent->parent == nullptr ? "" : ".") << place.key;
+}
+
+/// Cuts a file's tree down to the members that a shape lists, checking each.
 class member_sieve {
 public:
     explicit member_sieve(const json& root) {
         for (const auto& [key, list] : root.items()) sizes_[key] = list.is_array() ? list.size() : 0;
-        for (const char* list :
-             {"nodes", "meshes", "skins", "materials", "scenes", "animations", "buffers"}) {
-            allowance(max_nodes, list).spend(sizes_[list]);
-        }
+        for (const char* list : limited_lists) allowance(max_nodes, list).spend(sizes_[list]);
     }
 
-    json sift(json& value, const json& shape, const std::string& path) {
-        if (shape.is_object()) return sift_object(value, shape, path);
-        if (shape.is_string()) return sift_scalar(value, shape.get_ref<const std::string&>(), path);
-        if (!value.is_array()) refuse(path, " must be a list");
-        if (shape.is_number() && shape != value.size()) refuse(path, " must hold ", shape, " numbers");
-        json kept = json::array();
-        for (json& element : value) {
-            const std::string place = path + '[' + std::to_string(kept.size()) + ']';
-            kept.push_back(shape.is_number() ? sift_scalar(element, "number", place)
-                                             : sift(element, shape[0], place));
+    void sift(json& value, const json& shape, const json_place& place) {
+        if (shape.is_object()) return sift_object(value, shape, place);
+        if (shape.is_string()) return sift_scalar(value, shape.get_ref<const std::string&>(), place);
+        if (!value.is_array()) refuse(place, " must be a list");
+        if (shape.is_number() && shape != value.size()) refuse(place, " must hold ", shape, " numbers");
+        for (std::size_t n = 0; n < value.size(); ++n) {
+            if (shape.is_number()) {
+                sift_scalar(value[n], "number", {&place, {}, n});
+            } else {
+                sift(value[n], shape[0], {&place, {}, n});
+            }
         }
-        return kept;
     }
 
 private:
-    json sift_object(json& value, const json& shape, const std::string& path) {
-        if (!value.is_object()) refuse(path, " must be an object");
-        const std::string prefix = path.empty() ? "" : path + '.';
-        json kept = json::object();
-        if (shape.contains("*")) {
-            for (const auto& [key, member] : value.items())
-                kept[key] = sift(member, shape["*"], prefix + in_quotes(key));
-            return kept;
-        }
-        for (const auto& [marked, inner] : shape.items()) {
-            const std::string key = marked.substr(0, marked.find('!'));
-            const auto member = value.find(key);
-            if (member != value.end() && !member->is_null()) {
-                kept[key] = sift(*member, inner, prefix + key);
-            } else if (key != marked) {
-                refuse(prefix, key, " is missing");
+    void sift_object(json& value, const json& shape, const json_place& place) {
+        if (!value.is_object()) refuse(place, " must be an object");
+        auto& members = value.get_ref<json::object_t&>();
+        json::object_t kept;
+        for (const auto& [marked, inner] : shape.get_ref<const json::object_t&>()) {
+            if (marked == "*") {
+                for (auto& [key, member] : members) sift(member, inner, {&place, in_quotes(key)});
+                return;
+            }
+            const char mark = marked.back();
+            const std::string key = mark == '!' || mark == '?' ? marked.substr(0, marked.size() - 1) : marked;
+            auto member = members.extract(key);
+            if (member && !member.mapped().is_null() && !(mark == '?' && member.mapped() == -1)) {
+                sift(member.mapped(), inner, {&place, key});
+                kept.insert(std::move(member));
+            } else if (mark == '!') {
+                refuse(json_place{&place, key}, " is missing");
             }
         }
-        return kept;
+        members = std::move(kept);
     }
 
-    json sift_scalar(json& value, const std::string& kind, const std::string& path) {
+    void sift_scalar(json& value, std::string_view kind, const json_place& place) {
         if (kind == "text" || kind == "flag") {
-            if (kind == "text" && !value.is_string()) refuse(path, " must be a string");
-            if (kind == "flag" && !value.is_boolean()) refuse(path, " must be true or false");
-            return std::move(value);
+            if (kind == "text" && !value.is_string()) refuse(place, " must be a string");
+            if (kind == "flag" && !value.is_boolean()) refuse(place, " must be true or false");
+            return;
         }
-        if (!value.is_number()) refuse(path, " must be a number");
+        if (!value.is_number()) refuse(place, " must be a number");
         const auto number = value.get<double>();
-        if (kind == "number") return number;
+        if (kind == "number") return;
         if (number < 0 || number > INT_MAX || number != std::floor(number)) {
-            refuse(path, " is ", value, ", not a whole number from 0 to the limit of ", INT_MAX);
+            refuse(place, " is ", value, ", not a whole number from 0 to the limit of ", INT_MAX);
         }
         const auto whole = static_cast<std::size_t>(number);
-        if (kind[0] == '@' && whole >= sizes_[kind.substr(1)]) {
-            refuse(path, " is ", whole, ", but the file has ", sizes_[kind.substr(1)], " ", kind.substr(1));
+        if (kind[0] == '@') {
+            const std::string list(kind.substr(1));
+            if (whole >= sizes_[list])
+                refuse(place, " is ", whole, ", but the file has ", sizes_[list], " ", list);
         }
-        return whole;
+        value = whole;
     }
 
     std::map<std::string, std::size_t> sizes_;
@@ -167,10 +154,20 @@ void check_version(const json& root) {
 
 /// Whether an extension is read here, or only changes how the model looks.
 bool can_honour(const std::string& extension) {
-    return std::ranges::any_of(
-        std::array{"KHR_mesh_quantization", "KHR_draco_mesh_compression", "EXT_meshopt_compression",
-                   "texture", "material", "image", "light", "technique", "xmp", "VRM"},
-        [&](const char* word) { return extension.find(word) != std::string::npos; });
+    return extension == "KHR_mesh_quantization" || extension == "KHR_draco_mesh_compression" ||
+           extension == "EXT_meshopt_compression" || extension.starts_with("VRM") ||
+           std::ranges::any_of(std::array{"texture", "material", "image", "_lights", "_lightmap",
+                                          "_technique", "_xmp", "MSFT_packing_"},
+                               [&](const char* word) { return extension.find(word) != std::string::npos; });
+}
+
+void check_demands(json& root) {
+    if (const std::string least = root["asset"].value("minVersion", "2.0"); least > "2.0")
+        refuse("it needs a reader of glTF ", in_quotes(least), "; export it as glTF 2.0");
+    for (const json& extension : root["extensionsRequired"]) {
+        if (!can_honour(extension))
+            refuse("it requires the extension ", in_quotes(extension), ", which is not supported");
+    }
 }
 
 /// tinygltf demands a view of every index accessor, which compressed and sparse ones rightly lack. Lends them
@@ -194,21 +191,27 @@ std::vector<std::size_t> adapt_primitives(json& root) {
 
 }  // namespace
 
+std::string buffer_entry::whole_uri() const {
+    if (embedded.empty()) return uri;
+    if (embedded.find('\\') != std::string_view::npos) return parse_json(embedded).get<std::string>();
+    return std::string(embedded.substr(1, embedded.size() - 2));
+}
+
 document parse_document(std::string_view json_text, const model_limits& limits) {
-    check_json_size(json_text, limits);
-    json root = parse_json(json_text);
+    const std::vector<std::string_view> data_uris = survey_json(json_text, limits);
+    json root =
+        data_uris.empty() ? parse_json(json_text) : parse_json(with_placeholders(json_text, data_uris));
     if (!root.is_object()) refuse("it is JSON but not glTF: it is not an object");
     check_version(root);
     static const json shape = json::parse(needed_members);
-    root = member_sieve(root).sift(root, shape, "");
-    for (const json& extension : root["extensionsRequired"]) {
-        if (!can_honour(extension))
-            refuse("it requires the extension ", in_quotes(extension), ", which is not supported");
-    }
+    member_sieve(root).sift(root, shape, {});
+    check_demands(root);
 
     document parsed;
     for (json& buffer : root["buffers"]) {
-        parsed.buffers.push_back({buffer.value("uri", ""), buffer["byteLength"].get<std::size_t>()});
+        const std::string uri = buffer.value("uri", "");
+        parsed.buffers.push_back(
+            {uri, buffer["byteLength"].get<std::size_t>(), behind_placeholder(uri, data_uris)});
     }
     root.erase("buffers");
     const std::vector<std::size_t> viewless = adapt_primitives(root);

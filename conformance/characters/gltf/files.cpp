@@ -3,14 +3,39 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <fstream>
+
+#include <tiny_gltf.h>
 
 #include "characters/gltf/refusal.hpp"
+#include "system/files.hpp"
 
 namespace rigcoat::conformance::gltf {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// A URI without the blanks round it and the line breaks in it, which glTF recommends dropping.
+std::string without_blanks(std::string_view uri) {
+    const auto blank = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
+    while (!uri.empty() && blank(uri.front())) uri.remove_prefix(1);
+    while (!uri.empty() && blank(uri.back())) uri.remove_suffix(1);
+    std::string text(uri);
+    std::erase_if(text, [](char letter) { return letter == '\t' || letter == '\n' || letter == '\r'; });
+    return text;
+}
+
+/// What a URI has before its first comma, in lower case.
+std::string header_of(std::string_view uri) {
+    std::string header = without_blanks(uri.substr(0, uri.find(',')));
+    for (char& letter : header) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return header;
+}
+
+[[noreturn]] void refuse_address() {
+    refuse("it is an address, and only local files are read");
+}
 
 std::string percent_decoded(const std::string& uri) {
     std::string text;
@@ -30,9 +55,7 @@ std::string percent_decoded(const std::string& uri) {
 
 fs::path local_file(std::string name, const fs::path& folder, bool allow_outside) {
     std::ranges::replace(name, '\\', '/');
-    const std::size_t colon = name.find(':');
-    const bool has_scheme = colon != std::string::npos && colon > 1 && colon < name.find('/');  // not C:
-    if (has_scheme || name.starts_with("//")) refuse("it is an address, and only local files are read");
+    if (name.starts_with("//")) refuse_address();
     if (name.find('\0') != std::string::npos) refuse("a file's name cannot hold a zero byte");
 
     const fs::path base = fs::canonical(folder);
@@ -88,7 +111,7 @@ std::string utf8(const fs::path& path) {
     return {text.begin(), text.end()};
 }
 
-std::string read_file(const fs::path& file, std::size_t limit) {
+std::string read_model_file(const fs::path& file, std::size_t limit) {
     std::error_code failure;
     const fs::file_type type = fs::status(file, failure).type();
     if (type == fs::file_type::not_found) refuse("there is no such file");
@@ -98,19 +121,37 @@ std::string read_file(const fs::path& file, std::size_t limit) {
     const std::uintmax_t size = fs::file_size(file);
     if (size > limit) refuse("the file has ", size, " bytes, over the limit of ", limit);
 
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) refuse("the file cannot be opened; check its permissions");
-    std::string bytes(static_cast<std::size_t>(size), '\0');
-    if (!stream.read(bytes.data(), static_cast<std::streamsize>(size)))
-        refuse("the file cannot be read to its end");
+    std::string bytes = read_file(file, limit);
     if (bytes.starts_with("version https://git-lfs")) {
         refuse("it is a Git LFS pointer, not the file itself; run `git lfs pull`");
     }
     return bytes;
 }
 
+bool is_data_uri(std::string_view uri) {
+    return header_of(uri).starts_with("data:");
+}
+
+std::string decode_data_uri(std::string_view uri) {
+    const std::size_t comma = uri.find(',');
+    if (comma == std::string_view::npos) refuse("its data URI has no comma before the data");
+    std::string payload = percent_decoded(without_blanks(uri.substr(comma + 1)));
+    if (!header_of(uri).ends_with(";base64")) return payload;
+
+    std::vector<unsigned char> bytes;
+    std::string media_type;
+    // tinygltf knows only a few media types, and a buffer's makes no difference.
+    payload.insert(0, "data:application/octet-stream;base64,");
+    if (!tinygltf::DecodeDataURI(&bytes, media_type, payload, 0, false)) refuse("its data URI is not base64");
+    return {bytes.begin(), bytes.end()};
+}
+
 fs::path resolve_uri(const std::string& uri, const fs::path& folder, bool allow_outside) {
-    fs::path decoded = local_file(percent_decoded(uri), folder, allow_outside);
+    const std::string reference = without_blanks(uri);
+    // An encoded colon belongs to a file's name, and one letter before a colon is a drive.
+    const std::size_t colon = reference.find(':');
+    if (colon > 1 && colon < reference.find_first_of("/\\")) refuse_address();
+    fs::path decoded = local_file(percent_decoded(reference), folder, allow_outside);
     std::error_code ignored;
     // Many exporters write a name as it is, so that "50%25.bin" may mean just that.
     return fs::exists(decoded, ignored) ? decoded : local_file(uri, folder, allow_outside);

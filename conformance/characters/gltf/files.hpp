@@ -10,7 +10,12 @@ namespace rigcoat::conformance::gltf {
 std::string utf8(const std::filesystem::path& path);
 
 /// All of a regular file of at most `limit` bytes. A Git LFS pointer is refused.
-std::string read_file(const std::filesystem::path& file, std::size_t limit);
+std::string read_model_file(const std::filesystem::path& file, std::size_t limit);
+
+bool is_data_uri(std::string_view uri);
+
+/// The bytes of a data URI, whether in base64 or percent-encoded.
+std::string decode_data_uri(std::string_view uri);
 
 /// The local file that a buffer's URI names. Without `allow_outside` it lies inside `folder`, links resolved.
 std::filesystem::path resolve_uri(const std::string& uri, const std::filesystem::path& folder,

@@ -80,6 +80,8 @@ void check_counts(const tinygltf::Model& model, const std::vector<std::size_t>& 
             const std::size_t count = item(model.accessors, run.attributes.at("POSITION")).count;
             vertices.spend(count);
             triangles.spend(most_triangles(model, run));
+            if (model.nodes[at].skin >= 0)
+                allowance(max_influences, "influences a vertex").spend(4 * weight_sets(run));
             for (std::size_t target = 0; target < std::min(weights.size(), run.targets.size()); ++target) {
                 if (weights[target] != 0) morphed.spend(count + 1);
             }
@@ -144,10 +146,10 @@ character read_character(std::string_view bytes, std::optional<std::filesystem::
     return who;
 }
 
-character read_within_memory(std::string_view bytes, std::optional<std::filesystem::path> folder,
-                             const load_options& options) {
+template <class Step>
+character within_memory(Step step) {
     try {
-        return read_character(bytes, std::move(folder), options);
+        return step();
     } catch (const std::bad_alloc&) {
         refuse("there is not enough memory for it");
     } catch (const std::length_error&) {
@@ -160,15 +162,17 @@ character read_within_memory(std::string_view bytes, std::optional<std::filesyst
 
 character load_character(const std::filesystem::path& file, const load_options& options) {
     character who = gltf::within(gltf::utf8(file), [&] {
-        const std::string bytes = gltf::read_file(file, options.limits.file_bytes);
-        return gltf::read_within_memory(bytes, std::filesystem::absolute(file).parent_path(), options);
+        return gltf::within_memory([&] {
+            const std::string bytes = gltf::read_model_file(file, options.limits.file_bytes);
+            return gltf::read_character(bytes, std::filesystem::absolute(file).parent_path(), options);
+        });
     });
     who.name = gltf::utf8(file.stem());
     return who;
 }
 
 character parse_character(std::string_view bytes, const load_options& options) {
-    return gltf::read_within_memory(bytes, std::nullopt, options);
+    return gltf::within_memory([&] { return gltf::read_character(bytes, std::nullopt, options); });
 }
 
 }  // namespace rigcoat::conformance

@@ -61,6 +61,52 @@ std::vector<std::uint16_t> weighted_joints(std::span<const mesh> pieces, std::si
     return joints;
 }
 
+/// Keeps the items of the chosen vertices, in a list with `width` for each vertex.
+template <class Item>
+void keep_vertices(std::vector<Item>& list, const std::vector<bool>& chosen, std::size_t width = 1) {
+    std::size_t kept = 0;
+    for (std::size_t at = 0; at < list.size(); ++at) {
+        if (chosen[at / width]) list[kept++] = list[at];
+    }
+    list.resize(kept);
+}
+
+/// Primitives may share all their vertices and differ only in their indices.
+void drop_unused_vertices(mesh& piece) {
+    std::vector<bool> used(piece.positions.size());
+    for (const std::uint32_t index : piece.indices) used[index] = true;
+    std::vector<std::uint32_t> renumbered(used.size());
+    std::uint32_t count = 0;
+    for (std::size_t vertex = 0; vertex < used.size(); ++vertex) {
+        if (used[vertex]) renumbered[vertex] = count++;
+    }
+    if (count == used.size()) return;
+    for (std::uint32_t& index : piece.indices) index = renumbered[index];
+    keep_vertices(piece.positions, used);
+    keep_vertices(piece.normals, used);
+    keep_vertices(piece.tangents, used);
+    keep_vertices(piece.source.joints, used, piece.source.per_vertex);
+    keep_vertices(piece.source.values, used, piece.source.per_vertex);
+    piece.primitives.front().vertex_count = count;
+}
+
+/// Joins skinned primitives into one mesh, unless they need more than one palette.
+std::vector<mesh> fitted_to_palettes(std::vector<mesh> pieces, std::size_t skin_joints) {
+    const auto fit = [&](std::span<const mesh> some) {
+        return skin_joints <= max_palette_size ||
+               weighted_joints(some, skin_joints).size() <= max_palette_size;
+    };
+    if (!pieces.empty() && fit(pieces)) {
+        mesh whole = joined(std::exchange(pieces, {}));
+        pieces.push_back(std::move(whole));
+        return pieces;
+    }
+    for (mesh& piece : pieces) {
+        if (!fit({&piece, 1})) drop_unused_vertices(piece);
+    }
+    return pieces;
+}
+
 std::vector<glm::dmat4> read_inverse_binds(accessor_reader& data, const tinygltf::Skin& skin) {
     if (skin.joints.empty()) refuse("it has no joints");
     std::vector<glm::dmat4> matrices(skin.joints.size(), glm::dmat4(1.0));
@@ -119,32 +165,26 @@ std::vector<mesh> read_meshes(accessor_reader& data, std::size_t node_index, con
                                [&] { return read_inverse_binds(data, item(model.skins, holder.skin)); });
     }
 
-    std::vector<mesh> parts;
+    std::vector<mesh> skinned;
+    std::vector<mesh> rigid;
     const std::vector<tinygltf::Primitive>& runs = item(model.meshes, holder.mesh).primitives;
     for (std::size_t n = 0; n < runs.size(); ++n) {
         if (!is_surface(runs[n])) continue;
+        const std::size_t joints = weight_sets(runs[n]) > 0 ? inverse_binds.size() : 0;
         mesh piece = within("primitive " + std::to_string(n), [&] {
-            return read_primitive(data, runs[n], morph_weights_of(model, holder), inverse_binds.size());
+            return read_primitive(data, runs[n], morph_weights_of(model, holder), joints);
         });
+        piece.name = name;
         piece.primitives.front().index = n;
-        if (!piece.indices.empty()) parts.push_back(std::move(piece));
+        if (!piece.indices.empty()) (joints > 0 ? skinned : rigid).push_back(std::move(piece));
     }
-    if (parts.empty()) return parts;
-    if (inverse_binds.size() <= max_palette_size ||
-        weighted_joints(parts, inverse_binds.size()).size() <= max_palette_size) {
-        mesh whole = joined(std::exchange(parts, {}));
-        parts.push_back(std::move(whole));
-    }
+    std::vector<mesh> parts = fitted_to_palettes(std::move(skinned), inverse_binds.size());
     for (mesh& part : parts) {
-        part.name = name;
         part.node = node_index;
         part.skin = holder.skin;
-        if (holder.skin >= 0) {
-            bind_to_skin(part, item(model.skins, holder.skin), inverse_binds);
-        } else {
-            bind_rigidly(part, node_index);
-        }
+        bind_to_skin(part, item(model.skins, holder.skin), inverse_binds);
     }
+    if (!rigid.empty()) bind_rigidly(parts.emplace_back(joined(std::move(rigid))), node_index);
     return parts;
 }
 

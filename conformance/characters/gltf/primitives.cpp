@@ -30,9 +30,10 @@ public:
     std::vector<double> stored(const std::string& name, std::size_t width) {
         check_count(name, run_.attributes.at(name));
         return within(name, [&] {
-            if (draco_ && draco_ids_.Has(name))
-                return draco_->attribute(count_in(draco_ids_, name.c_str()), width);
-            return data_.stored(run_.attributes.at(name), width);
+            const int index = run_.attributes.at(name);
+            if (!draco_ || !draco_ids_.Has(name)) return data_.stored(index, width);
+            return data_.with_sparse(index, draco_->attribute(count_in(draco_ids_, name.c_str()), width),
+                                     width);
         });
     }
 
@@ -169,14 +170,10 @@ source_weights read_weight_set(primitive_source& source, const std::string& n, s
     return set;
 }
 
-source_weights read_weights(primitive_source& source, std::size_t skin_joints) {
+source_weights read_weights(primitive_source& source, std::size_t sets, std::size_t skin_joints) {
     source_weights all = read_weight_set(source, "0", skin_joints);
-    for (std::size_t set = 1;; ++set) {
-        const std::string n = std::to_string(set);
-        if (!source.has("JOINTS_" + n) && !source.has("WEIGHTS_" + n)) return all;
-        if (all.per_vertex == max_influences)
-            refuse("it is over the limit of ", max_influences, " influences a vertex");
-        source_weights more = read_weight_set(source, n, skin_joints);
+    for (std::size_t set = 1; set < sets; ++set) {
+        source_weights more = read_weight_set(source, std::to_string(set), skin_joints);
         share_format(all, more);
         widen(all, all.per_vertex + 4);
         for (std::size_t at = 0; at < more.values.size(); ++at) {
@@ -185,6 +182,7 @@ source_weights read_weights(primitive_source& source, std::size_t skin_joints) {
             all.values[slot] = more.values[at];
         }
     }
+    return all;
 }
 
 }  // namespace
@@ -200,6 +198,15 @@ std::size_t most_triangles(const tinygltf::Model& model, const tinygltf::Primiti
     return run.mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : corners;
 }
 
+std::size_t weight_sets(const tinygltf::Primitive& run) {
+    const auto has_set = [&](const std::string& n) {
+        return run.attributes.contains("JOINTS_" + n) || run.attributes.contains("WEIGHTS_" + n);
+    };
+    std::size_t sets = 0;
+    while (has_set(std::to_string(sets))) ++sets;
+    return sets;
+}
+
 bool has_weight(float weight) {
     return std::isnormal(weight) && weight > 0;
 }
@@ -209,7 +216,7 @@ mesh read_primitive(accessor_reader& data, const tinygltf::Primitive& run,
     primitive_source source(data, run);
     mesh part;
     read_geometry(part, source, morph_weights);
-    if (skin_joints > 0) part.source = read_weights(source, skin_joints);
+    if (skin_joints > 0) part.source = read_weights(source, weight_sets(run), skin_joints);
 
     primitive whole{.vertex_count = part.positions.size(), .index_count = part.indices.size()};
     if (run.material >= 0) {

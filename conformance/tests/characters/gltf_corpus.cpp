@@ -57,6 +57,12 @@ TEST_CASE("real characters have their known counts, and bind shapes that stand o
     }
 }
 
+TEST_CASE("a model without a skin loads as a prop", "[gltf][corpus]") {
+    if (corpus_file("real").empty()) return;
+    const character prop = load_character(corpus_file("real/Umbrella_al_syd.glb"), {.require_skin = false});
+    CHECK((!prop.meshes.empty() && skinned_vertices(prop) == 0));
+}
+
 TEST_CASE("the forms of the horse move alike", "[gltf][corpus]") {
     if (corpus_file("real").empty()) return;
     const character plain = load_character(corpus_file("forms/horse3_f32.glb"));
@@ -116,10 +122,15 @@ TEST_CASE("Khronos's valid skins load, and its invalid ones load or are refused 
             ++loaded;
         } catch (const std::runtime_error& failure) {
             CHECK(file.parent_path().filename() != "asset_generator");
+            // Some of the validator's valid cases are no character.
+            std::ifstream report(file.string() + ".report.json");
+            if (report && nlohmann::json::parse(report)["issues"]["numErrors"] == 0)
+                CHECK_THAT(failure.what(),
+                           says("no mesh with triangles") || says("none of its meshes has a skin"));
             CHECK_THAT(failure.what(), Catch::Matchers::StartsWith(file.string() + ": "));
         }
     }
-    CHECK(loaded >= 14);
+    CHECK(loaded >= 17);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <draco/compression/encode.h>
 #include <meshoptimizer.h>
 
+#include "characters/assemble.hpp"
 #include "tests/characters/model_file.hpp"
 #include "tests/characters/shapes.hpp"
 #include "tests/support/support.hpp"
@@ -86,15 +87,17 @@ TEST_CASE("every container and file name gives the same character", "[gltf]") {
     for (const std::string type : {"application/octet-stream", "application/gltf-buffer", ""}) {
         check_is_ribbon(parse_character(file.gltf("data:" + type + ";base64," + as_base64(file.binary))));
     }
+    check_is_ribbon(load_character(folder.save("avatar.vrm", file.glb())));
     std::string windows;
     for (const char letter : file.gltf("./data.bin"))
         windows += letter == '\n' ? "\r\n" : std::string(1, letter);
     check_is_ribbon(load_character(folder.save("crlf.gltf", windows)));
 
     const std::vector<std::pair<std::string, std::string>> names_and_uris{
-        {"a b.bin", "a%20b.bin"}, {"c d.bin", "c d.bin"},   {"100%.bin", "100%25.bin"},
-        {"50%.bin", "50%.bin"},   {"5%20.bin", "5%20.bin"}, {"é雪.bin", "%C3%A9雪.bin"},
-        {"a+b.bin", "a+b.bin"},   {"in/x.bin", "in\\x.bin"}};
+        {"a b.bin", "a%20b.bin"},         {"c d.bin", "c d.bin"},    {"100%.bin", "100%25.bin"},
+        {"50%.bin", "50%.bin"},           {"5%20.bin", "5%20.bin"},  {"é雪.bin", "%C3%A9雪.bin"},
+        {"a+b.bin", "a+b.bin"},           {"in/x.bin", "in\\x.bin"}, {"rig:0.bin", "rig%3A0.bin"},
+        {"padded.bin", " padded.bin\r\n"}};
     for (const auto& [name, uri] : names_and_uris) {
         CAPTURE(uri);
         folder.save("50% é 雪/" + name, file.binary);
@@ -102,6 +105,32 @@ TEST_CASE("every container and file name gives the same character", "[gltf]") {
         CHECK(who.name == "é %41");
         check_is_ribbon(who);
     }
+}
+
+TEST_CASE("every spelling of a data URI gives the same character", "[gltf]") {
+    model_file file;
+    file.binary += "\xFF\xFF\xFF\xFF\xFF\xFF";  // which is slashes in base64
+    file.json["images"] = {{{"uri", "data:image/png;base64,AAAA"}}};
+    file.json["animations"][0]["extras"] = {{"uri", "data:,"}};
+    file.json["nodes"][0]["name"] = "data:0";
+    const std::string base64 = as_base64(file.binary);
+    std::string percent;
+    for (const char letter : file.binary) {
+        const auto byte = static_cast<unsigned char>(letter);
+        percent += {'%', "0123456789ABCDEF"[byte / 16], "0123456789abcdef"[byte % 16]};
+    }
+    for (const std::string& uri : {"data:application/gltf-buffer," + percent, " DATA:;BASE64," + base64,
+                                   "data:;base64," + base64.substr(0, 76) + "\r\n" + base64.substr(76)}) {
+        const character who = parse_character(file.gltf(uri));
+        CHECK(who.meshes.at(0).name == "data:0");
+        check_is_ribbon(who);
+    }
+    std::string escaped;
+    for (const char letter : file.gltf("data:application/octet-stream;base64," + base64))
+        escaped += letter == '/' ? "\\/" : std::string(1, letter);
+    check_is_ribbon(parse_character(escaped));
+    CHECK_THROWS_WITH(parse_character(file.gltf("data:0")), says("no comma"));
+    CHECK_THROWS_WITH(parse_character(file.gltf("data:;base64,?")), says("not base64"));
 }
 
 TEST_CASE("every layout of the data gives the same character", "[gltf]") {
@@ -115,6 +144,25 @@ TEST_CASE("every layout of the data gives the same character", "[gltf]") {
     SECTION("VRM") {
         file.json["extensionsRequired"] = file.json["extensionsUsed"] = {"VRMC_vrm"};
         file.json["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"]["hips"]["node"] = 1;
+    }
+    SECTION("morph targets with -1 for none, and members that are not read") {
+        file.attribute("POSITION") = file.add("VEC3", std::vector<float>(18));
+        file.primitive()["targets"] = nlohmann::json::parse(
+            R"([{"POSITION": -1}, {"POSITION": 0, "TANGENT": -1, "extra": {"name": "smile"}}])");
+        file.json["meshes"][0]["weights"] = {0.5, 1};
+    }
+    SECTION("a later version that a reader of 2.0 may load") {
+        file.json["asset"] = {{"version", "2.1"}, {"minVersion", "2.0"}};
+    }
+    SECTION("channels that move no node") {
+        nlohmann::json& channels = file.json["animations"][0]["channels"];
+        channels.push_back({{"sampler", 0}, {"target", {{"path", "pointer"}}}});
+        channels.push_back({{"sampler", 0}, {"target", {{"node", 0}, {"path", "weights"}}}});
+    }
+    SECTION("an animation path that an extension adds") {
+        file.json["extensionsUsed"] = {"ACME_glow"};
+        file.json["animations"][0]["channels"].push_back(
+            {{"sampler", 0}, {"target", {{"node", 2}, {"path", "glow"}}}});
     }
     SECTION("brackets, quotes and backslashes in strings") {
         file.json["extras"] = {"\\", std::string(99, '['), "\"" + std::string(99, '{')};
@@ -208,6 +256,16 @@ TEST_CASE("every layout of the data gives the same character", "[gltf]") {
     SECTION("Draco") {
         compress_with_draco(file, draco::MESH_SEQUENTIAL_ENCODING);
     }
+    SECTION("sparse positions over Draco") {
+        const std::size_t zeros = file.add("VEC3", std::vector<float>(18));
+        file.accessor(model_file::positions) = file.accessor(zeros);
+        compress_with_draco(file, draco::MESH_SEQUENTIAL_ENCODING);
+        const std::size_t places = file.add_view<std::uint8_t>({0, 1, 2, 3, 4, 5});
+        file.accessor(model_file::positions)["sparse"] = {
+            {"count", 6},
+            {"indices", {{"bufferView", places}, {"componentType", 5121}}},
+            {"values", {{"bufferView", 0}}}};
+    }
     check_is_ribbon(file.load());
 }
 
@@ -271,6 +329,23 @@ TEST_CASE("a rigid mesh follows the joint that it hangs from", "[gltf]") {
           1e-6);
 }
 
+TEST_CASE("a primitive without weights is rigid, though its node has a skin", "[gltf]") {
+    model_file file;
+    file.json["nodes"][0]["translation"] = {5, 0, 0};
+    file.json["meshes"][0]["primitives"].push_back({{"attributes", {{"POSITION", 0}}}, {"indices", 4}});
+    character who = file.load();
+    add_part(who, file.load());
+    REQUIRE(who.meshes.size() == 4);
+    for (const std::size_t first : {0U, 2U}) {
+        const mesh& ribbon = who.meshes[first];
+        const mesh& badge = who.meshes[first + 1];
+        CHECK((ribbon.skinned && !badge.skinned && badge.primitives.at(0).index == 1));
+        CHECK(badge.node == badge.skeleton.at(0));
+        CHECK(glm::distance(exact_positions(ribbon, node_pose(who))[5], glm::dvec3(1, 2, 0)) < 1e-6);
+        CHECK(glm::distance(exact_positions(badge, node_pose(who))[5], glm::dvec3(6, 2, 0)) < 1e-6);
+    }
+}
+
 TEST_CASE("a skin of 1,500 joints loads if no primitive weighs over 256", "[gltf]") {
     model_file file;
     file.json["skins"][0] = {{"joints", nlohmann::json::array()}};
@@ -303,6 +378,20 @@ TEST_CASE("a skin of 1,500 joints loads if no primitive weighs over 256", "[gltf
 
     add_primitive(0, 257);
     CHECK_THROWS_WITH(file.load(), says("primitive 3 weighs 257 joints, over the limit of 256"));
+
+    // Primitives that share their vertices weigh only the joints of those that they index.
+    nlohmann::json& runs = file.json["meshes"][0]["primitives"];
+    runs.clear();
+    add_primitive(0, 1500);
+    runs.push_back(nlohmann::json(runs[0]));
+    runs[0]["indices"] = file.add<std::uint16_t>("SCALAR", {1499, 2, 700});
+    runs[1]["indices"] = file.add<std::uint16_t>("SCALAR", {8, 9, 10, 11});
+    const character sharing = file.load();
+    REQUIRE(sharing.meshes.size() == 2);
+    CHECK(exact_positions(sharing.meshes[0], node_pose(sharing)) ==
+          point_list{{2, 0, 0}, {700, 0, 0}, {1499, 0, 0}});
+    CHECK(sharing.meshes[0].indices == std::vector<std::uint32_t>{2, 0, 1});
+    CHECK(sharing.meshes[1].primitives[0].vertex_count == 4);
 }
 
 }  // namespace

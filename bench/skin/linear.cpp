@@ -7,30 +7,48 @@ namespace rigcoat::conformance {
 namespace {
 
 /// The product's own kernel, fed with the viewer's 16 bytes: four floats, each a joint plus its weight,
-/// normalised by their sum. It trusts its joints, where the product checks them.
+/// normalised by their sum. It trusts its joints, where the product checks them, and leaves out a last
+/// partial group.
 class float_blender {
 public:
+    static constexpr std::size_t record_size = sizeof(glm::vec4);
+    struct group {
+        std::array<detail::simd::f32xn, 4> weights;
+        std::array<std::array<std::uint32_t, detail::simd::width>, 4>
+            places;  ///< byte offsets into the table
+    };
+
     explicit float_blender(matrix_palette palette) {  // entries past the palette are never read
         for (std::size_t i = 0; i < palette.size(); ++i)
-            table_[i] = detail::simd::blend_matrix::of(palette[i]);
+            table_[i] = detail::simd::folded_matrix::of(palette[i], 1);
     }
 
-    RIGCOAT_DETAIL_INLINE detail::simd::blend_matrix operator()(const std::byte* record) const noexcept {
+    RIGCOAT_DETAIL_INLINE static group decode(const std::byte* records, std::size_t stride) noexcept {
         using namespace detail::simd;
-        const f32xn stored = join_quads(0, [record](std::size_t /*lane*/) { return load<f32x4>(record); });
-        const f32xn fractions = stored - convert<f32xn>(convert<i32xn>(stored));
-        const f32xn pairs = fractions + shuffle_quads<1, 0, 3, 2>(fractions, fractions);
-        const f32xn w = fractions / (pairs + shuffle_quads<2, 3, 0, 1>(pairs, pairs));
-        const auto joint = [&](std::size_t slot) -> const auto& {
-            return table_[static_cast<std::size_t>(
-                static_cast<std::int64_t>(load<float>(record + 4 * slot)))];
-        };
-        return joint(0) * spread<0>(w) + joint(1) * spread<1>(w) + joint(2) * spread<2>(w) +
-               joint(3) * spread<3>(w);
+        group out;
+        auto w = gather_transposed([&](std::size_t i) { return records + i * stride; });
+        unrolled<4>([&](auto slot) RIGCOAT_DETAIL_LAMBDA {
+            const auto joint = convert<i32xn>(w[slot]);
+            w[slot] -= convert<f32xn>(joint);
+            store(&out.places[slot], joint * int{sizeof(folded_matrix)});
+        });
+        const f32xn scale = 1.0F / ((w[0] + w[1]) + (w[2] + w[3]));
+        out.weights = {w[0] * scale, w[1] * scale, w[2] * scale, w[3] * scale};
+        return out;
+    }
+
+    template <int I>
+    RIGCOAT_DETAIL_INLINE detail::simd::blend_matrix blend(const group& g, const std::byte* /*records*/,
+                                                           std::size_t /*stride*/) const noexcept {
+        return detail::simd::blend_matrix::of<I>(
+            g.weights, [&](std::size_t slot, std::size_t i) RIGCOAT_DETAIL_LAMBDA {
+                return reinterpret_cast<const detail::simd::folded_matrix*>(
+                    reinterpret_cast<const std::byte*>(&table_) + g.places[slot][i]);
+            });
     }
 
 private:
-    std::array<detail::simd::blend_matrix, max_palette_size> table_;
+    std::array<detail::simd::folded_matrix, max_palette_size> table_;
 };
 
 struct skinning {
@@ -56,6 +74,24 @@ void linear(benchmark::State& state, std::size_t copies, normal_rule rule) {
     });
 }
 
+void linear_interleaved(benchmark::State& state) {
+    skinning s{bench_mesh()};
+    struct engine_vertex {
+        glm::vec3 position, normal;
+        packed_weights weights;
+    };
+    std::vector<engine_vertex> rest, posed(s.positions.size());
+    for (std::size_t i = 0; i < posed.size(); ++i)
+        rest.push_back({s.part.positions[i], s.part.normals[i], s.part.weights[i]});
+    const auto view = [&]<class T>(T& first) {
+        return strided<T>(&first, posed.size(), sizeof(engine_vertex));
+    };
+    s.time(state, [&] {
+        return skin_linear({view(posed[0].position), view(posed[0].normal)},
+                           {view(rest[0].weights), view(rest[0].position), view(rest[0].normal)}, s.matrices);
+    });
+}
+
 void linear_all_streams(benchmark::State& state) {
     skinning s{bench_mesh()};
     s.time(state, [&] {
@@ -69,7 +105,7 @@ void plain(benchmark::State& state) {
     s.time(state, [&] {
         for (std::size_t i = 0; i < s.positions.size(); ++i) {
             const auto posed =
-                skin_vertex({s.part.positions[i], s.part.normals[i]}, s.part.weights[i], s.matrices);
+                skin_linear_vertex({s.part.positions[i], s.part.normals[i]}, s.part.weights[i], s.matrices);
             if (!posed) return posed.error();
             s.positions[i] = posed->position;
             s.normals[i] = posed->normal;
@@ -81,15 +117,18 @@ void plain(benchmark::State& state) {
 void float_baseline(benchmark::State& state) {
     skinning s{bench_mesh()};
     std::vector<glm::vec4> floats(s.positions.size());
-    if (const status done = to_second_life_floats(floats, s.part.weights); !done)
+    if (const status done = write_second_life_floats(floats, s.part.weights); !done)
         return state.SkipWithError(done.message);
     const skin_input in{{floats.data(), floats.size(), sizeof(glm::vec4)}, s.part.positions, s.part.normals};
+    const std::size_t whole = floats.size() / detail::simd::width * detail::simd::width;
     s.time(state, [&] {
-        detail::skin_batched(float_blender(s.matrices), {s.positions, s.normals}, in, normal_rule::blended);
+        detail::skin_groups<detail::kept::normal, true>(float_blender(s.matrices), {s.positions, s.normals},
+                                                        in, normal_rule::blended, whole);
         return status{};
     });
-    const auto expected = skin_vertex({s.part.positions.back()}, s.part.weights.back(), s.matrices);
-    if (glm::distance(expected->position, s.positions.back()) > 1e-4F)
+    const auto expected =
+        skin_linear_vertex({s.part.positions[whole - 1]}, s.part.weights[whole - 1], s.matrices);
+    if (glm::distance(expected->position, s.positions[whole - 1]) > 1e-4F)
         state.SkipWithError("the baseline skins wrongly");
 }
 
@@ -97,6 +136,7 @@ BENCHMARK_CAPTURE(linear, , 1, normal_rule::blended)->Name("skin/linear");
 BENCHMARK(float_baseline)->Name("skin/float_baseline");
 BENCHMARK_CAPTURE(linear, , 10, normal_rule::blended)->Name("skin/linear_x10");
 BENCHMARK_CAPTURE(linear, , 1, normal_rule::inverse_transpose)->Name("skin/linear_inverse_transpose");
+BENCHMARK(linear_interleaved)->Name("skin/linear_interleaved");
 BENCHMARK(linear_all_streams)->Name("skin/linear_all_streams");
 BENCHMARK(plain)->Name("skin/plain");
 

@@ -35,9 +35,11 @@ public:
     /// Skins checked input, but for its previous positions.
     void run(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
              normal_rule rule) const noexcept {
-        in_groups(out, in, [&](const skin_output& to, const skin_input& from, auto view, std::size_t count) {
-            run_groups(to, from, view(offsets), rule, count);
-        });
+        in_groups(out, in,
+                  [&](const skin_output& to, const skin_input& from, std::size_t first, std::size_t count) {
+                      if (first + count <= offsets.size()) return run_groups(to, from, offsets, rule, count);
+                      run_groups(to, from, last_group<cor_offset>(offsets, first).view(), rule, count);
+                  });
     }
 
 private:
@@ -71,19 +73,8 @@ private:
     /// Spec: WEIGHTS-2, COR-21. A slot without weight takes the leader's bone.
     RIGCOAT_DETAIL_INLINE static void find_bones(group& out, const std::byte* records,
                                                  std::size_t stride) noexcept {
-        const auto words = simd::load_pairs(records, stride);
-        const auto joints = std::bit_cast<i32xn>(words[0]);
-        const auto pair = std::bit_cast<simd::u32xn>(words[1]),
-                   last = std::bit_cast<simd::u32xn>(simd::load_pairs(records + 2, stride)[1]);
-        const auto units = [](simd::u32xn q) RIGCOAT_DETAIL_LAMBDA {
-            return simd::convert<f32xn>(std::bit_cast<i32xn>(q));
-        };
-        const f32xn first = units(pair & 0xFFFFU),
-                    second = simd::lesser(units(pair >> 16), float{weight_total} - first);
-        const f32xn left = float{weight_total} - first - second,
-                    third = simd::lesser(units(last >> 16), left);
-        const quad q{first, second, third, left - third};
-
+        const auto joints = std::bit_cast<i32xn>(simd::load_pairs(records, stride)[0]);
+        const quad q = load_weights(records, stride);
         i32xn leader = joints;
         if (simd::any(q[0] == 0.0F)) [[unlikely]] {
             leader = simd::select(q[2] > 0.0F, joints >> 16, joints >> 24);
@@ -95,7 +86,7 @@ private:
             simd::store(&out.places[slot], (joint & 0xFF) * int{sizeof(entry)});
             out.weights[slot] = q[slot] * weight_unit;
         });
-        out.four = simd::any(left > 0.0F);
+        out.four = simd::any(q[2] + q[3] > 0.0F);
     }
 
     template <std::size_t Slots>

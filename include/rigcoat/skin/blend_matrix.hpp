@@ -7,96 +7,100 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "../core/simd.hpp"
+#include "lanes.hpp"
 
-// One affine transform in as few vector registers as the build allows. `from` always points at three floats,
-// and the last lane of a resulting quad is of no use.
+// One vertex in each quad of a wide vector: vertex i of a group, and i + 4 if the group has eight. A result
+// is (x, y, anything, z), which two overlapping stores write out with no shuffle.
 namespace rigcoat::inline v1::detail::simd {
 
-/// One lane of each quad in all four. As integers, since SSE2 shuffles those without first copying them.
+/// One lane of each quad in all four.
 template <int Lane>
 RIGCOAT_DETAIL_INLINE f32xn spread(f32xn v) noexcept {
-    const auto bits = std::bit_cast<i32xn>(v);
-    return std::bit_cast<f32xn>(shuffle_quads<Lane, Lane, Lane, Lane>(bits, bits));
+    return permute_quads<Lane, Lane, Lane, Lane>(v);
 }
 
-#if RIGCOAT_DETAIL_SIMD && defined(__AVX2__)
-
-/// Two columns to a register.
-struct alignas(64) blend_matrix {
-    f32xn xy, zt;
-
-    RIGCOAT_DETAIL_INLINE static blend_matrix of(const glm::mat4& m) noexcept {
-        return {load<f32xn>(&m[0]), load<f32xn>(&m[2])};
+/// Vertex I's x, y and z, each in every lane of its quad. It reads nothing outside the group's elements.
+template <std::size_t I, bool Tight>
+RIGCOAT_DETAIL_INLINE vec3xn load_spread(const std::byte* first, std::size_t stride) noexcept {
+    const auto at = [&](auto read) RIGCOAT_DETAIL_LAMBDA {
+        return join_quads(I, [&](std::size_t i) RIGCOAT_DETAIL_LAMBDA { return read(first + i * stride); });
+    };
+    if constexpr (Tight) {
+        constexpr int x = I == 3 ? 1 : 0;
+        const f32xn v = at([](const std::byte* from) { return load<f32x4>(from - 4 * x); });
+        return {spread<x>(v), spread<x + 1>(v), spread<x + 2>(v)};
+    } else {
+        const f32xn xy = at([](const std::byte* from) {
+            return std::bit_cast<f32x4>(vec<std::uint64_t, 2>{load<std::uint64_t>(from), 0});
+        });
+        const f32xn z = at([](const std::byte* from) { return splat<f32x4>(load<float>(from + 8)); });
+        return {spread<0>(xy), spread<1>(xy), z};
     }
-    RIGCOAT_DETAIL_INLINE blend_matrix operator*(f32xn weight) const noexcept {
-        return {xy * weight, zt * weight};
-    }
-    RIGCOAT_DETAIL_INLINE blend_matrix operator+(const blend_matrix& b) const noexcept {
-        return {xy + b.xy, zt + b.zt};
-    }
+}
 
-    [[nodiscard]] RIGCOAT_DETAIL_INLINE std::array<f32x4, 3> columns() const noexcept {
-        return {low(xy), high(xy), low(zt)};
-    }
+/// Writes the result for vertex `i` of a group.
+RIGCOAT_DETAIL_INLINE void store_result(std::byte* first, std::size_t stride, std::size_t i,
+                                        f32xn v) noexcept {
+    const auto put = [&](std::size_t vertex, f32x4 quad) RIGCOAT_DETAIL_LAMBDA {
+        const auto halves = std::bit_cast<vec<double, 2>>(quad);
+        store(first + vertex * stride + 4, halves[1]);
+        store(first + vertex * stride, halves[0]);
+    };
+    put(i, shuffle<0, 1, 2, 3>(v, v));
+    if constexpr (width == 8) put(i + 4, shuffle<width - 4, width - 3, width - 2, width - 1>(v, v));
+}
 
-    RIGCOAT_DETAIL_INLINE f32x4 direction(const std::byte* from) const noexcept {
-        const f32xn sum = xy * spread_xy(from);
-        return (low(sum) + low(zt) * load<float>(from + 8)) + high(sum);
-    }
+/// Four results as one vertex in each lane.
+RIGCOAT_DETAIL_INLINE vec3xn side_by_side(std::array<f32xn, 4> v) noexcept {
+    transpose_quads(v[0], v[1], v[2], v[3]);
+    return {v[0], v[1], v[3]};
+}
 
-    RIGCOAT_DETAIL_INLINE f32x4 position(const std::byte* from) const noexcept {
-        const f32xn z1 =
-            shuffle<0, 1, 2, 3, 12, 13, 14, 15>(splat<f32xn>(load<float>(from + 8)), splat<f32xn>(1.0F));
-        const f32xn sum = xy * spread_xy(from) + zt * z1;
-        return low(sum) + high(sum);
-    }
+/// The three columns of a transform's linear part, each with a component of the translation in its spare
+/// lane: a quarter less to blend than four columns.
+struct alignas(64) folded_matrix {
+    std::array<f32x4, 3> columns;
 
-private:
-    RIGCOAT_DETAIL_INLINE static f32x4 low(f32xn v) noexcept { return shuffle<0, 1, 2, 3>(v, v); }
-    RIGCOAT_DETAIL_INLINE static f32x4 high(f32xn v) noexcept { return shuffle<4, 5, 6, 7>(v, v); }
-    RIGCOAT_DETAIL_INLINE static f32xn spread_xy(const std::byte* from) noexcept {
-        const auto pairs = std::bit_cast<f32xn>(splat<vec<std::uint64_t, 4>>(load<std::uint64_t>(from)));
-        return shuffle<0, 0, 0, 0, 5, 5, 5, 5>(pairs, pairs);
-    }
-};
-
-#else
-
-/// The three columns of the linear part, each with a component of the translation in its last lane: a quarter
-/// less to blend than four columns.
-struct alignas(64) blend_matrix {
-    f32x4 x, y, z;
-
-    RIGCOAT_DETAIL_INLINE static blend_matrix of(const glm::mat4& m) noexcept {
+    RIGCOAT_DETAIL_INLINE static folded_matrix of(const glm::mat4& m, float scale) noexcept {
         const auto t = load<f32x4>(&m[3]);
-        return {shuffle<0, 1, 2, 4>(load<f32x4>(&m[0]), t), shuffle<0, 1, 2, 5>(load<f32x4>(&m[1]), t),
-                shuffle<0, 1, 2, 6>(load<f32x4>(&m[2]), t)};
-    }
-    RIGCOAT_DETAIL_INLINE blend_matrix operator*(f32x4 weight) const noexcept {
-        return {x * weight, y * weight, z * weight};
-    }
-    RIGCOAT_DETAIL_INLINE blend_matrix operator+(const blend_matrix& b) const noexcept {
-        return {x + b.x, y + b.y, z + b.z};
-    }
-
-    [[nodiscard]] RIGCOAT_DETAIL_INLINE std::array<f32x4, 3> columns() const noexcept { return {x, y, z}; }
-
-    RIGCOAT_DETAIL_INLINE f32x4 direction(const std::byte* from) const noexcept {
-        return across(from) + z * load<float>(from + 8);
-    }
-
-    RIGCOAT_DETAIL_INLINE f32x4 position(const std::byte* from) const noexcept {
-        return across(from) + (z * load<float>(from + 8) + shuffle<2, 3, 7, 7>(shuffle<2, 6, 3, 7>(x, y), z));
-    }
-
-private:
-    RIGCOAT_DETAIL_INLINE f32x4 across(const std::byte* from) const noexcept {
-        const auto pair = std::bit_cast<f32x4>(vec<std::uint64_t, 2>{load<std::uint64_t>(from), 0});
-        return x * spread<0>(pair) + y * spread<1>(pair);
+        return {{shuffle<0, 1, 4, 2>(load<f32x4>(&m[0]), t) * scale,
+                 shuffle<0, 1, 5, 2>(load<f32x4>(&m[1]), t) * scale,
+                 shuffle<0, 1, 6, 2>(load<f32x4>(&m[2]), t) * scale}};
     }
 };
 
-#endif
+/// A folded matrix in each quad.
+struct blend_matrix {
+    f32xn x, y, z;
+
+    /// The sum over four slots of `*matrix(slot, vertex)` times the slot's weight. Spec: SKIN-1.
+    template <int I, class Matrix>
+    RIGCOAT_DETAIL_INLINE static blend_matrix of(const std::array<f32xn, 4>& weights,
+                                                 Matrix matrix) noexcept {
+        blend_matrix sum;
+        unrolled<4>([&](auto slot) RIGCOAT_DETAIL_LAMBDA {
+            const auto term = [&](std::size_t column) RIGCOAT_DETAIL_LAMBDA {
+                return spread<I>(weights[slot]) * join_quads(I, [&](std::size_t i) RIGCOAT_DETAIL_LAMBDA {
+                           return matrix(slot, i)->columns[column];
+                       });
+            };
+            if constexpr (slot == 0) {
+                sum = {term(0), term(1), term(2)};
+            } else {
+                sum = {sum.x + term(0), sum.y + term(1), sum.z + term(2)};
+            }
+        });
+        return sum;
+    }
+
+    [[nodiscard]] RIGCOAT_DETAIL_INLINE f32xn direction(const vec3xn& v) const noexcept {
+        return x * v.x + y * v.y + z * v.z;
+    }
+
+    [[nodiscard]] RIGCOAT_DETAIL_INLINE f32xn position(const vec3xn& v) const noexcept {
+        return (x * v.x + y * v.y) +
+               (z * v.z + shuffle_quads<0, 1, 6, 6>(shuffle_quads<2, 6, 3, 7>(x, y), z));
+    }
+};
 
 }  // namespace rigcoat::inline v1::detail::simd

@@ -33,6 +33,21 @@ inline bool all_joints_in_range(strided<const packed_weights> records, std::size
     return true;
 }
 
+/// A group's four integer weights, in floats, which hold them exactly. Spec: WEIGHTS-2.
+RIGCOAT_DETAIL_INLINE std::array<simd::f32xn, 4> load_weights(const std::byte* records,
+                                                              std::size_t stride) noexcept {
+    using simd::f32xn;
+    const auto words = simd::load_pairs(records + 2, stride);
+    const auto first = std::bit_cast<simd::u32xn>(words[0]), last = std::bit_cast<simd::u32xn>(words[1]);
+    const auto units = [](simd::u32xn q) RIGCOAT_DETAIL_LAMBDA {
+        return simd::convert<f32xn>(std::bit_cast<simd::i32xn>(q));
+    };
+    const f32xn q0 = units(first >> 16), rest = float{weight_total} - q0;
+    const f32xn q1 = simd::lesser(units(last & 0xFFFFU), rest), left = rest - q1;
+    const f32xn q2 = simd::lesser(units(last >> 16), left);
+    return {q0, q1, q2, left - q2};
+}
+
 /// Writes a group's normals and tangents under the linear part `a`. Spec: SKIN-3 to SKIN-6.
 RIGCOAT_DETAIL_INLINE void write_directions(const skin_output& out, const skin_input& in, std::size_t first,
                                             const simd::mat3xn& a, normal_rule rule) noexcept {
@@ -57,28 +72,43 @@ RIGCOAT_DETAIL_INLINE void write_directions(const skin_output& out, const skin_i
     }
 }
 
-/// Calls `run(out, in, view, count)` until every vertex is done, with `count` a multiple of the group's size.
-/// `view` adapts any further stream. Each vertex left over fills a whole group, so that its bits do not
-/// depend on where in a mesh it is, and duplicates along a seam cannot part.
+/// The elements of a stream from `first` on, tightly packed, with the last repeated to fill a group.
+template <class T>
+class last_group {
+public:
+    last_group(strided<const T> all, std::size_t first) noexcept {
+        for (std::size_t i = 0; i < simd::width && first < all.size(); ++i)
+            view().set(i, all[first + i < all.size() ? first + i : all.size() - 1]);
+    }
+
+    [[nodiscard]] strided<T> view() noexcept { return {bytes_.data(), simd::width, stored_size<T>}; }
+    /// The same, or nothing if `wanted` is empty.
+    [[nodiscard]] strided<T> view_for(strided<T> wanted) noexcept { return wanted.empty() ? wanted : view(); }
+
+    void copy_to(strided<T> all, std::size_t first) noexcept {
+        for (std::size_t i = first; i < all.size(); ++i) all.set(i, view()[i - first]);
+    }
+
+private:
+    std::array<std::byte, simd::width * stored_size<T>> bytes_{};
+};
+
+/// Calls `run(out, in, first, count)` for the whole groups, then for a copy of the vertices that are left.
+/// They go through the same code, so that a vertex's bits do not depend on where in a mesh it is, and
+/// duplicates along a seam cannot part.
 template <class Run>
 void in_groups(const skin_output& out, const skin_input& in, Run run) noexcept {
     const std::size_t whole = in.positions.size() / simd::width * simd::width;
-    run(out, in, [](auto all) { return all; }, whole);
-    for (std::size_t i = whole; i < in.positions.size(); ++i) {
-        const auto one = [i]<class T>(strided<T> all) {
-            return all.size() > i ? strided<T>(all.data(i), simd::width, 0) : strided<T>();
-        };
-        // A copy, since the first lane's result may land on the input before the last lane has read it.
-        vertex rest{.position = in.positions[i]};
-        if (!out.normals.empty()) rest.normal = in.normals[i];
-        if (!out.tangents.empty()) rest.tangent = in.tangents[i];
-        run(skin_output{one(out.positions), one(out.normals), one(out.tangents)},
-            skin_input{one(in.weights),
-                       {&rest.position, simd::width, 0},
-                       {&rest.normal, simd::width, 0},
-                       {&rest.tangent, simd::width, 0}},
-            one, simd::width);
-    }
+    if (whole != 0) run(out, in, 0, whole);
+    if (whole == in.positions.size()) return;
+    last_group<packed_weights> weights(in.weights, whole);
+    last_group<glm::vec3> positions(in.positions, whole), normals(in.normals, whole);
+    last_group<glm::vec4> tangents(in.tangents, whole);
+    run(skin_output{positions.view(), normals.view_for(out.normals), tangents.view_for(out.tangents)},
+        skin_input{weights.view(), positions.view(), normals.view(), tangents.view()}, whole, simd::width);
+    positions.copy_to(out.positions, whole);
+    normals.copy_to(out.normals, whole);
+    tangents.copy_to(out.tangents, whole);
 }
 
 /// Checks a job, then calls `run(out, is_previous, joints_in_range)` for the frame and, if its positions are

@@ -13,97 +13,145 @@
 // influences every few vertices, so a branch on it costs more than it saves.
 namespace rigcoat::inline v1::detail {
 
-/// Gives the transform of a record whose four joints are all in the palette. Spec: SKIN-1.
+/// Gives the transforms of records whose four joints are all in the palette. Spec: SKIN-1.
 class packed_blender {
 public:
+    static constexpr std::size_t record_size = sizeof(packed_weights);
+    using group = std::array<simd::f32xn, 4>;
+
     explicit packed_blender(matrix_palette palette) noexcept {
         for (std::size_t i = 0; i < palette.size() && i < max_palette_size; ++i) {
-            table_[i] = simd::blend_matrix::of(palette[i]) * simd::splat<simd::f32xn>(weight_unit);
+            table_[i] = simd::folded_matrix::of(palette[i], weight_unit);
         }
     }
 
-    RIGCOAT_DETAIL_INLINE simd::blend_matrix operator()(const std::byte* record) const noexcept {
-        using simd::f32xn;
-        // WEIGHTS-2, in floats, which hold these integers exactly.
-        const f32xn stored = widen(simd::load<std::uint64_t>(record + 2));
-        const f32xn q0 = simd::spread<1>(stored), rest = float{weight_total} - q0;
-        const f32xn q1 = simd::lesser(simd::spread<2>(stored), rest), left = rest - q1;
-        const f32xn q2 = simd::lesser(simd::spread<3>(stored), left);
-        const auto joint = [&](std::size_t slot) -> const auto& {
-            return table_[std::to_integer<std::size_t>(record[slot])];
-        };
-        return joint(0) * q0 + joint(1) * q1 + joint(2) * q2 + joint(3) * (left - q2);
+    RIGCOAT_DETAIL_INLINE static group decode(const std::byte* records, std::size_t stride) noexcept {
+        return load_weights(records, stride);
+    }
+
+    template <int I>
+    RIGCOAT_DETAIL_INLINE simd::blend_matrix blend(const group& weights, const std::byte* records,
+                                                   std::size_t stride) const noexcept {
+        return simd::blend_matrix::of<I>(weights, [&](std::size_t slot, std::size_t i) RIGCOAT_DETAIL_LAMBDA {
+            return &table_[std::to_integer<std::size_t>(records[i * stride + slot])];
+        });
     }
 
 private:
-    /// Four u16 as floats, in each quad.
-    RIGCOAT_DETAIL_INLINE static simd::f32xn widen(std::uint64_t halves) noexcept {
-        using namespace simd;
-        using u16xn = vec<std::uint16_t, 2 * width>;
-#if RIGCOAT_DETAIL_SIMD && defined(__AVX2__)
-        const auto v = std::bit_cast<u16xn>(splat<vec<std::uint64_t, 4>>(halves));
-        return convert<f32xn>(std::bit_cast<i32xn>(
-            shuffle<0, 16, 1, 17, 2, 18, 3, 19, 8, 24, 9, 25, 10, 26, 11, 27>(v, u16xn{})));
-#else
-        const auto v = std::bit_cast<u16xn>(vec<std::uint64_t, 2>{halves, 0});
-        return convert<f32xn>(std::bit_cast<i32xn>(shuffle<0, 8, 1, 9, 2, 10, 3, 11>(v, u16xn{})));
-#endif
-    }
-
     /// Scaled by one unit of weight, so that the weights need not be. Entries past the palette are never
     /// read.
-    std::array<simd::blend_matrix, max_palette_size> table_;
+    std::array<simd::folded_matrix, max_palette_size> table_;
 };
 
 /// What the loop over vertices keeps for the directions, which are finished a group at a time.
 enum class kept : std::uint8_t { nothing, normal, columns };
 
-// The views come by value, so that no store can seem to change them.
-template <kept Kept, class Blender>
-RIGCOAT_DETAIL_FLATTEN void skin_groups(const Blender& blend, const skin_output out, const skin_input in,
-                                        normal_rule rule, std::size_t count) noexcept {
-    using simd::f32x4;
-    // Finishing directions in a loop of their own keeps the square root off the end of every vertex's chain.
-    constexpr std::size_t chunk = 64;
-    std::array<std::array<f32x4, Kept == kept::columns ? 3 : 1>, chunk> held;
-    for (std::size_t first = 0; first < count; first += chunk) {
-        const std::size_t size = count - first < chunk ? count - first : chunk;
-        for (std::size_t i = 0; i < size; ++i) {
-            const simd::blend_matrix m = blend(in.weights.data(first + i));
-            const f32x4 posed = m.position(in.positions.data(first + i));
-            if constexpr (Kept == kept::normal) held[i][0] = m.direction(in.normals.data(first + i));
-            if constexpr (Kept == kept::columns) held[i] = m.columns();
-            simd::store(out.positions.data(first + i), std::bit_cast<simd::vec<std::uint64_t, 2>>(posed)[0]);
-            simd::store(out.positions.data(first + i) + 8, posed[2]);
+/// Skins up to 64 vertices in three loops: weights, transforms and directions. The first and last have a
+/// vertex in each lane, and being apart keeps the square root off the end of every vertex's chain. `Tight`
+/// says that every stream's elements touch, which makes the strides constants.
+template <kept Kept, bool Tight, class Blender>
+class skin_chunk {
+public:
+    static constexpr std::size_t most_groups = 64 / simd::width;
+
+    RIGCOAT_DETAIL_INLINE void run(const Blender& blender, const skin_output& out, const skin_input& in,
+                                   normal_rule rule, std::size_t first, std::size_t groups) noexcept {
+        const std::size_t step = Tight ? Blender::record_size : in.weights.stride();
+        const auto records = [&](std::size_t g) RIGCOAT_DETAIL_LAMBDA {
+            return in.weights.data() + (first + g * simd::width) * step;
+        };
+        for (std::size_t g = 0; g < groups; ++g) decoded_[g] = Blender::decode(records(g), step);
+        for (std::size_t g = 0; g < groups; ++g) {
+            simd::unrolled<4>([&](auto i) RIGCOAT_DETAIL_LAMBDA {
+                transform<i>(blender.template blend<i>(decoded_[g], records(g), step), out, in,
+                             first + g * simd::width, held_[g]);
+            });
         }
-        for (std::size_t i = 0; i < size && Kept != kept::nothing; i += simd::width) {
-            const auto lanes_of = [&](std::size_t which) RIGCOAT_DETAIL_LAMBDA {
-                return simd::gather_transposed([&](std::size_t lane) { return &held[i + lane][which]; });
-            };
-            const auto x = lanes_of(0);
-            if constexpr (Kept == kept::columns) {
-                const auto y = lanes_of(1), z = lanes_of(2);
-                write_directions(out, in, first + i,
-                                 {{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}}, rule);
+        for (std::size_t g = 0; g < groups && Kept != kept::nothing; ++g)
+            finish(out, in, rule, first + g * simd::width, held_[g]);
+    }
+
+private:
+    using held = std::array<std::array<simd::f32xn, 4>, Kept == kept::columns ? 3 : 1>;
+
+    template <class View>
+    RIGCOAT_DETAIL_INLINE static std::size_t stride(const View& view) noexcept {
+        return Tight ? 12 : view.stride();
+    }
+    template <class View>
+    RIGCOAT_DETAIL_INLINE static auto at(const View& view, std::size_t vertex) noexcept {
+        return view.data() + vertex * stride(view);
+    }
+
+    template <std::size_t I>
+    RIGCOAT_DETAIL_INLINE static void transform(const simd::blend_matrix& m, const skin_output& out,
+                                                const skin_input& in, std::size_t first,
+                                                held& kept_here) noexcept {
+        if constexpr (Kept == kept::normal) {
+            const auto normal =
+                m.direction(simd::load_spread<I, Tight>(at(in.normals, first), stride(in.normals)));
+            if constexpr (Tight) {
+                simd::store_result(reinterpret_cast<std::byte*>(&kept_here), 12, I, normal);
             } else {
-                simd::store_vec3(out.normals.data(first + i), out.normals.stride(),
-                                 simd::unit({x[0], x[1], x[2]}));
+                kept_here[0][I] = normal;
             }
+        } else if constexpr (Kept == kept::columns) {
+            kept_here[0][I] = m.x;
+            kept_here[1][I] = m.y;
+            kept_here[2][I] = m.z;
         }
+        simd::store_result(
+            at(out.positions, first), stride(out.positions), I,
+            m.position(simd::load_spread<I, Tight>(at(in.positions, first), stride(in.positions))));
+    }
+
+    RIGCOAT_DETAIL_INLINE static void finish(const skin_output& out, const skin_input& in, normal_rule rule,
+                                             std::size_t first, const held& kept_here) noexcept {
+        using simd::side_by_side;
+        if constexpr (Kept == kept::columns) {
+            const simd::vec3xn x = side_by_side(kept_here[0]), y = side_by_side(kept_here[1]),
+                               z = side_by_side(kept_here[2]);
+            write_directions(out, in, first, {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}, rule);
+        } else if constexpr (Tight) {
+            simd::packed_vec3xn::at(reinterpret_cast<const std::byte*>(&kept_here))
+                .unit()
+                .put(at(out.normals, first));
+        } else {
+            simd::store_vec3(at(out.normals, first), stride(out.normals),
+                             simd::unit(side_by_side(kept_here[0])));
+        }
+    }
+
+    std::array<typename Blender::group, most_groups> decoded_;
+    std::array<held, most_groups> held_;
+};
+
+/// Skins `count` vertices in whole groups. The views come by value, so that no store can seem to change them.
+template <kept Kept, bool Tight, class Blender>
+RIGCOAT_DETAIL_FLATTEN void skin_groups(const Blender& blender, const skin_output out, const skin_input in,
+                                        normal_rule rule, std::size_t count) noexcept {
+    skin_chunk<Kept, Tight, Blender> chunk;  // each loop fills what the next reads
+    for (std::size_t first = 0; first < count; first += chunk.most_groups * simd::width) {
+        const std::size_t left = (count - first) / simd::width;
+        chunk.run(blender, out, in, rule, first, left < chunk.most_groups ? left : chunk.most_groups);
     }
 }
 
 /// Skins checked input, but for its previous positions.
-template <class Blender>
-void skin_batched(const Blender& blend, const skin_output& out, const skin_input& in,
-                  normal_rule rule) noexcept {
+inline void skin_batched(const packed_blender& blender, const skin_output& out, const skin_input& in,
+                         normal_rule rule) noexcept {
     const bool general = !out.tangents.empty() || (!out.normals.empty() && rule != normal_rule::blended);
-    const auto run = general               ? skin_groups<kept::columns, Blender>
-                     : out.normals.empty() ? skin_groups<kept::nothing, Blender>
-                                           : skin_groups<kept::normal, Blender>;
-    in_groups(out, in, [&](const skin_output& to, const skin_input& from, auto /*view*/, std::size_t count) {
-        run(blend, to, from, rule, count);
-    });
+    const bool tight = in.weights.stride() == sizeof(packed_weights) && in.positions.stride() == 12 &&
+                       out.positions.stride() == 12 && in.normals.stride() == 12 &&
+                       out.normals.stride() == 12;
+    const auto run = general               ? skin_groups<kept::columns, false, packed_blender>
+                     : out.normals.empty() ? skin_groups<kept::nothing, false, packed_blender>
+                     : tight               ? skin_groups<kept::normal, true, packed_blender>
+                                           : skin_groups<kept::normal, false, packed_blender>;
+    in_groups(out, in,
+              [&](const skin_output& to, const skin_input& from, std::size_t /*first*/, std::size_t count) {
+                  run(blender, to, from, rule, count);
+              });
 }
 
 inline bool is_finite(matrix_palette palette) noexcept {

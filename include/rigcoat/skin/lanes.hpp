@@ -28,6 +28,13 @@ RIGCOAT_DETAIL_INLINE V generate(Lane&& lane) noexcept {
                RIGCOAT_DETAIL_LAMBDA { return V{lane(I)...}; }(std::make_index_sequence<lanes<V>>{});
 }
 
+/// A shuffle of one vector's quads. As integers, since SSE2 shuffles those without first copying them.
+template <int I, int J, int K, int L>
+RIGCOAT_DETAIL_INLINE f32xn permute_quads(f32xn v) noexcept {
+    const auto bits = std::bit_cast<i32xn>(v);
+    return std::bit_cast<f32xn>(shuffle_quads<I, J, K, L>(bits, bits));
+}
+
 struct vec3xn {
     f32xn x, y, z;
 };
@@ -66,11 +73,51 @@ RIGCOAT_DETAIL_INLINE f32xn negated_where(i32xn mask, f32xn a) noexcept {
     return std::bit_cast<f32xn>(std::bit_cast<i32xn>(a) ^ (mask & INT32_MIN));
 }
 
-/// Spec: SKIN-6.
-RIGCOAT_DETAIL_INLINE vec3xn unit(const vec3xn& v) noexcept {
-    const f32xn squared = dot(v, v);
-    return v * masked(squared >= least_squared_length, 1.0F / sqrt(squared));
+/// What takes a vector of this squared length to unit length. Spec: SKIN-6.
+RIGCOAT_DETAIL_INLINE f32xn unit_scale(f32xn squared) noexcept {
+    return masked(squared >= least_squared_length, 1.0F / sqrt(squared));
 }
+
+RIGCOAT_DETAIL_INLINE vec3xn unit(const vec3xn& v) noexcept {
+    return v * unit_scale(dot(v, v));
+}
+
+/// A group's vectors as they lie when tightly packed. Four vertices are three quads: xyzx yzxy zxyz.
+struct packed_vec3xn {
+    f32xn a, b, c;
+
+    RIGCOAT_DETAIL_INLINE static packed_vec3xn at(const std::byte* first) noexcept {
+        const auto quads = [first](std::size_t offset) RIGCOAT_DETAIL_LAMBDA {
+            return join_quads(
+                0, [&](std::size_t i) RIGCOAT_DETAIL_LAMBDA { return load<f32x4>(first + 12 * i + offset); });
+        };
+        return {quads(0), quads(16), quads(32)};
+    }
+
+    RIGCOAT_DETAIL_INLINE void put(std::byte* first) const noexcept {
+        const auto quads = [first](std::size_t offset, f32xn v) RIGCOAT_DETAIL_LAMBDA {
+            store(first + offset, shuffle<0, 1, 2, 3>(v, v));
+            if constexpr (width == 8) store(first + 48 + offset, shuffle<4, 5, 6, 7>(v, v));
+        };
+        quads(0, a);
+        quads(16, b);
+        quads(32, c);
+    }
+
+    [[nodiscard]] RIGCOAT_DETAIL_INLINE vec3xn unpacked() const noexcept {
+        const f32xn yzyz = shuffle_quads<1, 2, 4, 5>(a, b), xyxy = shuffle_quads<2, 3, 5, 6>(b, c);
+        return {shuffle_quads<0, 3, 4, 6>(a, xyxy), shuffle_quads<0, 2, 5, 7>(yzyz, xyxy),
+                shuffle_quads<1, 3, 4, 7>(yzyz, c)};
+    }
+
+    /// Scaling them where they lie takes half the shuffles of packing them again.
+    [[nodiscard]] RIGCOAT_DETAIL_INLINE packed_vec3xn unit() const noexcept {
+        const vec3xn v = unpacked();
+        const f32xn scale = unit_scale(dot(v, v));
+        return {a * permute_quads<0, 0, 0, 1>(scale), b * permute_quads<1, 1, 2, 2>(scale),
+                c * permute_quads<2, 3, 3, 3>(scale)};
+    }
+};
 
 /// The first 8 bytes of each lane's element, as two words.
 RIGCOAT_DETAIL_INLINE std::array<f32xn, 2> load_pairs(const std::byte* first, std::size_t stride) noexcept {
@@ -83,17 +130,7 @@ RIGCOAT_DETAIL_INLINE std::array<f32xn, 2> load_pairs(const std::byte* first, st
 }
 
 RIGCOAT_DETAIL_INLINE vec3xn load_vec3(const std::byte* first, std::size_t stride) noexcept {
-    if (stride == 12) {
-        // Four vertices are three quads: xyzx yzxy zxyz.
-        const auto quads = [first](std::size_t at) {
-            return join_quads(
-                0, [&](std::size_t i) RIGCOAT_DETAIL_LAMBDA { return load<f32x4>(first + 12 * i + at); });
-        };
-        const f32xn a = quads(0), b = quads(16), c = quads(32);
-        const f32xn yzyz = shuffle_quads<1, 2, 4, 5>(a, b), xyxy = shuffle_quads<2, 3, 5, 6>(b, c);
-        return {shuffle_quads<0, 3, 4, 6>(a, xyxy), shuffle_quads<0, 2, 5, 7>(yzyz, xyxy),
-                shuffle_quads<1, 3, 4, 7>(yzyz, c)};
-    }
+    if (stride == 12) return packed_vec3xn::at(first).unpacked();
     const auto xy = load_pairs(first, stride);
     return {xy[0], xy[1], generate<f32xn>([&](std::size_t i) RIGCOAT_DETAIL_LAMBDA {
                 return load<float>(first + i * stride + 8);
@@ -102,16 +139,11 @@ RIGCOAT_DETAIL_INLINE vec3xn load_vec3(const std::byte* first, std::size_t strid
 
 RIGCOAT_DETAIL_INLINE void store_vec3(std::byte* first, std::size_t stride, const vec3xn& v) noexcept {
     if (stride == 12) {
-        const auto put = [first](std::size_t at, f32xn quads) {
-            store(first + at, shuffle<0, 1, 2, 3>(quads, quads));
-            if constexpr (width == 8) store(first + 48 + at, shuffle<4, 5, 6, 7>(quads, quads));
-        };
         const f32xn xxyy = shuffle_quads<0, 2, 4, 6>(v.x, v.y), yyzz = shuffle_quads<1, 3, 5, 7>(v.y, v.z);
         const f32xn zzxx = shuffle_quads<0, 2, 5, 7>(v.z, v.x);
-        put(0, shuffle_quads<0, 2, 4, 6>(xxyy, zzxx));
-        put(16, shuffle_quads<0, 2, 5, 7>(yyzz, xxyy));
-        put(32, shuffle_quads<1, 3, 5, 7>(zzxx, yyzz));
-        return;
+        return packed_vec3xn{shuffle_quads<0, 2, 4, 6>(xxyy, zzxx), shuffle_quads<0, 2, 5, 7>(yyzz, xxyy),
+                             shuffle_quads<1, 3, 5, 7>(zzxx, yyzz)}
+            .put(first);
     }
     using pairs = vec<std::uint64_t, width / 2>;
     const std::array<pairs, 2> xy{std::bit_cast<pairs>(shuffle_quads<0, 4, 1, 5>(v.x, v.y)),

@@ -1,5 +1,7 @@
 #include "support/gpu.hpp"
 
+#include <rigcoat/weld/passes.hpp>
+
 namespace rigcoat::conformance {
 
 vulkan::device* bench_device(benchmark::State& state) {
@@ -16,7 +18,7 @@ vulkan::device* bench_device(benchmark::State& state) {
 void time_on_gpu(benchmark::State& state, const std::function<void(vulkan::commands&)>& record, int repeats) {
     vulkan::device* gpu = bench_device(state);
     if (gpu == nullptr) return;
-    gpu->submit(record);
+    if (gpu->submit(record) == 0) return state.SkipWithError("this device has no timestamps");
     for ([[maybe_unused]] auto iteration : state) {
         const double seconds = gpu->submit([&](vulkan::commands& commands) {
             for (int i = 0; i < repeats; ++i) {
@@ -30,4 +32,18 @@ void time_on_gpu(benchmark::State& state, const std::function<void(vulkan::comma
     }
 }
 
+namespace {
+
+/// What any pass costs before it does anything: one workgroup with no work, and its barrier.
+void empty_dispatch(benchmark::State& state) {
+    vulkan::device* gpu = bench_device(state);
+    if (gpu == nullptr) return;
+    const std::vector bindings(5, gpu->create_buffer(16));
+    time_on_gpu(state, [&](vulkan::commands& cmd) {
+        cmd.dispatch("weld_apply", bindings, weld_apply_constants{}, {1});
+    });
+}
+BENCHMARK(empty_dispatch)->Name("gpu/empty_dispatch")->UseManualTime()->Unit(benchmark::kMicrosecond);
+
+}  // namespace
 }  // namespace rigcoat::conformance

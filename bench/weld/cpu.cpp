@@ -28,6 +28,24 @@ void hash_baseline(benchmark::State& state, std::size_t scale) {
     report_time_per(state, "vertex", people.boundary.size());
 }
 
+/// The least that any weld does: one write to each cache line that holds a boundary vertex, in address order.
+void touch_baseline(benchmark::State& state, std::size_t scale) {
+    crowd people(scale * usual_avatars);
+    std::vector<std::uint32_t> touched;
+    for (const boundary_vertex& v : people.boundary) touched.push_back(v.vertex);
+    std::ranges::sort(touched);
+    const auto line = [](std::uint32_t vertex) { return std::size_t{vertex} * 12 / 64; };
+    touched.erase(std::ranges::unique(touched, {}, line).begin(), touched.end());
+    for ([[maybe_unused]] auto iteration : state) {
+        for (const std::uint32_t vertex : touched) {
+            people.frame.positions[vertex].x += 1;
+            people.frame.normals[vertex].x += 1;
+        }
+        benchmark::ClobberMemory();
+    }
+    report_time_per(state, "vertex", people.boundary.size());
+}
+
 /// The whole crowd's seams from borders that are known, as after a change of options.
 void discover(benchmark::State& state, std::size_t scale) {
     const crowd people(scale * usual_avatars);
@@ -99,6 +117,7 @@ void coincident(benchmark::State& state, std::uint32_t count) {
         };
         add("weld/apply", apply, scale);
         add("weld/hash_baseline", hash_baseline, scale);
+        add("weld/touch_baseline", touch_baseline, scale);
         add("weld/discover", discover, scale);
         add("weld/search", search, scale);
         add("weld/discover_avatar", discover_avatar, scale == 1 ? 2 : 6);

@@ -50,7 +50,7 @@ public:
         if (sum.w < 0x1p-9 * most && sum.w > 0x1p-44 * most) {
             sum = glm::dvec4(0.0);
             for_each_pair(weights, [&](const detail::cor_pair_table& table, float a, float b) {
-                sum += double{a * b} * table.integrate_directly(a, b, triangles_);
+                sum += double{a * b} * table.integrate_directly(a, b, triangles());
             });
         }
         if (sum.w <= 0x1p-30 * most) return std::nullopt;
@@ -71,12 +71,16 @@ private:
         std::array<std::uint16_t, 3> weights;
     };
 
+    [[nodiscard]] std::span<const detail::cor_triangle> triangles() const noexcept {
+        return {triangles_.data(), triangles_.size()};
+    }
+
     template <class Visit>
     void for_each_pair(const skeleton_weights& weights, Visit visit) const {
         for (std::size_t k = 1; k < 4 && weights.weights[k] != 0; ++k) {
             for (std::size_t j = 0; j < k; ++j) {
                 const std::size_t table = pairs_.find({weights.joints[j], weights.joints[k]});
-                if (table == no_index) continue;
+                if (table == detail::no_element) continue;
                 visit(tables_[table], weights.weights[j] * weight_unit, weights.weights[k] * weight_unit);
             }
         }
@@ -168,7 +172,7 @@ result<cor_field> detail::build_cor_field(std::span<const cor_part> parts, const
     for (const cor_part& part : parts) field.add_part(part);
     // One task owns each table and fills it in triangle order, so the split cannot change a sum.
     const status ran = run_cor_tasks(options, 0, progress_at_end, field.tables_.size(),
-                                     [&](std::size_t i) { field.tables_[i].build(field.triangles_); });
+                                     [&](std::size_t i) { field.tables_[i].build(field.triangles()); });
     if (!ran) return ran;
     return field;
 }

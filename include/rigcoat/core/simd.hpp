@@ -77,6 +77,13 @@ RIGCOAT_DETAIL_INLINE void store(void* to, V v) noexcept {
     std::memcpy(to, &v, sizeof v);
 }
 
+/// A hint that the cache line will soon be written.
+RIGCOAT_DETAIL_INLINE void prefetch([[maybe_unused]] const void* at) noexcept {
+#if RIGCOAT_DETAIL_SIMD
+    __builtin_prefetch(at, 1);
+#endif
+}
+
 template <class V>
 RIGCOAT_DETAIL_INLINE V splat(lane_of<V> x) noexcept {
     return x - V{};  // unlike a sum, this keeps −0, so it compiles to a bare broadcast

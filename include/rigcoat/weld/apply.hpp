@@ -100,10 +100,15 @@ status apply_weld(std::span<const weld_target> targets, const weld_list& list) n
     if (const status checked = detail::check_targets(targets, list.meshes()); !checked) return checked;
     const detail::weld_plan& plan = detail::plan_of(list);
     const auto live = [&](std::uint32_t mesh) { return detail::is_live(targets[mesh], list.meshes()[mesh]); };
+    detail::bound_run waiting;
     for (const detail::weld_run& run : plan.runs) {
-        if (live(run.lower) && live(run.upper))
-            detail::apply_run(plan, run, targets[run.lower].vertices, targets[run.upper].vertices);
+        if (!live(run.lower) || !live(run.upper)) continue;
+        const auto next =
+            detail::bind_run(plan, run, targets[run.lower].vertices, targets[run.upper].vertices);
+        detail::apply_run(waiting, next);
+        waiting = next;
     }
+    detail::apply_run(waiting, {});
     for (const std::uint32_t group : plan.junctions) detail::apply_group(targets, list, list.groups()[group]);
     return {};
 }

@@ -8,9 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "numbering.hpp"
+#include "../core/number_table.hpp"
 #include "outward.hpp"
 #include "rest.hpp"
+#include "vectors.hpp"
 
 namespace rigcoat::inline v1 {
 
@@ -58,7 +59,7 @@ std::vector<std::uint32_t> merge_points(std::span<const weld_vertex> rest,
     for (std::uint32_t v = 0; v < rest.size(); ++v) {
         const std::uint64_t mixed = std::bit_cast<std::uint64_t>(weights[v].joints) * 0xD6E8FEB86659FD93U +
                                     std::bit_cast<std::uint64_t>(weights[v].weights);
-        std::uint32_t& first = table.find(hash_position(rest[v].position, mixed), [&](std::uint32_t other) {
+        std::uint32_t& first = table.slot(hash_position(rest[v].position, mixed), [&](std::uint32_t other) {
             return rest[other].position == rest[v].position && weights[other] == weights[v];
         });
         if (first == no_element) first = v;
@@ -184,8 +185,8 @@ result<weld_boundary> find_boundary(const weld_mesh& mesh, std::span<const Index
                               "a rest position is not a number within 1024 m of the avatar", v};
         }
     }
-    const std::vector<std::uint32_t> point = merge_points(rest, weights);
-    return collect_border(border_edges(indices, point), point, rest, weights);
+    const std::vector<std::uint32_t> point = merge_points(rest, view_of(weights));
+    return collect_border(border_edges(indices, view_of(point)), view_of(point), rest, view_of(weights));
 }
 
 }  // namespace detail
@@ -202,9 +203,11 @@ result<weld_boundary> find_weld_boundary(const weld_mesh& mesh, std::span<const 
 template <class = void>
 result<weld_boundary> find_weld_boundary(const weld_mesh& mesh) {
     std::vector<weld_vertex> rest(mesh.vertices.weights.size());
-    if (const status skinned = skin_weld_vertices(rest, mesh.vertices, mesh.rest_palette); !skinned)
+    if (const status skinned =
+            skin_weld_vertices({rest.data(), rest.size()}, mesh.vertices, mesh.rest_palette);
+        !skinned)
         return skinned;
-    return find_weld_boundary(mesh, rest);
+    return find_weld_boundary(mesh, detail::view_of(rest));
 }
 
 }  // namespace rigcoat::inline v1

@@ -61,7 +61,7 @@ public:
                 slots_[i].known = true;
                 ++found_;
             }
-            seams_ = discover_weld_seams(boundaries_, options_);
+            seams_ = discover_weld_seams(detail::view_of(boundaries_), options_);
         }
 
     private:

@@ -5,8 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "list.hpp"
-#include "numbering.hpp"
+#include "../core/number_table.hpp"
+#include "group.hpp"
+#include "rule.hpp"
 
 namespace rigcoat::inline v1::detail {
 

@@ -15,16 +15,16 @@ namespace rigcoat::inline v1::detail {
 /// Normals whose sum has a squared length below this have cancelled, and are left alone. Spec: WELD-17.
 inline constexpr float least_normal_sum = 0x1p-12F;
 
-// Twelve bytes move as eight and four. Copied at once they go through the stack, and the load stalls.
+// Twelve bytes move as two overlapping eights, (x, y) and (y, z), which takes no shuffle.
 RIGCOAT_DETAIL_INLINE simd::f32x4 load_xyz(const std::byte* from) noexcept {
-    using halves = simd::vec<std::uint64_t, 2>;
-    const auto xy = std::bit_cast<simd::f32x4>(halves{simd::load<std::uint64_t>(from), 0});
-    return simd::shuffle<0, 1, 4, 5>(xy, simd::f32x4{simd::load<float>(from + 8), 0.0F, 0.0F, 0.0F});
+    return std::bit_cast<simd::f32x4>(
+        simd::vec<double, 2>{simd::load<double>(from), simd::load<double>(from + 4)});
 }
 
 RIGCOAT_DETAIL_INLINE void store_xyz(std::byte* to, simd::f32x4 v) noexcept {
-    simd::store(to, std::bit_cast<simd::vec<std::uint64_t, 2>>(v)[0]);
-    simd::store(to + 8, v[2]);
+    const auto halves = std::bit_cast<simd::vec<double, 2>>(v);
+    simd::store(to, halves[0]);
+    simd::store(to + 4, halves[1]);
 }
 
 /// One stream of a run's two meshes. It is empty if the run does not weld it.
@@ -55,8 +55,8 @@ RIGCOAT_DETAIL_INLINE void weld_four(const weld_leaders* four, const seam_stream
     const leader_sum c = sum_of(four[2], stream), d = sum_of(four[3], stream);
     auto scale = simd::splat<simd::f32x4>(0.5F);
     if constexpr (Normals) {
-        simd::f32x4 x = a.sum, y = b.sum, z = c.sum, w = d.sum;
-        simd::transpose_quads(x, y, z, w);
+        simd::f32x4 x = a.sum, y = b.sum, y_again = c.sum, z = d.sum;
+        simd::transpose_quads(x, y, y_again, z);
         const simd::f32x4 squared = x * x + y * y + z * z;
         const auto least = simd::splat<simd::f32x4>(least_normal_sum);
         scale = 1.0F / simd::sqrt(simd::greater(squared, least));
@@ -81,35 +81,63 @@ void follow_leaders(std::span<const weld_follower> followers, seam_stream stream
         if constexpr (Normals) {
             // Leaders that were welded now sum to length 2, while those that cancelled are as they were.
             const simd::f32x4 sum = sum_of(follower.leaders, stream).sum, squares = sum * sum;
-            if (!(squares[0] + squares[1] + squares[2] >= 1.0F)) continue;
+            if (!(squares[0] + squares[1] + squares[3] >= 1.0F)) continue;
         }
         store_xyz(follower.in_upper ? stream.upper.data(follower.vertex) : stream.lower.data(follower.vertex),
                   load_xyz(stream.lower.data(follower.leaders.lower)));
     }
 }
 
-template <class = void>
-void apply_run(const weld_plan& plan, const weld_run& run, const skin_output& lower,
-               const skin_output& upper) noexcept {
+/// A run with its meshes' streams. The default is an empty one.
+struct bound_run {
+    seam_stream positions, previous, normals;
+    std::span<const weld_leaders> leaders;
+    std::span<const weld_follower> followers;
+};
+
+inline bound_run bind_run(const weld_plan& plan, const weld_run& run, const skin_output& lower,
+                          const skin_output& upper) noexcept {
     const auto stream = [&](std::uint16_t flag, strided<glm::vec3> skin_output::* which) {
         return (run.welds & flag) != 0 ? seam_stream{lower.*which, upper.*which} : seam_stream{};
     };
-    const seam_stream positions = stream(weld_group::positions, &skin_output::positions);
-    const seam_stream previous = stream(weld_group::positions, &skin_output::previous_positions);
-    const seam_stream normals = stream(weld_group::normals, &skin_output::normals);
+    return {stream(weld_group::positions, &skin_output::positions),
+            stream(weld_group::positions, &skin_output::previous_positions),
+            stream(weld_group::normals, &skin_output::normals),
+            {plan.leaders.data() + run.first_leaders, run.leaders},
+            {plan.followers.data() + run.first_follower, run.followers}};
+}
 
-    // The streams share one loop so that their cache misses overlap.
-    const auto leaders = std::span(plan.leaders).subspan(run.first_leaders, run.leaders);
+/// One stream of a run. Seams lie scattered and out of the cache, so it also fetches every other group of the
+/// next run: neighbours mostly share a cache line.
+template <bool Normals>
+RIGCOAT_DETAIL_FLATTEN void weld_stream(const bound_run& run, const bound_run& next,
+                                        seam_stream bound_run::* which) noexcept {
+    const seam_stream now = run.*which, then = next.*which;
+    if (now.lower.empty()) return;
+    const auto leaders = run.leaders, ahead = next.leaders;
+    const std::size_t fetched = then.lower.empty() ? 0 : ahead.size();
+    const auto fetch = [&](weld_leaders pair) RIGCOAT_DETAIL_LAMBDA {
+        simd::prefetch(then.lower.data(pair.lower));
+        simd::prefetch(then.upper.data(pair.upper));
+    };
     for (std::size_t i = 0; i < leaders.size(); i += 4) {
-        if (!positions.lower.empty()) weld_four<false>(&leaders[i], positions);
-        if (!previous.lower.empty()) weld_four<false>(&leaders[i], previous);
-        if (!normals.lower.empty()) weld_four<true>(&leaders[i], normals);
+        if (i < fetched) {
+            fetch(ahead[i]);
+            fetch(ahead[i + 2]);
+        }
+        weld_four<Normals>(&leaders[i], now);
     }
-    if (run.followers == 0) return;
-    const auto followers = std::span(plan.followers).subspan(run.first_follower, run.followers);
-    follow_leaders<false>(followers, positions);
-    follow_leaders<false>(followers, previous);
-    follow_leaders<true>(followers, normals);
+}
+
+template <class = void>
+void apply_run(const bound_run& run, const bound_run& next) noexcept {
+    weld_stream<false>(run, next, &bound_run::positions);
+    weld_stream<false>(run, next, &bound_run::previous);
+    weld_stream<true>(run, next, &bound_run::normals);
+    if (run.followers.empty()) return;
+    follow_leaders<false>(run.followers, run.positions);
+    follow_leaders<false>(run.followers, run.previous);
+    follow_leaders<true>(run.followers, run.normals);
 }
 
 }  // namespace rigcoat::inline v1::detail

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "../core/number_table.hpp"
 #include "../core/status.hpp"
 #include "group.hpp"
 #include "plan.hpp"
@@ -48,9 +48,9 @@ public:
                      static_cast<std::uint32_t>(meshes_.size()));
         for (weld_group& group : other.groups_) group.first += static_cast<std::uint32_t>(members_.size());
         for (weld_member& member : other.members_) member.mesh += static_cast<std::uint32_t>(meshes_.size());
-        groups_.insert(groups_.end(), other.groups_.begin(), other.groups_.end());
-        meshes_.insert(meshes_.end(), other.meshes_.begin(), other.meshes_.end());
-        members_.insert(members_.end(), other.members_.begin(), other.members_.end());
+        detail::append_all(groups_, other.groups_);
+        detail::append_all(meshes_, other.meshes_);
+        detail::append_all(members_, other.members_);
         return {};
     }
 
@@ -109,20 +109,17 @@ inline status check_group_shapes(std::span<const weld_group> groups,
 /// Two groups that write the same value would race on a GPU.
 template <class = void>
 status check_groups_disjoint(std::span<const weld_group> groups, std::span<const weld_member> members) {
-    struct claim {
-        std::uint64_t key = 0;
-        std::uint16_t welds = 0;
-    };
-    std::vector<claim> claims(std::bit_ceil(2 * members.size() + 2));
-    const int shift = 64 - std::countr_zero(claims.size());
+    number_table<> first_seen(members.size(), 2);
+    std::vector<std::uint32_t> claimed(members.size());  // by a vertex's first place among the members
     for (std::size_t g = 0; g < groups.size(); ++g) {
-        for (const weld_member& member : members.subspan(groups[g].first, groups[g].count)) {
-            const std::uint64_t key = member_key(member);
-            auto at = static_cast<std::size_t>(key * 0x9E3779B97F4A7C15U >> shift);
-            while (claims[at].welds != 0 && claims[at].key != key) at = (at + 1) & (claims.size() - 1);
-            if ((claims[at].welds & groups[g].welds) != 0)
+        for (std::uint32_t i = groups[g].first; i - groups[g].first < groups[g].count; ++i) {
+            std::uint32_t& first =
+                first_seen.slot(member_key(members[i]) * hash_factor,
+                                [&](std::uint32_t other) { return members[other] == members[i]; });
+            if (first == no_element) first = i;
+            if ((claimed[first] & groups[g].welds) != 0)
                 return {errc::invalid_data, "two groups write the same vertex", g};
-            claims[at] = {key, static_cast<std::uint16_t>(claims[at].welds | groups[g].welds)};
+            claimed[first] |= groups[g].welds;
         }
     }
     return {};
@@ -146,11 +143,14 @@ result<weld_list> make_weld_list(std::vector<weld_group> groups, std::vector<wel
         if (vertex >= meshes[mesh].vertex_count)
             return status{errc::index_out_of_range, "a member is past its mesh's vertices", i, mesh};
     }
-    if (const status shapes = detail::check_group_shapes(groups, members); !shapes) return shapes;
-    if (const status disjoint = detail::check_groups_disjoint(groups, members); !disjoint) return disjoint;
+    const auto all_groups = detail::view_of(groups);
+    const auto all_members = detail::view_of(members);
+    if (const status shapes = detail::check_group_shapes(all_groups, all_members); !shapes) return shapes;
+    if (const status disjoint = detail::check_groups_disjoint(all_groups, all_members); !disjoint)
+        return disjoint;
 
     weld_list list;
-    list.plan_ = detail::make_weld_plan(groups, members);
+    list.plan_ = detail::make_weld_plan(all_groups, all_members);
     list.groups_ = std::move(groups);
     list.meshes_ = std::move(meshes);
     list.members_ = std::move(members);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -8,6 +7,7 @@
 #include <vector>
 
 #include "group.hpp"
+#include "vectors.hpp"
 
 // A list rearranged for a CPU. Nearly every group joins two meshes, so those groups are gathered into runs
 // whose loops look up no mesh and branch on no group's size. Groups share no values, so their order is free.
@@ -48,8 +48,8 @@ struct weld_plan {
             run.first_follower += followers.size();
             runs.push_back(run);
         }
-        leaders.insert(leaders.end(), other.leaders.begin(), other.leaders.end());
-        followers.insert(followers.end(), other.followers.begin(), other.followers.end());
+        append_all(leaders, other.leaders);
+        append_all(followers, other.followers);
         for (const std::uint32_t group : other.junctions) junctions.push_back(first_group + group);
     }
 };
@@ -69,7 +69,7 @@ weld_plan make_weld_plan(std::span<const weld_group> groups, std::span<const wel
             plan.junctions.push_back(g);
         }
     }
-    std::sort(order.begin(), order.end());
+    sort_from(order, 0);
 
     for (std::size_t i = 0; i < order.size();) {
         weld_run run{order[i][0], order[i][1], order[i][2], plan.leaders.size(), 0, plan.followers.size(), 0};

@@ -89,6 +89,14 @@ constexpr std::int32_t direction_dot(const weld_direction& a, const weld_directi
     return sum;
 }
 
+/// Mixes a grid position and one more word, so that the high bits depend on all of them.
+constexpr std::uint64_t hash_position(const weld_position& p, std::uint64_t extra) noexcept {
+    const auto word = [](std::int32_t x) { return std::uint64_t{static_cast<std::uint32_t>(x)}; };
+    const std::uint64_t sum = word(p[0]) * 0x9E3779B97F4A7C15U + word(p[1]) * 0xC2B2AE3D27D4EB4FU +
+                              word(p[2]) * 0x165667B19E3779F9U + extra;
+    return (sum ^ (sum >> 29)) * 0xBF58476D1CE4E5B9U;
+}
+
 /// The squared distance, or more than any rule allows where that would not fit 32 bits.
 constexpr std::int32_t squared_gap(const weld_position& a, const weld_position& b) noexcept {
     std::int64_t sum = 0;

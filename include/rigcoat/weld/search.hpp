@@ -1,14 +1,14 @@
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "numbering.hpp"
+#include "../core/number_table.hpp"
 #include "rule.hpp"
+#include "vectors.hpp"
 
 namespace rigcoat::inline v1 {
 
@@ -84,7 +84,7 @@ private:
     }
 
     std::uint32_t& head(const weld_position& cell, std::uint16_t avatar) noexcept {
-        return heads_.find(hash_position(cell, avatar), [&](std::uint32_t other) {
+        return heads_.slot(hash_position(cell, avatar), [&](std::uint32_t other) {
             return points_[other].avatar == avatar && cell_of(points_[other].position, 0) == cell;
         });
     }
@@ -95,6 +95,25 @@ private:
     number_table<> heads_;
     std::vector<link> links_;
 };
+
+/// Appends the pairs among some points, whose ids start at `first_id`.
+template <class = void>
+void add_pairs(std::vector<weld_pair>& pairs, std::span<const weld_point> points, std::uint32_t first_id,
+               const weld_rule& rule) {
+    weld_grid<> grid(points, rule.max_distance);
+    for (std::uint32_t i = 0; i < points.size(); ++i) {
+        if (grid.crowded(i)) {
+            pairs.push_back({first_id + i, first_id + i, weld_verdict::crowded});
+            continue;
+        }
+        const std::size_t before = pairs.size();
+        grid.each_later_neighbour(i, [&](std::uint32_t other) {
+            const weld_verdict verdict = compare_weld_points(points[i], points[other], rule);
+            if (is_near(verdict)) pairs.push_back({first_id + i, first_id + other, verdict});
+        });
+        sort_from(pairs, before, pair_before);
+    }
+}
 
 }  // namespace detail
 
@@ -108,19 +127,14 @@ result<std::vector<weld_pair>> find_weld_pairs(std::span<const weld_point> point
     if (!rule) return rule.error();
     if (points.size() >= detail::no_element) return status{errc::out_of_range, "too many points for 32 bits"};
 
-    detail::weld_grid<> grid(points, rule->max_distance);
+    // Avatars never pair, so when they come in turn each gets a grid of its own, which stays in the cache.
+    bool in_turn = true;
+    for (std::size_t i = 1; i < points.size(); ++i)
+        in_turn = in_turn && points[i - 1].avatar <= points[i].avatar;
     std::vector<weld_pair> pairs;
-    for (std::uint32_t i = 0; i < points.size(); ++i) {
-        if (grid.crowded(i)) {
-            pairs.push_back({i, i, weld_verdict::crowded});
-            continue;
-        }
-        const auto before = static_cast<std::ptrdiff_t>(pairs.size());
-        grid.each_later_neighbour(i, [&](std::uint32_t other) {
-            const weld_verdict verdict = compare_weld_points(points[i], points[other], *rule);
-            if (detail::is_near(verdict)) pairs.push_back({i, other, verdict});
-        });
-        std::sort(pairs.begin() + before, pairs.end(), detail::pair_before);
+    for (std::uint32_t first = 0, end = 0; first < points.size(); first = end) {
+        while (end < points.size() && (!in_turn || points[end].avatar == points[first].avatar)) ++end;
+        detail::add_pairs(pairs, {points.data() + first, end - first}, first, *rule);
     }
     return pairs;
 }

@@ -39,7 +39,7 @@ programs = [
   executable('rigcoat',
     'cli/chosen_cases.cpp', 'cli/judging.cpp', 'cli/listing.cpp', 'cli/main.cpp',
     dependencies: [judge_dep, reference_dep, report_dep, cli11],
-    override_options: ['optimization=0'],
+    override_options: ['optimization=1'],
     install: true,
   ),
 ]

@@ -54,7 +54,7 @@ void fuzz_bake(input& bytes, bool any_bits) {
                 any_bits ? glm::vec3{bytes.any<float>(), bytes.any<float>(), bytes.any<float>()}
                          : coarse_vector(bytes) / 8.0F);
         }
-        if (any_bits) part.to_avatar[0] += glm::vec4(bytes.any<float>(), bytes.any<float>(), 0, 0);
+        if (any_bits) part.placement[0] += glm::vec4(bytes.any<float>(), bytes.any<float>(), 0, 0);
     }
     if (!any_bits) against_oracle("cor.bake", cor::bake_request(surface));
     const auto parts = cor::bake_parts(surface);

@@ -74,7 +74,7 @@ void frames(input& bytes) {
                                         {"bounds", vectors(bytes, 2, 12)}});
     shelter_transform_options options{.slant = {coordinate(bytes, 1), coordinate(bytes, 1)}};
     for (int k = 0; k < 12; ++k) options.placement[k / 3][k % 3] = coordinate(bytes, 2);
-    const auto transform = make_shelter_transform({128, bytes.below(4)}, options);
+    const auto transform = make_shelter_transform({128, bytes.below(4)}, up_axis::y, options);
     if (!transform) return;
     require(detail::is_valid(*transform));
     against_oracle("shelter.snap", {{"transform", *transform}, {"positions", vectors(bytes, 4, 3)}});

@@ -60,7 +60,7 @@ void run(input bytes) {
         return;
     }
     constexpr const char* readers[] = {"weights.decode", "weights.validate", "weights.layouts",
-                                       "weights.to_second_life_floats"};
+                                       "weights.write_second_life_floats"};
     against_oracle(readers[path - 8], in);
 }
 

@@ -108,7 +108,7 @@ private:
             std::array<corner, 3> c{};
             for (std::size_t n = 0; n < 3; ++n) {
                 const skeleton_weights& w = weights[triangle[n]];
-                c[n].position = part.to_avatar * glm::vec4(part.positions[triangle[n]], 1.0F);
+                c[n].position = part.placement * glm::vec4(part.positions[triangle[n]], 1.0F);
                 for (std::size_t slot = 0, at = 0; slot < 4 && w.weights[slot] != 0; ++slot) {
                     while (joints_[at] != w.joints[slot]) ++at;
                     c[n].weights[at] = w.weights[slot] * weight_unit;
@@ -168,7 +168,7 @@ std::vector<cor_offset> bake_by_groups(std::span<const cor_part> parts) {
         centres.push_back(surface.centre(weights));
     std::vector<cor_offset> offsets;
     for (const cor_part& part : parts) {
-        const glm::mat4 to_part = glm::inverse(part.to_avatar);
+        const glm::mat4 to_part = glm::inverse(part.placement);
         for (std::size_t i = 0; i < part.positions.size(); ++i) {
             const auto& centre = centres[vectors.of_vertex[offsets.size()]];
             offsets.push_back(

@@ -17,7 +17,7 @@ void raster(benchmark::State& state, std::size_t copies, bool fast) {
         positions.insert(positions.end(), avatar.positions.begin(), avatar.positions.end());
     }
     std::vector<shelter_vertex> workspace(fast ? positions.size() : 0);
-    const shelter_transform transform = *make_shelter_transform({});
+    const shelter_transform transform = *make_shelter_transform({}, up_axis::y);
     for ([[maybe_unused]] auto iteration : state) {
         std::ranges::fill(scratch, 0U);
         benchmark::DoNotOptimize(

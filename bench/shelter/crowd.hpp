@@ -28,7 +28,7 @@ struct sheltered_crowd {
                              .triangle_count = triangles,
                              .first_vertex = static_cast<std::uint32_t>(positions.size()),
                              .map = n,
-                             .transform = *make_shelter_transform({})});
+                             .transform = *make_shelter_transform({}, up_axis::y)});
             positions.insert(positions.end(), avatar.positions.begin(), avatar.positions.end());
             tags.insert(tags.end(), avatar.meshes.begin(), avatar.meshes.end());
             // The mannequin has a few thousand fewer, so its first triangles come round again.

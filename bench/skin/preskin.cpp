@@ -17,7 +17,7 @@ void preskin_floats(benchmark::State& state) {
     const preskin_crowd* crowd = preskin_crowd::of(state, 62);
     if (crowd == nullptr) return;
     std::vector<glm::vec4> floats(crowd->part.weights.size());
-    if (const status done = to_second_life_floats(floats, crowd->part.weights); !done)
+    if (const status done = write_second_life_floats(floats, crowd->part.weights); !done)
         return state.SkipWithError(done.message);
     const auto bindings =
         crowd->streams.bindings({crowd->matrices, crowd->matrices, crowd->repeated(floats)});

@@ -42,10 +42,10 @@ void snow_on_gpu(benchmark::State& state, snow_work work, std::uint32_t avatars)
     if (work == snow_work::mesh) {
         std::vector<snow_mesh_job> jobs;
         for (std::uint32_t n = 0; n < avatars; ++n)
-            jobs.push_back({casters.maps[n], 0, n * 20000, 20000, n * 100000, 100000});
+            jobs.push_back({casters.maps[n], up_axis::y, n * 20000, 20000, n * 100000, 100000});
         const vulkan::snow_meshes meshes = vulkan::make_snow_meshes(*gpu, jobs);
         time_on_gpu(state, [&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
-        if (gpu->read<vulkan::snow_draw>(meshes.draws, 1)[0].command.indexCount == 0)
+        if (gpu->read<snow_mesh_draw>(meshes.draws, 1)[0].index_count == 0)
             state.SkipWithError("the mesh does not fit");
     } else if (work == snow_work::resample) {
         std::vector<snow_resample_job> list_of_jobs;

@@ -80,9 +80,9 @@ shelter_findings inspect_shelter(const subject& what) {
     std::vector<std::uint32_t> scratch(found.grid.texel_count());
     std::vector<shelter_vertex> workspace(found.avatar.positions.size());
     found.state.resize(scratch.size());
-    require_sheltered(
-        what, raster_shelter(scratch, found.grid, {found.avatar.positions, found.avatar.indices},
-                             *make_shelter_transform(found.grid, {.up = up}), {.workspace = workspace}));
+    require_sheltered(what,
+                      raster_shelter(scratch, found.grid, {found.avatar.positions, found.avatar.indices},
+                                     *make_shelter_transform(found.grid, up), {.workspace = workspace}));
     require_sheltered(what, resolve_shelter(found.state, scratch));
     rain_on_avatar(found, up);
     rain_on_map(found, up);

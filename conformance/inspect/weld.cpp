@@ -44,14 +44,14 @@ void measure_seam_gaps(weld_findings& found, const subject& what,
         for (std::size_t n = 0; n < measured.size(); ++n) {
             const double gap_mm = 1000 * group_gap(frame, measured[n]);
             found.marks[n].gap_mm = std::max(found.marks[n].gap_mm, gap_mm);
-            const bool welded = n < found.seams.groups;
+            const bool welded = n < found.seams.position_groups;
             if (welded && gap_mm > found.gap_before_mm) found.worst_pose = p;
             double& widest = welded ? found.gap_before_mm : found.gap_left_open_mm;
             widest = std::max(widest, gap_mm);
         }
         if (const status welded = apply_weld(targets_of(frame), found.seams.list); !welded)
             throw std::logic_error(welded.message);
-        for (std::size_t n = 0; n < found.seams.groups; ++n)
+        for (std::size_t n = 0; n < found.seams.position_groups; ++n)
             found.gap_after_mm = std::max(found.gap_after_mm, 1000 * group_gap(frame, measured[n]));
     }
 }
@@ -83,7 +83,7 @@ weld_findings inspect_weld(const subject& what, const weld_options& options) {
 
 void add_to_report(report& out, const subject& /*what*/, const weld_findings& found) {
     nlohmann::json& figures = out.figures["weld"];
-    figures = {{"groups", found.seams.groups},
+    figures = {{"groups", found.seams.position_groups},
                {"boundary_vertices", found.seams.boundary_vertices},
                {"skipped_vertices", found.seams.skipped_vertices},
                {"gap_before_mm", found.gap_before_mm},
@@ -95,8 +95,8 @@ void add_to_report(report& out, const subject& /*what*/, const weld_findings& fo
         out.summary.push_back("weld     not run; " + found.error);
         return;
     }
-    std::string line = "weld     " + std::to_string(found.seams.groups) + " groups";
-    if (found.seams.groups != 0)
+    std::string line = "weld     " + std::to_string(found.seams.position_groups) + " groups";
+    if (found.seams.position_groups != 0)
         line += ", gap " + decimal(found.gap_before_mm, 3) + " mm before and " +
                 decimal(found.gap_after_mm, 3) + " mm after";
     for (const auto& [reason, count] : found.rejected) {

@@ -142,7 +142,7 @@ void describe(section& out, const subject& what, const weld_findings& found, stu
         "Meshes that meet at rest drift apart in motion if their weights differ. The weld finds those border "
         "vertices once, and closes them after skinning in every frame.";
     out.facts = {{grouped(found.seams.boundary_vertices), "vertices on open borders"},
-                 {grouped(found.seams.groups), "groups welded"},
+                 {grouped(found.seams.position_groups), "groups welded"},
                  {millimetres(found.gap_before_mm), "widest gap before"},
                  {millimetres(found.gap_after_mm), "widest gap after"},
                  {grouped(left_open), "near pairs left open"}};
@@ -152,7 +152,7 @@ void describe(section& out, const subject& what, const weld_findings& found, stu
             "--weld-distance, or --rest bind.";
         return;
     }
-    if (found.seams.groups != 0 && found.gap_before_mm < 0.01)
+    if (found.seams.position_groups != 0 && found.gap_before_mm < 0.01)
         out.introduction +=
             " Here the welded seams hardly open, because their two sides have the same weights.";
 
@@ -163,7 +163,7 @@ void describe(section& out, const subject& what, const weld_findings& found, stu
                       left_open == 0 ? "every near pair is welded"
                                      : "those left open part by up to " + millimetres(found.gap_left_open_mm),
                       [&] { return seam_overview(what, found); }));
-    if (found.seams.groups != 0) add_before_and_after(row, what, found, pictures);
+    if (found.seams.position_groups != 0) add_before_and_after(row, what, found, pictures);
     if (left_open != 0) out.tables.push_back(rejection_table(what.who, found));
 }
 

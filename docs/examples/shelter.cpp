@@ -29,7 +29,7 @@ int main() {
         if (!slot.due()) continue;
         const auto words = slot.map.in(std::span(scratch));
         std::ranges::fill(words, 0U);
-        const auto transform = make_shelter_transform(slot.map.grid, {.up = up_axis::y});
+        const auto transform = make_shelter_transform(slot.map.grid, up_axis::y);
         if (!raster_shelter(words, slot.map.grid, {positions, indices}, *transform,
                             {.workspace = workspace}) ||
             !resolve_shelter(slot.map.in(std::span(state)), words))

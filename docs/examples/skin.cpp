@@ -40,7 +40,7 @@ int main() {
     }
 
     // Picking needs only the triangles near the ray.
-    const auto picked = skin_triangle({0, 1, 2}, in, palette);
+    const auto picked = skin_linear_triangle({0, 1, 2}, in, palette);
     if (!picked) return 1;
 
     const glm::vec3 wrist = positions[2];

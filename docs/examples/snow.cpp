@@ -32,8 +32,8 @@ int main() {
         const snow_motion motion = make_snow_motion(before, now, up_axis::y);
         const snow_step step = advance_snow_clock(clock, time, {.snowfall = 1, .open_sky = 1}, *rules);
         if (!raster_shelter(scratch, grid, {tray, triangles},
-                            *make_shelter_transform(grid, {.placement = now})) ||
-            !rebase_snow(field, scratch, {&motion, 1}, *rules, landings) || !tick_snow(field, step, *rules))
+                            *make_shelter_transform(grid, up_axis::y, {.placement = now})) ||
+            !rebase_snow(field, landings, scratch, {&motion, 1}, *rules) || !tick_snow(field, step, *rules))
             return 1;
     }
 

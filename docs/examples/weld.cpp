@@ -59,6 +59,7 @@ int main() {
     const double before = gap_mm();
     if (!rigcoat::apply_weld(targets, cache.seams().list)) return 1;
 
-    std::printf("%zu groups; the gap went from %.2f mm to %.2f mm\n", cache.seams().groups, before, gap_mm());
+    std::printf("%zu groups; the gap went from %.2f mm to %.2f mm\n", cache.seams().position_groups, before,
+                gap_mm());
     return before > 1 && gap_mm() == 0 ? 0 : 1;
 }

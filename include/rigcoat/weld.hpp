@@ -8,6 +8,7 @@
 #include "weld/cache.hpp"
 #include "weld/discover.hpp"
 #include "weld/list.hpp"
+#include "weld/passes.hpp"
 #include "weld/rest.hpp"
 #include "weld/rule.hpp"
 #include "weld/search.hpp"

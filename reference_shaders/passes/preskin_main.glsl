@@ -53,8 +53,8 @@ void skin(skin_batch batch, uint wanted, uint rule) {
 void main() {
     for (uint b = gl_WorkGroupID.x; b < batch_count; b += gl_NumWorkGroups.x) {
         // The usual case gets a loop of its own, without branches.
-        if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_BLENDED) {
-            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_BLENDED);
+        if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED);
         } else {
             skin(batches[b], streams, normal_rule);
         }

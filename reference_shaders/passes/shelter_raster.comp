@@ -69,7 +69,7 @@ void draw_or_defer(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint tria
     if (has_tags != 0u) tag += tags[vertices.x >> 1] >> (16u * (vertices.x & 1u));
     tag &= 0xFFFFu;
 
-    if (sides.x * sides.y > most_texels_alone || !rigcoat_shelter_is_narrow(a.xyz, b.xyz, c.xyz)) {
+    if (sides.x * sides.y > most_texels_alone || !rigcoat_detail_shelter_is_narrow(a.xyz, b.xyz, c.xyz)) {
         uint slot = 3u * atomicAdd(large_count, 1u);
         large[slot] = ivec4(a.xyz, int(tag));
         large[slot + 1u] = b;
@@ -77,7 +77,7 @@ void draw_or_defer(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint tria
         return;
     }
     for (ivec2 texel = box.xy; texel.y <= box.w;) {
-        keep(map, texel, rigcoat_shelter_sample_narrow(a.xyz, b.xyz, c.xyz, texel), tag);
+        keep(map, texel, rigcoat_detail_shelter_sample_narrow(a.xyz, b.xyz, c.xyz, texel), tag);
         texel = texel.x == box.z ? ivec2(box.x, texel.y + 1) : ivec2(texel.x + 1, texel.y);
     }
 }
@@ -85,13 +85,13 @@ void draw_or_defer(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint tria
 // The workgroup walks the triangle's box in tiles of 16 by 8 texels.
 void draw_together(rigcoat_shelter_map map, ivec3 a, ivec3 b, ivec3 c, uint tag) {
     ivec4 box = rigcoat_shelter_box(a, b, c, map.size);
-    bool narrow = rigcoat_shelter_is_narrow(a, b, c);
+    bool narrow = rigcoat_detail_shelter_is_narrow(a, b, c);
     ivec2 first = box.xy + ivec2(gl_LocalInvocationIndex & 15u, gl_LocalInvocationIndex >> 4);
     if (first.x > box.z) return;
     for (ivec2 texel = first; texel.y <= box.w;) {
         uint height;
         if (narrow) {
-            height = rigcoat_shelter_sample_narrow(a, b, c, texel);
+            height = rigcoat_detail_shelter_sample_narrow(a, b, c, texel);
         } else {
             height = rigcoat_shelter_sample(a, b, c, texel);
         }

@@ -27,7 +27,7 @@ void main() {
         if (counts[i] == 0u && i != 255u) continue;
         uint before = 0u;
         for (uint other = 0u; other < i; ++other) before += counts[other];
-        if (counts[i] != 0u) numbers[rigcoat_detail_texel_index(map, ivec2(i, row))] = before << 4 | rims[k];
+        if (counts[i] != 0u) numbers[rigcoat_shelter_texel_index(map, ivec2(i, row))] = before << 4 | rims[k];
         if (i == 255u) rows[256u * gl_WorkGroupID.z + row] = before + counts[i];
     }
 }

@@ -25,7 +25,7 @@ uint rigcoat_load_snow_number(ivec2 at) {
     uint first = sums[0];
     if (uint(at.y) < row) first -= row_counts(row - 1u) & 0xFFFFu;
     if (uint(at.y) > row) first += row_counts(row) & 0xFFFFu;
-    return (first << 4) + (numbers[rigcoat_detail_texel_index(job.map, at)] & 0xFFFFFu);
+    return (first << 4) + (numbers[rigcoat_shelter_texel_index(job.map, at)] & 0xFFFFFu);
 }
 
 void emit(ivec2 at) {
@@ -36,13 +36,13 @@ void emit(ivec2 at) {
             if ((number >> direction & 1u) == 0u) continue;
         }
         vec3 position, normal;
-        rigcoat_snow_vertex(job.map, at, number & 15u, direction, job.z_up, position, normal);
+        rigcoat_snow_vertex(job.map, at, number & 15u, direction, job.up, position, normal);
         for (int k = 0; k < 3; ++k, ++next) {
             positions[next] = position[k];
             normals[next] = normal[k];
         }
     }
-    next = job.first_index + 3u * (sums[1] + (numbers[rigcoat_detail_texel_index(job.map, at)] >> 20));
+    next = job.first_index + 3u * (sums[1] + (numbers[rigcoat_shelter_texel_index(job.map, at)] >> 20));
     for (int direction = 0; direction < 4; ++direction) {
         uvec3 corners;
         if (!rigcoat_snow_triangle(at, direction, corners)) continue;

@@ -5,7 +5,7 @@ layout(local_size_x = 128) in;
 
 struct mesh_job {
     rigcoat_shelter_map map;
-    uint z_up;
+    uint up;
     uint first_vertex;
     uint max_vertices;
     uint first_index;
@@ -27,6 +27,6 @@ uint rigcoat_load_snow_rule(uint word) {
     return rules[word];
 }
 
-uint rigcoat_load_snow_top(uint texel) {
+uint rigcoat_load_snow_layer(uint texel) {
     return state[texel][jobs[gl_WorkGroupID.z].layer & 1u];
 }

@@ -26,9 +26,9 @@ uint rigcoat_load_snow_rule(uint word) {
 
 // depth << 16 | height, and tag << 16 | cap: the order in which slots rank.
 uvec2 slot_at(rigcoat_shelter_map map, ivec2 at, bool under) {
-    if (!rigcoat_detail_on_grid(map, at)) return uvec2(0u);
-    uvec2 texel = old_state[rigcoat_detail_texel_index(map, at)];
-    uvec2 held = old_support[rigcoat_detail_texel_index(map, at)];
+    if (!rigcoat_is_on_shelter_map(map, at)) return uvec2(0u);
+    uvec2 texel = old_state[rigcoat_shelter_texel_index(map, at)];
+    uvec2 held = old_support[rigcoat_shelter_texel_index(map, at)];
     uvec2 slot =
         under ? uvec2(texel.y, held.y & 0xFFFF0000u) : uvec2(texel.x, held.y << 16 | (held.x & 0xFFFFu));
     return (slot.x & 0xFFFFu) != 0u ? slot : uvec2(0u);
@@ -44,7 +44,7 @@ uvec2 merge(rigcoat_shelter_map map, ivec2 first, int count, bool under) {
     uint sum = 0u;
     for (int k = 0; k < count * count; ++k) {
         uint slot = slot_at(map, first + ivec2(k % count, k / count), under).x;
-        if (rigcoat_detail_heights_match(slot & 0xFFFFu, height, rules[RIGCOAT_SNOW_MATCH_HEIGHT_WORD]))
+        if (rigcoat_snow_heights_match(slot & 0xFFFFu, height, rules[RIGCOAT_SNOW_MATCH_HEIGHT_WORD]))
             sum += slot >> 16;
     }
     return uvec2(height | sum / uint(count * count) << 16, leader.y);
@@ -53,14 +53,14 @@ uvec2 merge(rigcoat_shelter_map map, ivec2 first, int count, bool under) {
 void main() {
     resample_job job = jobs[gl_GlobalInvocationID.z];
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
-    if (!rigcoat_detail_on_grid(job.to, at)) return;
-    int new_width = 1 << int(rigcoat_detail_snow_scale(job.to));
-    int old_scale = int(rigcoat_detail_snow_scale(job.from));
+    if (!rigcoat_is_on_shelter_map(job.to, at)) return;
+    int new_width = 1 << int(rigcoat_snow_scale(job.to));
+    int old_scale = int(rigcoat_snow_scale(job.from));
     ivec2 first = ((at - int(job.to.size) / 2) * new_width >> old_scale) + int(job.from.size) / 2;
     int count = max(new_width >> old_scale, 1);
 
     uvec2 top = merge(job.from, first, count, false);
     uvec2 under = merge(job.from, first, count, true);
-    state[rigcoat_detail_texel_index(job.to, at)] = uvec2(top.x, under.x);
-    support[rigcoat_detail_texel_index(job.to, at)] = uvec2(top.y & 0xFFFFu, top.y >> 16 | under.y);
+    state[rigcoat_shelter_texel_index(job.to, at)] = uvec2(top.x, under.x);
+    support[rigcoat_shelter_texel_index(job.to, at)] = uvec2(top.y & 0xFFFFu, top.y >> 16 | under.y);
 }

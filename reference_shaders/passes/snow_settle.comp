@@ -5,7 +5,7 @@
 
 #include "snow_update.glsl"
 
-uint rigcoat_load_snow_top(uint texel) {
+uint rigcoat_load_snow_before(uint texel) {
     uint landed = landings[3u * texel];
     if (job.rebase == 0u) return landed;
     return scratch[texel] >> 16 | rigcoat_settled_snow(landed) << 16;
@@ -16,7 +16,7 @@ void main() {
     uint texel;
     if (!find_texel(at, texel)) return;
 
-    rigcoat_snow_ledger ledger;
+    rigcoat_snow_texel_ledger ledger;
     ledger.deposited = ledger.melted = ledger.shed = ledger.spilled = ledger.rebased = ledger.cleared = 0u;
     rigcoat_shelter_texel now;
     if (job.rebase == 0u) {
@@ -40,7 +40,7 @@ void main() {
         ledger.rebased = landed - now.depth - now.under_depth;
     }
 
-    rigcoat_tick_snow(job.map, at, job.amounts, support[texel].x & 0xFFFFu, now, ledger);
+    rigcoat_tick_snow_texel(job.map, at, job.amounts, support[texel].x & 0xFFFFu, now, ledger);
     state[texel] = rigcoat_pack_shelter_texel(now);
     book(DEPOSITED, ledger.deposited);
     book(MELTED, ledger.melted);

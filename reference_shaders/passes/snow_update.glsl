@@ -32,19 +32,20 @@ snow_job job;
 bool find_texel(out ivec2 at, out uint texel) {
     job = jobs[gl_GlobalInvocationID.z];
     at = ivec2(gl_GlobalInvocationID.xy);
-    texel = rigcoat_detail_texel_index(job.map, at);
-    return rigcoat_detail_on_grid(job.map, at) && (job.rebase | job.amounts.ticks | job.amounts.clear) != 0u;
+    texel = rigcoat_shelter_texel_index(job.map, at);
+    return rigcoat_is_on_shelter_map(job.map, at) &&
+           (job.rebase | job.amounts.ticks | job.amounts.clear) != 0u;
 }
 
 void book(uint entry, uint depth) {
     if (depth != 0u && keep_ledgers != 0u)
-        atomicAdd(ledgers[6u * gl_WorkGroupID.z + entry], depth << 2u * rigcoat_detail_snow_scale(job.map));
+        atomicAdd(ledgers[6u * gl_WorkGroupID.z + entry], depth << 2u * rigcoat_snow_scale(job.map));
 }
 
 uint rigcoat_load_snow_rule(uint word) {
     return rules[word];
 }
 
-uint rigcoat_load_snow_scratch(uint texel) {
+uint rigcoat_load_shelter_scratch(uint texel) {
     return scratch[texel];
 }

@@ -5,7 +5,7 @@
 
 layout(local_size_x = 64) in;
 
-#define RIGCOAT_MAX_INFLUENCES 16
+#define RIGCOAT_INFLUENCE_CAPACITY 16
 #include "../rigcoat/weights_encode.glsl"
 
 // clang-format off
@@ -24,8 +24,8 @@ layout(push_constant) uniform Constants {
 };
 
 uvec3 encode(uint vertex) {
-    uint keys[RIGCOAT_MAX_INFLUENCES];
-    uint masses[RIGCOAT_MAX_INFLUENCES];
+    uint keys[RIGCOAT_INFLUENCE_CAPACITY];
+    uint masses[RIGCOAT_INFLUENCE_CAPACITY];
     for (uint n = 0u; n < per_vertex; ++n) {
         uint joint = joints[vertex * per_vertex + n];
         uint skeleton_joint = joint;

@@ -24,8 +24,8 @@ layout(push_constant) uniform Constants {
 #define POSITIONS 0u
 #define NORMALS 1u
 #define PREVIOUS 2u
-#define WELD_NORMALS 1u
-#define WELD_PREVIOUS 4u
+#define WITH_NORMALS 1u
+#define WITH_PREVIOUS 4u
 
 vec3 load_vertex(uint stream, uint v) {
     uint i = 3u * v;
@@ -68,7 +68,9 @@ four_members look_up(uint first, uint last) {
 }
 
 void weld(uint stream, uvec2 group) {
-    if (((group.y >> 16) & (stream == NORMALS ? RIGCOAT_WELD_NORMALS : RIGCOAT_WELD_POSITIONS)) == 0u) return;
+    if (((group.y >> 16) & (stream == NORMALS ? RIGCOAT_WELD_GROUP_NORMALS : RIGCOAT_WELD_GROUP_POSITIONS)) ==
+        0u)
+        return;
     uint first = 1u + group_count + mesh_count + group.x;
     uint last = first + (group.y & 0xFFFFu) - 1u;
 
@@ -93,9 +95,9 @@ void weld(uint stream, uvec2 group) {
     }
     if (leaders < 2u) return;
 
-    vec3 mean = rigcoat_weld_position(sum, leaders);
+    vec3 mean = rigcoat_weld_mean_position(sum, leaders);
     if (stream == NORMALS) {
-        if (!rigcoat_weld_normal(sum, mean)) return;
+        if (!rigcoat_weld_mean_normal(sum, mean)) return;
     }
     // Backwards, since the last four are still at hand.
     for (;; at -= 4u) {
@@ -111,7 +113,7 @@ void main() {
     for (uint g = gl_GlobalInvocationID.x; g < group_count; g += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
         // Each call has a constant stream, so the choice of buffer folds away.
         if (gl_WorkGroupID.y == POSITIONS) weld(POSITIONS, list[1u + g]);
-        if (gl_WorkGroupID.y == NORMALS && (streams & WELD_NORMALS) != 0u) weld(NORMALS, list[1u + g]);
-        if (gl_WorkGroupID.y == PREVIOUS && (streams & WELD_PREVIOUS) != 0u) weld(PREVIOUS, list[1u + g]);
+        if (gl_WorkGroupID.y == NORMALS && (streams & WITH_NORMALS) != 0u) weld(NORMALS, list[1u + g]);
+        if (gl_WorkGroupID.y == PREVIOUS && (streams & WITH_PREVIOUS) != 0u) weld(PREVIOUS, list[1u + g]);
     }
 }

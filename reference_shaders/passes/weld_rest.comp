@@ -5,12 +5,17 @@
 layout(local_size_x = 128) in;
 
 #include "../rigcoat/weld.glsl"
-#include "preskin_streams.glsl"
+#include "preskin_inputs.glsl"
 
 // clang-format off
-layout(std430, binding = 9) readonly buffer Palettes { rigcoat_matrix_rows palettes[]; };
-layout(std430, binding = 10) writeonly buffer Vertices { rigcoat_weld_vertex grid_vertices[]; };
+layout(std430, binding = 4) readonly buffer Palettes { rigcoat_matrix_rows palettes[]; };
+layout(std430, binding = 5) writeonly buffer Vertices { rigcoat_weld_vertex grid_vertices[]; };
 // clang-format on
+
+layout(push_constant) uniform Constants {
+    uint batch_count;
+    uint has_normals;
+};
 
 void skin(skin_batch batch, uint offset) {
     uint from = batch.first_input + offset;
@@ -20,9 +25,9 @@ void skin(skin_batch batch, uint offset) {
                                                palettes[j.z], palettes[j.w]);
     vec3 position = rigcoat_skin_position(m, LOAD_VEC3(rest_positions, from));
     vec3 normal = vec3(0.0, 0.0, 0.0);
-    if ((streams & RIGCOAT_PRESKIN_NORMALS) != 0u)
-        normal = rigcoat_skin_normal(m, LOAD_VEC3(rest_normals, from), RIGCOAT_NORMAL_BLENDED);
-    grid_vertices[batch.first_output + offset] = rigcoat_to_weld_vertex(position, normal);
+    if (has_normals != 0u)
+        normal = rigcoat_skin_normal(m, LOAD_VEC3(rest_normals, from), RIGCOAT_NORMAL_RULE_BLENDED);
+    grid_vertices[batch.first_output + offset] = rigcoat_snap_weld_vertex(position, normal);
 }
 
 void main() {

@@ -30,14 +30,15 @@ void search_cell(uint i, rigcoat_weld_point own, weld_cell cell) {
         uint other = link - 1u;
         if (other <= i) continue;
         uint verdict = rigcoat_compare_weld_points(own, points[other], rule);
-        if (verdict == RIGCOAT_WELD_SIMILAR || verdict > RIGCOAT_WELD_TOO_FAR) report(i, other, verdict);
+        if (verdict == RIGCOAT_WELD_VERDICT_SIMILAR || verdict > RIGCOAT_WELD_VERDICT_TOO_FAR)
+            report(i, other, verdict);
     }
 }
 
 void search(uint i) {
     rigcoat_weld_point own = points[i];
     if (find_cell(rigcoat_weld_cell(own, 0, rule)).count > RIGCOAT_MAX_WELD_CELL_POINTS) {
-        report(i, i, RIGCOAT_WELD_CROWDED);
+        report(i, i, RIGCOAT_WELD_VERDICT_CROWDED);
         return;
     }
     ivec4 low = rigcoat_weld_cell(own, -rule.max_distance, rule);

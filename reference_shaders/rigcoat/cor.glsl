@@ -7,7 +7,7 @@
 //     rigcoat_matrix_rows m = rigcoat_cor_transform(rigcoat_decode_weights(record), centre, bones[j.x],
 //                                                   bones[j.y], bones[j.z], bones[j.w]);
 //     vec3 position = rigcoat_skin_position(m, rest_position);
-//     vec3 normal = rigcoat_skin_normal(m, rest_normal, RIGCOAT_NORMAL_BLENDED);
+//     vec3 normal = rigcoat_skin_normal(m, rest_normal, RIGCOAT_NORMAL_RULE_BLENDED);
 #ifndef RIGCOAT_COR_GLSL
 #define RIGCOAT_COR_GLSL
 

@@ -46,7 +46,7 @@ ivec4 rigcoat_shelter_box(ivec3 a, ivec3 b, ivec3 c, uint size) {
 }
 
 // Whether the triangle is under 512 texels across, so that its edge weights fit in 32 bits.
-bool rigcoat_shelter_is_narrow(ivec3 a, ivec3 b, ivec3 c) {
+bool rigcoat_detail_shelter_is_narrow(ivec3 a, ivec3 b, ivec3 c) {
     ivec2 span = max(max(a.xy, b.xy), c.xy) - min(min(a.xy, b.xy), c.xy);
     return max(span.x, span.y) < 32768;
 }
@@ -71,7 +71,7 @@ int rigcoat_detail_cross(ivec2 p, ivec2 q) {
 }
 
 // A narrow triangle's height at a texel of its box, or 0. Spec: SHELTER-10.
-uint rigcoat_shelter_sample_narrow(ivec3 a, ivec3 b, ivec3 c, ivec2 texel) {
+uint rigcoat_detail_shelter_sample_narrow(ivec3 a, ivec3 b, ivec3 c, ivec2 texel) {
     ivec2 centre = texel * 64 + 32;
     ivec2 pa = a.xy - centre;
     ivec2 pb = b.xy - centre;

@@ -10,8 +10,8 @@
 #include "weights.glsl"
 
 // How a normal follows the vertex's transform. SKIN-3, SKIN-4.
-#define RIGCOAT_NORMAL_BLENDED 0u
-#define RIGCOAT_NORMAL_INVERSE_TRANSPOSE 1u
+#define RIGCOAT_NORMAL_RULE_BLENDED 0u
+#define RIGCOAT_NORMAL_RULE_INVERSE_TRANSPOSE 1u
 
 // An affine transform: three rows, each ending in its translation. CONV-4.
 struct rigcoat_matrix_rows {
@@ -75,7 +75,7 @@ float rigcoat_detail_handedness(rigcoat_matrix_rows m) {
 
 // SKIN-3, SKIN-4.
 vec3 rigcoat_skin_normal(rigcoat_matrix_rows m, vec3 normal, uint rule) {
-    if (rule == RIGCOAT_NORMAL_BLENDED) return rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) return rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
     vec3 cofactor = vec3(dot(cross(m.y.xyz, m.z.xyz), normal), dot(cross(m.z.xyz, m.x.xyz), normal),
                          dot(cross(m.x.xyz, m.y.xyz), normal));
     return rigcoat_detail_unit(cofactor) * rigcoat_detail_handedness(m);

@@ -1,12 +1,12 @@
 // The depth of the snow at a point of the body. Spec: SNOW-27.
 //
-// The including shader defines rigcoat_load_snow_texel: a texel's two words of state.
+// The including shader defines rigcoat_load_shelter_texel: a texel's two words of state.
 #ifndef RIGCOAT_SNOW_DEPTH_GLSL
 #define RIGCOAT_SNOW_DEPTH_GLSL
 
 #include "snow_field.glsl"
 
-uvec2 rigcoat_load_snow_texel(uint texel);
+uvec2 rigcoat_load_shelter_texel(uint texel);
 
 // fixed(x, 13) limited to ±2^20. Scaling by 2^14 and truncating are both exact.
 int rigcoat_detail_snow_fixed(float x) {
@@ -27,12 +27,12 @@ float rigcoat_snow_depth_at(rigcoat_shelter_map map, vec3 position) {
     uint sum = 0u;
     for (int k = 0; k < 4; ++k) {
         ivec2 at = (point >> 8) - 1 + ivec2(k & 1, k >> 1);
-        if (!rigcoat_detail_on_grid(map, at)) continue;
+        if (!rigcoat_is_on_shelter_map(map, at)) continue;
         rigcoat_shelter_texel texel =
-            rigcoat_unpack_shelter_texel(rigcoat_load_snow_texel(rigcoat_detail_texel_index(map, at)));
-        if (rigcoat_detail_heights_match(texel.height, height, reach)) {
+            rigcoat_unpack_shelter_texel(rigcoat_load_shelter_texel(rigcoat_shelter_texel_index(map, at)));
+        if (rigcoat_snow_heights_match(texel.height, height, reach)) {
             sum += rigcoat_detail_corner_area(point, k) * texel.depth;
-        } else if (rigcoat_detail_heights_match(texel.under_height, height, reach)) {
+        } else if (rigcoat_snow_heights_match(texel.under_height, height, reach)) {
             sum += rigcoat_detail_corner_area(point, k) * texel.under_depth;
         }
     }

@@ -22,16 +22,8 @@ uint rigcoat_load_snow_rule(uint word);
 #define RIGCOAT_SNOW_RINGS_WORD 26u
 
 // The k of a texel 80 × 2^k wide.
-uint rigcoat_detail_snow_scale(rigcoat_shelter_map map) {
+uint rigcoat_snow_scale(rigcoat_shelter_map map) {
     return map.level + (map.size == 128u ? 1u : 0u);
-}
-
-bool rigcoat_detail_on_grid(rigcoat_shelter_map map, ivec2 at) {
-    return uint(at.x | at.y) < map.size;
-}
-
-uint rigcoat_detail_texel_index(rigcoat_shelter_map map, ivec2 at) {
-    return map.first_texel + uint(at.y) * map.size + uint(at.x);
 }
 
 // The greatest step in height between neighbours in a row that is still one surface. Spec: SNOW-5.
@@ -40,7 +32,7 @@ uint rigcoat_detail_snow_reach(rigcoat_shelter_map map) {
            (rigcoat_shelter_texel_width(map) * rigcoat_load_snow_rule(RIGCOAT_SNOW_SLIDE_END_WORD) >> 8);
 }
 
-bool rigcoat_detail_heights_match(uint a, uint b, uint reach) {
+bool rigcoat_snow_heights_match(uint a, uint b, uint reach) {
     return a != 0u && b != 0u && max(a, b) - min(a, b) <= reach;
 }
 

@@ -7,7 +7,7 @@
 #include "snow_field.glsl"
 
 // A texel's height | depth << 16.
-uint rigcoat_load_snow_top(uint texel);
+uint rigcoat_load_snow_layer(uint texel);
 // A snowy texel's first vertex << 4 | its rims. Only rigcoat_snow_triangle needs it.
 uint rigcoat_load_snow_number(ivec2 at);
 
@@ -17,8 +17,8 @@ ivec2 rigcoat_detail_toward(int direction) {
 }
 
 uint rigcoat_detail_snow_top_at(rigcoat_shelter_map map, ivec2 at) {
-    if (!rigcoat_detail_on_grid(map, at)) return 0u;
-    return rigcoat_load_snow_top(rigcoat_detail_texel_index(map, at));
+    if (!rigcoat_is_on_shelter_map(map, at)) return 0u;
+    return rigcoat_load_snow_layer(rigcoat_shelter_texel_index(map, at));
 }
 
 bool rigcoat_is_snowy(rigcoat_shelter_map map, ivec2 at) {
@@ -34,7 +34,7 @@ uint rigcoat_snow_rims(rigcoat_shelter_map map, ivec2 at) {
         ivec2 other = at + rigcoat_detail_toward(d);
         uint other_height = rigcoat_detail_snow_top_at(map, other) & 0xFFFFu;
         if (!rigcoat_is_snowy(map, other) ||
-            !rigcoat_detail_heights_match(height, other_height, rigcoat_detail_snow_reach(map)))
+            !rigcoat_snow_heights_match(height, other_height, rigcoat_detail_snow_reach(map)))
             rims |= 1u << d;
     }
     return rims;
@@ -65,7 +65,7 @@ void rigcoat_snow_vertex(rigcoat_shelter_map map, ivec2 at, uint rims, int direc
         uint other = rigcoat_detail_snow_top_at(map, at + rigcoat_detail_toward(d));
         uint other_height = other & 0xFFFFu;
         bool rim = (rims >> d & 1u) != 0u;
-        bool linked = rigcoat_detail_heights_match(height, other_height, rigcoat_detail_snow_reach(map));
+        bool linked = rigcoat_snow_heights_match(height, other_height, rigcoat_detail_snow_reach(map));
         level[d] =
             int(rim ? 16u * (height + (linked ? other_height : height)) : 32u * other_height + (other >> 16));
         run[d] = rim ? half_run : 2 * half_run;

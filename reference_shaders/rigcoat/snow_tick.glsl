@@ -1,12 +1,12 @@
 // One step of snowfall, melting, shedding and sliding. Spec: SNOW-18 to SNOW-22.
 //
-// The including shader defines rigcoat_load_snow_top: a texel's height | depth << 16 from before the step.
+// The including shader defines rigcoat_load_snow_before: a texel's height | depth << 16 from before the step.
 #ifndef RIGCOAT_SNOW_TICK_GLSL
 #define RIGCOAT_SNOW_TICK_GLSL
 
 #include "snow_field.glsl"
 
-uint rigcoat_load_snow_top(uint texel);
+uint rigcoat_load_snow_before(uint texel);
 
 struct rigcoat_snow_step {
     uint ticks;
@@ -20,7 +20,7 @@ struct rigcoat_snow_step {
 };
 
 // One texel's entries, as depths.
-struct rigcoat_snow_ledger {
+struct rigcoat_snow_texel_ledger {
     uint deposited;
     uint melted;
     uint shed;
@@ -38,10 +38,10 @@ int rigcoat_detail_snow_flow(rigcoat_shelter_map map, ivec2 at, uint height, int
     int flow = 0;
     for (int k = 0; k < 9; ++k) {
         ivec2 other_at = at + ivec2(k % 3 - 1, k / 3 - 1);
-        if (k == 4 || !rigcoat_detail_on_grid(map, other_at)) continue;
-        uint other = rigcoat_load_snow_top(rigcoat_detail_texel_index(map, other_at));
+        if (k == 4 || !rigcoat_is_on_shelter_map(map, other_at)) continue;
+        uint other = rigcoat_load_snow_before(rigcoat_shelter_texel_index(map, other_at));
         int diagonal = 1 - (k & 1);
-        if (!rigcoat_detail_heights_match(height, other & 0xFFFFu, reach[diagonal])) continue;
+        if (!rigcoat_snow_heights_match(height, other & 0xFFFFu, reach[diagonal])) continue;
         int other_depth = int(other >> 16);
         int above = 32 * (int(height) - int(other & 0xFFFFu)) + depth - other_depth;
         flow -= clamp(above - rise[diagonal], 0, depth) >> (3 + diagonal);
@@ -64,8 +64,8 @@ uint rigcoat_detail_share(uint amount, uint k) {
 }
 
 // Steps one texel, and adds to the ledger.
-void rigcoat_tick_snow(rigcoat_shelter_map map, ivec2 at, rigcoat_snow_step amounts, uint stored_cap,
-                       inout rigcoat_shelter_texel texel, inout rigcoat_snow_ledger ledger) {
+void rigcoat_tick_snow_texel(rigcoat_shelter_map map, ivec2 at, rigcoat_snow_step amounts, uint stored_cap,
+                             inout rigcoat_shelter_texel texel, inout rigcoat_snow_texel_ledger ledger) {
     if (amounts.clear != 0u) {
         ledger.cleared += texel.depth + texel.under_depth;
         texel.depth = 0u;

@@ -5,8 +5,8 @@
 #include "weights.glsl"
 
 // The size of the influence arrays below. Define it first, from 4 to 16, to take more than four a vertex.
-#ifndef RIGCOAT_MAX_INFLUENCES
-#define RIGCOAT_MAX_INFLUENCES 4
+#ifndef RIGCOAT_INFLUENCE_CAPACITY
+#define RIGCOAT_INFLUENCE_CAPACITY 4
 #endif
 
 // What an encoder mended. WEIGHTS-9.
@@ -25,7 +25,7 @@ uint rigcoat_detail_weight_exponent(uint bits) {
 }
 
 // Replaces the bits of `count` float weights by their masses. Unorm weights are masses already. WEIGHTS-4.
-void rigcoat_float_masses(inout uint values[RIGCOAT_MAX_INFLUENCES], uint count, inout uint repairs) {
+void rigcoat_float_masses(inout uint values[RIGCOAT_INFLUENCE_CAPACITY], uint count, inout uint repairs) {
     uint largest = 0u;
     for (uint n = 0u; n < count; ++n) {
         if (values[n] >= 0x7F800000u && values[n] != 0x80000000u) repairs |= RIGCOAT_REPAIR_INVALID;
@@ -73,7 +73,7 @@ uvec2 rigcoat_detail_weight_share(uint mass, uint total) {
 }
 
 // The record for `count` masses of at most 2^24 each. WEIGHTS-6 to WEIGHTS-8.
-uvec3 rigcoat_encode_weights(uint keys[RIGCOAT_MAX_INFLUENCES], uint masses[RIGCOAT_MAX_INFLUENCES],
+uvec3 rigcoat_encode_weights(uint keys[RIGCOAT_INFLUENCE_CAPACITY], uint masses[RIGCOAT_INFLUENCE_CAPACITY],
                              uint count, inout uint repairs) {
     uvec4 kept = uvec4(0u, 0u, 0u, 0u);
     uvec4 kept_keys = kept;

@@ -10,9 +10,9 @@ namespace {
 errc part_fault(const surface_part& part) {
     if (part.indices.size() % 3 != 0) return errc::truncated;
     for (int i = 0; i < 4; ++i) {
-        if (!detail::is_finite(glm::vec3(part.to_avatar[i]))) return errc::not_finite;
+        if (!detail::is_finite(glm::vec3(part.placement[i]))) return errc::not_finite;
     }
-    if (glm::determinant(glm::dmat4(part.to_avatar)) == 0) return errc::invalid_option;
+    if (glm::determinant(glm::dmat4(part.placement)) == 0) return errc::invalid_option;
     for (const glm::vec3& position : part.positions) {
         if (!detail::is_finite(position)) return errc::not_finite;
     }
@@ -29,7 +29,7 @@ errc part_fault(const surface_part& part) {
 }
 
 glm::dvec3 placed_position(const surface_part& part, std::size_t vertex) {
-    return glm::dmat4(part.to_avatar) * glm::dvec4(part.positions[vertex], 1);
+    return glm::dmat4(part.placement) * glm::dvec4(part.positions[vertex], 1);
 }
 
 /// L of COR-10.
@@ -54,7 +54,7 @@ expectation expect_baked(const buffers& in) {
     std::map<joint_weights, exact_surface::integral> known;
     std::vector<bounded_value> centres, offsets;
     for (const surface_part& part : parts) {
-        const glm::dmat3 to_part = glm::inverse(glm::dmat3(glm::dmat4(part.to_avatar)));
+        const glm::dmat3 to_part = glm::inverse(glm::dmat3(glm::dmat4(part.placement)));
         const glm::dvec3 gain = glm::abs(to_part[0]) + glm::abs(to_part[1]) + glm::abs(to_part[2]);
         for (std::size_t i = 0; i < part.positions.size(); ++i) {
             const auto [entry, added] = known.try_emplace(weights_of(part, i));
@@ -100,11 +100,11 @@ std::string equal_weights_share_centres(const buffers& in, const buffers& out) {
 operation bake_operation() {
     return {.name = "cor.bake",
             .inputs = {{"parts", "u32x3"},
-                       {"to_avatar", "f32x12"},
+                       {"placement", "f32x12"},
                        {"weights", "u8x4 u16x3"},
                        {"positions", "f32x3"},
                        {"indices", "u32"},
-                       {"skeletons", "u16"}},
+                       {"skeleton", "u16"}},
             .outputs = {{"centres", "f32x3"}, {"offsets", "f32x3"}},
             .oracle = expect_baked,
             .cases = bake_cases,

@@ -29,10 +29,10 @@ surface_part mixed_sheet(std::uint32_t side, std::uint32_t joints) {
 }
 
 /// The same surface, stored in another space.
-surface_part stored_under(surface_part part, const glm::mat4& to_avatar) {
-    const glm::dmat4 to_part = glm::inverse(glm::dmat4(to_avatar));
+surface_part stored_under(surface_part part, const glm::mat4& placement) {
+    const glm::dmat4 to_part = glm::inverse(glm::dmat4(placement));
     for (glm::vec3& position : part.positions) position = to_part * glm::dvec4(position, 1);
-    part.to_avatar = to_avatar;
+    part.placement = placement;
     return part;
 }
 
@@ -50,8 +50,8 @@ std::vector<test_case> bake_error_cases() {
     };
     return {
         broken("half-a-triangle", [](surface_part& p) { p.indices.push_back(0); }),
-        broken("transform-not-finite", [&](surface_part& p) { p.to_avatar[3].y = nan; }),
-        broken("transform-without-inverse", [](surface_part& p) { p.to_avatar[1].y = 0; }),
+        broken("transform-not-finite", [&](surface_part& p) { p.placement[3].y = nan; }),
+        broken("transform-without-inverse", [](surface_part& p) { p.placement[1].y = 0; }),
         broken("position-not-finite", [&](surface_part& p) { p.positions[2].z = nan; }),
         broken("joint-outside-the-map", [](surface_part& p) { p.skeleton = {7}; }),
         broken("index-past-its-own-part", [](surface_part& p) { p.indices[1] = 3; }),
@@ -175,7 +175,7 @@ std::vector<test_case> bake_model_cases(const character& who) {
     for (const surface_part& part : parts) triangles += part.indices.size() / 3;
     const std::size_t stride = 3 * (triangles / 600 + 1);
     for (surface_part& part : parts) {
-        surface_part thinned{.skeleton = part.skeleton, .to_avatar = part.to_avatar};
+        surface_part thinned{.skeleton = part.skeleton, .placement = part.placement};
         for (std::size_t i = 0; i < part.indices.size(); ++i) {
             if (i % stride >= 3) continue;
             thinned.indices.push_back(static_cast<std::uint32_t>(thinned.positions.size()));

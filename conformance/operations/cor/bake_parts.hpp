@@ -13,7 +13,7 @@ namespace rigcoat::conformance::cor {
 inline std::vector<cor_part> bake_parts(const std::vector<surface_part>& surface) {
     std::vector<cor_part> parts;
     for (const surface_part& part : surface)
-        parts.push_back({part.weights, part.positions, part.indices, part.skeleton, part.to_avatar});
+        parts.push_back({part.weights, part.positions, part.indices, part.skeleton, part.placement});
     return parts;
 }
 

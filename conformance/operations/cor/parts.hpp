@@ -17,7 +17,7 @@ struct surface_part {
     std::vector<glm::vec3> positions{};
     std::vector<std::uint32_t> indices{};
     std::vector<std::uint16_t> skeleton{};
-    glm::mat4 to_avatar{1.0F};
+    glm::mat4 placement{1.0F};
 };
 
 /// Vertices, indices and skeleton map entries.
@@ -40,8 +40,8 @@ std::vector<T> take_front(std::vector<T>& all, std::size_t count) {
 
 inline std::vector<surface_part> read_parts(const buffers& request) {
     surface_part all{request.get<packed_weights>("weights"), request.get<glm::vec3>("positions"),
-                     request.get<std::uint32_t>("indices"), request.get<std::uint16_t>("skeletons")};
-    auto transforms = request.get<matrix_rows>("to_avatar");
+                     request.get<std::uint32_t>("indices"), request.get<std::uint16_t>("skeleton")};
+    auto transforms = request.get<matrix_rows>("placement");
     std::vector<surface_part> parts;
     for (const auto& [vertices, indices, joints] : request.get<part_counts>("parts")) {
         parts.push_back({take_front(all.weights, vertices), take_front(all.positions, vertices),

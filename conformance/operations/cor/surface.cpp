@@ -55,15 +55,15 @@ buffers bake_request(const std::vector<surface_part>& parts) {
         counts.push_back({static_cast<std::uint32_t>(part.positions.size()),
                           static_cast<std::uint32_t>(part.indices.size()),
                           static_cast<std::uint32_t>(part.skeleton.size())});
-        transforms.push_back(stored_transform(part.to_avatar));
+        transforms.push_back(stored_transform(part.placement));
         append_to(all.weights, part.weights);
         append_to(all.positions, part.positions);
         append_to(all.indices, part.indices);
         append_to(all.skeleton, part.skeleton);
     }
-    return {{"parts", counts},        {"to_avatar", transforms},
+    return {{"parts", counts},        {"placement", transforms},
             {"weights", all.weights}, {"positions", all.positions},
-            {"indices", all.indices}, {"skeletons", all.skeleton}};
+            {"indices", all.indices}, {"skeleton", all.skeleton}};
 }
 
 std::vector<surface_part> surface_parts(const character& who) {
@@ -112,7 +112,7 @@ exact_surface::exact_surface(const std::vector<surface_part>& parts) {
             std::array<joint_weights, 3> weights;
             for (std::size_t i = 0; i < 3; ++i) {
                 corners[i] =
-                    glm::dmat4(part.to_avatar) * glm::dvec4(part.positions[part.indices[first + i]], 1);
+                    glm::dmat4(part.placement) * glm::dvec4(part.positions[part.indices[first + i]], 1);
                 weights[i] = weights_of(part, part.indices[first + i]);
             }
             if (corners[1] != corners[2]) add_triangle(corners, weights);

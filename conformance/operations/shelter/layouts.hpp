@@ -129,7 +129,7 @@ inline constexpr shelter_transform on_grid{1, {{{32768, 0, 0, 0}, {0, 32768, 0, 
 struct stored_options {
     std::uint32_t weather = 1, budget_bytes = ~0U, bytes_per_texel = 12, least_pixels = 40,
                   large_pixels = 400;
-    std::uint32_t draws_per_frame = 4, resting_interval = 16;
+    std::uint32_t maps_per_frame = 4, resting_frames = 16;
 };
 
 struct stored_candidate {

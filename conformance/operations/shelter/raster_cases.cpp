@@ -362,7 +362,7 @@ raster_request character_request(const character& who) {
         out.draws.push_back(
             {.triangle_count = static_cast<std::uint32_t>(avatar.indices.size() / 3),
              .map = map,
-             .transform = *make_shelter_transform(out.maps[map].grid, {.up = who.up, .slant = slant})});
+             .transform = *make_shelter_transform(out.maps[map].grid, who.up, {.slant = slant})});
     }
     // The window is the same for both tiers, so the large map is shifted to put the avatar in it.
     for (std::size_t row = 0; row < 2; ++row) out.draws[0].transform.rows[row][3] -= 48 * 64;

@@ -78,19 +78,19 @@ void age_slots(std::vector<stored_slot>& slots, std::vector<contender>& chosen,
                                 ? 0
                                 : std::min<integer>(integer{one.slot->age} + 1, 0xFFFFFFFF);
         *one.slot = {one.who.avatar, map, one.slot->map, static_cast<std::uint32_t>(age)};
-        const integer overdue = age - (one.who.resting != 0 ? options.resting_interval : 1);
+        const integer overdue = age - (one.who.resting != 0 ? options.resting_frames : 1);
         if (overdue >= 0) waiting.emplace(-overdue, one.slot);
     }
     std::uint32_t drawn = 0;
     for (const auto& turn : waiting) {
-        if (drawn++ < options.draws_per_frame) turn.second->age = 0;
+        if (drawn++ < options.maps_per_frame) turn.second->age = 0;
     }
 }
 
 errc run_frame(std::vector<stored_slot>& slots, std::span<const stored_candidate> candidates,
                const stored_options& options) {
-    if (slots.size() > 64 || options.bytes_per_texel == 0 || options.draws_per_frame == 0 ||
-        options.resting_interval == 0)
+    if (slots.size() > 64 || options.bytes_per_texel == 0 || options.maps_per_frame == 0 ||
+        options.resting_frames == 0)
         return errc::invalid_option;
     std::vector<contender> chosen;
     for (const stored_candidate& who : candidates.first(options.weather != 0 ? candidates.size() : 0)) {
@@ -180,8 +180,8 @@ std::vector<scripted_frame> milling_crowd() {
         const std::array<std::uint32_t, 5> blocks{24, 13, 9, 4, 16};
         frames.push_back({crowd,
                           {.budget_bytes = blocks.at(frame / 8) * 12 * 16384 + 5,
-                           .draws_per_frame = 2,
-                           .resting_interval = 3}});
+                           .maps_per_frame = 2,
+                           .resting_frames = 3}});
     }
     return frames;
 }
@@ -191,8 +191,8 @@ std::vector<test_case> schedule_cases() {
     const auto totals = [](const words& values) { return buffers{{"totals", values}}; };
     const std::vector<stored_candidate> three{{1, 500}, {2, 600}, {3, 700}};
     const scripted_frame turns{{{1, 50, 0, 1}, {2, 100}, {3, 100}, {4, 100, 0, 0, 1}},
-                               {.draws_per_frame = 1, .resting_interval = 3}};
-    const scripted_frame resting{{{1, 100, 0, 0, 1}}, {.resting_interval = 3}};
+                               {.maps_per_frame = 1, .resting_frames = 3}};
+    const scripted_frame resting{{{1, 100, 0, 0, 1}}, {.resting_frames = 3}};
     return {
         {"own-avatar-first",
          {"SHELTER-30", "SHELTER-29"},
@@ -232,7 +232,7 @@ std::vector<test_case> schedule_cases() {
         {"milling-crowd", {"SHELTER-32", "SHELTER-33"}, script(6, milling_crowd())},
         {"listed-twice", {"SHELTER-29"}, script(2, {{{{1, 100}, {1, 200}}}})},
         {"bad-level", {"SHELTER-29"}, script(2, {{{{1, 100, 4}}}})},
-        {"no-draws-allowed", {"SHELTER-33"}, script(2, {{three, {.draws_per_frame = 0}}})},
+        {"no-draws-allowed", {"SHELTER-33"}, script(2, {{three, {.maps_per_frame = 0}}})},
         {"too-many-slots", {"SHELTER-29"}, script(65, {{three}})},
     };
 }

@@ -45,9 +45,9 @@ snow_scene make_snow_scene(const character& who, shelter_grid grid, const pose& 
     const posed_casters casters = pose_casters(who, now);
     const std::vector<std::uint16_t> tags = snow_tags(who);
     std::vector<shelter_vertex> workspace(tags.size());
-    const status drawn = raster_shelter(scene.raster, grid, {casters.positions, casters.indices, tags},
-                                        value_or_throw(make_shelter_transform(grid, {.up = who.up})),
-                                        {.workspace = workspace});
+    const status drawn =
+        raster_shelter(scene.raster, grid, {casters.positions, casters.indices, tags},
+                       value_or_throw(make_shelter_transform(grid, who.up)), {.workspace = workspace});
     if (!drawn) throw std::runtime_error(drawn.message);
     return scene;
 }
@@ -74,7 +74,7 @@ snow_avatar::snow_avatar(shelter_grid grid, const snow_options& options)
     : store{grid}, rules(value_or_throw(make_snow_rules(options))), landings_(shelter_grid{}.texel_count()) {}
 
 void snow_avatar::rebase(const snow_scene& scene) {
-    ledger += value_or_throw(rebase_snow(store.field(), scene.raster, scene.motions, rules, landings_));
+    ledger += value_or_throw(rebase_snow(store.field(), landings_, scene.raster, scene.motions, rules));
 }
 
 snow_step snow_avatar::wait(std::uint64_t microseconds, const snow_weather& weather) {

@@ -186,6 +186,11 @@ std::vector<test_case> mesh_cases() {
            std::vector<float>{half, half, top, 2 * half, half, 0, half, 2 * half, 0, 0, half, 0, half, 0, 0}},
           {"indices", indices{2, 0, 1, 3, 0, 2, 4, 0, 3, 1, 0, 4}}}},
         {"y-up", {"SNOW-24", "SNOW-26"}, row_of({{8192, 1024}}).mesh_request(0)},
+        {"under-layer",
+         {"SNOW-24"},
+         row_of({{20000, 5000, 8192, 1024}, {20000, 5000}}).mesh_request(1, 1),
+         {{"positions", std::vector<float>{half, half, top, 2 * half, half, 0, half, 2 * half, 0, 0, half, 0,
+                                           half, 0, 0}}}},
         {"too-thin",
          {"SNOW-24"},
          row_of({{9000, 256}, {0, 5000}, {9000, 0, 5000, 5000}}).mesh_request(),
@@ -210,6 +215,7 @@ std::vector<test_case> mesh_cases() {
     sample wild = noise(random, {128, 2}, {0, 0, 7, 6});
     wild.options.visible_depth_m = 0;
     all.push_back({"noise", whole, wild.mesh_request()});
+    all.push_back({"noise-under", whole, wild.mesh_request(0, 1)});
     return all;
 }
 

@@ -85,7 +85,7 @@ struct snow_request {
                 store.support.at(window.in_map(k, grid)).cap = caps.at(k);
         }
         std::vector<std::uint32_t> words(window.count());
-        if (in.has("raster")) words = in.get<std::uint32_t>("raster");
+        if (in.has("scratch")) words = in.get<std::uint32_t>("scratch");
         if (in.has("heights")) {
             const auto heights = in.get<std::uint16_t>("heights");
             for (std::size_t k = 0; k < words.size(); ++k) words[k] = std::uint32_t{heights.at(k)} << 16;

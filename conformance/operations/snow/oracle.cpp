@@ -203,7 +203,7 @@ expectation rebase(const buffers& in) {
     const patch<snow_support> old_support(in, "support");
     const snow_window window = old.window;
     patch<std::uint16_t> heights(window), tags(window);
-    const auto raster = in.get<std::uint32_t>("raster");
+    const auto raster = in.get<std::uint32_t>("scratch");
     for (std::size_t k = 0; k < window.count(); ++k) {
         heights.values[k] = u16(raster.at(k) / 65536);
         tags.values[k] = u16(raster[k] % 65536);

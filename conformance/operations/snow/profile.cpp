@@ -48,7 +48,7 @@ profile snow_profile() {
                         window,
                         state,
                         support,
-                        {"raster", "u32"},
+                        {"scratch", "u32"},
                         {"motions", "i32x12 u32"},
                         {"step", "u32x8"}},
              .outputs = {state, support, ledger},
@@ -74,7 +74,7 @@ profile snow_profile() {
              .model_cases = on_model(
                  "SNOW-23", [](const sample& s) { return s.resample_request({128, 1}, {32, 32, 64, 64}); })},
             {.name = "snow.mesh",
-             .inputs = {options, grid, window, state, up},
+             .inputs = {options, grid, window, state, up, {"layer", "u32"}},
              .outputs = {{"positions", "f32x3"}, {"normals", "f32x3"}, {"indices", "u32"}},
              .oracle = oracle::mesh,
              .cases = cases::mesh_cases,

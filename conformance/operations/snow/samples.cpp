@@ -21,7 +21,7 @@ buffers sample::cap_request() const {
 
 buffers sample::rebase_request(const snow_step& step) const {
     return with(
-        {{"state", state}, {"support", support}, {"raster", raster}, {"motions", motions}, {"step", step}});
+        {{"state", state}, {"support", support}, {"scratch", raster}, {"motions", motions}, {"step", step}});
 }
 
 buffers sample::tick_request(const std::vector<snow_step>& steps) const {
@@ -34,8 +34,8 @@ buffers sample::resample_request(shelter_grid to, snow_window area) const {
     return with({{"state", state}, {"support", support}, {"new_grid", to}, {"new_window", area}});
 }
 
-buffers sample::mesh_request(std::uint32_t up) const {
-    return with({{"state", state}, {"up", up}});
+buffers sample::mesh_request(std::uint32_t up, std::uint32_t layer) const {
+    return with({{"state", state}, {"up", up}, {"layer", layer}});
 }
 
 buffers sample::depth_request(const std::vector<float>& points) const {

@@ -31,7 +31,7 @@ struct sample {
     [[nodiscard]] buffers rebase_request(const snow_step& step = {}) const;
     [[nodiscard]] buffers tick_request(const std::vector<snow_step>& steps) const;
     [[nodiscard]] buffers resample_request(shelter_grid to, snow_window area) const;
-    [[nodiscard]] buffers mesh_request(std::uint32_t up = 0) const;
+    [[nodiscard]] buffers mesh_request(std::uint32_t up = 0, std::uint32_t layer = 0) const;
     [[nodiscard]] buffers depth_request(const std::vector<float>& points) const;
 };
 

@@ -17,9 +17,15 @@ struct vertex_name {
 };
 
 struct surface {
-    patch<shelter_texel> state;
+    patch<shelter_texel> stored;
     shelter_grid grid;
     rule_set r;
+    bool under;
+
+    [[nodiscard]] shelter_texel state(wide i, wide j) const {
+        const shelter_texel texel = stored(i, j);
+        return under ? shelter_texel{texel.under_height, texel.under_depth} : texel;
+    }
 
     [[nodiscard]] bool snowy(wide i, wide j) const {
         return state(i, j).height != 0 && state(i, j).depth > r.visible_depth;
@@ -58,13 +64,16 @@ struct surface {
 }  // namespace
 
 expectation mesh(const buffers& in) {
-    const surface snow{{in, "state"}, in.one<shelter_grid>("grid"), rules_of(in).value()};
+    const surface snow{{in, "state"},
+                       in.one<shelter_grid>("grid"),
+                       rules_of(in).value(),
+                       in.one<std::uint32_t>("layer") == 1};
     const bool y_up = in.one<std::uint32_t>("up") == 0;
     std::map<vertex_name, std::uint32_t> numbers;
     std::vector<float> positions;
     std::vector<bounded_value> normals;
     std::vector<vertex_name> triangles;
-    const snow_window window = snow.state.window;
+    const snow_window window = snow.stored.window;
     for (std::size_t k = 0; k < window.count(); ++k) {
         const wide i = window.column(k), j = window.row(k);
         if (!snow.snowy(i, j)) continue;

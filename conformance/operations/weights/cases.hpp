@@ -25,7 +25,7 @@ std::vector<test_case> encode_unorm16();
 std::vector<test_case> encode_model(const character& who, weight_format format);
 std::vector<test_case> second_life_stream();
 std::vector<test_case> second_life_floats();
-std::vector<test_case> to_second_life_floats();
+std::vector<test_case> write_second_life_floats();
 std::vector<test_case> second_life_slots();
 std::vector<test_case> decode();
 std::vector<test_case> decode_model(const character& who);

@@ -91,7 +91,7 @@ std::vector<test_case> second_life_floats() {
     };
 }
 
-std::vector<test_case> to_second_life_floats() {
+std::vector<test_case> write_second_life_floats() {
     generator random(13);
     return {
         {"whole-weight-stays-below-one",

@@ -182,6 +182,8 @@ SNOW = [
            "snow.py", "elif covered:", "elif False:"),
     Mutant("webs-across-ledges", "snow.mesh", "SNOW-24", "Snowy neighbours are joined whatever their heights.",
            "snow_mesh.py", " in among and self.one_surface(t, d)", " in among"),
+    Mutant("top-layer-only", "snow.mesh", "SNOW-24", "The under layer's mesh shows the top slots.",
+           "snow_mesh.py", 'request.integer("layer") == 1', "False"),
     Mutant("clockwise-snow", "snow.mesh", "SNOW-25", "Triangles face downwards.",
            "snow_mesh.py", "self.next(s, b), (place, CENTRE)", "(place, CENTRE), self.next(s, b)"),
 ]

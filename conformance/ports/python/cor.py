@@ -83,21 +83,21 @@ def read_parts(request: Request) -> list[Part]:
     sizes = request.rows("parts", "3I")
     vertex_counts, index_counts, map_sizes = ([size[n] for size in sizes] for n in range(3))
     parts = []
-    for to_avatar, records, rows, indices, skeleton in zip(
-        request.floats("to_avatar", 3, 4),
+    for placement, records, rows, indices, skeleton in zip(
+        request.floats("placement", 3, 4),
         split(request.rows("weights", RECORD), vertex_counts),
         split(request.rows("positions", "3f"), vertex_counts),
         split(request.integers("indices"), index_counts),
-        split(request.integers("skeletons", "H"), map_sizes),
+        split(request.integers("skeleton", "H"), map_sizes),
     ):
-        linear, positions = to_avatar[:, :3], np.array(rows).reshape(-1, 3)
+        linear, positions = placement[:, :3], np.array(rows).reshape(-1, 3)
         require(len(indices) % 3 == 0, "truncated")
-        require(np.isfinite(to_avatar).all(), "not_finite")
+        require(np.isfinite(placement).all(), "not_finite")
         require(determinant(linear) != 0, "invalid_option")
         require(np.isfinite(positions).all(), "not_finite")
         weights = [by_skeleton_joint(record, skeleton) for record in records]
         require(all(index < len(records) for index in indices), "index_out_of_range")
-        parts.append(Part(linear, place(to_avatar, positions), weights, chunks(indices, 3)))
+        parts.append(Part(linear, place(placement, positions), weights, chunks(indices, 3)))
     return parts
 
 

@@ -28,8 +28,8 @@ class Options(NamedTuple):
     bytes_per_texel: int
     least_pixels: int
     large_pixels: int
-    draws_per_frame: int
-    resting_interval: int
+    maps_per_frame: int
+    resting_frames: int
 
 
 class Candidate(NamedTuple):
@@ -70,7 +70,7 @@ def run_frame(before: Sequence[Slot], options: Options, candidates: Sequence[Can
     """SHELTER-29 to SHELTER-33."""
     candidates = candidates if options.weather else []
     require(len(before) <= 64 and all(candidate.level <= 3 for candidate in candidates), "invalid_option")
-    require(options.bytes_per_texel and options.draws_per_frame and options.resting_interval, "invalid_option")
+    require(options.bytes_per_texel and options.maps_per_frame and options.resting_frames, "invalid_option")
     block_count = min(options.budget_bytes // options.bytes_per_texel // BLOCK, 4 * len(before))
     held = {slot.avatar: number for number, slot in reversed(list(enumerate(before))) if slot.map.size}
     old = {avatar: before[number].map for avatar, number in held.items()}
@@ -94,10 +94,10 @@ def run_frame(before: Sequence[Slot], options: Options, candidates: Sequence[Can
         new, previous = Map(blocks[c.avatar] * BLOCK, sizes[c.avatar], c.level), old.get(c.avatar, Map())
         age = 0 if c.own or new != previous else min(before[number].age + 1, U32_MAX)
         slots[number] = Slot(c.avatar, new, previous, age)
-        wait = options.resting_interval if c.resting else 1
+        wait = options.resting_frames if c.resting else 1
         if age >= wait:
             overdue.append((wait - age, number))
-    for _, number in sorted(overdue)[:options.draws_per_frame]:
+    for _, number in sorted(overdue)[:options.maps_per_frame]:
         slots[number] = slots[number]._replace(age=0)
     return slots
 

@@ -147,7 +147,7 @@ def rebase_field(old: Field, raster: dict[Place, int], motions: Sequence[Motion]
 
 def rebase(request: Request) -> Reply:
     old, grid, rules = read_field(request), Grid(*request.row("grid", "2I")), read_rules(request)
-    field = rebase_field(old, dict(zip(old, request.integers("raster"))), request.rows("motions", "12iI"), grid, rules)
+    field = rebase_field(old, dict(zip(old, request.integers("scratch"))), request.rows("motions", "12iI"), grid, rules)
     ledger = Counter(rebased=total_depth(old) - total_depth(field))
     apply_step(field, Step(*request.row("step", "8I")), grid, rules, ledger)
     return {**pack_field(field), "ledger": pack_ledger(ledger, grid)}

@@ -6,7 +6,7 @@ import numpy as np
 
 from protocol import Reply, Request, pack_floats, pack_integers
 from shelter import Grid, map_axes
-from snow_field import Field, Place, Rules, match, read_field, read_rules
+from snow_field import Field, Place, Rules, Texel, match, read_field, read_rules
 
 DIRECTIONS = (1, 0), (0, 1), (-1, 0), (0, -1)
 CENTRE = -1
@@ -70,7 +70,10 @@ class Blanket:
 
 
 def mesh(request: Request) -> Reply:
-    blanket = Blanket(read_field(request), Grid(*request.row("grid", "2I")), read_rules(request))
+    field = read_field(request)
+    if request.integer("layer") == 1:
+        field = Field((place, Texel(texel.under_height, texel.under_depth)) for place, texel in field.items())
+    blanket = Blanket(field, Grid(*request.row("grid", "2I")), read_rules(request))
     vertices = [vertex for place in blanket.joined for vertex in blanket.vertices(place)]
     numbers = {vertex: number for number, vertex in enumerate(vertices)}
     corners = (corner for place in blanket.joined for d in range(4) for corner in blanket.triangle(place, d))

@@ -187,7 +187,7 @@ def encode_second_life_slots(request: Request) -> Reply:
     return encode_vertices((slot_vertex(value) for value, in request.rows("values", "f")), read_palette(request))
 
 
-def to_second_life_floats(request: Request) -> Reply:
+def write_second_life_floats(request: Request) -> Reply:
     """WEIGHTS-12, the other way."""
     values = []
     for record in request.rows("weights", RECORD):
@@ -263,7 +263,7 @@ OPERATIONS: Operations = {
     "encode_second_life_stream": encode_second_life_stream,
     "encode_second_life_floats": encode_second_life_floats,
     "encode_second_life_slots": encode_second_life_slots,
-    "to_second_life_floats": to_second_life_floats,
+    "write_second_life_floats": write_second_life_floats,
     "layouts": layouts,
     "distance": distances,
     "blend": blend,

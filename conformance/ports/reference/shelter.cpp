@@ -41,13 +41,13 @@ reply coverage(const buffers& in) {
 }
 
 reply transform(const buffers& in) {
-    shelter_transform_options options{.up = up_of(in), .slant = in.one<glm::vec2>("slant")};
+    shelter_transform_options options{.slant = in.one<glm::vec2>("slant")};
     glm::length_t k = 0;
     for (const float value : in.one<std::array<float, 12>>("placement")) {
         options.placement[k % 4][k / 4] = value;
         ++k;
     }
-    const auto made = make_shelter_transform(in.one<shelter_grid>("grid"), options);
+    const auto made = make_shelter_transform(in.one<shelter_grid>("grid"), up_of(in), options);
     if (!made) return made.error();
     return buffers{{"transform", *made}};
 }
@@ -160,7 +160,7 @@ reply schedule(const buffers& in) {
         const auto frame =
             schedule_shelter(slots, std::span(candidates).subspan(first, count),
                              {o.weather != 0, o.budget_bytes, o.bytes_per_texel, o.least_pixels,
-                              o.large_pixels, o.draws_per_frame, o.resting_interval});
+                              o.large_pixels, o.maps_per_frame, o.resting_frames});
         if (!frame) return frame.error();
         first += count;
         history.insert(history.end(), slots.begin(), slots.end());

@@ -38,7 +38,7 @@ reply answer_triangle(const buffers& in) {
     const auto palette = read_palette(in, "palette");
     std::vector<glm::vec3> posed;
     for (const auto& corners : in.get<std::array<std::uint32_t, 3>>("corners")) {
-        const auto triangle = skin_triangle(corners, {weights, rest}, palette);
+        const auto triangle = skin_linear_triangle(corners, {weights, rest}, palette);
         if (!triangle) return triangle.error();
         posed.insert(posed.end(), triangle->begin(), triangle->end());
     }

@@ -50,7 +50,7 @@ reply answer_clock(const buffers& in) {
 result<snow_ledger> rebase_request(snow_request& map, std::span<const snow_motion> motions,
                                    const snow_rules& rules) {
     std::vector<snow_landing> landings(map.raster.size(), {~0U, ~0U, ~0U});
-    return rebase_snow(map.store.field(), map.raster, motions, rules, landings);
+    return rebase_snow(map.store.field(), landings, map.raster, motions, rules);
 }
 
 reply answer_cap(const buffers& in) {
@@ -92,7 +92,7 @@ reply answer_mesh(const buffers& in) {
     std::vector<glm::vec3> positions(5 * room), normals(5 * room);
     std::vector<std::uint32_t> indices(12 * room);
     const auto size = build_snow_mesh({positions, normals, indices}, map.store.grid, map.store.texels,
-                                      requested_rules(in), requested_up(in));
+                                      requested_rules(in), requested_up(in), in.one<snow_layer>("layer"));
     if (!size) return size.error();
     positions.resize(size->vertices);
     normals.resize(size->vertices);

@@ -61,7 +61,7 @@ reply answer_slots(const buffers& in) {
 reply answer_to_floats(const buffers& in) {
     const auto records = in.get<packed_weights>("weights");
     std::vector<glm::vec4> values(records.size());
-    if (const status done = to_second_life_floats(values, records); !done) return done;
+    if (const status done = write_second_life_floats(values, records); !done) return done;
     return buffers{{"values", values}};
 }
 
@@ -148,7 +148,7 @@ handlers weights_reference() {
             {"weights.encode_second_life_stream", answer_stream},
             {"weights.encode_second_life_floats", answer_floats},
             {"weights.encode_second_life_slots", answer_slots},
-            {"weights.to_second_life_floats", answer_to_floats},
+            {"weights.write_second_life_floats", answer_to_floats},
             {"weights.layouts", answer_layouts},
             {"weights.distance", answer_distance},
             {"weights.blend", answer_blend},

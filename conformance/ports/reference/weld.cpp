@@ -11,7 +11,7 @@ reply answer_weld_snap(const buffers& in) {
     const auto positions = in.get<glm::vec3>("positions"), normals = in.get<glm::vec3>("normals");
     std::vector<weld_vertex> vertices;
     for (std::size_t v = 0; v < positions.size(); ++v)
-        vertices.push_back(to_weld_vertex(positions[v], normals.at(v)));
+        vertices.push_back(snap_weld_vertex(positions[v], normals.at(v)));
     return buffers{{"vertices", vertices}};
 }
 

@@ -78,7 +78,7 @@ TEST_CASE("a LOD takes its centres from the reference surface, which may be gone
 
 TEST_CASE("the statistics describe the offsets in avatar space") {
     std::vector surface{cor::tube(3, 8)};
-    surface[0].to_avatar = glm::mat3(2.0F);
+    surface[0].placement = glm::mat3(2.0F);
     auto parts = cor::bake_parts(surface);
     parts[0].repairs.excess = 5;
     const cor_statistics totals = bake_cor_offsets(parts)->statistics;

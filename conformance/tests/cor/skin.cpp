@@ -20,10 +20,10 @@ std::vector<Bone> bones_of(const std::vector<glm::mat4>& palette) {
 
 /// Interleaved vertices, as an engine has them.
 struct interleaved {
-    std::vector<vertex> all;
+    std::vector<skin_vertex> all;
 
     [[nodiscard]] skin_output output() {
-        const std::size_t n = all.size(), stride = sizeof(vertex);
+        const std::size_t n = all.size(), stride = sizeof(skin_vertex);
         return {{&all[0].position, n, stride}, {&all[0].normal, n, stride}, {&all[0].tangent, n, stride}};
     }
     [[nodiscard]] skin_input input(const std::vector<packed_weights>& weights) {
@@ -69,7 +69,7 @@ void check_batch_against_plain() {
     in_place.previous_positions = before;
     RC_ASSERT(skin_cor(in_place, posed.input(part.weights), part.offsets, bones, previous, options).ok());
     for (std::size_t i = 0; i < before.size(); ++i) {
-        const vertex plain =
+        const skin_vertex plain =
             *skin_cor_vertex(part.rest.all[i], part.weights[i], part.offsets[i], bones, options);
         RC_ASSERT(glm::distance(posed.all[i].position, plain.position) < 3e-6F);
         RC_ASSERT(

@@ -44,7 +44,8 @@ TEST_CASE("the fast rasteriser matches the plain one on a character", "[shelter]
     const posed_casters avatar = pose_casters(who, node_pose(who));
     scratch_words scratch(65536);
     std::vector<shelter_texel> state(65536);
-    REQUIRE(raster_shelter(scratch, {}, {avatar.positions, avatar.indices}, *make_shelter_transform({})));
+    REQUIRE(raster_shelter(scratch, {}, {avatar.positions, avatar.indices},
+                           *make_shelter_transform({}, up_axis::y)));
     REQUIRE(resolve_shelter(state, scratch));
     CHECK((state == drawn_map(avatar, {}).state));
 }
@@ -153,7 +154,7 @@ TEST_CASE("a frame of shelter allocates nothing", "[shelter]") {
     const std::array<shelter_candidate, 1> crowd{{{1, 100}}};
     bool worked = false;
     CHECK(count_allocations([&] {
-              worked = schedule_shelter(slots, crowd) && make_shelter_transform(little_grid) &&
+              worked = schedule_shelter(slots, crowd) && make_shelter_transform(little_grid, up_axis::y) &&
                        raster_shelter(scratch, {soup.maps, soup.draws, {soup.positions, soup.indices}},
                                       {.workspace = workspace}) &&
                        resolve_shelter(state, scratch) &&

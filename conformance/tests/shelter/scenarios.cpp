@@ -181,8 +181,7 @@ TEST_CASE("Y-up and Z-up avatars have the same map", "[shelter][SHELTER-5][SHELT
     for (const glm::vec3& p : avatar.positions) turned.emplace_back(p.x, -p.z, p.y);
     std::vector<std::uint32_t> scratch(65536);
     std::vector<shelter_texel> state(65536);
-    REQUIRE(raster_shelter(scratch, {}, {turned, avatar.indices},
-                           *make_shelter_transform({}, {.up = up_axis::z})));
+    REQUIRE(raster_shelter(scratch, {}, {turned, avatar.indices}, *make_shelter_transform({}, up_axis::z)));
     REQUIRE(resolve_shelter(state, scratch));
     CHECK((state == drawn_map(avatar, {}).state));
 }
@@ -191,7 +190,7 @@ TEST_CASE("a rigid attachment is drawn from its own positions", "[shelter][SHELT
     const wearer& avatar = with_umbrella();
     const mesh& umbrella = *std::ranges::find(avatar.who.meshes, "umbrella", &mesh::name);
     const glm::mat4 placement = palette(umbrella, node_pose(avatar.who))[0];
-    const auto transform = make_shelter_transform({}, {.placement = placement});
+    const auto transform = make_shelter_transform({}, up_axis::y, {.placement = placement});
     const auto exact = exact_positions(umbrella, node_pose(avatar.who));
     for (std::size_t i = 0; i < exact.size(); ++i) {
         const shelter_vertex v = snap_shelter_vertex(*transform, umbrella.positions[i]);

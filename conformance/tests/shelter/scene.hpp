@@ -26,7 +26,8 @@ struct drawn_map {
         std::vector<std::uint32_t> scratch(state.size());
         std::vector<shelter_vertex> workspace(avatar.positions.size());
         if (!raster_shelter(scratch, grid, {avatar.positions, avatar.indices},
-                            *make_shelter_transform(grid, {.slant = slant}), {.workspace = workspace}) ||
+                            *make_shelter_transform(grid, up_axis::y, {.slant = slant}),
+                            {.workspace = workspace}) ||
             !resolve_shelter(state, scratch))
             throw std::runtime_error("the avatar could not be drawn");
     }

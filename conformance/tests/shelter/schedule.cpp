@@ -48,10 +48,10 @@ TEST_CASE("random crowds keep the budget, their layers and their turns",
             const std::uint32_t seed = draw_bits();
             generator random(seed);
             std::vector<shelter_slot> slots(1 + random.below(24));
-            shelter_schedule_options options{.draws_per_frame = 1 + random.below(4),
-                                             .resting_interval = 1 + random.below(20)};
+            shelter_schedule_options options{.maps_per_frame = 1 + random.below(4),
+                                             .resting_frames = 1 + random.below(20)};
             const std::size_t longest_wait =
-                options.resting_interval + (slots.size() - 1) / options.draws_per_frame + 1;
+                options.resting_frames + (slots.size() - 1) / options.maps_per_frame + 1;
             std::vector<shelter_candidate> crowd;
             for (std::uint32_t id = 0; id < 40; ++id) crowd.push_back({id, random.below(600), 0, id == 7});
 
@@ -79,7 +79,7 @@ TEST_CASE("random crowds keep the budget, their layers and their turns",
                     RC_ASSERT(slot.age < longest_wait);
                     in_turn += slot.due() && slot.avatar != 7 && slot.map == slot.previous ? 1U : 0U;
                 }
-                RC_ASSERT(in_turn <= options.draws_per_frame);
+                RC_ASSERT(in_turn <= options.maps_per_frame);
                 if (options.budget_bytes >= 12 * 16384) RC_ASSERT(slots[now.at(7)].due());
                 layers = now;
             }

@@ -67,9 +67,9 @@ TEST_CASE("the batch path agrees with the plain one for every choice of streams"
         if (draw(0, 2) == 0) out.previous_positions = {};
         RC_ASSERT(skin_linear(out, source.input(), source.palette, source.previous, options).ok());
         for (std::size_t i = 0; i < source.weights.size(); ++i) {
-            const vertex rest{source.positions[i], source.normals[i], source.tangents[i]};
-            const vertex plain = *skin_vertex(rest, source.weights[i], source.palette, options);
-            const glm::vec3 before = skin_vertex(rest, source.weights[i], source.previous)->position;
+            const skin_vertex rest{source.positions[i], source.normals[i], source.tangents[i]};
+            const skin_vertex plain = *skin_linear_vertex(rest, source.weights[i], source.palette, options);
+            const glm::vec3 before = skin_linear_vertex(rest, source.weights[i], source.previous)->position;
             RC_ASSERT(glm::distance(posed.positions[i], plain.position) < 2e-6F);
             RC_ASSERT(glm::distance(posed.normals[i], out.normals.empty() ? glm::vec3(7) : plain.normal) <
                       2e-6F);
@@ -155,10 +155,11 @@ TEST_CASE("a joint outside the palette is found in any slot of any vertex, and n
         CHECK(done.code == errc::joint_out_of_range);
         CHECK(done.index == bad / 4);
         CHECK((posed == posed_streams(11)));
-        CHECK(skin_triangle({0, static_cast<std::uint32_t>(bad / 4), 10}, source.input(), source.palette)
-                  .error()
-                  .index == bad / 4);
-        CHECK_FALSE(skin_vertex({}, source.weights[bad / 4], source.palette));
+        CHECK(
+            skin_linear_triangle({0, static_cast<std::uint32_t>(bad / 4), 10}, source.input(), source.palette)
+                .error()
+                .index == bad / 4);
+        CHECK_FALSE(skin_linear_vertex({}, source.weights[bad / 4], source.palette));
     }
 }
 
@@ -183,7 +184,7 @@ TEST_CASE("skinning allocates nothing", "[SKIN-8]") {
     bool done = false;
     const auto allocated = count_allocations([&] {
         done = skin_linear(posed.output(), source.input(), source.palette, source.previous).ok() &&
-               skin_triangle({1, 2, 3}, source.input(), source.palette).ok() &&
+               skin_linear_triangle({1, 2, 3}, source.input(), source.palette).ok() &&
                write_matrix_rows(rows, source.palette).ok();
     });
     CHECK(done);

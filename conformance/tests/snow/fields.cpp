@@ -56,7 +56,7 @@ TEST_CASE("any bits under any allowed options give what the wide-integer oracles
                 {"snow.rebase", s.rebase_request(draw_step())},
                 {"snow.tick", s.tick_request({draw_step(), draw_step()})},
                 {"snow.resample", s.resample_request(other, {draw(0, 120), draw(0, 120), 8, 8})},
-                {"snow.mesh", s.mesh_request(draw(0U, 2U))},
+                {"snow.mesh", s.mesh_request(draw(0U, 2U), draw(0U, 2U))},
                 {"snow.depth", s.depth_request(points)}};
             for (const auto& [name, inputs] : requests) {
                 const operation& op = *find_operation(name);

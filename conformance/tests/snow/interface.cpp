@@ -77,14 +77,14 @@ TEST_CASE("a bad grid or size is refused with nothing written") {
          {std::pair(snow_field{{100}, good.texels, good.support}, errc::invalid_option),
           std::pair(snow_field{grid, good.texels.first(9), good.support}, errc::size_mismatch),
           std::pair(snow_field{grid, good.texels, {}}, errc::size_mismatch)}) {
-        CHECK(rebase_snow(bad, empty, {}, rules, scratch).error().code == code);
+        CHECK(rebase_snow(bad, scratch, empty, {}, rules).error().code == code);
         CHECK(tick_snow(bad, {.clear = 1}, rules).error().code == code);
         CHECK(resample_snow(bad, good, rules).error().code == code);
         CHECK(resample_snow(good, bad, rules).error().code == code);
     }
-    CHECK(rebase_snow(good, std::span(empty).first(9), {}, rules, scratch).error().code ==
+    CHECK(rebase_snow(good, scratch, std::span(empty).first(9), {}, rules).error().code ==
           errc::size_mismatch);
-    CHECK_THAT(rebase_snow(good, empty, {}, rules, std::span(scratch).first(9)).error().message,
+    CHECK_THAT(rebase_snow(good, std::span(scratch).first(9), empty, {}, rules).error().message,
                says("landings"));
     CHECK((avatar.store == before));
     CHECK(snow_depth_at({good.texels, grid}, {0, 0, 1.5F}, rules) > 0.03F);
@@ -103,6 +103,38 @@ TEST_CASE("a bad grid or size is refused with nothing written") {
             .message,
         says("indices"));
     CHECK(enough[0].x == 7);
+}
+
+TEST_CASE("the clock says that the snow has melted only once the field is bare") {
+    snow_avatar avatar({128});
+    avatar.rebase(disc_scene({128}, 0.3));
+    snow_clock clock;
+    std::uint64_t seconds = 0;
+    const auto pass = [&](const snow_weather& weather) {
+        const snow_step step = advance_snow_clock(clock, ++seconds * 1'000'000, weather, avatar.rules);
+        REQUIRE(tick_snow(avatar.store.field(), step, avatar.rules));
+        return snow_volume({128}, avatar.store.texels);
+    };
+    CHECK(clock.melted());
+    while (seconds < 200) pass({});
+    CHECK(pass({.snowfall = 0}) > 0);
+    CHECK_FALSE(clock.melted());
+
+    SECTION("indoors") {
+        const std::uint64_t entered = seconds;
+        while (!clock.melted() && seconds < 1000) pass({.indoors = true});
+        CHECK(seconds - entered == 64);
+        CHECK(snow_volume({128}, avatar.store.texels) == 0);
+    }
+    SECTION("a teleport clears it") {
+        CHECK(pass({.teleported = true}) == 0);
+        CHECK(clock.melted());
+    }
+    SECTION("going back in time does not") {
+        seconds = 0;
+        CHECK(pass({}) > 0);
+        CHECK_FALSE(clock.melted());
+    }
 }
 
 TEST_CASE("a frame of snow allocates nothing") {

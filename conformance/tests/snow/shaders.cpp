@@ -66,7 +66,7 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
 
     std::vector<snow_mesh_job> mesh_jobs;
     for (std::uint32_t n = 0; n < maps.size(); ++n)
-        mesh_jobs.push_back({maps[n], 0, 10000 * n, 10000, 40000 * n, 40000});
+        mesh_jobs.push_back({maps[n], up_axis::y, 10000 * n, 10000, 40000 * n, 40000});
     const vulkan::snow_meshes meshes = vulkan::make_snow_meshes(gpu, mesh_jobs);
     gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
 
@@ -84,13 +84,13 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
         CHECK(gpu.read<stored_ledger>(ledgers, maps.size())[n] == store_ledger(books));
 
         const snow_triangles snow = make_snow_triangles(avatar.store, avatar.rules, up_axis::y);
-        const VkDrawIndexedIndirectCommand draw =
-            gpu.read<vulkan::snow_draw>(meshes.draws, maps.size())[n].command;
-        CHECK(draw.indexCount == snow.indices.size());
-        CHECK(draw.indexCount > 0);
-        CHECK(draw.instanceCount == 1);
-        CHECK((part(meshes.indices, draw.firstIndex, snow.indices) == snow.indices));
-        CHECK((part(meshes.positions, static_cast<std::size_t>(draw.vertexOffset), snow.positions) ==
+        const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, maps.size())[n];
+        CHECK(draw.index_count == snow.indices.size());
+        CHECK(draw.index_count > 0);
+        CHECK(draw.fits());
+        CHECK(draw.instance_count == 1);
+        CHECK((part(meshes.indices, draw.first_index, snow.indices) == snow.indices));
+        CHECK((part(meshes.positions, static_cast<std::size_t>(draw.vertex_offset), snow.positions) ==
                snow.positions));
     }
 }
@@ -124,7 +124,8 @@ TEST_CASE("covered snow has the mesh that it had in the open", "[SNOW-24]") {
     vulkan::device gpu;
     vulkan::snow_crowd crowd = vulkan::make_snow_crowd(gpu, avatar.rules, 16384);
     crowd.state = gpu.upload(avatar.store.texels);
-    const auto meshes = vulkan::make_snow_meshes(gpu, {{{0, {128}}, 0, 0, vertices, 0, indices, 1}});
+    const auto meshes =
+        vulkan::make_snow_meshes(gpu, {{{0, {128}}, up_axis::y, 0, vertices, 0, indices, snow_layer::under}});
     gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
     CHECK((gpu.read<glm::vec3>(meshes.positions, vertices) == open.positions));
     CHECK((gpu.read<std::uint32_t>(meshes.indices, indices) == open.indices));
@@ -140,11 +141,12 @@ TEST_CASE("a mesh that does not fit is not written, and says what it needs", "[S
     crowd.state = gpu.upload(avatar.store.texels);
     for (const std::uint32_t lacking : {0U, 1U}) {
         const auto meshes = vulkan::make_snow_meshes(
-            gpu, {{{0, {128}}, 0, 0, size.vertices - lacking, 0, size.indices - 1 + lacking}});
+            gpu, {{{0, {128}}, up_axis::y, 0, size.vertices - lacking, 0, size.indices - 1 + lacking}});
         const bytes before = gpu.download(meshes.positions, meshes.positions.size);
         gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
-        const vulkan::snow_draw draw = gpu.read<vulkan::snow_draw>(meshes.draws, 1)[0];
-        CHECK(draw.command.indexCount == 0);
+        const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, 1)[0];
+        CHECK(draw.index_count == 0);
+        CHECK_FALSE(draw.fits());
         CHECK((draw.needed == size));
         CHECK((gpu.download(meshes.positions, meshes.positions.size) == before));
     }

@@ -123,7 +123,7 @@ TEST_CASE("every two-joint split survives every route", "[WEIGHTS-5][WEIGHTS-3][
     CHECK((again == expected));
 
     std::vector<packed_weights> through_viewer(out.size());
-    REQUIRE(to_second_life_floats(floats, expected));
+    REQUIRE(write_second_life_floats(floats, expected));
     REQUIRE(encode_second_life_floats(through_viewer, floats));
     CHECK((through_viewer == expected));
 }

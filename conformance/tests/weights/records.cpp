@@ -98,9 +98,25 @@ TEST_CASE("layouts refuse planes of different sizes", "[WEIGHTS-15]") {
     std::vector<std::uint16_t> third(2);
     CHECK(write_planar_weights({joints, first_two, third}, records).index == 2);
     CHECK(read_planar_weights(records, joints, first_two, third).code == errc::size_mismatch);
-    CHECK(to_second_life_floats({}, records).code == errc::size_mismatch);
+    CHECK(write_second_life_floats({}, records).code == errc::size_mismatch);
     CHECK(joints[0][0] == 7);
     CHECK((records[0] == packed_weights{}));
+}
+
+TEST_CASE("the heaviest joint is found in any record, by skeleton joint") {
+    const std::vector records{record_of({2, 1, 2, 2}, {40000, 25535, 0}),
+                              record_of({9, 0, 1, 2}, {0, 100, 200}),
+                              record_of({0, 1, 2, 0}, {1, 32767, 32767})};
+    const std::vector<std::uint16_t> skeleton{300, 400, 500};
+    std::vector<std::uint16_t> tags(3, 7);
+    CHECK(write_heaviest_joints(tags, records, std::span(skeleton).first(2)).code ==
+          errc::joint_out_of_range);
+    CHECK(write_heaviest_joints(tags, std::span(records).first(2)).code == errc::size_mismatch);
+    CHECK(tags == std::vector<std::uint16_t>{7, 7, 7});
+    REQUIRE(write_heaviest_joints(tags, records));
+    CHECK(tags == std::vector<std::uint16_t>{2, 2, 1});
+    REQUIRE(write_heaviest_joints(tags, records, skeleton));
+    CHECK(tags == std::vector<std::uint16_t>{500, 500, 400});
 }
 
 TEST_CASE("fixed-point conversion and the integer root are exact", "[NUM-2][NUM-3]") {

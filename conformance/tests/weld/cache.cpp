@@ -155,12 +155,12 @@ TEST_CASE("only a changed mesh has its borders found again", "[weld][WELD-20]") 
 
     REQUIRE(catch_up(cache));
     CHECK(cache.counters().boundaries == 4);
-    CHECK(cache.seams().groups == 4 + 2);
+    CHECK(cache.seams().position_groups == 4 + 2);
     CHECK(cache.seams().boundary_vertices == 8 + 8 + 4);
 
     REQUIRE(cache.set_options({.layer_cosine = -1}).ok());
     REQUIRE(catch_up(cache));
-    CHECK(cache.seams().groups == 0);
+    CHECK(cache.seams().position_groups == 0);
     CHECK(cache.counters().boundaries == 4);
     CHECK_FALSE(catch_up(cache));
 }
@@ -178,7 +178,7 @@ TEST_CASE("a failed job names its mesh, keeps the old list and is not repeated",
     const status error = cache.finish(std::move(job)).error();
     CHECK(error.code == errc::index_out_of_range);
     CHECK(error.part == 2);
-    CHECK(cache.seams().groups == 2);
+    CHECK(cache.seams().position_groups == 2);
     CHECK_FALSE(cache.up_to_date());
     CHECK_FALSE(cache.take_job());
 

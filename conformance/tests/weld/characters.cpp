@@ -111,7 +111,7 @@ TEST_CASE("group counts match an independent reader's", "[weld][corpus][WELD-12]
     for (const auto& [file, counts] : expected.items()) {
         const character who = load_character(corpus_file(file));
         INFO(file);
-        CHECK(seams_between(grid_meshes(who, node_pose(who))).groups ==
+        CHECK(seams_between(grid_meshes(who, node_pose(who))).position_groups ==
               counts["weld_groups"].get<std::size_t>());
     }
 }

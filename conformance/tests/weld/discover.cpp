@@ -61,12 +61,12 @@ TEST_CASE("what must not weld, and why", "[weld][WELD-9][WELD-11]") {
     const grid_mesh body = strip({}, 9000, 6, blend(0, 50000, 1));
     SECTION("a clothing layer 0.1 mm above the body, with its weights") {
         const weld_seams seams = seams_between({body, strip({0, 0, 105}, 9000, 6, blend(0, 50000, 1))});
-        CHECK(seams.groups == 0);
+        CHECK(seams.position_groups == 0);
         CHECK(count_of(seams, weld_verdict::layered) == 14);
     }
     SECTION("lips that touch, on the head and on the jaw") {
         const weld_seams seams = seams_between({body, strip({}, -9000, 6, blend(1, 50000, 0))});
-        CHECK(seams.groups == 0);
+        CHECK(seams.position_groups == 0);
         CHECK(count_of(seams, weld_verdict::weights_differ) == 7);
     }
     SECTION("another avatar in the same place") {
@@ -87,7 +87,7 @@ TEST_CASE("parts that touch only in some pose are not welded", "[weld][WELD-2]")
         return *discover_weld_seams(
             std::array{*find_weld_boundary(left.view), *find_weld_boundary(other.view)});
     };
-    CHECK(discover(touching).groups == 4);
+    CHECK(discover(touching).position_groups == 4);
 
     // The pose brings the borders within 0.05 mm, where a search of posed positions would weld them.
     std::vector<glm::vec3> a = left.positions, b = right.positions;
@@ -100,24 +100,24 @@ TEST_CASE("parts that touch only in some pose are not welded", "[weld][WELD-2]")
 TEST_CASE("what must weld", "[weld][WELD-9][WELD-12][WELD-14]") {
     SECTION("a seam of 0.501 and 0.499") {
         CHECK(seams_between({strip({}, -9000, 6, blend(0, 32833, 1)), strip({}, 9000, 6, blend(1, 32833, 0))})
-                  .groups == 7);
+                  .position_groups == 7);
     }
     SECTION("meshes with different joint orders") {
         grid_mesh left = strip({}, -9000, 6, blend(0, 60000, 1)),
                   right = strip({}, 9000, 6, blend(1, 60000, 0));
-        CHECK(seams_between({left, right}).groups == 0);
+        CHECK(seams_between({left, right}).position_groups == 0);
         left.skeleton = {4, 900};
         right.skeleton = {900, 4};
-        CHECK(seams_between({left, right}).groups == 7);
+        CHECK(seams_between({left, right}).position_groups == 7);
     }
     SECTION("three meshes that meet") {
         const weld_seams seams = seams_between({spoke(0), spoke(1, {0, 90, 0}), spoke(2, {0, 0, 90})});
-        REQUIRE(seams.groups == 1);
+        REQUIRE(seams.position_groups == 1);
         CHECK(seams.list.members().size() == 3);
     }
     SECTION("every copy of a split vertex") {
         const weld_seams seams = seams_between({unindexed(strip({}, -9000, 6)), strip({}, 9000, 6)});
-        CHECK(seams.groups == 7);
+        CHECK(seams.position_groups == 7);
         CHECK(seams.list.members().size() == 18 + 7);
     }
 }
@@ -188,7 +188,7 @@ TEST_CASE("100,000 coincident vertices are skipped and reported", "[weld][WELD-5
         fan.indices.insert(fan.indices.end(), {n, count, count + 1});
     }
     const weld_seams seams = seams_between({joined(fan, strip({50000, 50000, 0}, 9000, 0)), spoke(1)});
-    CHECK(seams.groups == 0);
+    CHECK(seams.position_groups == 0);
     CHECK(seams.skipped_vertices == (distinct ? count + 1 : count));
     CHECK(count_of(seams, weld_verdict::crowded) == (distinct ? count + 1 : 0));
 }
@@ -200,7 +200,7 @@ TEST_CASE("pairs from another search give the same seams", "[weld][WELD-11][WELD
     shuffle_with(random, pairs);
     const weld_seams direct = *discover_weld_seams(boundaries),
                      grouped = *group_weld_pairs(boundaries, pairs);
-    CHECK(direct.groups > 10);
+    CHECK(direct.position_groups > 10);
     CHECK(grouped.list == direct.list);
     CHECK(grouped.pairs == direct.pairs);
 
@@ -286,7 +286,7 @@ TEST_CASE("any float lands on the grid where the specification says", "[weld][WE
     holds([] {
         const glm::vec3 v{draw_float_bits(), draw_float_bits(), draw_float_bits()};
         RC_ASSERT(weld_oracle::snap({{"positions", v}, {"normals", v}}) ==
-                  expectation().exact("vertices", to_weld_vertex(v, v)));
+                  expectation().exact("vertices", snap_weld_vertex(v, v)));
     });
 }
 

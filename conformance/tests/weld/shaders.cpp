@@ -29,7 +29,7 @@ TEST_CASE("the shaders' rest skinning and one search of a crowd lead to the C++'
     const pose rest = node_pose(who);
     std::vector<grid_mesh> meshes = grid_meshes(who, rest);
     const weld_seams expected = seams_between(meshes);
-    REQUIRE(expected.groups > 0);
+    REQUIRE(expected.position_groups > 0);
     for (std::size_t m = 0; m < meshes.size(); ++m)
         meshes[m].vertices = rest_on_device(gpu, who.meshes[m], rest);
 

@@ -66,7 +66,7 @@ int main() {
 
         const bool applied = *cache.finish(worker.get()) == rigcoat::weld_job_outcome::applied;
         faults += applied == overtaken ? 1 : 0;
-        if (!overtaken && cache.seams().groups != std::min(rows[0], rows[1])) ++faults;
+        if (!overtaken && cache.seams().position_groups != std::min(rows[0], rows[1])) ++faults;
     }
     std::printf("%zu results taken, %zu discarded, %d faults\n", cache.counters().recomputes,
                 cache.counters().discarded, faults);

@@ -89,8 +89,9 @@ void bodies::lay_out_meshes() {
             }
             slots.push_back({vertices, item->vertex_count(), who.cache.generation(slot)});
             meshes.push_back({item->first_input, vertices, item->vertex_count(), joints});
-            for (const packed_weights& record : item->mesh.weights)
-                tags_.push_back(item->mesh.skeleton[record.joints[0]]);
+            tags_.resize(vertices + item->vertex_count());
+            must(write_heaviest_joints(std::span(tags_).subspan(vertices), item->mesh.weights,
+                                       item->mesh.skeleton));
             vertices += item->vertex_count();
             joints += count(item->mesh.skeleton);
         }

@@ -60,7 +60,7 @@ void add_snow(std::vector<render::draw>& draws, const world& now, const weather&
                          .normals = meshes.normals,
                          .indices = meshes.indices,
                          .indirect = meshes.draws,
-                         .indirect_offset = job * sizeof(vulkan::snow_draw)});
+                         .indirect_offset = job * sizeof(snow_mesh_draw)});
     }
 }
 

@@ -40,7 +40,7 @@ void record_frame(vulkan::commands& cmd, const bodies& skinned, const weather& s
     record_preskin(cmd, skinned.streams, skinned.palette_buffer, skinned.palette_buffer,
                    {.batch_count = count(skinned.batches),
                     .streams = preskin_normals,
-                    .normal_rule = static_cast<std::uint32_t>(normal_rule::inverse_transpose)});
+                    .normals = normal_rule::inverse_transpose});
     cmd.barrier(compute, compute);  // the weld reads and rewrites skinned vertices
 
     record_weld_apply(cmd, skinned.seam_buffer, skinned.slot_buffer,
@@ -48,7 +48,7 @@ void record_frame(vulkan::commands& cmd, const bodies& skinned, const weather& s
 
     if (sky.memory) {
         cmd.barrier(compute, compute);  // the raster reads welded positions, so no snow falls through a seam
-        record_shelter_raster(cmd, sky.memory->scene, sky.memory->update.raster);
+        record_shelter_raster(cmd, sky.memory->scene, sky.memory->update.scratch);
 
         cmd.barrier(compute, compute);  // the snow is put on the finished raster
         record_snow_update(cmd, sky.memory->snow, sky.memory->update);

@@ -99,15 +99,15 @@ void mirror::raster(const avatar& who, const skinned_outfit& captured, const sno
     for (std::uint32_t slot = 0; slot < meshes_per_avatar; ++slot) {
         if (who.wears[slot] == nullptr) continue;
         const conformance::mesh& mesh = who.wears[slot]->mesh;
-        std::vector<std::uint16_t> tags;
-        for (const packed_weights& record : mesh.weights) tags.push_back(mesh.skeleton[record.joints[0]]);
+        std::vector<std::uint16_t> tags(mesh.weights.size());
+        must(write_heaviest_joints(tags, mesh.weights, mesh.skeleton));
         std::vector<shelter_vertex> workspace(tags.size());
         must(raster_shelter(scratch, grid, {captured[slot].positions, mesh.indices, tags},
-                            must(make_shelter_transform(grid)), {.workspace = workspace}));
+                            must(make_shelter_transform(grid, up_axis::y)), {.workspace = workspace}));
         for (const std::uint16_t joint : mesh.skeleton) motions[joint].object = mesh.skinned ? 0 : 1 + slot;
     }
     std::vector<snow_landing> landings(texels.size());
-    ledger += must(rebase_snow({grid, texels, support}, scratch, motions, rules, landings));
+    ledger += must(rebase_snow({grid, texels, support}, landings, scratch, motions, rules));
 }
 
 }  // namespace rigcoat::example

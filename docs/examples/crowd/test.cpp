@@ -137,7 +137,7 @@ private:
                                                         const vulkan::snow_meshes& meshes, snow_layer layer,
                                                         int frame) {
         const bool whole = frame % 4 == 0;
-        const auto draws = gpu_.read<vulkan::snow_draw>(meshes.draws, jobs.size());
+        const auto draws = gpu_.read<snow_mesh_draw>(meshes.draws, jobs.size());
         const auto positions =
             gpu_.read<glm::vec3>(meshes.positions, whole ? jobs.size() * jobs.at(0).max_vertices : 1);
         const auto indices =
@@ -147,18 +147,18 @@ private:
             const std::uint32_t who = sky_.wearer(jobs[job].map);
             const mirror& from = mirrors_[who];
             const snow_mesh_size size = must(measure_snow_mesh(from.grid, from.texels, sky_.rules, layer));
-            const VkDrawIndexedIndirectCommand& draw = draws[job].command;
-            drawn[who] = draw.indexCount;
-            REQUIRE(draw.indexCount == size.indices);
+            const snow_mesh_draw& draw = draws[job];
+            drawn[who] = draw.index_count;
+            REQUIRE(draw.index_count == size.indices);
             if (!whole) continue;
 
             std::vector<glm::vec3> points(size.vertices), normals(size.vertices);
             std::vector<std::uint32_t> corners(size.indices);
             must(build_snow_mesh({points, normals, corners}, from.grid, from.texels, sky_.rules, up_axis::y,
                                  layer));
-            const auto first_vertex = static_cast<std::size_t>(draw.vertexOffset);
+            const auto first_vertex = static_cast<std::size_t>(draw.vertex_offset);
             REQUIRE(within(points, std::span(positions).subspan(first_vertex, size.vertices), 0));
-            REQUIRE(std::ranges::equal(corners, std::span(indices).subspan(draw.firstIndex, size.indices)));
+            REQUIRE(std::ranges::equal(corners, std::span(indices).subspan(draw.first_index, size.indices)));
         }
         return drawn;
     }

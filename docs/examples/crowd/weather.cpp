@@ -18,7 +18,7 @@ snow_mesh_job mesh_job(std::uint32_t number, shelter_map map, snow_layer layer) 
             .max_vertices = vertices,
             .first_index = number * indices,
             .max_indices = indices,
-            .layer = static_cast<std::uint32_t>(layer)};
+            .layer = layer};
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ void weather::record_uploads(vulkan::commands& cmd) const {
     const auto clear = [&cmd](const vulkan::buffer& buffer, shelter_map map, std::size_t texel_bytes) {
         cmd.fill(buffer, 0, map.first_texel * texel_bytes, map.grid.texel_count() * texel_bytes);
     };
-    for (const shelter_map& map : frame.due) clear(memory->update.raster, map, sizeof(std::uint32_t));
+    for (const shelter_map& map : frame.due) clear(memory->update.scratch, map, sizeof(std::uint32_t));
     for (const shelter_map& map : frame.fresh) {
         clear(memory->snow.state, map, sizeof(shelter_texel));
         clear(memory->snow.support, map, sizeof(snow_support));
@@ -82,8 +82,8 @@ shelter_schedule weather::schedule(const world& now) {
                           .own = who.own,
                           .resting = who.resting});
     }
-    // The maps hold the snow, so they outlast the weather until it has melted.
-    const bool snow_lies = std::ranges::any_of(tracked_, [](const tracked& t) { return t.deepest != 0; });
+    // The maps hold the snow, so they outlast the weather until it has melted. Nothing is read back.
+    const bool snow_lies = std::ranges::any_of(tracked_, [](const tracked& t) { return !t.clock.melted(); });
     return must(schedule_shelter(slots, nearby,
                                  {.weather = now.snowing || snow_lies,
                                   .budget_bytes = max_texels * bytes_per_texel,
@@ -103,9 +103,6 @@ void weather::plan_map(const shelter_slot& slot, tracked& state, const world& no
     const snow_weather sky{
         .snowfall = now.snowing ? 1.0F : 0.0F, .position = who.chest, .thaw = now.snowing ? 0.0F : 1.0F};
     const snow_step step = advance_snow_clock(state.clock, now.microseconds, sky, rules);
-    // The steps say when the snow is gone, so nothing is read back. Moving snow piles up to twice max_depth.
-    if (step.deposit != 0) state.deepest = 2 * rules.max_depth;
-    state.deepest -= std::min({state.deepest, step.melt, step.under_melt});
 
     if (slot.due()) {
         frame.jobs.push_back({.map = slot.map,
@@ -126,7 +123,7 @@ void weather::plan_map(const shelter_slot& slot, tracked& state, const world& no
 void weather::plan_raster(const shelter_slot& slot, tracked& state, const avatar& who,
                           const bodies& skinned) {
     std::vector<std::uint32_t> objects(who.joints.size(), 0);
-    const shelter_transform transform = must(make_shelter_transform(slot.map.grid, {.up = up_axis::y}));
+    const shelter_transform transform = must(make_shelter_transform(slot.map.grid, up_axis::y));
     for (std::uint32_t worn = 0; worn < meshes_per_avatar; ++worn) {
         const asset* item = who.wears[worn];
         if (item == nullptr) continue;
@@ -161,7 +158,7 @@ weather::buffers weather::allocate(vulkan::device& gpu, const bodies& skinned) c
                      .state = per_texel(sizeof(shelter_texel)),
                      .support = per_texel(sizeof(snow_support)),
                      .landings = per_texel(sizeof(snow_landing))},
-            .update = {.jobs = table(), .motions = table(), .raster = per_texel(sizeof(std::uint32_t))},
+            .update = {.jobs = table(), .motions = table(), .scratch = per_texel(sizeof(std::uint32_t))},
             .meshes = vulkan::make_snow_meshes(gpu, rooms),
             .covered = vulkan::make_snow_meshes(gpu, rooms),
             .spare = {.state = per_texel(sizeof(shelter_texel)), .support = per_texel(sizeof(snow_support))},

@@ -56,7 +56,6 @@ private:
     struct tracked {
         snow_clock clock{};
         std::vector<glm::mat4> joints_at_raster{};
-        std::uint32_t deepest = 0;  ///< how much melting will leave the avatar bare
     };
 
     shelter_schedule schedule(const world& now);

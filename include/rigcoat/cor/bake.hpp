@@ -34,7 +34,7 @@ namespace detail {
 /// The distinct weight vectors of some parts, and which one each vertex has.
 struct weight_groups {
     numbering<skeleton_weights> distinct;
-    std::vector<std::size_t> of_vertex;  ///< part after part
+    std::vector<std::uint32_t> of_vertex;  ///< part after part
 
     template <class = void>
     explicit weight_groups(std::span<const cor_part> parts) {
@@ -65,8 +65,8 @@ result<baked_cor> sample_cor_field(const cor_field& field, std::span<const cor_p
     totals.weight_groups = centres.size();
     totals.joint_pairs = field.joint_pairs();
     for (std::size_t p = 0; p < parts.size(); ++p) {
-        const glm::dmat3 to_avatar{glm::mat3(parts[p].to_avatar)};
-        const glm::dmat3 to_part = glm::inverse(to_avatar);
+        const glm::dmat3 placement{glm::mat3(parts[p].placement)};
+        const glm::dmat3 to_part = glm::inverse(placement);
         std::vector<cor_offset>& offsets = out.offsets.emplace_back(parts[p].weights.size());
         totals.reduced += parts[p].repairs.excess;
         for (std::size_t i = 0; i < offsets.size(); ++i) {
@@ -79,7 +79,7 @@ result<baked_cor> sample_cor_field(const cor_field& field, std::span<const cor_p
             if (!packed) return status{packed.error().code, packed.error().message, i, p};
             offsets[i] = *packed;
             if (*packed == cor_offset{}) continue;
-            const double length = glm::length(to_avatar * glm::dvec3(decode_cor_offset(*packed)));
+            const double length = glm::length(placement * glm::dvec3(decode_cor_offset(*packed)));
             ++totals.nonzero;
             totals.mean_offset_m += length;
             totals.max_offset_m = length > totals.max_offset_m ? length : totals.max_offset_m;

@@ -22,26 +22,28 @@ struct cor_part {
     strided<const glm::vec3> positions{};
     std::span<const std::uint32_t> indices{};  ///< a triangle list; empty for a part that adds no surface
     skeleton_map skeleton{};
-    glm::mat4 to_avatar{1.0F};  ///< places the stored positions in avatar space; never a pose
+    glm::mat4 placement{1.0F};  ///< places the stored positions in avatar space; never a pose
     weight_repairs repairs{};   ///< what `encode_weights` returned, for the statistics
 };
 
 /// One piece of a bake, called with its number.
 using cor_task = detail::callback<void(std::size_t)>;
+using cor_parallel_for = detail::callback<void(std::size_t count, const cor_task& task)>;
+using cor_progress = detail::callback<bool(float done)>;
 
 /// Each hook takes a function pointer, or a lambda that captures up to eight references or numbers.
 struct cor_bake_options {
     /// Runs `task(0)` to `task(count − 1)` in any order, on any threads, and returns when all have. The
     /// result is the same bytes for every split. If empty, the calling thread does the work.
-    detail::callback<void(std::size_t count, const cor_task& task)> parallel_for{};
+    cor_parallel_for parallel_for{};
     /// Told the share that is done, rising to 1, always on the calling thread. Return false to cancel.
-    detail::callback<bool(float done)> progress{};
+    cor_progress progress{};
 };
 
 namespace detail {
 
 [[nodiscard]] inline glm::dvec3 placed(const cor_part& part, std::size_t vertex) noexcept {
-    const glm::dvec4 position = glm::dmat4(part.to_avatar) * glm::dvec4(part.positions[vertex], 1.0);
+    const glm::dvec4 position = glm::dmat4(part.placement) * glm::dvec4(part.positions[vertex], 1.0);
     return {position.x, position.y, position.z};
 }
 
@@ -55,11 +57,11 @@ inline status check_cor_part(const cor_part& part) noexcept {
         return {errc::truncated, "the indices end inside a triangle", part.indices.size() / 3 * 3};
     }
     for (glm::length_t column = 0; column < 4; ++column) {
-        if (!is_finite(glm::vec3(part.to_avatar[column])))
-            return {errc::not_finite, "to_avatar is not finite"};
+        if (!is_finite(glm::vec3(part.placement[column])))
+            return {errc::not_finite, "placement is not finite"};
     }
-    if (glm::determinant(glm::dmat3(glm::mat3(part.to_avatar))) == 0) {
-        return {errc::invalid_option, "to_avatar has no inverse"};
+    if (glm::determinant(glm::dmat3(glm::mat3(part.placement))) == 0) {
+        return {errc::invalid_option, "placement has no inverse"};
     }
     for (std::size_t i = 0; i < count; ++i) {
         if (!is_finite(part.positions[i])) return {errc::not_finite, "a position is not finite", i};

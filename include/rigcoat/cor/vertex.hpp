@@ -43,8 +43,9 @@ glm::mat4 cor_transform(const packed_weights& record, const glm::vec3& centre,
 }
 
 template <class Bone>
-result<vertex> skin_vertex_about(const vertex& rest, const packed_weights& record, cor_offset offset,
-                                 std::span<const Bone> bones, normal_rule rule) noexcept {
+result<skin_vertex> skin_vertex_about(const skin_vertex& rest, const packed_weights& record,
+                                      cor_offset offset, std::span<const Bone> bones,
+                                      normal_rule rule) noexcept {
     if (!fits_palette(record, bones.size())) return status{errc::joint_out_of_range, joint_outside_palette};
     return transform_vertex(cor_transform(record, rest.position + decode_cor_offset(offset), bones), rest,
                             rule);
@@ -53,15 +54,15 @@ result<vertex> skin_vertex_about(const vertex& rest, const packed_weights& recor
 }  // namespace detail
 
 /// Skins one vertex about its centre. Fails if a weighted joint is outside the bones. Spec: COR-21 to COR-25.
-inline result<vertex> skin_cor_vertex(const vertex& rest, const packed_weights& record, cor_offset offset,
-                                      std::span<const cor_bone> bones,
-                                      const skin_options& options = {}) noexcept {
+inline result<skin_vertex> skin_cor_vertex(const skin_vertex& rest, const packed_weights& record,
+                                           cor_offset offset, std::span<const cor_bone> bones,
+                                           const skin_options& options = {}) noexcept {
     return detail::skin_vertex_about(rest, record, offset, bones, options.normals);
 }
 
-inline result<vertex> skin_cor_vertex(const vertex& rest, const packed_weights& record, cor_offset offset,
-                                      std::span<const cor_sheared_bone> bones,
-                                      const skin_options& options = {}) noexcept {
+inline result<skin_vertex> skin_cor_vertex(const skin_vertex& rest, const packed_weights& record,
+                                           cor_offset offset, std::span<const cor_sheared_bone> bones,
+                                           const skin_options& options = {}) noexcept {
     return detail::skin_vertex_about(rest, record, offset, bones, options.normals);
 }
 

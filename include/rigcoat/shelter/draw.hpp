@@ -39,6 +39,18 @@ constexpr std::uint32_t plan_shelter_draws(std::span<shelter_draw> draws) noexce
     return batches;
 }
 
+/// The push constants of the `shelter_raster` pass, which is dispatched as rows of `batches_per_row`
+/// workgroups.
+struct shelter_raster_constants {
+    std::uint32_t draw_count = 0;
+    std::uint32_t batch_count = 0;      ///< from `plan_shelter_draws`
+    std::uint32_t batches_per_row = 0;  ///< at most 65535
+    std::uint32_t caster_mask = ~0U;
+    std::uint32_t has_tags = 0;
+    std::uint32_t gap = 0;  ///< 0 for the top surface
+};
+static_assert(sizeof(shelter_raster_constants) == 24);
+
 /// What one raster pass draws.
 struct shelter_crowd {
     std::span<const shelter_map> maps;

@@ -15,7 +15,14 @@
 namespace rigcoat::inline v1 {
 
 /// What an export holds beside the top height.
-enum class shelter_channel : std::uint8_t { snow_depth, second_surface };
+enum class shelter_channel : std::uint32_t { snow_depth, second_surface };
+
+/// The push constants of the `shelter_export` pass.
+struct shelter_export_constants {
+    shelter_channel channel = shelter_channel::snow_depth;
+    std::uint32_t halves = 0;  ///< 0 for pairs of floats, 1 for two planes of halves
+};
+static_assert(sizeof(shelter_export_constants) == 8);
 
 namespace detail {
 /// A count of 2⁻²⁴, below 2²⁸, as the nearest half float, with ties to even.

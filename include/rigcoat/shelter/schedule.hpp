@@ -61,13 +61,13 @@ struct shelter_slot {
 static_assert(sizeof(shelter_slot) == 32);
 
 struct shelter_schedule_options {
-    bool weather = true;                  ///< off frees every slot, so keep it on until snow has melted
-    std::uint32_t budget_bytes = ~0U;     ///< for the buffers that have an element a texel
-    std::uint32_t bytes_per_texel = 12;   ///< state and scratch; add the second surface's and the snow's
-    std::uint32_t least_pixels = 40;      ///< smaller avatars get no map
-    std::uint32_t large_pixels = 400;     ///< avatars from this size ask for 256²
-    std::uint32_t draws_per_frame = 4;    ///< maps redrawn in turn, beside the viewer's own and changed ones
-    std::uint32_t resting_interval = 16;  ///< a resting avatar waits at least this many frames
+    bool weather = true;                 ///< off frees every slot, so keep it on until snow has melted
+    std::uint32_t budget_bytes = ~0U;    ///< for the buffers that have an element a texel
+    std::uint32_t bytes_per_texel = 12;  ///< state and scratch; add the second surface's and the snow's
+    std::uint32_t least_pixels = 40;     ///< smaller avatars get no map
+    std::uint32_t large_pixels = 400;    ///< avatars from this size ask for 256²
+    std::uint32_t maps_per_frame = 4;    ///< maps redrawn in turn, beside the viewer's own and changed ones
+    std::uint32_t resting_frames = 16;   ///< a resting avatar waits at least this many frames
 };
 
 struct shelter_schedule {
@@ -185,13 +185,13 @@ inline void place_maps(std::span<shelter_choice> chosen, std::span<const shelter
 /// Redraws the maps that are longest overdue. Spec: SHELTER-33.
 inline void take_turns(std::span<shelter_slot> slots, std::span<const shelter_choice> chosen,
                        const shelter_schedule_options& options) noexcept {
-    for (std::size_t turn = 0; turn < (std::min)(std::size_t{options.draws_per_frame}, chosen.size());
+    for (std::size_t turn = 0; turn < (std::min)(std::size_t{options.maps_per_frame}, chosen.size());
          ++turn) {
         std::size_t next = no_index;
         std::int64_t longest = -1;
         for (const shelter_choice& choice : chosen) {
             const std::int64_t overdue =
-                std::int64_t{slots[choice.slot].age} - (choice.who->resting ? options.resting_interval : 1);
+                std::int64_t{slots[choice.slot].age} - (choice.who->resting ? options.resting_frames : 1);
             if (overdue < 0 || overdue < longest || (overdue == longest && choice.slot > next)) continue;
             longest = overdue;
             next = choice.slot;
@@ -211,9 +211,9 @@ inline void take_turns(std::span<shelter_slot> slots, std::span<const shelter_ch
     const shelter_schedule_options& options = {}) noexcept {
     if (slots.size() > max_shelter_slots)
         return status{errc::invalid_option, "there may be at most 64 slots"};
-    if (options.bytes_per_texel == 0 || options.draws_per_frame == 0 || options.resting_interval == 0)
+    if (options.bytes_per_texel == 0 || options.maps_per_frame == 0 || options.resting_frames == 0)
         return status{errc::invalid_option,
-                      "bytes_per_texel, draws_per_frame and resting_interval must be at least 1"};
+                      "bytes_per_texel, maps_per_frame and resting_frames must be at least 1"};
     if (!options.weather) candidates = {};
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         if (candidates[i].level > max_shelter_level)

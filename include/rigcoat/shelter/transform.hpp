@@ -38,7 +38,6 @@ struct shelter_vertex {
 };
 
 struct shelter_transform_options {
-    up_axis up = up_axis::y;
     /// From the mesh's positions to avatar space: the identity once skinned, or a rigid attachment's place.
     glm::mat4 placement{1.0F};
     /// For a wind map, from `shelter_slant`.
@@ -71,7 +70,7 @@ inline constexpr std::int32_t max_shelter_fraction_bits = 64;
 /// Fails if the grid is invalid, an input is not finite, or the placement is too large for the integers, such
 /// as 16 km from the avatar. Spec: SHELTER-8.
 [[nodiscard]] inline result<shelter_transform> make_shelter_transform(
-    shelter_grid grid, const shelter_transform_options& options = {}) noexcept {
+    shelter_grid grid, up_axis up, const shelter_transform_options& options = {}) noexcept {
     if (const status checked = detail::check_grid(grid, grid.texel_count()); !checked) return checked;
     bool finite = detail::is_finite(options.slant.x) && detail::is_finite(options.slant.y);
     for (glm::length_t k = 0; k < 4; ++k)
@@ -82,8 +81,7 @@ inline constexpr std::int32_t max_shelter_fraction_bits = 64;
     std::array<std::array<double, 4>, 3> real{};
     double largest = 0;
     for (std::size_t k = 0; k < 4; ++k) {
-        const glm::dvec3 column(
-            to_map_axes(glm::vec3(options.placement[static_cast<glm::length_t>(k)]), options.up));
+        const glm::dvec3 column(to_map_axes(glm::vec3(options.placement[static_cast<glm::length_t>(k)]), up));
         const double v = column.y, h = column.z;
         const double one = k == 3 ? 1.0 : 0.0;
         real[0][k] = (column.x + double{options.slant.x} * (h - one)) * per_metre + one * 32 * grid.size;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "../core/status.hpp"
+#include "streams.hpp"
 
 // The host's side of the pre-skin passes, which skin a whole crowd in one dispatch.
 namespace rigcoat::inline v1 {
@@ -18,15 +19,17 @@ struct skin_batch {
 };
 static_assert(sizeof(skin_batch) == 16);
 
-/// The bits of `preskin_constants::streams`. Positions are always written.
+/// The bits of `preskin_constants::streams` and `weld_apply_constants::streams`. Positions are always
+/// written.
 inline constexpr std::uint32_t preskin_normals = 1, preskin_tangents = 2, preskin_previous_positions = 4;
 
 /// The push constants of a pre-skin pass. Spec: SKIN-10.
 struct preskin_constants {
     std::uint32_t batch_count = 0;
     std::uint32_t streams = preskin_normals;
-    std::uint32_t normal_rule = 0;  ///< a `rigcoat::normal_rule`
+    normal_rule normals = normal_rule::blended;
 };
+static_assert(sizeof(preskin_constants) == 12);
 
 namespace detail {
 /// The pass is right for batches of any size; this one keeps a large GPU busy.

@@ -38,7 +38,7 @@ inline glm::vec3 transform_position(const glm::mat4& m, const glm::vec3& positio
 }
 
 /// Spec: SKIN-2 to SKIN-6.
-inline vertex transform_vertex(const glm::mat4& m, const vertex& rest, normal_rule rule) noexcept {
+inline skin_vertex transform_vertex(const glm::mat4& m, const skin_vertex& rest, normal_rule rule) noexcept {
     const glm::vec3 x(m[0]), y(m[1]), z(m[2]);
     const float handedness = glm::dot(x, glm::cross(y, z)) < 0 ? -1.0F : 1.0F;
     const glm::vec3& n = rest.normal;
@@ -56,8 +56,9 @@ inline vertex transform_vertex(const glm::mat4& m, const vertex& rest, normal_ru
 
 /// Skins one vertex. A zero normal or tangent stays zero. Fails if a weighted joint is outside the palette.
 /// Spec: SKIN-1 to SKIN-6.
-inline result<vertex> skin_vertex(const vertex& rest, const packed_weights& record, matrix_palette palette,
-                                  const skin_options& options = {}) noexcept {
+inline result<skin_vertex> skin_linear_vertex(const skin_vertex& rest, const packed_weights& record,
+                                              matrix_palette palette,
+                                              const skin_options& options = {}) noexcept {
     if (!detail::fits_palette(record, palette.size()))
         return status{errc::joint_out_of_range, detail::joint_outside_palette};
     return detail::transform_vertex(detail::blend_matrices(record, palette), rest, options.normals);
@@ -65,8 +66,9 @@ inline result<vertex> skin_vertex(const vertex& rest, const packed_weights& reco
 
 /// The posed corners of one triangle, for picking without skinning the whole mesh. Spec: SKIN-8.
 /// Fails, naming the vertex, if it is outside the mesh or a weighted joint is outside the palette.
-inline result<std::array<glm::vec3, 3>> skin_triangle(const std::array<std::uint32_t, 3>& corners,
-                                                      const skin_input& in, matrix_palette palette) noexcept {
+inline result<std::array<glm::vec3, 3>> skin_linear_triangle(const std::array<std::uint32_t, 3>& corners,
+                                                             const skin_input& in,
+                                                             matrix_palette palette) noexcept {
     std::array<glm::vec3, 3> posed{};
     for (std::size_t n = 0; n < 3; ++n) {
         const std::size_t i = corners[n];

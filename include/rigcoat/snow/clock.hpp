@@ -48,6 +48,11 @@ struct snow_clock {
     std::array<std::int32_t, 3> position{};  ///< 2⁻¹² m
     std::array<std::int32_t, 3> velocity{};  ///< 2⁻¹² m/s
     bool has_position = false, has_velocity = false;
+    std::uint32_t melt_left = 0;  ///< depth units of melting that would clear the deepest snow there can be
+
+    /// Whether the steps have melted all that they let fall, so that the map can be freed without reading it
+    /// back. Snow that goes on piling up as it melts may leave a trace.
+    [[nodiscard]] constexpr bool melted() const noexcept { return melt_left == 0; }
 };
 
 namespace detail {
@@ -91,7 +96,10 @@ inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int3
     const std::array position{detail::to_fixed(p.x, 12), detail::to_fixed(p.y, 12),
                               detail::to_fixed(p.z, 12)};
     if (weather.teleported || !clock.has_position || microseconds < clock.microseconds) {
-        clock = {.microseconds = microseconds, .position = position, .has_position = true};
+        clock = {.microseconds = microseconds,
+                 .position = position,
+                 .has_position = true,
+                 .melt_left = weather.teleported ? 0 : clock.melt_left};
         return {.clear = weather.teleported ? 1U : 0U};
     }
     const std::uint64_t last_tick = clock.microseconds / snow_tick_microseconds;
@@ -121,13 +129,17 @@ inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int3
         const std::uint64_t phase = last_tick % 256;
         return limit(((phase + ticks) * rate >> 8) - (phase * rate >> 8));
     };
-    return {.ticks = static_cast<std::uint32_t>(ticks),
-            .deposit = amount(fall > melt ? fall - melt : 0),
-            .melt = amount(melt > fall ? melt - fall : 0),
-            .under_melt = amount((std::max)(covered, thaw)),
-            .creep = amount(rules.creep_rate),
-            .slide = limit(ticks * rules.slide_rate),
-            .shed = limit(ticks * shed)};
+    const snow_step step{.ticks = static_cast<std::uint32_t>(ticks),
+                         .deposit = amount(fall > melt ? fall - melt : 0),
+                         .melt = amount(melt > fall ? melt - fall : 0),
+                         .under_melt = amount((std::max)(covered, thaw)),
+                         .creep = amount(rules.creep_rate),
+                         .slide = limit(ticks * rules.slide_rate),
+                         .shed = limit(ticks * shed)};
+    // Moving snow piles up to twice max_depth.
+    if (step.deposit != 0) clock.melt_left = 2 * rules.max_depth;
+    if (step.deposit == 0) clock.melt_left -= (std::min)({clock.melt_left, step.melt, step.under_melt});
+    return step;
 }
 
 }  // namespace rigcoat::inline v1

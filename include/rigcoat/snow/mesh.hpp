@@ -17,7 +17,7 @@
 namespace rigcoat::inline v1 {
 
 /// Which snow a mesh shows. The under slots' snow is what an opening umbrella would otherwise make vanish.
-enum class snow_layer : std::uint8_t { top, under };
+enum class snow_layer : std::uint32_t { top, under };
 
 /// At most 5 vertices and 12 indices for each texel that has snow.
 struct snow_mesh_size {

@@ -185,9 +185,10 @@ struct snow_rebase {
 /// none is ever made. `motions` is indexed by tag. A tag beyond it stands still and is an object of its own.
 /// Fails, writing nothing, on a bad grid or size; `landings` may be larger than the map. Spec: SNOW-6 to
 /// SNOW-14.
-inline result<snow_ledger> rebase_snow(const snow_field& field, std::span<const std::uint32_t> scratch,
-                                       std::span<const snow_motion> motions, const snow_rules& rules,
-                                       std::span<snow_landing> landings) noexcept {
+inline result<snow_ledger> rebase_snow(const snow_field& field, std::span<snow_landing> landings,
+                                       std::span<const std::uint32_t> scratch,
+                                       std::span<const snow_motion> motions,
+                                       const snow_rules& rules) noexcept {
     if (const status checked = detail::check_field(field); !checked) return checked;
     if (const status checked = detail::check_grid(field.grid, scratch.size()); !checked) return checked;
     if (landings.size() < scratch.size())

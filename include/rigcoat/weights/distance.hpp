@@ -44,6 +44,23 @@ constexpr result<skeleton_weights> to_skeleton_weights(const packed_weights& rec
     return out;
 }
 
+/// Writes the skeleton joint of each record's heaviest slot, or of the first among equals: the tags that snow
+/// needs. Fails, writing nothing, if the sizes differ or a weighted joint is outside the map.
+inline status write_heaviest_joints(strided<std::uint16_t> out, strided<const packed_weights> in,
+                                    skeleton_map map = {}) noexcept {
+    if (const status same = detail::same_sizes(detail::weights_and_output_differ, in, out); !same)
+        return same;
+    if (const status fits = detail::check_palette(in, detail::joints_covered(map)); !fits) return fits;
+    for (std::size_t i = 0; i < in.size(); ++i) {
+        const packed_weights record = in[i];
+        const auto q = integer_weights(record);
+        std::size_t heaviest = 0;
+        for (std::size_t slot = 1; slot < 4; ++slot) heaviest = q[slot] > q[heaviest] ? slot : heaviest;
+        out.set(i, static_cast<std::uint16_t>(detail::skeleton_joint(map, record.joints[heaviest])));
+    }
+    return {};
+}
+
 /// Half the L1 difference: 0 for equal weights, 65535 when no joint is shared. Spec: WEIGHTS-18.
 [[nodiscard]] constexpr std::uint32_t weight_distance(const skeleton_weights& a,
                                                       const skeleton_weights& b) noexcept {

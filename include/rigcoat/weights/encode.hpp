@@ -21,15 +21,25 @@ struct weight_options {
     std::size_t palette_size = max_palette_size;
 };
 
-/// The types that joints and weights may come in. Integer weights are unorm8 and unorm16.
+/// The push constants of the `weights_encode` pass.
+struct weights_encode_constants {
+    std::uint32_t vertex_count = 0;
+    std::uint32_t per_vertex = 4;
+    std::uint32_t values_are_floats = 1;  ///< 0 for integer weights
+    std::uint32_t skeleton_size = 0;      ///< 0 for the identity
+};
+static_assert(sizeof(weights_encode_constants) == 16);
+
+namespace detail {
 template <class T>
 concept joint_type = std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::uint16_t>;
 template <class T>
 concept weight_type = joint_type<T> || std::is_same_v<T, float>;
+}  // namespace detail
 
 /// A mesh's unpacked weights: `per_vertex` joints and as many weights in a row for each vertex. The views
-/// point at each vertex's first one.
-template <joint_type Joint, weight_type Weight>
+/// point at each vertex's first one. Joints are 8 or 16 bits, and weights are floats, unorm8 or unorm16.
+template <detail::joint_type Joint, detail::weight_type Weight>
 struct influences {
     strided<const Joint> joints{};
     strided<const Weight> weights{};
@@ -87,14 +97,16 @@ std::uint32_t read_masses(influence* out, const influences<Joint, Weight>& in, s
     return floats ? float_masses({out, in.per_vertex}) : 0;
 }
 
-/// Checks, then encodes, `out.size()` vertices whose masses `read(masses, vertex)` gives. Spec: WEIGHTS-10.
+/// Checks, then encodes, `out.size()` vertices whose masses `read(masses, vertex)` gives. The check is left
+/// out if every joint, weighted or not, is known to lie below `joints_below` and that fits. Spec: WEIGHTS-10.
 template <class Read>
 result<weight_repairs> encode_all(strided<packed_weights> out, std::size_t per_vertex,
-                                  const weight_options& options, Read read) noexcept {
+                                  std::size_t joints_below, const weight_options& options,
+                                  Read read) noexcept {
     const std::size_t limit = palette_limit(options);
     if (limit == 0) return status{errc::invalid_option, "palette_size must be at least 1"};
     std::array<influence, max_influences> masses;
-    for (std::size_t vertex = 0; vertex < out.size(); ++vertex) {
+    for (std::size_t vertex = 0; vertex < out.size() && joints_below > limit; ++vertex) {
         read(masses.data(), vertex);
         for (std::size_t n = 0; n < per_vertex; ++n) {
             if (masses[n].joint >= limit && masses[n].mass != 0) {
@@ -126,7 +138,14 @@ result<weight_repairs> encode_weights(strided<packed_weights> out, const influen
             detail::same_sizes("the joints, weights and output differ in size", out, in.joints, in.weights);
         !same)
         return same;
-    return detail::encode_all(out, in.per_vertex, options,
+    std::size_t most = 0;
+    for (std::size_t vertex = 0; vertex < out.size(); ++vertex) {
+        for (std::size_t n = 0; n < in.per_vertex; ++n) {
+            const std::size_t joint = detail::nth(in.joints, vertex, n);
+            most = joint > most ? joint : most;
+        }
+    }
+    return detail::encode_all(out, in.per_vertex, most + 1, options,
                               [&](detail::influence* masses, std::size_t vertex) {
                                   return detail::read_masses(masses, in, vertex);
                               });

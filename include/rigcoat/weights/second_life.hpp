@@ -64,7 +64,7 @@ inline result<weight_repairs> encode_second_life_stream(strided<packed_weights> 
     }
     if (!rest.empty())
         return status{errc::size_mismatch, "the weight stream holds more vertices", out.size()};
-    return detail::encode_all(out, 4, options, [&](detail::influence* masses, std::size_t vertex) {
+    return detail::encode_all(out, 4, 255, options, [&](detail::influence* masses, std::size_t vertex) {
         if (vertex == 0) rest = stream;
         detail::read_asset_vertex(rest, entries);
         std::copy(entries.begin(), entries.end(), masses);
@@ -82,22 +82,23 @@ inline result<weight_repairs> encode_second_life_floats(strided<packed_weights> 
         return detail::sizes_differ(detail::weights_and_output_differ, in.size(), out.size());
     const auto last =
         static_cast<std::uint32_t>((std::min)(detail::palette_limit(options), second_life_max_joints) - 1);
-    return detail::encode_all(out, 4, options, [&](detail::influence* masses, std::size_t vertex) {
-        const glm::vec4 values = in[vertex];
-        for (glm::length_t n = 0; n < 4; ++n) {
-            masses[n] = {0, detail::bits_of(values[n])};
-            if (detail::weight_exponent(masses[n].mass) == 0) continue;
-            const auto [joint, weight] = detail::split_float(values[n]);
-            masses[n] = {(std::min)(joint, last), detail::bits_of(weight)};
-        }
-        return detail::float_masses({masses, 4});
-    });
+    return detail::encode_all(out, 4, std::size_t{last} + 1, options,
+                              [&](detail::influence* masses, std::size_t vertex) {
+                                  const glm::vec4 values = in[vertex];
+                                  for (glm::length_t n = 0; n < 4; ++n) {
+                                      masses[n] = {0, detail::bits_of(values[n])};
+                                      if (detail::weight_exponent(masses[n].mass) == 0) continue;
+                                      const auto [joint, weight] = detail::split_float(values[n]);
+                                      masses[n] = {(std::min)(joint, last), detail::bits_of(weight)};
+                                  }
+                                  return detail::float_masses({masses, 4});
+                              });
 }
 
 /// Writes records as the viewer's floats. The fractions are q / 65536: exact, never 1, and the same weights
 /// once the viewer has divided by their sum. Spec: WEIGHTS-12. Fails, writing nothing, if the sizes differ or
 /// a weighted joint is 110 or more.
-inline status to_second_life_floats(strided<glm::vec4> out, strided<const packed_weights> in) noexcept {
+inline status write_second_life_floats(strided<glm::vec4> out, strided<const packed_weights> in) noexcept {
     if (in.size() != out.size())
         return detail::sizes_differ(detail::weights_and_output_differ, in.size(), out.size());
     if (const status fits = detail::check_palette(in, second_life_max_joints); !fits) return fits;
@@ -118,7 +119,7 @@ inline result<weight_repairs> encode_second_life_slots(strided<packed_weights> o
                                                        const weight_options& options = {}) noexcept {
     if (in.size() != out.size())
         return detail::sizes_differ(detail::weights_and_output_differ, in.size(), out.size());
-    return detail::encode_all(out, 2, options, [&](detail::influence* masses, std::size_t vertex) {
+    return detail::encode_all(out, 2, SIZE_MAX, options, [&](detail::influence* masses, std::size_t vertex) {
         const std::uint32_t bits = detail::bits_of(in[vertex]);
         masses[0] = masses[1] = {0, 0};
         if (detail::is_invalid_weight(bits)) return detail::repair_invalid;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -21,7 +20,7 @@ inline constexpr std::size_t max_weld_meshes = 65536;
 struct weld_seams {
     weld_list list;
     std::vector<weld_pair> pairs;       ///< every near pair and crowded point; `similar` ones are welded
-    std::size_t groups = 0;             ///< those of the list that weld positions
+    std::size_t position_groups = 0;    ///< those of the list that weld positions
     std::size_t boundary_vertices = 0;  ///< in all the meshes, welded or not
     std::size_t skipped_vertices = 0;   ///< in crowded cells, or in points with too many vertices
 };
@@ -100,7 +99,7 @@ private:
                 if (agree(a, b)) links_.push_back({static_cast<std::uint64_t>(0x7FFFFFFF - dot(a, b)), a, b});
             }
         }
-        std::sort(links_.begin(), links_.end());
+        sort_from(links_, 0);
         sets_.reset(facets_.size());
         for (const weld_link& link : links_) sets_.merge(link.first, link.second, agree);
     }
@@ -138,7 +137,7 @@ weld_sets merge_pairs(std::span<weld_pair> pairs, std::span<const weld_point> po
         links.push_back(
             {gap << 32 | weight_distance(a.weights, b.weights), pairs[i].first, pairs[i].second, i});
     }
-    std::sort(links.begin(), links.end());
+    sort_from(links, 0);
     weld_sets sets;
     sets.reset(points.size());
     for (const weld_link& link : links) {
@@ -166,14 +165,14 @@ result<weld_seams> build_seams(std::span<const weld_boundary> meshes, std::span<
         if (pair.verdict == weld_verdict::crowded) seams.skipped_vertices += copies[pair.first].size();
     }
 
-    const weld_sets sets = merge_pairs(pairs, points, rule);
+    const weld_sets sets = merge_pairs({pairs.data(), pairs.size()}, points, rule);
     weld_group_writer<> writer;
     for (std::uint32_t lowest = 0; lowest < points.size(); ++lowest) {
         if (!sets.leads(lowest)) continue;
         for (std::uint32_t p = lowest; p != no_element; p = sets.next(p))
             writer.add_point(points[p].mesh, copies[p]);
         writer.finish_set(rule.smooth_dot);
-        ++seams.groups;
+        ++seams.position_groups;
     }
     auto list = make_weld_list(std::move(writer.groups), std::move(stamps), std::move(writer.members));
     if (!list) return list.error();
@@ -191,9 +190,9 @@ result<weld_seams> discover_weld_seams(std::span<const weld_boundary> meshes,
                                        const weld_options& options = {}) {
     const auto points = gather_weld_points(meshes);
     if (!points) return points.error();
-    auto pairs = find_weld_pairs(*points, options);
+    auto pairs = find_weld_pairs(detail::view_of(*points), options);
     if (!pairs) return pairs.error();
-    return detail::build_seams(meshes, *points, *std::move(pairs), *make_weld_rule(options));
+    return detail::build_seams(meshes, detail::view_of(*points), *std::move(pairs), *make_weld_rule(options));
 }
 
 /// The same seams from the pairs of a search that ran elsewhere, in any order and with ids counted from this
@@ -209,8 +208,8 @@ result<weld_seams> group_weld_pairs(std::span<const weld_boundary> meshes, std::
         if (pairs[i].first >= points->size() || pairs[i].second >= points->size())
             return status{errc::index_out_of_range, "a pair names a point that the meshes do not have", i};
     }
-    std::sort(pairs.begin(), pairs.end(), detail::pair_before);
-    return detail::build_seams(meshes, *points, std::move(pairs), *rule);
+    detail::sort_from(pairs, 0, detail::pair_before);
+    return detail::build_seams(meshes, detail::view_of(*points), std::move(pairs), *rule);
 }
 
 }  // namespace rigcoat::inline v1

@@ -19,7 +19,8 @@ struct weld_vertex {
 static_assert(sizeof(weld_vertex) == 20);
 
 /// Puts a position in avatar space and its unit normal on the grid. Any bits are safe. Spec: WELD-1.
-[[nodiscard]] inline weld_vertex to_weld_vertex(const glm::vec3& position, const glm::vec3& normal) noexcept {
+[[nodiscard]] inline weld_vertex snap_weld_vertex(const glm::vec3& position,
+                                                  const glm::vec3& normal) noexcept {
     const auto place = [](float x) { return detail::to_fixed(x, detail::weld_grid_bits); };
     const auto aim = [](float x) {
         return static_cast<std::int16_t>(
@@ -46,10 +47,10 @@ status skin_weld_vertices(std::span<weld_vertex> out, const skin_input& in,
 
     // Every vertex takes the one plain path, so that copies of a vertex round alike and stay one point.
     for (std::size_t i = 0; i < count; ++i) {
-        const vertex stored{in.positions[i], in.normals.empty() ? glm::vec3(0.0F) : in.normals[i]};
-        const vertex rest = detail::transform_vertex(detail::blend_matrices(in.weights[i], rest_palette),
-                                                     stored, normal_rule::blended);
-        out[i] = to_weld_vertex(rest.position, rest.normal);
+        const skin_vertex stored{in.positions[i], in.normals.empty() ? glm::vec3(0.0F) : in.normals[i]};
+        const skin_vertex rest = detail::transform_vertex(detail::blend_matrices(in.weights[i], rest_palette),
+                                                          stored, normal_rule::blended);
+        out[i] = snap_weld_vertex(rest.position, rest.normal);
     }
     return {};
 }

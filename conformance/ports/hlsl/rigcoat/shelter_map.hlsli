@@ -8,6 +8,13 @@
 #define RIGCOAT_SHELTER_DEPTH_UNIT (1.0f / 262144.0f)
 #define RIGCOAT_SHELTER_FEET_HEIGHT 8192u
 
+#define RIGCOAT_UP_AXIS_Y 0u
+#define RIGCOAT_UP_AXIS_Z 1u
+
+// What an export holds beside the top height.
+#define RIGCOAT_SHELTER_CHANNEL_SNOW_DEPTH 0u
+#define RIGCOAT_SHELTER_CHANNEL_SECOND_SURFACE 1u
+
 // Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
 struct rigcoat_shelter_map {
     uint first_texel;
@@ -22,6 +29,15 @@ struct rigcoat_shelter_texel {
     uint under_height;
     uint under_depth;
 };
+
+bool rigcoat_is_on_shelter_map(rigcoat_shelter_map map, int2 at) {
+    return uint(at.x | at.y) < map.size;
+}
+
+// A texel's element in a crowd's buffers.
+uint rigcoat_shelter_texel_index(rigcoat_shelter_map map, int2 at) {
+    return map.first_texel + uint(at.y) * map.size + uint(at.x);
+}
 
 // A texel's width in height units.
 uint rigcoat_shelter_texel_width(rigcoat_shelter_map map) {
@@ -54,13 +70,12 @@ float rigcoat_shelter_height_m(uint height) {
     return float(height) * RIGCOAT_SHELTER_HEIGHT_UNIT - 1.0f;
 }
 
-// `up` is 0 for y and 1 for z.
 float3 rigcoat_to_map_axes(float3 v, uint up) {
-    return up == 0u ? float3(v.x, -v.z, v.y) : v;
+    return up == RIGCOAT_UP_AXIS_Y ? float3(v.x, -v.z, v.y) : v;
 }
 
 float3 rigcoat_from_map_axes(float3 v, uint up) {
-    return up == 0u ? float3(v.x, v.z, -v.y) : v;
+    return up == RIGCOAT_UP_AXIS_Y ? float3(v.x, v.z, -v.y) : v;
 }
 
 // Where an avatar stands: its feet, the cosine and sine of its yaw, and the up axis.
@@ -90,10 +105,11 @@ float3 rigcoat_from_map_point(rigcoat_shelter_frame frame, float3 p) {
     return rigcoat_from_map_direction(frame, p) + frame.position;
 }
 
-// `channel` picks the second value: 0 for snow depth, 1 for the second surface.
+// The top height and the channel, in metres.
 float2 rigcoat_shelter_rg32f(rigcoat_shelter_texel texel, uint channel) {
-    float second = channel == 0u ? float(texel.depth) * RIGCOAT_SHELTER_DEPTH_UNIT
-                                 : float(texel.under_height) * RIGCOAT_SHELTER_HEIGHT_UNIT;
+    float second = channel == RIGCOAT_SHELTER_CHANNEL_SNOW_DEPTH
+                       ? float(texel.depth) * RIGCOAT_SHELTER_DEPTH_UNIT
+                       : float(texel.under_height) * RIGCOAT_SHELTER_HEIGHT_UNIT;
     return float2(float(texel.height) * RIGCOAT_SHELTER_HEIGHT_UNIT, second);
 }
 
@@ -107,7 +123,9 @@ uint rigcoat_detail_shelter_half(uint count) {
 // The bits of the two halves.
 uint2 rigcoat_shelter_r16f(rigcoat_shelter_texel texel, uint channel) {
     return uint2(rigcoat_detail_shelter_half(texel.height << 11),
-                 rigcoat_detail_shelter_half(channel == 0u ? texel.depth << 6 : texel.under_height << 11));
+                 rigcoat_detail_shelter_half(channel == RIGCOAT_SHELTER_CHANNEL_SNOW_DEPTH
+                                                 ? texel.depth << 6
+                                                 : texel.under_height << 11));
 }
 
 #endif

@@ -48,7 +48,7 @@ int4 rigcoat_shelter_box(int3 a, int3 b, int3 c, uint size) {
 }
 
 // Whether the triangle is under 512 texels across, so that its edge weights fit in 32 bits.
-bool rigcoat_shelter_is_narrow(int3 a, int3 b, int3 c) {
+bool rigcoat_detail_shelter_is_narrow(int3 a, int3 b, int3 c) {
     int2 span = max(max(a.xy, b.xy), c.xy) - min(min(a.xy, b.xy), c.xy);
     return max(span.x, span.y) < 32768;
 }
@@ -73,7 +73,7 @@ int rigcoat_detail_cross(int2 p, int2 q) {
 }
 
 // A narrow triangle's height at a texel of its box, or 0. Spec: SHELTER-10.
-uint rigcoat_shelter_sample_narrow(int3 a, int3 b, int3 c, int2 texel) {
+uint rigcoat_detail_shelter_sample_narrow(int3 a, int3 b, int3 c, int2 texel) {
     int2 centre = texel * 64 + 32;
     int2 pa = a.xy - centre;
     int2 pb = b.xy - centre;

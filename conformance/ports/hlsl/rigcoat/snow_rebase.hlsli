@@ -9,7 +9,7 @@
 #include "snow_field.hlsli"
 
 // The rasteriser's scratch word.
-uint rigcoat_load_snow_scratch(uint texel);
+uint rigcoat_load_shelter_scratch(uint texel);
 // The grip that rigcoat_snow_grip gave for the new surface.
 uint rigcoat_load_snow_grip(uint texel);
 // The object of one of this map's tags.
@@ -20,8 +20,8 @@ void rigcoat_land_snow(uint texel, uint depth);
 void rigcoat_bury_snow(uint texel, uint height_and_depth, uint height_and_tag);
 
 uint rigcoat_detail_scratch_at(rigcoat_shelter_map map, int2 at) {
-    if (!rigcoat_detail_on_grid(map, at)) return 0u;
-    return rigcoat_load_snow_scratch(rigcoat_detail_texel_index(map, at));
+    if (!rigcoat_is_on_shelter_map(map, at)) return 0u;
+    return rigcoat_load_shelter_scratch(rigcoat_shelter_texel_index(map, at));
 }
 
 uint rigcoat_detail_snow_tangent(rigcoat_shelter_map map, int2 at, int2 along, uint height) {
@@ -30,7 +30,7 @@ uint rigcoat_detail_snow_tangent(rigcoat_shelter_map map, int2 at, int2 along, u
         uint other = rigcoat_detail_scratch_at(map, at + side * along) >> 16;
         if (other != 0u) least = min(least, max(height, other) - min(height, other));
     }
-    return min(((least & 0xFFFFu) * 256u >> rigcoat_detail_snow_scale(map)) / 80u, 4095u);
+    return min(((least & 0xFFFFu) * 256u >> rigcoat_snow_scale(map)) / 80u, 4095u);
 }
 
 // The lowest word at an offset and its three quarter turns.
@@ -54,7 +54,7 @@ uint rigcoat_snow_cap(rigcoat_shelter_map map, int2 at) {
                    min((end - slope) * 256u / (end - start), 256u) >>
                8;
 
-    uint first = RIGCOAT_SNOW_FIRST_RING_WORD + rigcoat_detail_snow_scale(map);
+    uint first = RIGCOAT_SNOW_FIRST_RING_WORD + rigcoat_snow_scale(map);
     for (uint k = rigcoat_load_snow_rule(first); k < rigcoat_load_snow_rule(first + 1u); ++k) {
         uint ring = rigcoat_load_snow_rule(RIGCOAT_SNOW_RINGS_WORD + 2u * k);
         uint drop = rigcoat_load_snow_rule(RIGCOAT_SNOW_RINGS_WORD + 2u * k + 1u);
@@ -96,10 +96,10 @@ uint4 rigcoat_detail_snow_weights(rigcoat_shelter_map map, int2 point_, uint hei
     for (int k = 0; k < 4; ++k) {
         int2 at = (point_ >> 8) + int2(k & 1, k >> 1);
         uint word = rigcoat_detail_scratch_at(map, at);
-        if (rigcoat_detail_heights_match(word >> 16, height,
-                                         rigcoat_load_snow_rule(RIGCOAT_SNOW_MATCH_HEIGHT_WORD)) &&
+        if (rigcoat_snow_heights_match(word >> 16, height,
+                                       rigcoat_load_snow_rule(RIGCOAT_SNOW_MATCH_HEIGHT_WORD)) &&
             rigcoat_load_snow_object(word & 0xFFFFu) == object) {
-            uint grip = rigcoat_load_snow_grip(rigcoat_detail_texel_index(map, at));
+            uint grip = rigcoat_load_snow_grip(rigcoat_shelter_texel_index(map, at));
             weights[k] = (rigcoat_detail_corner_area(point_, k) * grip + 255u) >> 8;
         }
     }
@@ -121,7 +121,7 @@ uint rigcoat_carry_snow(rigcoat_shelter_map map, int2 at, int3 shift, uint old_h
     uint total = weights.x + weights.y + weights.z + weights.w;
     if (total == 0u || (covered && rigcoat_load_snow_object(cover & 0xFFFFu) != object)) {
         if (covered)
-            rigcoat_bury_snow(rigcoat_detail_texel_index(map, nearest), height << 16 | depth,
+            rigcoat_bury_snow(rigcoat_shelter_texel_index(map, nearest), height << 16 | depth,
                               height << 16 | tag);
         return depth;
     }
@@ -135,7 +135,7 @@ uint rigcoat_carry_snow(rigcoat_shelter_map map, int2 at, int3 shift, uint old_h
     for (int k = 0; k < 4; ++k) {
         uint amount = amounts[k] + (weights[k] == heaviest ? extra : 0u);
         if (amount != 0u)
-            rigcoat_land_snow(rigcoat_detail_texel_index(map, (point_ >> 8) + int2(k & 1, k >> 1)), amount);
+            rigcoat_land_snow(rigcoat_shelter_texel_index(map, (point_ >> 8) + int2(k & 1, k >> 1)), amount);
     }
     return rest - extra * ties;
 }

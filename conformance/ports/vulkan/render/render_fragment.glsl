@@ -35,7 +35,7 @@ float unshadowed(vec3 position, vec3 normal) {
 
 // Whether this is the back of a sheet. The normal must agree, since some models are wound the other way.
 bool seen_from_behind() {
-    vec3 normal = rigcoat_skin_normal(placement, avatar_normal, RIGCOAT_NORMAL_BLENDED);
+    vec3 normal = rigcoat_skin_normal(placement, avatar_normal, RIGCOAT_NORMAL_RULE_BLENDED);
     return !gl_FrontFacing && dot(normal, eye - rigcoat_skin_position(placement, avatar_position)) < 0.0;
 }
 
@@ -46,7 +46,7 @@ vec3 seen_normal() {
 
 vec3 lit(vec3 colour, float gloss) {
     vec3 position = rigcoat_skin_position(placement, avatar_position);
-    vec3 normal = rigcoat_skin_normal(placement, seen_normal(), RIGCOAT_NORMAL_BLENDED);
+    vec3 normal = rigcoat_skin_normal(placement, seen_normal(), RIGCOAT_NORMAL_RULE_BLENDED);
     vec3 to_eye = normalize(eye - position);
     float key = max(dot(normal, light), 0.0) * unshadowed(position, normal);
     float skyward = 0.5 + 0.5 * rigcoat_to_map_axes(normal, up_axis).z;

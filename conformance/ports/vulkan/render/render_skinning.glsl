@@ -53,5 +53,5 @@ void skin(uint how, uint palette_start, out vec3 position, out vec3 normal) {
                                           as_sheared_bone(c), as_sheared_bone(d));
     }
     position = rigcoat_skin_position(m, rest_position);
-    normal = rigcoat_skin_normal(m, rest_normal, RIGCOAT_NORMAL_BLENDED);
+    normal = rigcoat_skin_normal(m, rest_normal, RIGCOAT_NORMAL_RULE_BLENDED);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -43,12 +42,12 @@ inline void record_shelter_raster(commands& list, const shelter_scene& scene, co
     const std::uint32_t rows = (scene.batch_count - 1) / 65535 + 1;
     const std::uint32_t per_row = (scene.batch_count - 1) / rows + 1;
     const bool has_tags = scene.tags.handle != VK_NULL_HANDLE;
-    list.dispatch_groups(
-        "shelter_raster",
-        {scene.maps, scene.draws, scene.positions, scene.indices, has_tags ? scene.tags : scene.maps,
-         gap != 0 ? top_scratch : scene.maps, scratch},
-        std::array{scene.draw_count, scene.batch_count, per_row, scene.caster_mask, has_tags ? 1U : 0U, gap},
-        {per_row, rows, 1});
+    list.dispatch_groups("shelter_raster",
+                         {scene.maps, scene.draws, scene.positions, scene.indices,
+                          has_tags ? scene.tags : scene.maps, gap != 0 ? top_scratch : scene.maps, scratch},
+                         shelter_raster_constants{scene.draw_count, scene.batch_count, per_row,
+                                                  scene.caster_mask, has_tags ? 1U : 0U, gap},
+                         {per_row, rows, 1});
 }
 
 /// Makes the snowless state of the listed maps. `second` is optional.
@@ -61,15 +60,15 @@ inline void record_shelter_resolve(commands& list, const buffer& maps, std::uint
 
 inline void record_shelter_rg32f(commands& list, const buffer& maps, std::uint32_t map_count,
                                  const buffer& state, shelter_channel channel, const buffer& pairs) {
-    list.dispatch("shelter_export", {maps, state, pairs, pairs, pairs},
-                  std::array{static_cast<std::uint32_t>(channel), 0U}, {128 * 256, map_count, 1});
+    list.dispatch("shelter_export", {maps, state, pairs, pairs, pairs}, shelter_export_constants{channel, 0U},
+                  {128 * 256, map_count, 1});
 }
 
 inline void record_shelter_r16f(commands& list, const buffer& maps, std::uint32_t map_count,
                                 const buffer& state, shelter_channel channel, const buffer& red,
                                 const buffer& green) {
-    list.dispatch("shelter_export", {maps, state, red, red, green},
-                  std::array{static_cast<std::uint32_t>(channel), 1U}, {128 * 256, map_count, 1});
+    list.dispatch("shelter_export", {maps, state, red, red, green}, shelter_export_constants{channel, 1U},
+                  {128 * 256, map_count, 1});
 }
 
 }  // namespace rigcoat::conformance::vulkan

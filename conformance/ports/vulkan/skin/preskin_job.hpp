@@ -28,7 +28,7 @@ public:
                      .streams = (in.raw("normals").empty() ? 0 : preskin_normals) |
                                 (in.raw("tangents").empty() ? 0 : preskin_tangents) |
                                 (with_previous ? preskin_previous_positions : 0),
-                     .normal_rule = in.one<std::uint32_t>("normal_rule")};
+                     .normals = in.one<normal_rule>("normal_rule")};
         streams = {gpu.upload(batches),
                    gpu.upload(in.raw("weights")),
                    gpu.upload(in.raw("positions")),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -26,7 +27,7 @@ inline snow_crowd make_snow_crowd(device& gpu, const snow_rules& rules, std::siz
 struct snow_frame {
     buffer jobs;
     std::uint32_t job_count = 0;
-    buffer motions, raster;
+    buffer motions, scratch;
     buffer ledgers{};                  ///< six u32 a job, which the passes add to; none if it has no handle
     std::uint32_t largest_size = 256;  ///< of the jobs' maps
 };
@@ -35,7 +36,7 @@ struct snow_frame {
 inline void record_snow_update(commands& list, const snow_crowd& crowd, const snow_frame& frame) {
     const bool keep_ledgers = frame.ledgers.handle != VK_NULL_HANDLE;
     const std::vector bindings{
-        frame.jobs,  crowd.rules,   frame.motions,  frame.raster,
+        frame.jobs,  crowd.rules,   frame.motions,  frame.scratch,
         crowd.state, crowd.support, crowd.landings, keep_ledgers ? frame.ledgers : crowd.landings};
     const extent texels{frame.largest_size, frame.largest_size, frame.job_count};
     list.dispatch("snow_cap", bindings, keep_ledgers ? 1U : 0U, texels);
@@ -52,18 +53,14 @@ inline void record_snow_resample(commands& list, const snow_crowd& to, const sno
                   {256, 256, job_count});
 }
 
-/// A VkDrawIndexedIndirectCommand, which draws nothing if the mesh did not fit, and the room that it needs.
-struct snow_draw {
-    VkDrawIndexedIndirectCommand command;
-    snow_mesh_size needed;
-};
+static_assert(offsetof(snow_mesh_draw, needed) == sizeof(VkDrawIndexedIndirectCommand));
 
 /// A crowd's snow meshes on the device.
 struct snow_meshes {
     buffer jobs;
     std::uint32_t job_count = 0;
     buffer rows, positions, normals, indices;
-    buffer draws;  ///< a `snow_draw` for each job
+    buffer draws;  ///< a `snow_mesh_draw` for each job
 };
 
 inline snow_meshes make_snow_meshes(device& gpu, const std::vector<snow_mesh_job>& jobs) {
@@ -78,7 +75,7 @@ inline snow_meshes make_snow_meshes(device& gpu, const std::vector<snow_mesh_job
             gpu.create_buffer(vertices * 12),
             gpu.create_buffer(vertices * 12),
             gpu.create_buffer(indices * 4),
-            gpu.create_buffer(jobs.size() * sizeof(snow_draw))};
+            gpu.create_buffer(jobs.size() * sizeof(snow_mesh_draw))};
 }
 
 /// Builds the meshes. The crowd's landings are free by now, so they hold the numbering.

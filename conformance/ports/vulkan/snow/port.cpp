@@ -96,15 +96,15 @@ reply run_snow_resample(vulkan::device& gpu, const buffers& in) {
 reply run_snow_mesh(vulkan::device& gpu, const buffers& in) {
     const device_field field(gpu, in);
     const auto room = static_cast<std::uint32_t>(field.request.window.count());
-    const auto meshes = vulkan::make_snow_meshes(
-        gpu, {{field.map, in.one<std::uint32_t>("up"), lead, 5 * room, lead, 12 * room}});
+    const auto meshes = vulkan::make_snow_meshes(gpu, {{field.map, in.one<up_axis>("up"), lead, 5 * room,
+                                                        lead, 12 * room, in.one<snow_layer>("layer")}});
     gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, field.crowd, meshes); });
-    const vulkan::snow_draw draw = gpu.read<vulkan::snow_draw>(meshes.draws, 1)[0];
+    const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, 1)[0];
     const std::uint32_t vertices = std::min(draw.needed.vertices, 5 * room);
     return buffers{{"positions", read_after_lead<glm::vec3>(gpu, meshes.positions, vertices)},
                    {"normals", read_after_lead<glm::vec3>(gpu, meshes.normals, vertices)},
                    {"indices", read_after_lead<std::uint32_t>(gpu, meshes.indices,
-                                                              std::min(draw.command.indexCount, 12 * room))}};
+                                                              std::min(draw.index_count, 12 * room))}};
 }
 
 reply run_snow_depth(vulkan::device& gpu, const buffers& in) {

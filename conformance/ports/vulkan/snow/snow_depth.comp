@@ -22,7 +22,7 @@ uint rigcoat_load_snow_rule(uint word) {
     return rules[word];
 }
 
-uvec2 rigcoat_load_snow_texel(uint texel) {
+uvec2 rigcoat_load_shelter_texel(uint texel) {
     return state[texel];
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <rigcoat/weights/layouts.hpp>
+#include <rigcoat/weights.hpp>
 
 #include "ports/vulkan/shaders.hpp"
 
@@ -25,8 +25,8 @@ reply run_encode(vulkan::device& gpu, const buffers& in) {
     const auto weights = gpu.create_buffer(packed_weights_bytes(count)), repairs = gpu.upload(words(5));
     const std::vector bindings{gpu.upload(joints), gpu.upload(widened<Stored>(in, "values")),
                                gpu.upload(skeleton), weights, repairs};
-    const words constants{count, per_vertex, sizeof(Stored) == sizeof(float),
-                          static_cast<std::uint32_t>(skeleton.size())};
+    const weights_encode_constants constants{count, per_vertex, sizeof(Stored) == sizeof(float),
+                                             static_cast<std::uint32_t>(skeleton.size())};
     gpu.submit([&](vulkan::commands& record) {
         record.dispatch("weights_encode", bindings, constants, {(count + 1) / 2});
     });

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <vector>
 
-#include <rigcoat/skin/crowd.hpp>
 #include <rigcoat/weld.hpp>
 
 #include "ports/vulkan/host/device.hpp"
@@ -36,7 +34,7 @@ inline void record_weld_apply(commands& cmd, const weld_list_buffer& list, const
                               const weld_streams& vertices) {
     const bool normals = vertices.normals.handle != VK_NULL_HANDLE;
     const bool previous = vertices.previous_positions.handle != VK_NULL_HANDLE;
-    const std::array constants{
+    const weld_apply_constants constants{
         list.group_count, list.mesh_count,
         (normals ? preskin_normals : 0U) | (previous ? preskin_previous_positions : 0U)};
     cmd.dispatch("weld_apply",
@@ -59,19 +57,15 @@ struct weld_rest_inputs {
 
 inline void record_weld_rest(commands& cmd, const buffer& rest_vertices, const weld_rest_inputs& in) {
     const bool normals = in.normals.handle != VK_NULL_HANDLE;
-    const buffer& unused = in.positions;
     cmd.dispatch_groups("weld_rest",
-                        {in.batches, in.weights, in.positions, normals ? in.normals : unused, unused, unused,
-                         unused, unused, unused, in.palettes, rest_vertices},
-                        std::array{in.batch_count, normals ? preskin_normals : 0U, 0U}, {in.batch_count});
+                        {in.batches, in.weights, in.positions, normals ? in.normals : in.positions,
+                         in.palettes, rest_vertices},
+                        weld_rest_constants{in.batch_count, normals ? 1U : 0U}, {in.batch_count});
 }
 
 /// What one search of a crowd's points needs.
 struct weld_search {
-    struct push_constants {
-        weld_rule rule;
-        std::uint32_t point_count, cell_count, pair_capacity;
-    } constants;
+    weld_search_constants constants;
     buffer points, cells, links, pairs;
 };
 

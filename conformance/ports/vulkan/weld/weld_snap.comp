@@ -19,7 +19,7 @@ layout(push_constant) uniform Constants {
 void main() {
     for (uint v = gl_GlobalInvocationID.x; v < vertex_count; v += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
         uint i = 3u * v;
-        grid_vertices[v] = rigcoat_to_weld_vertex(vec3(positions[i], positions[i + 1u], positions[i + 2u]),
-                                                  vec3(normals[i], normals[i + 1u], normals[i + 2u]));
+        grid_vertices[v] = rigcoat_snap_weld_vertex(vec3(positions[i], positions[i + 1u], positions[i + 2u]),
+                                                    vec3(normals[i], normals[i + 1u], normals[i + 2u]));
     }
 }

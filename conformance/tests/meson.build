@@ -29,6 +29,7 @@ foreach folder : features + [
   'judge',
   'characters',
   'inspect',
+  'release',
 ]
   gpu_sources = []
   extra_deps = []

@@ -16,11 +16,6 @@ namespace rigcoat::inline v1::detail {
 /// A column whose squared length is below this counts as zero. Spec: COR-19.
 inline constexpr float least_squared_scale = 0x1p-60F;
 
-[[nodiscard]] inline bool is_finite(const glm::mat4& m) noexcept {
-    return is_finite(glm::vec3(m[0])) && is_finite(glm::vec3(m[1])) && is_finite(glm::vec3(m[2])) &&
-           is_finite(glm::vec3(m[3]));
-}
-
 /// The matrix with each column at unit length, or zero.
 [[nodiscard]] inline glm::dmat3 unit_columns(glm::dmat3 m) noexcept {
     for (glm::length_t i = 0; i < 3; ++i) {

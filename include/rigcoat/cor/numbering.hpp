@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -47,7 +48,8 @@ private:
     }
 
     [[nodiscard]] auto is(const Key& key) const noexcept {
-        return [this, &key](std::uint32_t number) { return keys_[number] == key; };
+        return
+            [this, &key](std::uint32_t number) { return std::memcmp(&keys_[number], &key, sizeof key) == 0; };
     }
 
     std::vector<Key> keys_;

@@ -56,10 +56,7 @@ inline status check_cor_part(const cor_part& part) noexcept {
     if (part.indices.size() % 3 != 0) {
         return {errc::truncated, "the indices end inside a triangle", part.indices.size() / 3 * 3};
     }
-    for (glm::length_t column = 0; column < 4; ++column) {
-        if (!is_finite(glm::vec3(part.placement[column])))
-            return {errc::not_finite, "placement is not finite"};
-    }
+    if (!is_finite(part.placement)) return {errc::not_finite, "placement is not finite"};
     if (glm::determinant(glm::dmat3(glm::mat3(part.placement))) == 0) {
         return {errc::invalid_option, "placement has no inverse"};
     }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 
 #include "version.hpp"
@@ -33,6 +34,12 @@ namespace rigcoat::inline v1::detail {
 
 [[nodiscard]] inline bool is_finite(const glm::vec3& v) noexcept {
     return is_finite(v.x) && is_finite(v.y) && is_finite(v.z);
+}
+
+/// But for the bottom row, which nothing reads. Spec: CONV-4.
+[[nodiscard]] inline bool is_finite(const glm::mat4& m) noexcept {
+    return is_finite(glm::vec3(m[0])) && is_finite(glm::vec3(m[1])) && is_finite(glm::vec3(m[2])) &&
+           is_finite(glm::vec3(m[3]));
 }
 
 /// x × 2^fraction_bits rounded half away from zero, saturating at ±(2³¹ − 1). Infinities saturate, and so

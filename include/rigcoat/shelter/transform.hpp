@@ -72,10 +72,8 @@ inline constexpr std::int32_t max_shelter_fraction_bits = 64;
 [[nodiscard]] inline result<shelter_transform> make_shelter_transform(
     shelter_grid grid, up_axis up, const shelter_transform_options& options = {}) noexcept {
     if (const status checked = detail::check_grid(grid, grid.texel_count()); !checked) return checked;
-    bool finite = detail::is_finite(options.slant.x) && detail::is_finite(options.slant.y);
-    for (glm::length_t k = 0; k < 4; ++k)
-        finite = finite && detail::is_finite(glm::vec3(options.placement[k]));
-    if (!finite) return status{errc::not_finite, "the placement or the slant is not finite"};
+    if (!detail::is_finite(options.placement) || !detail::is_finite(glm::vec3(options.slant, 0.0F)))
+        return status{errc::not_finite, "the placement or the slant is not finite"};
 
     const double per_metre = 64.0 * 8192.0 / grid.texel_width();
     std::array<std::array<double, 4>, 3> real{};

@@ -31,10 +31,7 @@ static_assert(sizeof(snow_motion) == 52);
 [[nodiscard]] inline snow_motion make_snow_motion(const glm::mat4& before, const glm::mat4& now, up_axis up,
                                                   std::uint32_t object = 0) noexcept {
     snow_motion motion{.object = object};
-    for (glm::length_t column = 0; column < 4; ++column) {
-        if (!detail::is_finite(glm::vec3(before[column])) || !detail::is_finite(glm::vec3(now[column])))
-            return motion;
-    }
+    if (!detail::is_finite(before) || !detail::is_finite(now)) return motion;
     // Both transforms are taken to map space, whose axes are a signed permutation of the avatar's.
     const auto entry = [up](const glm::mat4& m, glm::length_t row, glm::length_t column) {
         return double{to_map_axes(glm::vec3(m[column]), up)[row]};

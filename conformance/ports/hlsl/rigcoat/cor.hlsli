@@ -84,7 +84,7 @@ rigcoat_matrix_rows rigcoat_cor_sheared_bone_matrix(rigcoat_cor_sheared_bone bon
     return rigcoat_detail_stretched(rigcoat_detail_rotation_rows(bone.rotation, 2.0f), bone.stretch);
 }
 
-// A vertex's bones, added up one at a time. COR-21, COR-22.
+// A vertex's bones, added up one at a time. Its members are not public. COR-21, COR-22.
 struct rigcoat_cor_sum {
     float4 leader;  // the first bone's quaternion
     float side;   // the sign of the first bone's p22

@@ -1,0 +1,46 @@
+#include "pinned.hpp"
+
+namespace release {
+
+TEST_CASE("1.0: linear skinning") {
+    const square mesh;
+    square posed;
+    std::vector<glm::vec3> previous(4);
+    const auto now = lifted(1), before = lifted(2);
+    const matrix_palette palette = now;
+    const skin_input in{.weights = mesh.weights,
+                        .positions = mesh.positions,
+                        .normals = mesh.normals,
+                        .tangents = mesh.tangents};
+    const skin_output out{.positions = posed.positions,
+                          .normals = posed.normals,
+                          .tangents = posed.tangents,
+                          .previous_positions = previous};
+    CHECK(skin_options{}.normals == normal_rule::blended);
+    REQUIRE(skin_linear(out.subview(1, 2), in.subview(1, 2), palette, before,
+                        {.normals = normal_rule::inverse_transpose}));
+    CHECK((close(posed.positions[1], {0.5F, 3, -0.5F}) && close(previous[1], {0.5F, 4, -0.5F})));
+    REQUIRE(skin_linear({posed.positions}, in, palette));
+    CHECK(close((*skin_linear_triangle({0, 1, 3}, in, palette))[2], posed.positions[3]));
+    const skin_vertex rest{.position = {0, 0, 0}, .normal = {0, 2, 0}, .tangent = {1, 0, 0, 1}};
+    CHECK(close(skin_linear_vertex(rest, {}, palette)->normal, {0, 1, 0}));
+}
+
+TEST_CASE("1.0: what the pre-skin pass reads") {
+    std::array<matrix_rows, 2> rows{};
+    REQUIRE(write_matrix_rows(rows, lifted(5)));
+    CHECK(stored<float>(rows[0]) == std::vector<float>{1, 0, 0, 0, 0, 1, 0, 5, 0, 0, 1, 0});
+    CHECK(rows[1].rows == to_matrix_rows(lifted(5)[0]).rows);
+
+    const std::array meshes{
+        skin_batch{.first_input = 1, .first_output = 2, .vertex_count = 3, .first_joint = 4}};
+    std::vector<skin_batch> batches(skin_batch_count(meshes));
+    REQUIRE(write_skin_batches(batches, meshes));
+    CHECK(stored(batches.at(0)) == words{1, 2, 3, 4});
+    CHECK(words{preskin_normals, preskin_tangents, preskin_previous_positions} == words{1, 2, 4});
+    CHECK(stored(preskin_constants{
+              .batch_count = 3, .streams = 2, .normals = normal_rule::inverse_transpose}) == words{3, 2, 1});
+    CHECK(stored(preskin_constants{}) == words{0, 1, 0});
+}
+
+}  // namespace release

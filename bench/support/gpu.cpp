@@ -19,8 +19,8 @@ void time_on_gpu(benchmark::State& state, const std::function<void(vulkan::comma
     vulkan::device* gpu = bench_device(state);
     if (gpu == nullptr) return;
     if (gpu->submit(record) == 0) return state.SkipWithError("this device has no timestamps");
-    for ([[maybe_unused]] auto iteration : state) {
-        const double seconds = gpu->submit([&](vulkan::commands& commands) {
+    const auto time_once = [&] {
+        return gpu->submit([&](vulkan::commands& commands) {
             for (int i = 0; i < repeats; ++i) {
                 record(commands);
                 constexpr VkPipelineStageFlags stages =
@@ -28,8 +28,10 @@ void time_on_gpu(benchmark::State& state, const std::function<void(vulkan::comma
                 commands.barrier(stages, stages);
             }
         });
-        state.SetIterationTime(seconds / repeats);
-    }
+    };
+    // A GPU that stood idle while the subject was made takes a while to raise its clocks.
+    for (double busy = 0; busy < 0.2;) busy += time_once();
+    for ([[maybe_unused]] auto iteration : state) state.SetIterationTime(time_once() / repeats);
 }
 
 namespace {

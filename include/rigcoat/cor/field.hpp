@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -141,7 +142,7 @@ private:
             const glm::vec3 scaled(v * scale);
             return detail::simd::f32x4{scaled.x, scaled.y, scaled.z, last};
         };
-        const double longer = (glm::max)(glm::distance(a, b), glm::distance(a, c));
+        const double longer = std::sqrt((glm::max)(glm::dot(b - a, b - a), glm::dot(c - a, c - a)));
         const auto id = static_cast<std::uint32_t>(triangles_.size());
         triangles_.push_back({boxed(a - middle_, 1), boxed(b - a, 0), boxed(c - a, 0), area,
                               static_cast<float>(longer / size_)});

@@ -19,7 +19,7 @@ class numbering {
 public:
     /// The key's number, or `no_element`.
     [[nodiscard]] std::uint32_t find(const Key& key) const noexcept {
-        return table_.find(hash(key), is(key));
+        return keys_.empty() ? no_element : table_.find(hash(key), is(key));
     }
 
     /// The key's number, which is the next one if the key is new.

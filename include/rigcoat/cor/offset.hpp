@@ -86,25 +86,29 @@ inline result<cor_offset> encode_cor_offset(const glm::vec3& offset,
 
     const std::uint32_t octave = finest >> 3;
     const std::uint32_t last = finest + (encoder == cor_encoder::refined ? 7 : 0);
-    cor_offset best;
-    std::int64_t least_error = 0;
+    const std::array units{detail::cor_units(axes[0], octave), detail::cor_units(axes[1], octave),
+                           detail::cor_units(axes[2], octave)};
+    std::uint32_t best = 0;
+    std::int64_t least_error = INT64_MAX;
     for (std::uint32_t scale = finest; scale <= last && scale < 256; ++scale) {
         const std::uint32_t half_step = detail::cor_mantissas[scale & 7] << ((scale >> 3) - octave);
-        std::array<std::int8_t, 3> bytes{};
         std::int64_t error = 0;
-        for (std::size_t i = 0; i < 3; ++i) {
-            const std::uint32_t units = detail::cor_units(axes[i], octave);
-            const std::int64_t steps = (units + half_step) / (2 * half_step);
-            const std::int64_t miss = units - steps * 2 * half_step;
-            bytes[i] = static_cast<std::int8_t>(detail::bits_of(axes[i]) >> 31 != 0 ? -steps : steps);
+        const auto steps_of = [&](std::size_t i) {
+            const std::int64_t steps = (units[i] + half_step) / (2 * half_step);
+            const std::int64_t miss = units[i] - steps * 2 * half_step;
             error += miss * miss;
-        }
-        if (scale == finest || error < least_error) {
-            best = {bytes[0], bytes[1], bytes[2], static_cast<std::uint8_t>(scale)};
-            least_error = error;
-        }
+            return static_cast<std::uint32_t>(steps) << (8 * i);
+        };
+        const std::uint32_t tried = steps_of(0) | steps_of(1) | steps_of(2) | scale << 24;
+        best = error < least_error ? tried : best;
+        least_error = error < least_error ? error : least_error;
     }
-    return best;
+    const auto sizes = std::bit_cast<cor_offset>(best);
+    const auto signed_as = [](std::int8_t size, float axis) {
+        return static_cast<std::int8_t>(detail::bits_of(axis) >> 31 != 0 ? -size : size);
+    };
+    return cor_offset{signed_as(sizes.x, axes[0]), signed_as(sizes.y, axes[1]), signed_as(sizes.z, axes[2]),
+                      sizes.scale};
 }
 
 /// Turns an offset into a BGRA colour, whose bytes in memory are z, y, x, scale. Spec: COR-7.

@@ -10,6 +10,7 @@
 #include <glm/vec4.hpp>
 
 #include "../skin/lanes.hpp"
+#include "point_spreader.hpp"
 #include "quadrature.hpp"
 #include "weight_grid.hpp"
 
@@ -118,71 +119,46 @@ private:
         return fits(1) + fits(2) + fits(3);
     }
 
-    /// The node nearest to each weight, and the quadratic B-spline there and at its two neighbours. Unlike a
-    /// linear one, it adds the same variance wherever in a cell the weight falls.
-    struct spline {
-        simd::i32x4 node;
-        simd::f32x4 before, at, after;
-
-        explicit spline(simd::f32x4 weight) noexcept {
-            const simd::f32x4 shifted = weight * float{fine_cells} + 0.5F;
-            node = simd::convert<simd::i32x4>(shifted);
-            const simd::f32x4 f = shifted - simd::convert<simd::f32x4>(node);
-            before = 0.5F * (1.0F - f) * (1.0F - f);
-            after = 0.5F * f * f;
-            at = 1.0F - before - after;
-        }
-    };
-
-    /// Shares each quadrature point between nine nodes. Areas are relative to the pair's, so floats hold
-    /// them.
+    /// Spreads each patch's quadrature points. Areas are relative to the pair's, so floats hold them.
     template <class = void>
     RIGCOAT_DETAIL_FLATTEN void spread(weight_grid& grid,
                                        std::span<const cor_triangle> triangles) const noexcept {
         using simd::f32x4;
-        f32x4* const nodes = grid.nodes.data();
-        const std::size_t columns = grid.columns;
-        const auto add_point = [&](f32x4 moments, const spline& down, std::size_t i, const spline& along,
-                                   std::size_t k) {
-            const f32x4 left = moments * along.before[k], middle = moments * along.at[k],
-                        right = moments * along.after[k];
-            const auto add_row = [&](f32x4* row, float share) {
-                row[0] += left * share;
-                row[1] += middle * share;
-                row[2] += right * share;
-            };
-            f32x4* const first = nodes + (down.node[i] * static_cast<std::int32_t>(columns) + along.node[k]);
-            add_row(first, down.before[i]);
-            add_row(first + columns, down.at[i]);
-            add_row(first + 2 * columns, down.after[i]);
-        };
+        point_spreader<fine_cells> points(grid);
         const double per_area = 1 / area_;
         for (const cor_patch& patch : patches_) {
             const cor_triangle triangle = triangles[patch.triangle];
             const auto area = static_cast<float>(triangle.area * per_area);
-            const auto point = [&](const triangle_rule& at, f32x4 mass, std::size_t i) {
-                return (triangle.corner + triangle.edge_s * at.s[i] + triangle.edge_t * at.t[i]) * mass[i];
-            };
             const std::uint32_t range = weight_range(patch);
             if (range < 1024 && static_cast<float>(range) * triangle.size < 4) {
                 // The kernel hardly changes across this patch, so its points can go in as one, at their mean.
                 const triangle_rule& at = cubic_rule;
                 const f32x4 u = weight_at(patch.u, at), v = weight_at(patch.v, at), mass = u * v * at.share;
-                const f32x4 moments =
-                    (point(at, mass, 0) + point(at, mass, 1)) + (point(at, mass, 2) + point(at, mass, 3));
-                const f32x4 mu = mass * u, mv = mass * v;
-                const f32x4 halves = simd::shuffle<0, 4, 1, 5>(mu, mv) + simd::shuffle<2, 6, 3, 7>(mu, mv);
-                const spline both((halves + simd::shuffle<2, 3, 0, 1>(halves, halves)) / moments[3]);
-                add_point(moments * area, both, 0, both, 1);
+                f32x4 mu = mass * u, mv = mass * v, ms = mass * at.s, mt = mass * at.t;
+                simd::transpose_quads(mu, mv, ms, mt);
+                const f32x4 pairs = mass + simd::permute_quads<2, 3, 0, 1>(mass);
+                const f32x4 total = pairs + simd::permute_quads<1, 0, 3, 2>(pairs),
+                            sums = (mu + mv) + (ms + mt);
+                const f32x4 moments = triangle.corner * total + triangle.edge_s * simd::spread<2>(sums) +
+                                      triangle.edge_t * simd::spread<3>(sums);
+                const f32x4 means = sums / total;
+                points.add_one(means[0], means[1], moments * area);
                 continue;
             }
             for_each_cell(grid_cuts(range, triangle.size), [&](const triangle_rule& at) {
-                const f32x4 u = weight_at(patch.u, at), v = weight_at(patch.v, at);
-                const f32x4 mass = u * v * at.share * area;
-                const spline down(u), along(v);
-                simd::unrolled<4>([&](std::size_t i) { add_point(point(at, mass, i), down, i, along, i); });
+                auto& four = points.next_four();
+                four.u = weight_at(patch.u, at);
+                four.v = weight_at(patch.v, at);
+                const f32x4 mass = four.u * four.v * (at.share * area);
+                simd::unrolled<4>([&](auto lane) {
+                    constexpr int i = lane;
+                    four.moments[lane] = (triangle.corner + triangle.edge_s * simd::spread<i>(at.s) +
+                                          triangle.edge_t * simd::spread<i>(at.t)) *
+                                         simd::spread<i>(mass);
+                });
             });
         }
+        points.finish();
     }
 
     std::vector<cor_patch> patches_;

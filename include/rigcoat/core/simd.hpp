@@ -110,6 +110,19 @@ RIGCOAT_DETAIL_INLINE V shuffle_quads(V a, V b) noexcept {
     }
 }
 
+/// A shuffle of one vector's quads. As integers, since SSE2 shuffles those without first copying them.
+template <int I, int J, int K, int L, class V>
+RIGCOAT_DETAIL_INLINE V permute_quads(V v) noexcept {
+    const auto bits = std::bit_cast<vec<std::int32_t, lanes<V>>>(v);
+    return std::bit_cast<V>(shuffle_quads<I, J, K, L>(bits, bits));
+}
+
+/// One lane of each quad in all four.
+template <int Lane, class V>
+RIGCOAT_DETAIL_INLINE V spread(V v) noexcept {
+    return permute_quads<Lane, Lane, Lane, Lane>(v);
+}
+
 /// Transposes each quad of the four vectors as a 4 × 4 matrix.
 template <class V>
 RIGCOAT_DETAIL_INLINE void transpose_quads(V& a, V& b, V& c, V& d) noexcept {
@@ -181,6 +194,9 @@ RIGCOAT_DETAIL_INLINE V select(Mask mask, V a, V b) noexcept {
 // Not `min` and `max`, which <windows.h> defines as macros.
 template <class V>
 RIGCOAT_DETAIL_INLINE V lesser(V a, V b) noexcept {
+#if RIGCOAT_DETAIL_SIMD && defined(__SSE2__) && !defined(__clang__)
+    if constexpr (std::is_same_v<V, f32x4>) return __builtin_ia32_minps(a, b);  // missed when b is a constant
+#endif
 #if RIGCOAT_DETAIL_SIMD
     return a < b ? a : b;  // spelt out, or g++ misses the single instruction
 #else

@@ -28,13 +28,6 @@ RIGCOAT_DETAIL_INLINE V generate(Lane&& lane) noexcept {
                RIGCOAT_DETAIL_LAMBDA { return V{lane(I)...}; }(std::make_index_sequence<lanes<V>>{});
 }
 
-/// A shuffle of one vector's quads. As integers, since SSE2 shuffles those without first copying them.
-template <int I, int J, int K, int L>
-RIGCOAT_DETAIL_INLINE f32xn permute_quads(f32xn v) noexcept {
-    const auto bits = std::bit_cast<i32xn>(v);
-    return std::bit_cast<f32xn>(shuffle_quads<I, J, K, L>(bits, bits));
-}
-
 struct vec3xn {
     f32xn x, y, z;
 };

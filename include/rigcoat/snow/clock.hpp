@@ -136,9 +136,9 @@ inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int3
                          .creep = amount(rules.creep_rate),
                          .slide = limit(ticks * rules.slide_rate),
                          .shed = limit(ticks * shed)};
-    // Moving snow piles up to twice max_depth.
+    // Moving snow piles up to twice max_depth, and covered snow melts no slower than the rest.
     if (step.deposit != 0) clock.melt_left = 2 * rules.max_depth;
-    if (step.deposit == 0) clock.melt_left -= (std::min)({clock.melt_left, step.melt, step.under_melt});
+    if (step.deposit == 0) clock.melt_left -= (std::min)(clock.melt_left, step.melt);
     return step;
 }
 

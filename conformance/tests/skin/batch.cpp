@@ -135,6 +135,45 @@ TEST_CASE("a vertex's bits depend on neither its place, the layout nor its neigh
         60);
 }
 
+TEST_CASE("positions and normals alone give the same bits in place, split and spaced out", "[SKIN-1]") {
+    holds([] {
+        rig source(draw_bits(), draw<std::size_t>(1, 150));
+        const std::size_t count = source.weights.size(), cut = draw<std::size_t>(0, count);
+        posed_streams whole(count);
+        RC_ASSERT(skin_linear({whole.positions, whole.normals}, source.input(), source.palette).ok());
+
+        std::vector<skin_vertex> spaced;
+        for (std::size_t i = 0; i < count; ++i)
+            spaced.push_back({source.positions[i], source.normals[i], glm::vec4(7)});
+        const skin_output apart{{&spaced[0].position, count, sizeof(skin_vertex)},
+                                {&spaced[0].normal, count, sizeof(skin_vertex)}};
+        RC_ASSERT(skin_linear(apart, {source.weights, apart.positions, apart.normals}, source.palette).ok());
+
+        // Tangents that are not asked for may have any length.
+        const skin_output tight{source.positions, source.normals};
+        for (const auto& [first, size] : {std::pair{std::size_t{0}, cut}, std::pair{cut, count - cut}}) {
+            skin_input part = source.input().subview(first, size);
+            part.tangents = std::span(source.tangents).first(1);
+            RC_ASSERT(skin_linear(tight.subview(first, size), part, source.palette).ok());
+        }
+        RC_ASSERT(source.positions == whole.positions && source.normals == whole.normals);
+        for (std::size_t i = 0; i < count; ++i) {
+            RC_ASSERT(spaced[i].position == whole.positions[i] && spaced[i].normal == whole.normals[i]);
+            RC_ASSERT(spaced[i].tangent == glm::vec4(7));
+        }
+    });
+}
+
+TEST_CASE("one record with no stride skins a rigid mesh", "[SKIN-1]") {
+    const rig source(2, 13);
+    const packed_weights rigid{{3, 3, 3, 3}};
+    std::vector<glm::vec3> posed(13);
+    REQUIRE(skin_linear({posed}, {{&rigid, 13, 0}, source.positions}, source.palette));
+    for (std::size_t i = 0; i < 13; ++i)
+        CHECK(glm::distance(posed[i], glm::vec3(source.palette[3] * glm::vec4(source.positions[i], 1))) <
+              2e-6F);
+}
+
 TEST_CASE("the previous positions may replace the rest ones", "[SKIN-2]") {
     rig source(2, 21);
     posed_streams apart(21), in_place(21);

@@ -193,6 +193,25 @@ TEST_CASE("100,000 coincident vertices are skipped and reported", "[weld][WELD-5
     CHECK(count_of(seams, weld_verdict::crowded) == (distinct ? count + 1 : 0));
 }
 
+TEST_CASE("a crowd's pairs are its avatars', whether or not they come in turn", "[weld][WELD-11]") {
+    generator random(5);
+    const auto boundaries = *boundaries_of(tangle(random, 5, 20));
+    const std::vector<weld_pair> own = *find_weld_pairs(*gather_weld_points(boundaries));
+    REQUIRE_FALSE(own.empty());
+    for (const auto& avatars :
+         {std::array<std::uint16_t, 3>{0, 4, 9}, std::array<std::uint16_t, 3>{9, 0, 4}}) {
+        std::vector<weld_point> crowd;
+        std::vector<weld_pair> expected;
+        for (const std::uint16_t avatar : avatars) {
+            const auto first = static_cast<std::uint32_t>(crowd.size());
+            for (const weld_pair& pair : own)
+                expected.push_back({first + pair.first, first + pair.second, pair.verdict});
+            for (const weld_point& point : *gather_weld_points(boundaries, avatar)) crowd.push_back(point);
+        }
+        CHECK((*find_weld_pairs(crowd) == expected));
+    }
+}
+
 TEST_CASE("pairs from another search give the same seams", "[weld][WELD-11][WELD-12]") {
     generator random(5);
     const auto boundaries = *boundaries_of(tangle(random, 5, 20));

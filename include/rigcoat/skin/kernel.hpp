@@ -137,21 +137,16 @@ RIGCOAT_DETAIL_FLATTEN void skin_groups(const Blender& blender, const skin_outpu
     }
 }
 
-/// Skins checked input, but for its previous positions.
-inline void skin_batched(const packed_blender& blender, const skin_output& out, const skin_input& in,
-                         normal_rule rule) noexcept {
+/// The form of `skin_groups` for these streams.
+inline auto choose_skin_loop(const skin_output& out, const skin_input& in, normal_rule rule) noexcept {
     const bool general = !out.tangents.empty() || (!out.normals.empty() && rule != normal_rule::blended);
     const bool tight = in.weights.stride() == sizeof(packed_weights) && in.positions.stride() == 12 &&
                        out.positions.stride() == 12 && in.normals.stride() == 12 &&
                        out.normals.stride() == 12;
-    const auto run = general               ? skin_groups<kept::columns, false, packed_blender>
-                     : out.normals.empty() ? skin_groups<kept::nothing, false, packed_blender>
-                     : tight               ? skin_groups<kept::normal, true, packed_blender>
-                                           : skin_groups<kept::normal, false, packed_blender>;
-    in_groups(out, in,
-              [&](const skin_output& to, const skin_input& from, std::size_t /*first*/, std::size_t count) {
-                  run(blender, to, from, rule, count);
-              });
+    return general               ? skin_groups<kept::columns, false, packed_blender>
+           : out.normals.empty() ? skin_groups<kept::nothing, false, packed_blender>
+           : tight               ? skin_groups<kept::normal, true, packed_blender>
+                                 : skin_groups<kept::normal, false, packed_blender>;
 }
 
 inline bool is_finite(matrix_palette palette) noexcept {
@@ -174,11 +169,15 @@ inline packed_weights without_stray_joints(packed_weights record) noexcept {
     return record;
 }
 
-/// Skins checked input with one palette. `joints_in_range` is what `all_joints_in_range` said.
+/// Skins checked input with one palette, but for its previous positions. `joints_in_range` is what
+/// `all_joints_in_range` said.
 inline void skin_packed(const skin_output& out, const skin_input& in, matrix_palette palette,
                         bool joints_in_range, normal_rule rule) noexcept {
-    const packed_blender blend(palette);
-    if (joints_in_range && is_finite(palette)) return skin_batched(blend, out, in, rule);
+    const packed_blender blender(palette);
+    const auto loop = choose_skin_loop(out, in, rule);
+    const auto run = [&](const skin_output& to, const skin_input& from, std::size_t /*first*/,
+                         std::size_t count) { loop(blender, to, from, rule, count); };
+    if (joints_in_range && is_finite(palette)) return in_groups(out, in, run);
     // A slot without weight could read past the table or meet a NaN, so the kernel gets copies that cannot.
     std::array<packed_weights, 256> copies;
     for (std::size_t first = 0; first < in.weights.size(); first += copies.size()) {
@@ -188,9 +187,9 @@ inline void skin_packed(const skin_output& out, const skin_input& in, matrix_pal
         const auto part = [&](auto all) {
             return all.size() == in.weights.size() ? all.subview(first, size) : decltype(all)();
         };
-        skin_batched(blend, out.subview(first, size),
-                     {std::span(copies).first(size), part(in.positions), part(in.normals), part(in.tangents)},
-                     rule);
+        in_groups(out.subview(first, size),
+                  {std::span(copies).first(size), part(in.positions), part(in.normals), part(in.tangents)},
+                  run);
     }
 }
 

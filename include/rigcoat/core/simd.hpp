@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "inlining.hpp"
 #include "version.hpp"
 
 // The vector types behind the batch paths: compiler vector extensions under g++ and clang, which map to SSE2,
@@ -16,17 +17,11 @@
 #if !defined(RIGCOAT_NO_SIMD) && (defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 12)) && \
     (defined(__SSE2__) || defined(__aarch64__))
 #define RIGCOAT_DETAIL_SIMD 1
-#define RIGCOAT_DETAIL_INLINE [[gnu::always_inline]] inline
-#define RIGCOAT_DETAIL_LAMBDA __attribute__((always_inline))    // g++ 12 gives up on nested ones
-#define RIGCOAT_DETAIL_FLATTEN [[gnu::flatten, gnu::noinline]]  // one copy, with every lambda inlined into it
 #ifdef __aarch64__
 #include <arm_neon.h>
 #endif
 #else
 #define RIGCOAT_DETAIL_SIMD 0
-#define RIGCOAT_DETAIL_INLINE inline
-#define RIGCOAT_DETAIL_LAMBDA
-#define RIGCOAT_DETAIL_FLATTEN
 #include "simd_portable.hpp"
 #endif
 
@@ -174,9 +169,7 @@ RIGCOAT_DETAIL_INLINE To convert(V v) noexcept {
 #if RIGCOAT_DETAIL_SIMD
     return __builtin_convertvector(v, To);
 #else
-    To out{};
-    for (std::size_t i = 0; i < lanes<V>; ++i) out[i] = static_cast<lane_of<To>>(v[i]);
-    return out;
+    return from_lanes<lane_of<To>, lanes<V>>([&](std::size_t i) RIGCOAT_DETAIL_LAMBDA { return v[i]; });
 #endif
 }
 
@@ -186,8 +179,8 @@ RIGCOAT_DETAIL_INLINE V select(Mask mask, V a, V b) noexcept {
 #if RIGCOAT_DETAIL_SIMD
     return mask ? a : b;
 #else
-    for (std::size_t i = 0; i < lanes<V>; ++i) b[i] = mask[i] ? a[i] : b[i];
-    return b;
+    return from_lanes<lane_of<V>, lanes<V>>([&](std::size_t i)
+                                                RIGCOAT_DETAIL_LAMBDA { return mask[i] ? a[i] : b[i]; });
 #endif
 }
 
@@ -232,8 +225,7 @@ RIGCOAT_DETAIL_INLINE bool any(Mask mask) noexcept {
 template <class V>
 RIGCOAT_DETAIL_INLINE V sqrt(V v) noexcept {
 #if !RIGCOAT_DETAIL_SIMD
-    for (std::size_t i = 0; i < lanes<V>; ++i) v[i] = std::sqrt(v[i]);
-    return v;
+    return from_lanes<float, lanes<V>>([&](std::size_t i) RIGCOAT_DETAIL_LAMBDA { return std::sqrt(v[i]); });
 #elif defined(__aarch64__)
     return vsqrtq_f32(v);
 #else

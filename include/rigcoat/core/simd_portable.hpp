@@ -41,6 +41,16 @@ RIGCOAT_DETAIL_INLINE constexpr portable_vector<T, N> all_lanes(Scalar x) {
     return from_lanes<T, N>([x](std::size_t /*lane*/) RIGCOAT_DETAIL_LAMBDA { return x; });
 }
 
+/// g++ would fuse a product into a sum in some lanes and not in others, and equal vertices would part. So
+/// products are hidden from it.
+template <char Operator, class V>
+RIGCOAT_DETAIL_INLINE constexpr V unfused(V v) {
+#if defined(__GNUC__) && defined(__FP_FAST_FMAF)
+    if (Operator == '*' && !std::is_constant_evaluated()) __asm__("" : "+m"(v));
+#endif
+    return v;
+}
+
 template <class T>
 using mask_lane = std::make_signed_t<std::conditional_t<std::is_floating_point_v<T>, int, T>>;
 
@@ -49,7 +59,7 @@ using mask_lane = std::make_signed_t<std::conditional_t<std::is_floating_point_v
 #define RIGCOAT_DETAIL_OPERATOR(op, Out, expression)                                                     \
     template <class T, std::size_t N>                                                                    \
     RIGCOAT_DETAIL_INLINE constexpr auto operator op(portable_vector<T, N> a, portable_vector<T, N> b) { \
-        return each_lane<Out>(a, b, [](T x, T y) { return expression; });                                \
+        return unfused<#op[0]>(each_lane<Out>(a, b, [](T x, T y) { return expression; }));               \
     }                                                                                                    \
     template <class T, std::size_t N, class Scalar>                                                      \
         requires std::is_arithmetic_v<Scalar>                                                            \

@@ -63,16 +63,6 @@ struct alignas(64) folded_matrix {
     }
 };
 
-/// The code for a vertex has a copy for each place in a group. With portable vectors g++ fuses multiply-adds
-/// in some copies and not in others, so there the product is hidden from it.
-RIGCOAT_DETAIL_INLINE f32xn times(f32xn a, f32xn b) noexcept {
-    f32xn product = a * b;
-#if !RIGCOAT_DETAIL_SIMD && defined(__GNUC__) && defined(__FP_FAST_FMAF)
-    __asm__("" : "+m"(product));
-#endif
-    return product;
-}
-
 /// A folded matrix in each quad.
 struct blend_matrix {
     f32xn x, y, z;
@@ -84,10 +74,9 @@ struct blend_matrix {
         blend_matrix sum;
         unrolled<4>([&](auto slot) RIGCOAT_DETAIL_LAMBDA {
             const auto term = [&](std::size_t column) RIGCOAT_DETAIL_LAMBDA {
-                return times(spread<I>(weights[slot]),
-                             join_quads(I, [&](std::size_t i) RIGCOAT_DETAIL_LAMBDA {
-                                 return matrix(slot, i)->columns[column];
-                             }));
+                return spread<I>(weights[slot]) * join_quads(I, [&](std::size_t i) RIGCOAT_DETAIL_LAMBDA {
+                           return matrix(slot, i)->columns[column];
+                       });
             };
             if constexpr (slot == 0) {
                 sum = {term(0), term(1), term(2)};
@@ -99,12 +88,12 @@ struct blend_matrix {
     }
 
     [[nodiscard]] RIGCOAT_DETAIL_INLINE f32xn direction(const vec3xn& v) const noexcept {
-        return times(x, v.x) + times(y, v.y) + times(z, v.z);
+        return x * v.x + y * v.y + z * v.z;
     }
 
     [[nodiscard]] RIGCOAT_DETAIL_INLINE f32xn position(const vec3xn& v) const noexcept {
-        return (times(x, v.x) + times(y, v.y)) +
-               (times(z, v.z) + shuffle_quads<0, 1, 6, 6>(shuffle_quads<2, 6, 3, 7>(x, y), z));
+        return (x * v.x + y * v.y) +
+               (z * v.z + shuffle_quads<0, 1, 6, 6>(shuffle_quads<2, 6, 3, 7>(x, y), z));
     }
 };
 

@@ -72,6 +72,13 @@ RIGCOAT_DETAIL_INLINE void store(void* to, V v) noexcept {
     std::memcpy(to, &v, sizeof v);
 }
 
+/// Writes (x, y, anything, z) as three floats. The two stores overlap, which takes no shuffle.
+RIGCOAT_DETAIL_INLINE void store_xyz(std::byte* to, f32x4 v) noexcept {
+    const auto halves = std::bit_cast<vec<double, 2>>(v);
+    store(to + 4, halves[1]);
+    store(to, halves[0]);
+}
+
 /// A hint that the cache line will soon be written.
 RIGCOAT_DETAIL_INLINE void prefetch([[maybe_unused]] const void* at) noexcept {
 #if RIGCOAT_DETAIL_SIMD

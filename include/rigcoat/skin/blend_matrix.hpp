@@ -10,7 +10,7 @@
 #include "lanes.hpp"
 
 // One vertex in each quad of a wide vector: vertex i of a group, and i + 4 if the group has eight. A result
-// is (x, y, anything, z), which two overlapping stores write out with no shuffle.
+// is (x, y, anything, z), as `store_xyz` takes it.
 namespace rigcoat::inline v1::detail::simd {
 
 /// Vertex I's x, y and z, each in every lane of its quad. It reads nothing outside the group's elements.
@@ -35,13 +35,9 @@ RIGCOAT_DETAIL_INLINE vec3xn load_spread(const std::byte* first, std::size_t str
 /// Writes the result for vertex `i` of a group.
 RIGCOAT_DETAIL_INLINE void store_result(std::byte* first, std::size_t stride, std::size_t i,
                                         f32xn v) noexcept {
-    const auto put = [&](std::size_t vertex, f32x4 quad) RIGCOAT_DETAIL_LAMBDA {
-        const auto halves = std::bit_cast<vec<double, 2>>(quad);
-        store(first + vertex * stride + 4, halves[1]);
-        store(first + vertex * stride, halves[0]);
-    };
-    put(i, shuffle<0, 1, 2, 3>(v, v));
-    if constexpr (width == 8) put(i + 4, shuffle<width - 4, width - 3, width - 2, width - 1>(v, v));
+    store_xyz(first + i * stride, shuffle<0, 1, 2, 3>(v, v));
+    if constexpr (width == 8)
+        store_xyz(first + (i + 4) * stride, shuffle<width - 4, width - 3, width - 2, width - 1>(v, v));
 }
 
 /// Four results as one vertex in each lane.

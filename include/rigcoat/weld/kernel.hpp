@@ -15,16 +15,10 @@ namespace rigcoat::inline v1::detail {
 /// Normals whose sum has a squared length below this have cancelled, and are left alone. Spec: WELD-17.
 inline constexpr float least_normal_sum = 0x1p-12F;
 
-// Twelve bytes move as two overlapping eights, (x, y) and (y, z), which takes no shuffle.
+/// Three floats as (x, y, y, z), which takes no shuffle and suits `store_xyz`.
 RIGCOAT_DETAIL_INLINE simd::f32x4 load_xyz(const std::byte* from) noexcept {
     return std::bit_cast<simd::f32x4>(
         simd::vec<double, 2>{simd::load<double>(from), simd::load<double>(from + 4)});
-}
-
-RIGCOAT_DETAIL_INLINE void store_xyz(std::byte* to, simd::f32x4 v) noexcept {
-    const auto halves = std::bit_cast<simd::vec<double, 2>>(v);
-    simd::store(to, halves[0]);
-    simd::store(to + 4, halves[1]);
 }
 
 /// One stream of a run's two meshes. It is empty if the run does not weld it.
@@ -38,8 +32,8 @@ struct leader_sum {
     simd::f32x4 sum;
 
     RIGCOAT_DETAIL_INLINE void write(float scale) const noexcept {
-        store_xyz(lower, sum * scale);
-        store_xyz(upper, sum * scale);
+        simd::store_xyz(lower, sum * scale);
+        simd::store_xyz(upper, sum * scale);
     }
 };
 
@@ -83,8 +77,9 @@ void follow_leaders(std::span<const weld_follower> followers, seam_stream stream
             const simd::f32x4 sum = sum_of(follower.leaders, stream).sum, squares = sum * sum;
             if (!(squares[0] + squares[1] + squares[3] >= 1.0F)) continue;
         }
-        store_xyz(follower.in_upper ? stream.upper.data(follower.vertex) : stream.lower.data(follower.vertex),
-                  load_xyz(stream.lower.data(follower.leaders.lower)));
+        simd::store_xyz(
+            follower.in_upper ? stream.upper.data(follower.vertex) : stream.lower.data(follower.vertex),
+            load_xyz(stream.lower.data(follower.leaders.lower)));
     }
 }
 

@@ -47,7 +47,7 @@ ivec4 corner(rigcoat_shelter_draw draw, uint vertex) {
 }
 
 void keep(rigcoat_shelter_map map, ivec2 texel, uint height, uint tag) {
-    uint at = map.first_texel + uint(texel.y) * map.size + uint(texel.x);
+    uint at = rigcoat_shelter_texel_index(map, texel);
     if (height == 0u) return;
     if (gap != 0u) {
         if (height + gap > rigcoat_shelter_scratch_height(top_scratch[at])) return;

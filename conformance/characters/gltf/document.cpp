@@ -19,7 +19,7 @@ namespace {
 using json = nlohmann::json;
 
 // "key!" is required, "*" is every key, "@list" is an index into that list, and 3 is three numbers.
-// "key?" may be -1 for none, which Unity's VRM exporters write in morph targets.
+// "key?" may be -1 for none.
 constexpr const char* needed_members = R"({
   "asset!": {"version!": "text", "minVersion": "text"},
   "extensionsUsed": ["text"], "extensionsRequired": ["text"],

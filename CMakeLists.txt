@@ -13,4 +13,4 @@ target_compile_features(rigcoat INTERFACE cxx_std_20)
 target_link_libraries(rigcoat INTERFACE glm::glm)
 
 set(rigcoat_GLSL_DIR "${PROJECT_SOURCE_DIR}/reference_shaders" CACHE INTERNAL "")
-set(rigcoat_HLSL_DIR "${PROJECT_SOURCE_DIR}/conformance/ports/hlsl" CACHE INTERNAL "")
+set(rigcoat_HLSL_DIR "${PROJECT_SOURCE_DIR}/reference_shaders/hlsl" CACHE INTERNAL "")

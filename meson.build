@@ -8,7 +8,7 @@ project('rigcoat', 'cpp',
 glm = dependency('glm', include_type: 'system')
 rigcoat_dep = declare_dependency(include_directories: 'include', dependencies: glm, variables: {
   'glsldir': meson.project_source_root() / 'reference_shaders',
-  'hlsldir': meson.project_source_root() / 'conformance/ports/hlsl',
+  'hlsldir': meson.project_source_root() / 'reference_shaders/hlsl',
 })
 meson.override_dependency('rigcoat', rigcoat_dep)
 if not meson.is_subproject()

@@ -20,6 +20,6 @@ endforeach
 
 bench = executable('rigcoat-bench', 'support/main.cpp', 'support/subjects.cpp', with_vulkan ? 'support/gpu.cpp' : [],
   link_whole: bench_libs,
-  dependencies: [bench_dep, operations_dep, with_vulkan ? shader_port_dep : []],
+  dependencies: [bench_dep, characters_dep, with_vulkan ? shader_port_dep : []],
   build_by_default: false,
 )

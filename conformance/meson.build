@@ -20,18 +20,19 @@ configure_file(output: 'build_config.hpp', configuration: config)
 
 suite_dep = declare_dependency(include_directories: '.', dependencies: rigcoat_dep)
 
-# What a port needs: buffers, the protocol and files.
+# What a port needs: buffers, the protocol, the requests' layouts and files.
 port_lib = static_library('port',
-  'operations/buffers.cpp', 'ports/protocol.cpp', 'ports/serve.cpp', 'system/files.cpp', 'system/locations.cpp',
+  'protocol/buffers.cpp', 'protocol/protocol.cpp', 'protocol/serve.cpp', 'protocol/weld.cpp',
+  'system/files.cpp', 'system/locations.cpp',
   dependencies: suite_dep,
 )
 port_dep = declare_dependency(link_with: port_lib, dependencies: suite_dep)
 
 subdir('characters')
 subdir('operations')
+subdir('gpu')
 subdir('ports/reference')
 subdir('ports/vulkan')
-subdir('ports/vulkan/render')
 subdir('judge')
 subdir('inspect')
 

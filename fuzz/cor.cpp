@@ -1,7 +1,8 @@
 #include <rigcoat/cor.hpp>
 
 #include "against_oracle.hpp"
-#include "operations/cor/bake_parts.hpp"
+#include "characters/scenes/cor.hpp"
+#include "operations/cor/surface.hpp"
 
 // The offset codec, the bake, bones and skinning, against the oracles and through round trips.
 namespace rigcoat::fuzz {

@@ -2,7 +2,7 @@
 
 #include "fuzz.hpp"
 #include "judge/verdict.hpp"
-#include "ports/protocol.hpp"
+#include "protocol/protocol.hpp"
 
 // Any line is read or refused with a printable message, and what was read survives being written again.
 namespace rigcoat::fuzz {

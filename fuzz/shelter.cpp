@@ -1,7 +1,7 @@
 #include <rigcoat/shelter.hpp>
 
 #include "against_oracle.hpp"
-#include "operations/shelter/layouts.hpp"
+#include "protocol/shelter.hpp"
 
 // The rasteriser, the queries, the exports and the scheduler against their oracles, and the fast rasteriser
 // against the plain one.

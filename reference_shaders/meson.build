@@ -1,6 +1,18 @@
+passes = files(
+  'passes/weights_encode.comp',
+  'passes/preskin.comp',
+  'passes/cor_preskin.comp', 'passes/cor_preskin_sheared.comp',
+  'passes/weld_apply.comp', 'passes/weld_bin.comp', 'passes/weld_rest.comp', 'passes/weld_search.comp',
+  'passes/shelter_export.comp', 'passes/shelter_layers.vert', 'passes/shelter_layers_resolve.comp',
+  'passes/shelter_raster.comp', 'passes/shelter_resolve.comp',
+  'passes/snow_cap.comp', 'passes/snow_carry.comp', 'passes/snow_settle.comp', 'passes/snow_resample.comp',
+  'passes/snow_mesh_count.comp', 'passes/snow_mesh_emit.comp',
+)
+
+# `shaders` holds the suite's own, since its programs look for all their SPIR-V in one folder.
 fs = import('fs')
 spirv = []
-foreach shader : with_vulkan ? shaders : []
+foreach shader : with_vulkan ? passes + shaders : []
   # A compute shader goes by its stem; other stages keep their suffix.
   name = fs.name(shader).endswith('.comp') ? fs.stem(shader) : fs.name(shader)
   spirv += custom_target(name + '.spv',

@@ -1,5 +1,5 @@
+#include "characters/scenes/cor.hpp"
 #include "cor/grouped_baseline.hpp"
-#include "operations/cor/bake_parts.hpp"
 #include "support/subjects.hpp"
 
 namespace rigcoat::conformance {

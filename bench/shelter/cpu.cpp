@@ -1,8 +1,8 @@
 #include <rigcoat/shelter.hpp>
 
-#include "operations/generator.hpp"
 #include "shelter/crowd.hpp"
 #include "support/subjects.hpp"
+#include "system/generator.hpp"
 
 namespace rigcoat::conformance {
 namespace {

@@ -5,7 +5,7 @@
 #include <rigcoat/shelter/draw.hpp>
 
 #include "characters/mannequin.hpp"
-#include "operations/shelter/casters.hpp"
+#include "characters/scenes/shelter.hpp"
 
 namespace rigcoat::conformance {
 

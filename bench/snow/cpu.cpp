@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "characters/mannequin.hpp"
-#include "operations/snow/avatar.hpp"
+#include "characters/scenes/snow.hpp"
 #include "support/subjects.hpp"
 
 namespace rigcoat::conformance {

@@ -1,6 +1,6 @@
 #include "support/gpu.hpp"
 
-#include "operations/snow/avatar.hpp"
+#include "characters/scenes/snow.hpp"
 #include "ports/vulkan/shelter/passes.hpp"
 #include "ports/vulkan/snow/passes.hpp"
 #include "shelter/crowd.hpp"

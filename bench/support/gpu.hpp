@@ -4,7 +4,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "ports/vulkan/host/device.hpp"
+#include "gpu/host/device.hpp"
 
 // GPU benchmarks are named `gpu/...` and registered with `->UseManualTime()`.
 namespace rigcoat::conformance {

@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include <benchmark/benchmark.h>
-#include <rigcoat/core/simd.hpp>
+#include <rigcoat/core/detail/simd.hpp>
 
 #include "support/subjects.hpp"
 

@@ -1,4 +1,3 @@
-#include "operations/weld/oracle.hpp"
 #include "weld/crowd.hpp"
 #include "weld/hash_baseline.hpp"
 
@@ -84,14 +83,6 @@ void discover_avatar(benchmark::State& state, int detail) {
     report_time_per(state, "vertex", vertices);
 }
 
-/// The same avatar's borders and seams by the oracle, which is discovery's plain version.
-void discover_avatar_plain(benchmark::State& state) {
-    const character who = make_mannequin({.hat = false});
-    const buffers request = discover_request(grid_meshes(who, node_pose(who)));
-    for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(weld_oracle::discover(request));
-    report_time_per(state, "vertex", skinned_vertices(who));
-}
-
 /// The worst input: one place holds every vertex, each with weights of its own.
 void coincident(benchmark::State& state, std::uint32_t count) {
     std::vector<grid_mesh> heap(1);
@@ -123,8 +114,6 @@ void coincident(benchmark::State& state, std::uint32_t count) {
         add("weld/discover_avatar", discover_avatar, scale == 1 ? 2 : 6);
         add("weld/coincident", coincident, static_cast<std::uint32_t>(100000 * scale));
     }
-    benchmark::RegisterBenchmark("weld/discover_avatar_plain", discover_avatar_plain)
-        ->Unit(benchmark::kMicrosecond);
     return true;
 }();
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "characters/mannequin.hpp"
-#include "operations/weld/avatars.hpp"
+#include "characters/scenes/weld.hpp"
 #include "support/subjects.hpp"
 
 namespace rigcoat::conformance::weld_bench {

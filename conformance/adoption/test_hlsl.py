@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-TRANSLATOR = ROOT / "conformance/ports/hlsl/hlsl.py"
+TRANSLATOR = ROOT / "scripts/translator/hlsl.py"
 sys.path.insert(0, str(TRANSLATOR.parent))
 
 from translate import Refusal, translate_functions  # noqa: E402

@@ -28,4 +28,8 @@ else
   gltf_lib = static_library('gltf', 'gltf/absent.cpp', dependencies: suite_dep)
 endif
 
-characters_dep = declare_dependency(link_with: [gltf_lib, characters_lib], dependencies: suite_dep)
+# A character as each feature takes it.
+scenes_lib = static_library('scenes', 'scenes/snow.cpp', 'scenes/weld.cpp',
+  dependencies: suite_dep, cpp_args: unfused, override_options: ['optimization=1'])
+
+characters_dep = declare_dependency(link_with: [scenes_lib, gltf_lib, characters_lib], dependencies: port_dep)

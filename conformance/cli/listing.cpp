@@ -5,7 +5,7 @@
 #include "judge/goldens.hpp"
 #include "judge/requirements.hpp"
 #include "judge/verdict.hpp"
-#include "ports/protocol.hpp"
+#include "protocol/protocol.hpp"
 #include "system/locations.hpp"
 
 namespace rigcoat::conformance {

@@ -5,8 +5,8 @@
 #include "build_config.hpp"
 #include "cli/commands.hpp"
 #include "cli/inspect_options.hpp"
-#include "ports/protocol.hpp"
 #include "ports/reference/reference.hpp"
+#include "protocol/protocol.hpp"
 
 namespace rigcoat::conformance {
 namespace {

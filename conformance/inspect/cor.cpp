@@ -5,8 +5,8 @@
 #include <rigcoat/cor/skin.hpp>
 #include <rigcoat/skin/linear.hpp>
 
+#include "characters/scenes/cor.hpp"
 #include "inspect/report.hpp"
-#include "operations/cor/bake_parts.hpp"
 
 namespace rigcoat::conformance {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "ports/vulkan/render/scene.hpp"
+#include "gpu/render/scene.hpp"
 
 // Where the report's camera stands.
 namespace rigcoat::conformance {

@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "operations/buffers.hpp"
+#include "protocol/buffers.hpp"
 
 namespace rigcoat::conformance {
 

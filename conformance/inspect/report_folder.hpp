@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "operations/buffers.hpp"
+#include "protocol/buffers.hpp"
 
 namespace rigcoat::conformance {
 

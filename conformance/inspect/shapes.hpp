@@ -1,7 +1,7 @@
 #pragma once
 
 #include "characters/pose.hpp"
-#include "ports/vulkan/render/scene.hpp"
+#include "gpu/render/scene.hpp"
 
 // A character, and what stands round it, as the renderer takes them.
 namespace rigcoat::conformance {

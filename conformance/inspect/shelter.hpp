@@ -3,8 +3,8 @@
 #include <rigcoat/shelter/frame.hpp>
 #include <rigcoat/shelter/rain.hpp>
 
+#include "characters/scenes/shelter.hpp"
 #include "inspect/subject.hpp"
-#include "operations/shelter/casters.hpp"
 
 namespace rigcoat::conformance {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "characters/scenes/snow.hpp"
 #include "inspect/subject.hpp"
-#include "operations/snow/avatar.hpp"
 
 namespace rigcoat::conformance {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "gpu/render/painter.hpp"
 #include "inspect/page.hpp"
 #include "inspect/subject.hpp"
-#include "ports/vulkan/render/painter.hpp"
 
 namespace rigcoat::conformance {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "characters/pose.hpp"
-#include "operations/buffers.hpp"
+#include "protocol/buffers.hpp"
 
 namespace rigcoat::conformance {
 

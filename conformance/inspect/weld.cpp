@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "characters/scenes/weld.hpp"
 #include "inspect/report.hpp"
-#include "operations/weld/avatars.hpp"
 
 namespace rigcoat::conformance {
 namespace {

@@ -2,11 +2,11 @@
 #include <array>
 #include <stdexcept>
 
+#include "characters/scenes/weld.hpp"
 #include "inspect/framing.hpp"
 #include "inspect/sections.hpp"
 #include "inspect/shapes.hpp"
 #include "inspect/weld.hpp"
-#include "operations/weld/avatars.hpp"
 
 namespace rigcoat::conformance {
 namespace {

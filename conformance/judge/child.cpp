@@ -3,7 +3,7 @@
 #include <iostream>
 #include <sstream>
 
-#include "ports/protocol.hpp"
+#include "protocol/protocol.hpp"
 
 namespace rigcoat::conformance {
 

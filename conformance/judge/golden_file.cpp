@@ -6,7 +6,7 @@
 
 #include "judge/goldens.hpp"
 #include "judge/verdict.hpp"
-#include "ports/protocol.hpp"
+#include "protocol/protocol.hpp"
 
 namespace rigcoat::conformance {
 namespace {

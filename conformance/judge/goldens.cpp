@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "judge/verdict.hpp"
-#include "ports/protocol.hpp"
+#include "protocol/protocol.hpp"
 #include "system/files.hpp"
 
 namespace rigcoat::conformance {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "judge/cases.hpp"
-#include "ports/protocol.hpp"
+#include "protocol/protocol.hpp"
 
 namespace rigcoat::conformance {
 

@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "ports/protocol.hpp"
+#include "protocol/protocol.hpp"
 
 namespace rigcoat::conformance {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "operations/operation.hpp"
-#include "ports/port.hpp"
+#include "protocol/port.hpp"
 
 namespace rigcoat::conformance {
 

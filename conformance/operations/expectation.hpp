@@ -6,7 +6,7 @@
 
 #include <rigcoat/core/status.hpp>
 
-#include "operations/buffers.hpp"
+#include "protocol/buffers.hpp"
 
 namespace rigcoat::conformance {
 

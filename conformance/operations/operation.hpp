@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "operations/buffers.hpp"
 #include "operations/expectation.hpp"
+#include "protocol/buffers.hpp"
 
 namespace rigcoat::conformance {
 

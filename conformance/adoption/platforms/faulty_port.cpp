@@ -4,8 +4,8 @@
 
 #include <iostream>
 
-#include "ports/protocol.hpp"
 #include "ports/reference/reference.hpp"
+#include "protocol/protocol.hpp"
 
 namespace {
 

@@ -2,8 +2,8 @@
 // handlers.
 #include <rigcoat/rigcoat.hpp>
 
-#include "ports/protocol.hpp"
 #include "ports/reference/reference.hpp"
+#include "protocol/protocol.hpp"
 
 int main() {
     rigcoat::conformance::serve("c++", rigcoat::conformance::reference_port());

@@ -13,9 +13,9 @@
 #include <rigcoat/cor/offset.hpp>
 #include <rigcoat/weights/record.hpp>
 
-#include "operations/cor/parts.hpp"
-#include "operations/generator.hpp"
 #include "operations/operation.hpp"
+#include "protocol/cor.hpp"
+#include "system/generator.hpp"
 
 // What the profile's files share. The library lends only its stored structs.
 namespace rigcoat::conformance::cor {

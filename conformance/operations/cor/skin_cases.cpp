@@ -4,7 +4,8 @@
 #include <rigcoat/cor/bake.hpp>
 
 #include "characters/pose.hpp"
-#include "operations/cor/bake_parts.hpp"
+#include "characters/scenes/cor.hpp"
+#include "operations/cor/surface.hpp"
 #include "operations/weights/samples.hpp"
 
 namespace rigcoat::conformance::cor {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "operations/cor/cor.hpp"
-#include "operations/cor/parts.hpp"
+#include "protocol/cor.hpp"
 
 namespace rigcoat::conformance::cor {
 

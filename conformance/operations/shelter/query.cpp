@@ -1,7 +1,7 @@
 #include <optional>
 
-#include "operations/generator.hpp"
 #include "operations/shelter/shelter.hpp"
+#include "system/generator.hpp"
 
 namespace rigcoat::conformance::shelter_ops {
 namespace {

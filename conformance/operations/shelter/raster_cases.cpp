@@ -1,8 +1,8 @@
 #include <rigcoat/shelter/frame.hpp>
 
-#include "operations/generator.hpp"
-#include "operations/shelter/casters.hpp"
+#include "characters/scenes/shelter.hpp"
 #include "operations/shelter/shelter.hpp"
+#include "system/generator.hpp"
 
 namespace rigcoat::conformance::shelter_ops {
 namespace {

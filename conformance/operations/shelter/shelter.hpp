@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "operations/operation.hpp"
-#include "operations/shelter/layouts.hpp"
+#include "protocol/shelter.hpp"
 
 // What shelter's operations share.
 namespace rigcoat::conformance::shelter_ops {

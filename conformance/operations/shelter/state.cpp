@@ -1,5 +1,5 @@
-#include "operations/generator.hpp"
 #include "operations/shelter/shelter.hpp"
+#include "system/generator.hpp"
 
 namespace rigcoat::conformance::shelter_ops {
 namespace {

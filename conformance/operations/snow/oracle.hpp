@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "operations/expectation.hpp"
-#include "operations/snow/layouts.hpp"
+#include "protocol/snow.hpp"
 
 // docs/spec/snow.md, transcribed in wide integers. It takes the library's plain structs and none of its code.
 namespace rigcoat::conformance::snow_oracle {

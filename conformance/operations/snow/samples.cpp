@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "operations/snow/avatar.hpp"
+#include "characters/scenes/snow.hpp"
 
 namespace rigcoat::conformance::snow_samples {
 

@@ -5,9 +5,9 @@
 #include <rigcoat/snow/clock.hpp>
 #include <rigcoat/snow/motion.hpp>
 
-#include "operations/generator.hpp"
 #include "operations/operation.hpp"
-#include "operations/snow/layouts.hpp"
+#include "protocol/snow.hpp"
+#include "system/generator.hpp"
 
 // Made-up fields for cases and properties, and the lists of cases.
 namespace rigcoat::conformance::snow_samples {

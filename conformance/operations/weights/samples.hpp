@@ -5,7 +5,7 @@
 
 #include <rigcoat/weights/record.hpp>
 
-#include "operations/generator.hpp"
+#include "system/generator.hpp"
 
 // Records for the cases of any profile, made without the encoder.
 namespace rigcoat::conformance {

@@ -1,4 +1,4 @@
-#include "operations/weld/avatars.hpp"
+#include "characters/scenes/weld.hpp"
 #include "operations/weld/cases.hpp"
 
 namespace rigcoat::conformance::weld_cases {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "operations/generator.hpp"
-#include "operations/weld/requests.hpp"
+#include "protocol/weld.hpp"
+#include "system/generator.hpp"
 
 // Small meshes on the weld's grid, for the cases and the tests.
 namespace rigcoat::conformance::weld_shapes {

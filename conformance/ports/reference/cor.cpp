@@ -1,8 +1,8 @@
 #include <rigcoat/cor.hpp>
 
-#include "operations/cor/bake_parts.hpp"
 #include "ports/reference/reference.hpp"
-#include "ports/skin_request.hpp"
+#include "protocol/cor.hpp"
+#include "protocol/skin.hpp"
 
 namespace rigcoat::conformance {
 namespace {

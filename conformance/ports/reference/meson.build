@@ -2,4 +2,4 @@ reference_libs = []
 foreach feature : features
   reference_libs += static_library('reference_' + feature, feature + '.cpp', dependencies: suite_dep)
 endforeach
-reference_dep = declare_dependency(link_with: reference_libs, dependencies: operations_dep)
+reference_dep = declare_dependency(link_with: reference_libs, dependencies: port_dep)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ports/port.hpp"
+#include "protocol/port.hpp"
 
 // The C++ headers as a port.
 namespace rigcoat::conformance {

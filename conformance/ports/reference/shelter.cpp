@@ -1,7 +1,7 @@
 #include <rigcoat/shelter.hpp>
 
-#include "operations/shelter/layouts.hpp"
-#include "ports/port.hpp"
+#include "protocol/port.hpp"
+#include "protocol/shelter.hpp"
 
 namespace rigcoat::conformance {
 namespace shelter_port {

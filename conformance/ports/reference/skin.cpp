@@ -1,7 +1,7 @@
 #include <rigcoat/skin.hpp>
 
 #include "ports/reference/reference.hpp"
-#include "ports/skin_request.hpp"
+#include "protocol/skin.hpp"
 
 namespace rigcoat::conformance {
 namespace {

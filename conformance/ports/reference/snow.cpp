@@ -1,7 +1,7 @@
 #include <rigcoat/snow.hpp>
 
-#include "operations/snow/layouts.hpp"
 #include "ports/reference/reference.hpp"
+#include "protocol/snow.hpp"
 
 namespace rigcoat::conformance {
 namespace {

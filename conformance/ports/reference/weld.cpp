@@ -1,8 +1,8 @@
 #include <rigcoat/weld.hpp>
 
-#include "operations/weld/requests.hpp"
 #include "ports/reference/reference.hpp"
-#include "ports/skin_request.hpp"
+#include "protocol/skin.hpp"
+#include "protocol/weld.hpp"
 
 namespace rigcoat::conformance {
 namespace {

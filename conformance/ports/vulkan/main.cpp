@@ -1,7 +1,7 @@
 #include <iostream>
 
-#include "ports/protocol.hpp"
 #include "ports/vulkan/shaders.hpp"
+#include "protocol/protocol.hpp"
 
 // The Vulkan port, which the judge starts as `rigcoat-vulkan DEVICE SHADER_FOLDER VALIDATE`. Any may be
 // empty.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ports/port.hpp"
-#include "ports/vulkan/host/device.hpp"
+#include "gpu/host/device.hpp"
+#include "protocol/port.hpp"
 
 // The shaders as a port. The handlers keep a reference to the device.
 namespace rigcoat::conformance {

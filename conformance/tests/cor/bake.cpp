@@ -5,7 +5,8 @@
 #include <rigcoat/cor/bake.hpp>
 
 #include "characters/mannequin.hpp"
-#include "operations/cor/bake_parts.hpp"
+#include "characters/scenes/cor.hpp"
+#include "operations/cor/surface.hpp"
 #include "operations/weights/samples.hpp"
 #include "tests/support/support.hpp"
 

@@ -2,9 +2,10 @@
 
 #include "characters/gltf.hpp"
 #include "characters/mannequin.hpp"
+#include "characters/scenes/cor.hpp"
 #include "inspect/cor.hpp"
 #include "inspect/report.hpp"
-#include "operations/cor/bake_parts.hpp"
+#include "operations/cor/surface.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {

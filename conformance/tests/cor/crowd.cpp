@@ -1,7 +1,8 @@
 #include <rigcoat/cor.hpp>
 
 #include "characters/mannequin.hpp"
-#include "operations/cor/bake_parts.hpp"
+#include "characters/scenes/cor.hpp"
+#include "operations/cor/surface.hpp"
 #include "ports/vulkan/cor/passes.hpp"
 #include "ports/vulkan/skin/preskin_job.hpp"
 #include "tests/support/support.hpp"

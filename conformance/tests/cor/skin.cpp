@@ -4,7 +4,8 @@
 #include <rigcoat/skin/linear.hpp>
 
 #include "characters/mannequin.hpp"
-#include "operations/cor/bake_parts.hpp"
+#include "characters/scenes/cor.hpp"
+#include "operations/cor/surface.hpp"
 #include "operations/weights/samples.hpp"
 #include "tests/support/support.hpp"
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "operations/buffers.hpp"
+#include "protocol/buffers.hpp"
 #include "tests/characters/model_file.hpp"
 #include "tests/inspect/reports.hpp"
 

@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 // Draws each vertex that the renderer's own code has skinned as one pixel of a float image.
 
-#include "ports/vulkan/render/render_skinning.glsl"
+#include "gpu/render/render_skinning.glsl"
 
 layout(push_constant) uniform Probe {
     uint method;

@@ -9,10 +9,10 @@
 
 #include "build_config.hpp"
 #include "characters/mannequin.hpp"
+#include "gpu/render/renderer.hpp"
 #include "inspect/cor.hpp"
 #include "inspect/shapes.hpp"
 #include "inspect/shelter.hpp"
-#include "ports/vulkan/render/renderer.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {

@@ -4,7 +4,7 @@
 #include "judge/goldens.hpp"
 #include "judge/reports.hpp"
 #include "judge/verdict.hpp"
-#include "ports/protocol.hpp"
+#include "protocol/protocol.hpp"
 #include "system/files.hpp"
 #include "system/locations.hpp"
 #include "tests/support/support.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ports/vulkan/host/graphics.hpp"
+#include "gpu/host/graphics.hpp"
 #include "system/files.hpp"
 #include "system/locations.hpp"
 #include "tests/support/support.hpp"

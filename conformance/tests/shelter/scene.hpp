@@ -10,8 +10,8 @@
 
 #include <rigcoat/shelter.hpp>
 
-#include "operations/generator.hpp"
-#include "operations/shelter/casters.hpp"
+#include "characters/scenes/shelter.hpp"
+#include "system/generator.hpp"
 
 namespace rigcoat::conformance::shelter_tests {
 

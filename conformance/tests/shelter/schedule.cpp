@@ -2,7 +2,7 @@
 
 #include <rigcoat/shelter/schedule.hpp>
 
-#include "operations/generator.hpp"
+#include "system/generator.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance::shelter_tests {

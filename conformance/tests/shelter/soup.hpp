@@ -3,8 +3,8 @@
 #include <bit>
 #include <random>
 
-#include "operations/generator.hpp"
-#include "operations/shelter/layouts.hpp"
+#include "protocol/shelter.hpp"
+#include "system/generator.hpp"
 
 namespace rigcoat::conformance::shelter_tests {
 

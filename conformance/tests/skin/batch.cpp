@@ -2,8 +2,8 @@
 
 #include <rigcoat/skin.hpp>
 
-#include "operations/buffers.hpp"
 #include "operations/weights/samples.hpp"
+#include "protocol/buffers.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {

@@ -6,7 +6,7 @@
 #include <rigcoat/shelter/frame.hpp>
 
 #include "characters/mannequin.hpp"
-#include "operations/shelter/casters.hpp"
+#include "characters/scenes/shelter.hpp"
 #include "tests/snow/shapes.hpp"
 
 namespace rigcoat::conformance {

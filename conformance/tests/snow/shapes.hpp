@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "operations/snow/avatar.hpp"
+#include "characters/scenes/snow.hpp"
 #include "operations/snow/samples.hpp"
 #include "tests/support/support.hpp"
 

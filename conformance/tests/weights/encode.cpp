@@ -4,9 +4,9 @@
 
 #include <rigcoat/weights.hpp>
 
-#include "operations/buffers.hpp"
 #include "operations/weights/oracle.hpp"
 #include "operations/weights/samples.hpp"
+#include "protocol/buffers.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {

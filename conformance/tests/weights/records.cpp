@@ -3,8 +3,8 @@
 
 #include <rigcoat/weights.hpp>
 
-#include "operations/buffers.hpp"
 #include "operations/weights/samples.hpp"
+#include "protocol/buffers.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {

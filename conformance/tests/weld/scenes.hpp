@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "operations/weld/avatars.hpp"
+#include "characters/scenes/weld.hpp"
 #include "operations/weld/shapes.hpp"
 #include "tests/support/support.hpp"
 

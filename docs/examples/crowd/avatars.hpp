@@ -12,7 +12,7 @@
 #include <rigcoat/weld.hpp>
 
 #include "characters/character.hpp"
-#include "ports/vulkan/host/device.hpp"
+#include "gpu/host/device.hpp"
 
 namespace rigcoat::example {
 

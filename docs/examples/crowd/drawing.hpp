@@ -1,7 +1,7 @@
 // Draws straight from the buffers that the frame's passes wrote.
 #pragma once
 
-#include "ports/vulkan/render/renderer.hpp"
+#include "gpu/render/renderer.hpp"
 #include "weather.hpp"
 
 namespace rigcoat::example {

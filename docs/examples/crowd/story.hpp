@@ -4,7 +4,7 @@
 #include <rigcoat/snow/rules.hpp>
 
 #include "avatars.hpp"
-#include "ports/vulkan/render/scene.hpp"
+#include "gpu/render/scene.hpp"
 
 namespace rigcoat::example {
 

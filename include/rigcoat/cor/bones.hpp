@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "../skin/lanes.hpp"
-#include "decompose.hpp"
+#include "../core/detail/lanes.hpp"
+#include "detail/decompose.hpp"
 
 namespace rigcoat::inline v1 {
 

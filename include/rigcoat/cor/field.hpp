@@ -11,8 +11,8 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "numbering.hpp"
-#include "pair_table.hpp"
+#include "detail/numbering.hpp"
+#include "detail/pair_table.hpp"
 #include "parts.hpp"
 
 namespace rigcoat::inline v1 {

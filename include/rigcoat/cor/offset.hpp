@@ -7,7 +7,7 @@
 
 #include <glm/vec3.hpp>
 
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "../core/status.hpp"
 
 namespace rigcoat::inline v1 {

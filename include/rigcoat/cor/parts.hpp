@@ -8,10 +8,10 @@
 #include <glm/mat4x4.hpp>
 #include <glm/matrix.hpp>
 
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "../weights/distance.hpp"
 #include "../weights/quantise.hpp"
-#include "callback.hpp"
+#include "detail/callback.hpp"
 
 // What the bake takes.
 namespace rigcoat::inline v1 {

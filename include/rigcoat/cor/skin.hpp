@@ -3,7 +3,7 @@
 #include <span>
 
 #include "bones.hpp"
-#include "kernel.hpp"
+#include "detail/kernel.hpp"
 
 namespace rigcoat::inline v1 {
 namespace detail {

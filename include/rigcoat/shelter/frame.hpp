@@ -8,7 +8,7 @@
 #include <glm/vec3.hpp>
 
 #include "../core/axes.hpp"
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "../core/status.hpp"
 #include "map.hpp"
 

@@ -7,7 +7,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "map.hpp"
 
 // Points and normals are in map space. Queries decide in integers, and are defined for every bit pattern.

@@ -7,12 +7,12 @@
 #include <cstdint>
 #include <span>
 
-#include "../core/simd.hpp"
+#include "../core/detail/simd.hpp"
 #include "../core/status.hpp"
 #include "../core/strided.hpp"
+#include "detail/triangle.hpp"
 #include "map.hpp"
 #include "transform.hpp"
-#include "triangle.hpp"
 
 namespace rigcoat::inline v1 {
 

@@ -9,7 +9,7 @@
 #include <glm/vec2.hpp>
 
 #include "../core/axes.hpp"
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "../core/status.hpp"
 #include "frame.hpp"
 #include "map.hpp"

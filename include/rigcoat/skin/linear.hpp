@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel.hpp"
+#include "detail/kernel.hpp"
 
 namespace rigcoat::inline v1 {
 

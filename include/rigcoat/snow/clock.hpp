@@ -6,7 +6,7 @@
 
 #include <glm/vec3.hpp>
 
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "rules.hpp"
 
 namespace rigcoat::inline v1 {

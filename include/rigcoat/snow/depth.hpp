@@ -5,7 +5,7 @@
 
 #include <glm/vec3.hpp>
 
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "../shelter/query.hpp"
 #include "field.hpp"
 

@@ -7,7 +7,7 @@
 #include <glm/mat4x4.hpp>
 
 #include "../core/axes.hpp"
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "../shelter/frame.hpp"
 
 namespace rigcoat::inline v1 {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "cap.hpp"
+#include "detail/cap.hpp"
 #include "field.hpp"
 #include "motion.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "../core/status.hpp"
 #include "../shelter/map.hpp"
 

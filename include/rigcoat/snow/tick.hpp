@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "../core/simd.hpp"
+#include "../core/detail/simd.hpp"
 #include "clock.hpp"
 #include "field.hpp"
 

@@ -7,7 +7,7 @@
 
 #include <glm/vec4.hpp>
 
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "../core/status.hpp"
 #include "../core/strided.hpp"
 

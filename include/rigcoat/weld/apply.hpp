@@ -6,7 +6,7 @@
 #include <span>
 
 #include "../skin/streams.hpp"
-#include "kernel.hpp"
+#include "detail/kernel.hpp"
 #include "list.hpp"
 
 namespace rigcoat::inline v1 {

@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "../core/number_table.hpp"
-#include "outward.hpp"
+#include "../core/detail/number_table.hpp"
+#include "detail/outward.hpp"
+#include "detail/vectors.hpp"
 #include "rest.hpp"
-#include "vectors.hpp"
 
 namespace rigcoat::inline v1 {
 

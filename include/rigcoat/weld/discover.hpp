@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "boundary.hpp"
-#include "cluster.hpp"
+#include "detail/cluster.hpp"
 #include "list.hpp"
 #include "search.hpp"
 

@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "../core/number_table.hpp"
+#include "../core/detail/number_table.hpp"
 #include "../core/status.hpp"
+#include "detail/plan.hpp"
 #include "group.hpp"
-#include "plan.hpp"
 
 namespace rigcoat::inline v1 {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../core/bits.hpp"
+#include "../core/detail/bits.hpp"
 #include "../core/status.hpp"
 #include "../weights/distance.hpp"
 

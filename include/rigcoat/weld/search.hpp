@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "../core/number_table.hpp"
+#include "../core/detail/number_table.hpp"
+#include "detail/vectors.hpp"
 #include "rule.hpp"
-#include "vectors.hpp"
 
 namespace rigcoat::inline v1 {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "ports/vulkan/host/graphics.hpp"
+#include "gpu/host/graphics.hpp"
 #include "ports/vulkan/shelter/passes.hpp"
 
 namespace rigcoat::conformance::vulkan {

@@ -7,7 +7,7 @@
 #include <rigcoat/shelter/draw.hpp>
 #include <rigcoat/shelter/export.hpp>
 
-#include "ports/vulkan/host/device.hpp"
+#include "gpu/host/device.hpp"
 
 // Records shelter's compute passes. The barriers between them are the caller's.
 namespace rigcoat::conformance::vulkan {

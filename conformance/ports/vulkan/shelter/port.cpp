@@ -1,7 +1,7 @@
-#include "ports/port.hpp"
-#include "operations/shelter/layouts.hpp"
+#include "protocol/port.hpp"
 #include "ports/vulkan/shelter/layers.hpp"
 #include "ports/vulkan/shelter/passes.hpp"
+#include "protocol/shelter.hpp"
 
 namespace rigcoat::conformance {
 namespace vulkan::shelter_port {

@@ -4,7 +4,7 @@
 
 #include <rigcoat/skin/crowd.hpp>
 
-#include "ports/vulkan/host/device.hpp"
+#include "gpu/host/device.hpp"
 
 namespace rigcoat::conformance::vulkan {
 

@@ -7,7 +7,7 @@
 
 #include <rigcoat/snow.hpp>
 
-#include "ports/vulkan/host/device.hpp"
+#include "gpu/host/device.hpp"
 
 // Records snow's compute passes, with the barriers between them. Those before and after are the caller's.
 namespace rigcoat::conformance::vulkan {

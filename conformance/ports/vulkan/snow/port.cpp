@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "operations/snow/layouts.hpp"
 #include "ports/vulkan/shaders.hpp"
 #include "ports/vulkan/snow/passes.hpp"
+#include "protocol/snow.hpp"
 
 namespace rigcoat::conformance {
 namespace {

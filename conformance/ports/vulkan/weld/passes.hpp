@@ -6,7 +6,7 @@
 
 #include <rigcoat/weld.hpp>
 
-#include "ports/vulkan/host/device.hpp"
+#include "gpu/host/device.hpp"
 
 // Records the weld's passes, as "Passes" in docs/spec/weld.md describes them.
 namespace rigcoat::conformance::vulkan {

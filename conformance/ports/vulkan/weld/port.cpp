@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "operations/weld/requests.hpp"
 #include "ports/vulkan/shaders.hpp"
 #include "ports/vulkan/weld/passes.hpp"
+#include "protocol/weld.hpp"
 
 namespace rigcoat::conformance {
 namespace {

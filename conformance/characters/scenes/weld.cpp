@@ -1,0 +1,57 @@
+#include "characters/scenes/weld.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <rigcoat/skin/linear.hpp>
+
+namespace rigcoat::conformance {
+namespace {
+
+void expect_skinned(const mesh& part, status outcome) {
+    if (!outcome) throw std::runtime_error("mesh " + part.name + ": " + outcome.message);
+}
+
+}  // namespace
+
+std::vector<grid_mesh> grid_meshes(const character& who, const pose& rest) {
+    std::vector<grid_mesh> meshes;
+    for (const mesh& part : who.meshes) {
+        grid_mesh& out = meshes.emplace_back();
+        if (!part.skinned) continue;
+        out = {std::vector<weld_vertex>(part.positions.size()), part.weights, part.skeleton, part.indices};
+        expect_skinned(part, skin_weld_vertices(out.vertices, part.input(), palette(part, rest)));
+    }
+    return meshes;
+}
+
+weld_frame skinned_frame(const character& who, const pose& now, const pose& before) {
+    weld_frame frame;
+    std::uint32_t total = 0;
+    for (const mesh& part : who.meshes) {
+        frame.slots.push_back({total, part.skinned ? static_cast<std::uint32_t>(part.positions.size()) : 0});
+        total += frame.slots.back().vertex_count;
+    }
+    frame.positions = frame.normals = frame.previous_positions = std::vector<glm::vec3>(total);
+    const std::vector<weld_target> targets = targets_of(frame);
+    for (std::size_t m = 0; m < targets.size(); ++m) {
+        const mesh& part = who.meshes[m];
+        if (part.skinned)
+            expect_skinned(part, skin_linear(targets[m].vertices, part.input(), palette(part, now),
+                                             palette(part, before)));
+    }
+    return frame;
+}
+
+double group_gap(const weld_frame& frame, std::span<const weld_member> members) {
+    const auto place = [&](const weld_member& m) {
+        return glm::dvec3(frame.positions[frame.slots[m.mesh].first_vertex + m.vertex]);
+    };
+    double gap = 0;
+    for (const weld_member& a : members) {
+        for (const weld_member& b : members) gap = std::max(gap, glm::distance(place(a), place(b)));
+    }
+    return gap;
+}
+
+}  // namespace rigcoat::conformance

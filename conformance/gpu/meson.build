@@ -1,0 +1,20 @@
+# The suite's own GLSL, which reference_shaders/meson.build compiles beside the passes.
+shaders = []
+
+if with_vulkan
+  # Vulkan's structs are meant to be zero where they are not named.
+  vulkan_dep = declare_dependency(
+    dependencies: [vulkan, port_dep],
+    compile_args: cpp.get_supported_arguments('-Wno-missing-field-initializers'),
+  )
+  host_lib = static_library('vulkan_host',
+    'host/commands.cpp', 'host/context.cpp', 'host/device.cpp', 'host/graphics.cpp', 'host/memory.cpp',
+    'host/shaders.cpp',
+    dependencies: vulkan_dep, override_options: ['optimization=1'],
+  )
+  host_dep = declare_dependency(link_with: host_lib, dependencies: vulkan_dep)
+else
+  host_dep = disabler()
+endif
+
+subdir('render')

@@ -1,2 +1,0 @@
-sources = files('port.cpp')
-shaders += files(passes / 'preskin.comp')

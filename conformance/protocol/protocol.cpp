@@ -1,0 +1,191 @@
+#include "protocol/protocol.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iostream>
+
+#include <rigcoat/core/version.hpp>
+
+namespace rigcoat::conformance {
+namespace {
+
+constexpr std::string_view hex_digits = "0123456789abcdef";
+constexpr std::string_view blanks = " \t\r";
+
+std::string_view take_word(std::string_view& rest) {
+    rest.remove_prefix(std::min(rest.find_first_not_of(blanks), rest.size()));
+    const auto end =
+        std::find_if(rest.begin(), rest.end(), [](char c) { return c == ' ' || c == '\t' || c == '\r'; });
+    const std::string_view word(rest.begin(), end);
+    rest.remove_prefix(word.size());
+    return word;
+}
+
+/// The remaining `name=value` words of a line.
+std::map<std::string, std::string_view> take_pairs(std::string_view rest) {
+    constexpr std::size_t most_pairs = 256;
+    std::map<std::string, std::string_view> pairs;
+    for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) {
+        const std::size_t equals = word.find('=');
+        if (equals == 0 || equals == std::string_view::npos) {
+            throw std::runtime_error("expected name=value, not " + excerpt(word));
+        }
+        if (!pairs.emplace(word.substr(0, equals), word.substr(equals + 1)).second) {
+            throw std::runtime_error(excerpt(word.substr(0, equals)) + " is given twice");
+        }
+        if (pairs.size() > most_pairs) throw std::runtime_error("a line holds at most 256 name=value pairs");
+    }
+    return pairs;
+}
+
+buffers take_buffers(std::string_view rest) {
+    buffers all;
+    for (const auto& [name, text] : take_pairs(rest)) {
+        try {
+            all.set(name, from_hex(text));
+        } catch (const std::runtime_error& error) {
+            throw std::runtime_error("buffer " + excerpt(name) + ": " + error.what());
+        }
+    }
+    return all;
+}
+
+std::string with_buffers(std::string line, const buffers& all) {
+    for (const auto& [name, data] : all) line.append(" ").append(name).append("=").append(to_hex(data));
+    return line;
+}
+
+}  // namespace
+
+std::string to_hex(const bytes& data) {
+    std::string text(2 * data.size(), '0');
+    for (std::size_t i = 0; i < data.size(); ++i) {
+        text[2 * i] = hex_digits[data[i] >> 4];
+        text[2 * i + 1] = hex_digits[data[i] & 15U];
+    }
+    return text;
+}
+
+bytes from_hex(std::string_view text) {
+    static constexpr auto values = [] {
+        std::array<std::uint8_t, 256> table{};
+        table.fill(0xFF);
+        for (std::uint8_t i = 0; i < 16; ++i) {
+            table[static_cast<std::uint8_t>(hex_digits[i])] =
+                table[static_cast<std::uint8_t>("0123456789ABCDEF"[i])] = i;
+        }
+        return table;
+    }();
+    if (text.size() % 2 != 0) throw std::runtime_error("an odd number of hex digits");
+    bytes data(text.size() / 2);
+    for (std::size_t i = 0; i < data.size(); ++i) {
+        const unsigned high = values[static_cast<std::uint8_t>(text[2 * i])];
+        const unsigned low = values[static_cast<std::uint8_t>(text[2 * i + 1])];
+        if ((high | low) > 15) throw std::runtime_error(excerpt(text.substr(2 * i, 2)) + " is not hex");
+        data[i] = static_cast<std::uint8_t>(high << 4 | low);
+    }
+    return data;
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr std::size_t most = 80;
+    std::string shown = "\"";
+    for (const char c : text.substr(0, most)) {
+        shown += c >= ' ' && c <= '~' ? std::string(1, c) : "\\x" + to_hex({static_cast<std::uint8_t>(c)});
+    }
+    return shown + (text.size() > most ? "...\"" : "\"");
+}
+
+std::string_view first_word(std::string_view line) {
+    return take_word(line);
+}
+
+std::string format_greeting(const greeting& hello) {
+    std::string name = hello.name;
+    std::replace_if(name.begin(), name.end(), [](char c) { return c <= ' ' || c > '~'; }, '_');
+    std::string line = std::string(greeting_word) + " protocol=" + std::to_string(protocol_version) +
+                       " spec=" + std::to_string(format_version) + " name=" + name + " profiles=";
+    for (std::size_t i = 0; i < hello.profiles.size(); ++i) line += (i == 0 ? "" : ",") + hello.profiles[i];
+    return hello.shaders_only ? line + " scope=shaders" : line;
+}
+
+std::string format_request(const request& message) {
+    return with_buffers(message.id + " " + message.operation, message.inputs);
+}
+
+std::string format_reply(const std::string& id, const reply& answer) {
+    if (answer.outcome == reply::kind::unsupported) return id + " unsupported";
+    if (answer.outcome == reply::kind::error) return id + " error " + answer.error;
+    return with_buffers(id + " ok", answer.outputs);
+}
+
+greeting parse_greeting(std::string_view line) {
+    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    if (first_word(line) != greeting_word) {
+        throw std::runtime_error("its first line must start with \"rigcoat-port\", but is " + excerpt(line));
+    }
+    take_word(line);
+    auto pairs = take_pairs(line);
+    for (const char* key : {"protocol", "spec", "name", "profiles"}) {
+        if (!pairs.contains(key)) throw std::runtime_error("its greeting lacks " + std::string(key) + "=");
+    }
+    for (const auto& [key, version] : {std::pair{"protocol", std::to_string(protocol_version)},
+                                       std::pair{"spec", std::to_string(format_version)}}) {
+        if (pairs[key] != version) {
+            throw std::runtime_error("it has " + std::string(key) + " version " + excerpt(pairs[key]) +
+                                     ", and this judge knows " + version);
+        }
+    }
+    greeting hello{.name = std::string(pairs["name"].substr(0, 200)),
+                   .profiles = {},
+                   .shaders_only = pairs["scope"] == "shaders"};
+    if (std::any_of(hello.name.begin(), hello.name.end(), [](char c) { return c < ' ' || c > '~'; })) {
+        throw std::runtime_error("its name " + excerpt(hello.name) + " is not printable ASCII");
+    }
+    for (std::string_view rest = pairs["profiles"]; !rest.empty();) {
+        hello.profiles.emplace_back(rest.substr(0, rest.find(',')));
+        rest.remove_prefix(std::min(hello.profiles.back().size() + 1, rest.size()));
+    }
+    return hello;
+}
+
+request parse_request(std::string_view line) {
+    request message;
+    message.id = take_word(line);
+    message.operation = take_word(line);
+    if (message.operation.empty()) throw std::runtime_error("a request needs an id and an operation");
+    message.inputs = take_buffers(line);
+    return message;
+}
+
+reply parse_reply(std::string_view line) {
+    take_word(line);
+    const std::string_view verb = take_word(line);
+    if (verb == "ok") return take_buffers(line);
+    reply answer;
+    if (verb == "error") {
+        answer.outcome = reply::kind::error;
+        answer.error = take_word(line);
+        if (answer.error.empty()) throw std::runtime_error("an error needs a code");
+    } else if (verb != "unsupported") {
+        throw std::runtime_error("expected ok, error or unsupported after the id, not " + excerpt(verb));
+    }
+    return answer;
+}
+
+bool read_line(std::istream& in, std::string& line) {
+    line.clear();
+    std::array<char, 1 << 16> chunk;
+    while (true) {
+        in.getline(chunk.data(), chunk.size());
+        const auto count = static_cast<std::size_t>(in.gcount());
+        if (line.size() + count > max_line_bytes)
+            throw std::runtime_error("a line is longer than the limit of 256 MiB");
+        line.append(chunk.data(), in.good() ? count - 1 : count);
+        if (in.good()) return true;
+        if (in.eof() || in.bad()) return !line.empty();
+        in.clear();
+    }
+}
+
+}  // namespace rigcoat::conformance

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/port.hpp"
+
+// The lines that the judge and a port exchange: docs/spec/protocol.md. Parsers throw std::runtime_error.
+namespace rigcoat::conformance {
+
+inline constexpr int protocol_version = 1;
+
+/// No line is longer than this.
+inline constexpr std::size_t max_line_bytes = std::size_t{256} << 20;
+
+/// A port's first line.
+struct greeting {
+    std::string name;
+    std::vector<std::string> profiles;
+    bool shaders_only = false;
+};
+
+struct request {
+    std::string id;
+    std::string operation;
+    buffers inputs;
+};
+
+inline constexpr std::string_view greeting_word = "rigcoat-port";
+
+std::string to_hex(const bytes& data);
+bytes from_hex(std::string_view text);
+
+/// The start of some untrusted text in quotes, with anything unprintable escaped.
+std::string excerpt(std::string_view text);
+
+/// The first word, which is a request's or a reply's id.
+std::string_view first_word(std::string_view line);
+
+std::string format_greeting(const greeting& hello);
+std::string format_request(const request& message);
+std::string format_reply(const std::string& id, const reply& answer);
+
+greeting parse_greeting(std::string_view line);
+request parse_request(std::string_view line);
+reply parse_reply(std::string_view line);
+
+/// Reads a line without its LF. False at the end of the input. Throws past `max_line_bytes`.
+bool read_line(std::istream& in, std::string& line);
+
+/// Acts as a port on standard input and output until the input ends. A request that cannot be read or that
+/// makes its handler throw is answered `error failed`, and the cause goes to standard error.
+void serve(const std::string& name, const handlers& operations, bool shaders_only = false);
+
+}  // namespace rigcoat::conformance

@@ -8,7 +8,7 @@
 
 uvec2 rigcoat_load_shelter_texel(uint texel);
 
-// fixed(x, 13) limited to ±2^20. Scaling by 2^14 and truncating are both exact.
+// fixed(x, 13) limited to +-2^20. Scaling by 2^14 and truncating are both exact.
 int rigcoat_detail_snow_fixed(float x) {
     uint bits = floatBitsToUint(x);
     float size = uintBitsToFloat(min(bits & 0x7FFFFFFFu, floatBitsToUint(128.0)));

@@ -8,7 +8,8 @@
 
 #include "../skin/palette.hpp"
 
-// The two forms of a bone. Both stand for x ↦ R P x + t: a stretch P, a rotation R and a translation t.
+// The two forms of a bone. Both stand for R P x + t of a point x: a stretch P, a rotation R and a translation
+// t.
 namespace rigcoat::inline v1 {
 
 /// A bone without shear, in the three rows that its matrix would take. Spec: COR-15.
@@ -37,7 +38,7 @@ namespace detail {
     return {bone.rotation, {{{{s[0], 0, 0, t[0]}, {0, s[1], 0, t[1]}, {0, 0, s[2], t[2]}}}}};
 }
 
-/// +1 for an ordinary bone, −1 for a mirrored one and 0 for a collapsed one. Spec: COR-17.
+/// +1 for an ordinary bone, -1 for a mirrored one and 0 for a collapsed one. Spec: COR-17.
 [[nodiscard]] inline int bone_kind(const cor_sheared_bone& bone) noexcept {
     const auto& p = bone.stretch.rows;
     if (!(p[0][0] > 0 && p[1][1] > 0)) return 0;

@@ -15,7 +15,7 @@ namespace rigcoat::inline v1 {
 /// The vector from a vertex to its centre of rotation, in the space of the stored positions. Spec: COR-1.
 ///
 ///     byte  0   1   2   3
-///         | x | y | z | scale |      offset = (x, y, z) × 2^((scale − 200) / 8), by the table of COR-2
+///         | x | y | z | scale |      offset = (x, y, z) * 2^((scale - 200) / 8), by the table of COR-2
 ///
 /// The default value is the zero offset.
 struct cor_offset {
@@ -47,7 +47,8 @@ inline constexpr std::array<float, 256> cor_steps = [] {
     return steps;
 }();
 
-/// ⌊|x| × 2^(42 − octave)⌋, for a result that fits. In this unit a step of that octave is twice its mantissa.
+/// floor(|x| * 2^(42 - octave)), for a result that fits. In this unit a step of that octave is twice its
+/// mantissa.
 [[nodiscard]] constexpr std::uint32_t cor_units(float x, std::uint32_t octave) noexcept {
     const std::uint32_t significand = (bits_of(x) & 0x7FFFFFU) | 0x800000U;
     const int shift = static_cast<int>((bits_of(x) >> 23) & 0xFFU) - 108 - static_cast<int>(octave);

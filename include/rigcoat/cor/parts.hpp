@@ -33,7 +33,7 @@ using cor_progress = detail::callback<bool(float done)>;
 
 /// Each hook takes a function pointer, or a lambda that captures up to eight references or numbers.
 struct cor_bake_options {
-    /// Runs `task(0)` to `task(count − 1)` in any order, on any threads, and returns when all have. The
+    /// Runs `task(0)` to `task(count - 1)` in any order, on any threads, and returns when all have. The
     /// result is the same bytes for every split. If empty, the calling thread does the work.
     cor_parallel_for parallel_for{};
     /// Told the share that is done, rising to 1, always on the calling thread. Return false to cancel.

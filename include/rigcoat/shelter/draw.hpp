@@ -19,7 +19,7 @@ struct shelter_draw {
     std::uint32_t first_vertex = 0;  ///< added to each index, so that avatars can share indices
     std::uint32_t map = 0;           ///< its place in the list of maps
     std::uint32_t casters = 1;     ///< the engine's own classes, a bit each; see `shelter_crowd::caster_mask`
-    std::uint32_t tag_offset = 0;  ///< added to every tag, modulo 2¹⁶
+    std::uint32_t tag_offset = 0;  ///< added to every tag, modulo 2^16
     std::uint32_t first_batch = 0;  ///< set by `plan_shelter_draws`
     shelter_transform transform{};
 

@@ -25,7 +25,7 @@ struct shelter_export_constants {
 static_assert(sizeof(shelter_export_constants) == 8);
 
 namespace detail {
-/// A count of 2⁻²⁴, below 2²⁸, as the nearest half float, with ties to even.
+/// A count of 2^-24, below 2^28, as the nearest half float, with ties to even.
 [[nodiscard]] constexpr std::uint16_t half_of_count(std::uint32_t count) noexcept {
     const auto shift = static_cast<std::uint32_t>(std::bit_width(count >> 11));
     if (shift == 0) return static_cast<std::uint16_t>(count);

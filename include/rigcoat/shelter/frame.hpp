@@ -60,7 +60,7 @@ struct shelter_frame {
 }
 
 /// The slant of a map for rain with this velocity in map space: how far a drop drifts along u and v while it
-/// falls a metre, limited to 1 (45°). Rain that is not falling gives no slant. Spec: SHELTER-6.
+/// falls a metre, limited to 1 (45 degrees). Rain that is not falling gives no slant. Spec: SHELTER-6.
 [[nodiscard]] inline glm::vec2 shelter_slant(const glm::vec3& velocity) noexcept {
     if (!detail::is_finite(velocity) || velocity.z >= 0.0F) return {0.0F, 0.0F};
     const double u = velocity.x, v = velocity.y;

@@ -9,11 +9,11 @@
 
 namespace rigcoat::inline v1 {
 
-/// Heights count steps of 2⁻¹³ m from 1 m under the feet, and 0 means empty. Spec: SHELTER-2.
+/// Heights count steps of 2^-13 m from 1 m under the feet, and 0 means empty. Spec: SHELTER-2.
 inline constexpr float shelter_height_unit = 0x1p-13F;
 inline constexpr std::uint32_t shelter_feet_height = 8192;
 
-/// Snow depths count steps of 2⁻¹⁸ m. Spec: SHELTER-2.
+/// Snow depths count steps of 2^-18 m. Spec: SHELTER-2.
 inline constexpr float shelter_depth_unit = 0x1p-18F;
 
 /// The highest coverage level: 20 m.
@@ -23,13 +23,13 @@ inline constexpr std::uint32_t max_shelter_level = 3;
 /// along u and j along v. Spec: SHELTER-1.
 struct shelter_grid {
     std::uint32_t size = 256;  ///< texels along a side: 128 or 256
-    std::uint32_t level = 0;   ///< a side is 2.5 m × 2^level
+    std::uint32_t level = 0;   ///< a side is 2.5 m * 2^level
 
     [[nodiscard]] constexpr bool valid() const noexcept {
         return (size == 128 || size == 256) && level <= max_shelter_level;
     }
     [[nodiscard]] constexpr std::uint32_t texel_count() const noexcept { return size * size; }
-    /// A texel's width in height units: 80 at 256² and level 0.
+    /// A texel's width in height units: 80 at size 256 and level 0.
     [[nodiscard]] constexpr std::uint32_t texel_width() const noexcept {
         return (size == 128 ? 160U : 80U) << level;
     }

@@ -39,7 +39,7 @@ inline constexpr float shelter_reach = 32.0F;
     return glm::ivec3(point * 8192.0F);
 }
 
-/// A normal or a slant in 1/4096, or zero if it is not within ±2.
+/// A normal or a slant in 1/4096, or zero if it is not within +-2.
 [[nodiscard]] inline glm::ivec3 cut_direction(const glm::vec3& v) noexcept {
     return is_within(v, 2.0F) ? glm::ivec3(v * 4096.0F) : glm::ivec3(0);
 }

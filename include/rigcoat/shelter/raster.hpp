@@ -27,7 +27,7 @@ struct shelter_mesh {
 struct shelter_raster_options {
     /// Optional room for one element a vertex. With it each vertex is snapped once, which is faster.
     std::span<shelter_vertex> workspace{};
-    /// Added to every tag, modulo 2¹⁶.
+    /// Added to every tag, modulo 2^16.
     std::uint16_t tag_offset = 0;
     /// To draw the second surface, the finished scratch of the top one. Spec: SHELTER-13.
     std::span<const std::uint32_t> top_scratch{};

@@ -65,7 +65,7 @@ struct shelter_schedule_options {
     std::uint32_t budget_bytes = ~0U;    ///< for the buffers that have an element a texel
     std::uint32_t bytes_per_texel = 12;  ///< state and scratch; add the second surface's and the snow's
     std::uint32_t least_pixels = 40;     ///< smaller avatars get no map
-    std::uint32_t large_pixels = 400;    ///< avatars from this size ask for 256²
+    std::uint32_t large_pixels = 400;    ///< avatars from this size ask for size 256
     std::uint32_t maps_per_frame = 4;    ///< maps redrawn in turn, beside the viewer's own and changed ones
     std::uint32_t resting_frames = 16;   ///< a resting avatar waits at least this many frames
 };
@@ -78,7 +78,8 @@ struct shelter_schedule {
 
 namespace detail {
 
-/// The texels of a 128² map: buffers are handed out in these blocks, four aligned ones to a 256² map.
+/// The texels of a map of size 128: buffers are handed out in these blocks, four aligned ones to one of size
+/// 256.
 inline constexpr std::uint32_t shelter_block = 128 * 128;
 
 struct shelter_choice {

@@ -20,8 +20,8 @@ namespace rigcoat::inline v1 {
 /// GPU to the next, so the positions are scaled by a power of two, which is exact, and the rest is integer
 /// work. Spec: SHELTER-8.
 struct shelter_transform {
-    std::int32_t fraction_bits = 0;  ///< positions are cut to multiples of 2^−fraction_bits; −64 to 64
-    /// For x, y and z: three factors in 1/65536, within ±2¹⁵, and an offset within ±2²⁷.
+    std::int32_t fraction_bits = 0;  ///< positions are cut to multiples of 2^-fraction_bits; -64 to 64
+    /// For x, y and z: three factors in 1/65536, within +-2^15, and an offset within +-2^27.
     std::array<std::array<std::int32_t, 4>, 3> rows{};
 
     friend constexpr bool operator==(const shelter_transform&, const shelter_transform&) = default;

@@ -46,12 +46,12 @@ inline constexpr std::uint32_t batch_vertices = 512;
 }
 
 /// Cuts whole meshes into batches of a workgroup's size. The table only changes when the crowd's meshes do.
-/// Fails, writing nothing, unless `out` holds `skin_batch_count` entries and the vertices end by 2²⁸.
+/// Fails, writing nothing, unless `out` holds `skin_batch_count` entries and the vertices end by 2^28.
 inline status write_skin_batches(std::span<skin_batch> out, std::span<const skin_batch> meshes) noexcept {
     if (out.size() != skin_batch_count(meshes))
         return {errc::size_mismatch, "the table must hold skin_batch_count entries"};
     for (std::size_t i = 0; i < meshes.size(); ++i) {
-        // A storage buffer holds at most 2³² bytes, and a tangent takes 16.
+        // A storage buffer holds at most 2^32 bytes, and a tangent takes 16.
         const std::uint64_t first =
             meshes[i].first_input > meshes[i].first_output ? meshes[i].first_input : meshes[i].first_output;
         if (first + meshes[i].vertex_count > 1U << 28)

@@ -12,7 +12,7 @@
 
 namespace rigcoat::inline v1 {
 
-/// One vertex, before or after skinning. The tangent's w is its handedness, +1 or −1.
+/// One vertex, before or after skinning. The tangent's w is its handedness, +1 or -1.
 struct skin_vertex {
     glm::vec3 position{0.0F};
     glm::vec3 normal{0.0F};
@@ -47,7 +47,7 @@ struct skin_output {
     }
 };
 
-/// How a normal follows the vertex's 3 × 3 transform. Spec: SKIN-3, SKIN-4.
+/// How a normal follows the vertex's 3 x 3 transform. Spec: SKIN-3, SKIN-4.
 enum class normal_rule : std::uint32_t {
     blended,            ///< like a tangent: right for rotations, mirrors and uniform scale, and the cheapest
     inverse_transpose,  ///< stays perpendicular to the surface under non-uniform scale and shear too

@@ -45,8 +45,8 @@ struct snow_step {
 /// One avatar's time, place and speed at its last tick. Start from the default. Spec: SNOW-15.
 struct snow_clock {
     std::uint64_t microseconds = 0;
-    std::array<std::int32_t, 3> position{};  ///< 2⁻¹² m
-    std::array<std::int32_t, 3> velocity{};  ///< 2⁻¹² m/s
+    std::array<std::int32_t, 3> position{};  ///< 2^-12 m
+    std::array<std::int32_t, 3> velocity{};  ///< 2^-12 m/s
     bool has_position = false, has_velocity = false;
     std::uint32_t melt_left = 0;  ///< depth units of melting that would clear the deepest snow there can be
 

@@ -21,7 +21,7 @@ namespace rigcoat::inline v1 {
     const shelter_grid grid = view.grid;
     const auto fixed = [](float x) { return std::clamp(detail::to_fixed(x, 13), -(1 << 20), 1 << 20); };
     const int width = static_cast<int>(grid.texel_width());
-    // In 256ths of a texel from the centre of texel −1, so that nothing on the map is negative.
+    // In 256ths of a texel from the centre of texel -1, so that nothing on the map is negative.
     const auto along = [&](float x) {
         return (std::max)(fixed(x) + (static_cast<int>(grid.size) + 1) * width / 2, 0) * 256 / width;
     };

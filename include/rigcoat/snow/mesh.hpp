@@ -35,7 +35,7 @@ struct snow_mesh_output {
 
 namespace detail {
 
-/// Directions 0 to 3 are +u, +v, −u and −v.
+/// Directions 0 to 3 are +u, +v, -u and -v.
 constexpr int step_i(int direction) noexcept {
     return direction % 2 == 0 ? 1 - direction : 0;
 }
@@ -95,7 +95,7 @@ public:
             const int u = (2 * i + 1 + di - side) * half * 32, v = (2 * j + 1 + dj - side) * half * 32;
             const float x = metres(u), h = metres(height - 32 * int{shelter_feet_height});
             const float scale = 1.0F / std::sqrt(normal_u * normal_u + normal_v * normal_v + 1.0F);
-            // `from_map_axes` would negate a float, and so make a position of −0.
+            // `from_map_axes` would negate a float, and so make a position of -0.
             out.positions.set(next,
                               up == up_axis::y ? glm::vec3(x, h, metres(-v)) : glm::vec3(x, metres(v), h));
             out.normals.set(next++, scale * from_map_axes({normal_u, normal_v, 1.0F}, up));

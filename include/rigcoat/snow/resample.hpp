@@ -13,7 +13,8 @@ struct snow_slot {
     std::uint16_t height = 0, depth = 0, tag = 0, cap = 0;
 };
 
-/// One slot of a texel from the `count`² texels at (i, j) of another field that it covers. Spec: SNOW-23.
+/// One slot of a texel from the `count` x `count` texels at (i, j) of another field that it covers. Spec:
+/// SNOW-23.
 inline snow_slot merge_snow_slots(const snow_field& from, int i, int j, int count, bool under,
                                   const snow_rules& rules) noexcept {
     const auto slot = [&](int k) -> snow_slot {

@@ -37,7 +37,7 @@ struct snow_options {
 };
 
 namespace detail {
-/// The texels at (±i, ±j) and (±j, ±i) from a texel, which are all equally far from it.
+/// The texels at (+-i, +-j) and (+-j, +-i) from a texel, which are all equally far from it.
 struct snow_ring {
     std::uint8_t i = 0, j = 0;
     std::uint16_t edge = 0;  ///< the cap if one of them gives no support
@@ -54,7 +54,7 @@ struct snow_rules {
     std::uint32_t shed_speed_start = 0, shed_speed_full = 0;
     std::uint32_t shed_acceleration_start = 0, shed_acceleration_full = 0;
     std::uint32_t slide_start = 0, slide_end = 0, repose = 0;  ///< tangents in 256ths
-    /// Texels 80 × 2^k wide use the rings from `first_ring[k]` up to `first_ring[k + 1]`, nearest first.
+    /// Texels 80 * 2^k wide use the rings from `first_ring[k]` up to `first_ring[k + 1]`, nearest first.
     std::array<std::uint32_t, 7> first_ring{};
     std::array<detail::snow_ring, 115> rings{};
 };
@@ -62,7 +62,7 @@ static_assert(sizeof(snow_rules) == 1024);
 
 namespace detail {
 
-/// The k of a texel 80 × 2^k wide.
+/// The k of a texel 80 * 2^k wide.
 constexpr std::uint32_t snow_scale(shelter_grid grid) noexcept {
     return grid.level + (grid.size == 128 ? 1U : 0U);
 }

@@ -22,7 +22,7 @@ inline result<packed_weights> blend_weights(std::span<const packed_weights> reco
     if (const status fits = detail::check_palette(records, detail::palette_limit(options)); !fits)
         return fits;
 
-    // The shares become a record of their own, so that the products below sum to 65535² and fit 32 bits.
+    // The shares become a record of their own, so that the products below sum to 65535^2 and fit 32 bits.
     std::array<detail::influence, max_influences> masses{};
     for (std::uint32_t n = 0; n < shares.size(); ++n) masses[n] = {n, detail::bits_of(shares[n])};
     const auto share_masses = std::span(masses).first(shares.size());

@@ -22,7 +22,7 @@ inline constexpr std::size_t max_palette_size = 256;
 /// One vertex's skin weights in 10 bytes. Spec: WEIGHTS-1.
 ///
 ///     byte  0    1    2    3    4    5    6    7    8    9
-///         | j0 | j1 | j2 | j3 |   q0    |   q1    |   q2    |      q3 = 65535 − q0 − q1 − q2
+///         | j0 | j1 | j2 | j3 |   q0    |   q1    |   q2    |      q3 = 65535 - q0 - q1 - q2
 ///
 /// The default value binds the vertex to joint 0.
 struct packed_weights {

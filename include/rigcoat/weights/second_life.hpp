@@ -28,7 +28,7 @@ inline bool read_asset_vertex(std::span<const std::uint8_t>& rest,
             break;
         }
         if (rest.size() < 3) return false;
-        // The viewer's clamp to 0.001 and 0.999, in units of 1 / (200 × 65535).
+        // The viewer's clamp to 0.001 and 0.999, in units of 1 / (200 * 65535).
         entry = {rest[0], std::clamp(200U * (rest[1] + 256U * rest[2]), 13107U, 13093893U)};
         rest = rest.subspan(3);
     }
@@ -40,7 +40,7 @@ struct whole_and_fraction {
     float fraction = 0;
 };
 
-/// Splits a finite float that is not negative, exactly. From 2²³ on there is no fraction.
+/// Splits a finite float that is not negative, exactly. From 2^23 on there is no fraction.
 inline whole_and_fraction split_float(float x) noexcept {
     if (bits_of(x) >= bits_of(0x1p23F)) return {1U << 23, 0.0F};
     const auto whole = static_cast<std::uint32_t>(x);

@@ -39,7 +39,7 @@ public:
     }
 
     /// Adds another avatar, whose meshes are numbered after those already here. Fails, changing nothing, if
-    /// the list would reach 2²⁸ entries. Spec: WELD-14.
+    /// the list would reach 2^28 entries. Spec: WELD-14.
     template <class = void>
     status append(weld_list other) {
         if (entries() + other.entries() >= std::size_t{1} << 28)
@@ -159,7 +159,7 @@ result<weld_list> make_weld_list(std::vector<weld_group> groups, std::vector<wel
 
 /// The list as the `weld_apply` pass reads it, and as it is stored. Spec: WELD-14.
 ///
-///     | G, M | G × (first, count + 2¹⁶ welds) | M × (generation, vertex_count) | (mesh, vertex) ... |
+///     | G, M | G * (first, count + 2^16 welds) | M * (generation, vertex_count) | (mesh, vertex) ... |
 template <class = void>
 [[nodiscard]] std::vector<std::uint32_t> encode_weld_list(const weld_list& list) {
     std::vector<std::uint32_t> words;

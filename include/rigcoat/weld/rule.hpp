@@ -10,10 +10,10 @@
 
 namespace rigcoat::inline v1 {
 
-/// A position on the weld's grid, in units of 2⁻²⁰ m. Spec: WELD-1.
+/// A position on the weld's grid, in units of 2^-20 m. Spec: WELD-1.
 using weld_position = std::array<std::int32_t, 3>;
 
-/// A direction in units of 2⁻¹⁴. The fourth element is zero. Spec: WELD-1.
+/// A direction in units of 2^-14. The fourth element is zero. Spec: WELD-1.
 using weld_direction = std::array<std::int16_t, 4>;
 
 /// The thresholds of the weld. Spec: WELD-8.
@@ -21,8 +21,8 @@ struct weld_options {
     float max_distance_m = 0.0002F;      ///< at rest; 0 to 1/64
     float max_weight_distance = 0.125F;  ///< half the L1 difference by skeleton joint; 0 to 1
     float dominant_margin = 0.0625F;     ///< a joint this close to the heaviest is dominant too; 0 to 1
-    float layer_cosine = 0.707F;         ///< borders that face alike from here up are layers; −1 to 2
-    float smooth_cosine = 0.866F;        ///< rest normals that agree from here up are averaged; 2⁻¹⁴ to 2
+    float layer_cosine = 0.707F;         ///< borders that face alike from here up are layers; -1 to 2
+    float smooth_cosine = 0.866F;        ///< rest normals that agree from here up are averaged; 2^-14 to 2
 
     friend constexpr bool operator==(const weld_options&, const weld_options&) = default;
 };
@@ -32,8 +32,8 @@ struct weld_rule {
     std::int32_t max_distance = 0;         ///< grid units
     std::int32_t max_weight_distance = 0;  ///< weight units
     std::int32_t dominant_margin = 0;      ///< weight units
-    std::int32_t layer_dot = 0;            ///< 2⁻²⁸
-    std::int32_t smooth_dot = 0;           ///< 2⁻²⁸
+    std::int32_t layer_dot = 0;            ///< 2^-28
+    std::int32_t smooth_dot = 0;           ///< 2^-28
 };
 
 /// A place on a mesh's open border, in 40 bytes. Spec: WELD-7.

@@ -10,7 +10,7 @@
 
 uint2 rigcoat_load_shelter_texel(uint texel);
 
-// fixed(x, 13) limited to ±2^20. Scaling by 2^14 and truncating are both exact.
+// fixed(x, 13) limited to +-2^20. Scaling by 2^14 and truncating are both exact.
 int rigcoat_detail_snow_fixed(float x) {
     uint bits = asuint(x);
     float size = asfloat(min(bits & 0x7FFFFFFFu, asuint(128.0f)));

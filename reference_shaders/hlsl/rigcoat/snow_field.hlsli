@@ -23,7 +23,7 @@ uint rigcoat_load_snow_rule(uint word);
 #define RIGCOAT_SNOW_FIRST_RING_WORD 19u
 #define RIGCOAT_SNOW_RINGS_WORD 26u
 
-// The k of a texel 80 × 2^k wide.
+// The k of a texel 80 * 2^k wide.
 uint rigcoat_snow_scale(rigcoat_shelter_map map) {
     return map.level + (map.size == 128u ? 1u : 0u);
 }

@@ -25,14 +25,14 @@ inline constexpr float least_squared_scale = 0x1p-60F;
     return m;
 }
 
-/// +1, −1 if the matrix mirrors, or 0 if it flattens space. Spec: COR-19.
+/// +1, -1 if the matrix mirrors, or 0 if it flattens space. Spec: COR-19.
 [[nodiscard]] inline double orientation(const glm::dmat3& m) noexcept {
     const double volume = glm::determinant(unit_columns(m));
     return volume > 0x1p-20 ? 1 : volume < -0x1p-20 ? -1 : 0;
 }
 
-/// Four times q qᵀ has a row 4 qᵢ q for each component of a rotation's quaternion. Adding each row with the
-/// sign that agrees with the sum so far gives a multiple of q that is never short, without a branch.
+/// Four times q q^T has a row 4 q[i] q for each component of a rotation's quaternion. Adding each row with
+/// the sign that agrees with the sum so far gives a multiple of q that is never short, without a branch.
 /// `with_sign(a, b)` is a, negated if b is negative. T is a number or a vector of them, and m is indexed
 /// [column][row].
 template <class T, class Matrix, class WithSign>

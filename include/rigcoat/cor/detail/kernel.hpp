@@ -155,7 +155,7 @@ private:
                        stretched({xy + wz, 1.0F - xx - zz, yz - wx}),
                        stretched({xz - wy, yz + wx, 1.0F - xx - yy})};
 
-        // The blend of the kinds falls short of ±1 by at least the lightest weight unless they all agree.
+        // The blend of the kinds falls short of +-1 by at least the lightest weight unless they all agree.
         const i32xn mixed = diagonal[3] * diagonal[3] < 1 - weight_unit;
         if (!simd::any(mixed)) [[likely]]
             return a;

@@ -50,11 +50,11 @@ public:
         }
     }
 
-    /// ∫ u v dA: what `integrate` would give if every weight were equally similar.
+    /// The integral of u v dA: what `integrate` would give if every weight were equally similar.
     [[nodiscard]] double mass() const noexcept { return mass_; }
 
-    /// ∫ u v exp(−(a v − b u)² / σ²) (x, 1) dA, from a grid. `in_tail` asks for the finest one if the kernel
-    /// is narrow.
+    /// The integral of u v exp(-(a v - b u)^2 / sigma^2) (x, 1) dA, from a grid. `in_tail` asks for the
+    /// finest one if the kernel is narrow.
     [[nodiscard]] glm::dvec4 integrate(float a, float b, bool in_tail) const noexcept {
         const std::size_t level_u = level_for(b), level_v = level_for(a);
         const bool fine = in_tail && a * a + b * b > 0.25F;

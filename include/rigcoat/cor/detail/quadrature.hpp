@@ -49,7 +49,7 @@ inline constexpr triangle_rule cubic_rule{{0.15505103F, 0.15505103F, 0.64494897F
                                           {0.17855873F, 0.66639025F, 0.07503111F, 0.28001992F},
                                           {0.31804138F, 0.31804138F, 0.18195862F, 0.18195862F}};
 
-/// Cuts a triangle into `cuts`² equal ones and visits the rule's points in each.
+/// Cuts a triangle into `cuts` x `cuts` equal ones and visits the rule's points in each.
 template <class Visit>
 RIGCOAT_DETAIL_INLINE void for_each_cell(std::uint32_t cuts, Visit&& visit) {
     const float size = 1.0F / static_cast<float>(cuts);

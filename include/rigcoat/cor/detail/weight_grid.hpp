@@ -42,7 +42,7 @@ struct weight_grid {
     }
 };
 
-/// 2^−x for x ≥ 0, to 5 parts in a million. It levels out at 2⁻⁵⁰, which keeps products normal.
+/// 2^-x for x >= 0, to 5 parts in a million. It levels out at 2^-50, which keeps products normal.
 RIGCOAT_DETAIL_INLINE simd::f32xn exp2_negated(simd::f32xn x) noexcept {
     x = simd::lesser(x, simd::splat<simd::f32xn>(50.0F));
     const auto whole = simd::convert<simd::i32xn>(x + 0.5F);
@@ -78,9 +78,9 @@ public:
         }
     }
 
-    /// The sum of the moments times exp(−(per_v v − per_u u)²).
+    /// The sum of the moments times exp(-(per_v v - per_u u)^2).
     [[nodiscard]] simd::f32x4 sum(float per_v, float per_u) const noexcept {
-        constexpr float to_base_two = 1.20112241F;  // √(log₂ e)
+        constexpr float to_base_two = 1.20112241F;  // sqrt(log2(e))
         const auto a = simd::splat<simd::f32xn>(per_v * to_base_two),
                    b = simd::splat<simd::f32xn>(per_u * to_base_two);
         simd::f32xn x{}, y{}, z{}, mass{};

@@ -42,7 +42,7 @@ namespace rigcoat::inline v1::detail {
            is_finite(glm::vec3(m[3]));
 }
 
-/// x × 2^fraction_bits rounded half away from zero, saturating at ±(2³¹ − 1). Infinities saturate, and so
+/// x * 2^fraction_bits rounded half away from zero, saturating at +-(2^31 - 1). Infinities saturate, and so
 /// does NaN, by its sign bit. `fraction_bits` is at most 100. Spec: NUM-3.
 [[nodiscard]] constexpr std::int32_t to_fixed(float x, int fraction_bits) noexcept {
     const std::uint32_t bits = bits_of(x);
@@ -60,7 +60,7 @@ namespace rigcoat::inline v1::detail {
     return (bits >> 31) != 0 ? -value : value;
 }
 
-/// The largest r with r² ≤ n. Spec: NUM-2.
+/// The largest r with r^2 <= n. Spec: NUM-2.
 [[nodiscard]] constexpr std::uint32_t isqrt(std::uint64_t n) noexcept {
     std::uint64_t root = 0;
     for (std::uint64_t bit = std::uint64_t{1} << (std::bit_width(n) / 2) >> (n >> 63); bit != 0; bit >>= 1) {

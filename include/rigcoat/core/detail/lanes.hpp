@@ -13,7 +13,7 @@
 // Vertices side by side, one in each lane of a wide vector.
 namespace rigcoat::inline v1::detail::simd {
 
-/// Calls `body` with 0 to N − 1 as constants, since g++ unrolls no loop at -O2.
+/// Calls `body` with 0 to N - 1 as constants, since g++ unrolls no loop at -O2.
 template <std::size_t N, class Body>
 RIGCOAT_DETAIL_INLINE void unrolled(Body&& body) noexcept {
     [&]<std::size_t... I>(std::index_sequence<I...>) RIGCOAT_DETAIL_LAMBDA {
@@ -48,7 +48,7 @@ RIGCOAT_DETAIL_INLINE vec3xn operator+(const vec3xn& a, const vec3xn& b) noexcep
     return {a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
-/// A 3 × 3 matrix, by rows.
+/// A 3 x 3 matrix, by rows.
 struct mat3xn {
     vec3xn x, y, z;
 };

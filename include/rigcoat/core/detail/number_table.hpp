@@ -11,7 +11,7 @@ namespace rigcoat::inline v1::detail {
 
 inline constexpr std::uint32_t no_element = 0xFFFFFFFFU;
 
-/// 2⁶⁴ over the golden ratio. A product with it is a hash whose high bits depend on all of the other
+/// 2^64 over the golden ratio. A product with it is a hash whose high bits depend on all of the other
 /// factor's.
 inline constexpr std::uint64_t hash_factor = 0x9E3779B97F4A7C15U;
 

@@ -88,7 +88,7 @@ RIGCOAT_DETAIL_INLINE void prefetch([[maybe_unused]] const void* at) noexcept {
 
 template <class V>
 RIGCOAT_DETAIL_INLINE V splat(lane_of<V> x) noexcept {
-    return x - V{};  // unlike a sum, this keeps −0, so it compiles to a bare broadcast
+    return x - V{};  // unlike a sum, this keeps -0, so it compiles to a bare broadcast
 }
 
 /// Picks lanes by index from `a` followed by `b`.
@@ -125,7 +125,7 @@ RIGCOAT_DETAIL_INLINE V spread(V v) noexcept {
     return permute_quads<Lane, Lane, Lane, Lane>(v);
 }
 
-/// Transposes each quad of the four vectors as a 4 × 4 matrix.
+/// Transposes each quad of the four vectors as a 4 x 4 matrix.
 template <class V>
 RIGCOAT_DETAIL_INLINE void transpose_quads(V& a, V& b, V& c, V& d) noexcept {
     const V ab_low = shuffle_quads<0, 4, 1, 5>(a, b), ab_high = shuffle_quads<2, 6, 3, 7>(a, b);

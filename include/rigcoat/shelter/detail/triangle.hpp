@@ -10,13 +10,13 @@
 // One triangle on a map's grid: the plain rule, and the fast one. Both call `write(texel, height)`.
 namespace rigcoat::inline v1::detail {
 
-/// Twice the signed area of a, b and the point. Coordinates are within ±2²⁹, so it fits.
+/// Twice the signed area of a, b and the point. Coordinates are within +-2^29, so it fits.
 [[nodiscard]] constexpr std::int64_t edge_weight(const shelter_vertex& a, const shelter_vertex& b,
                                                  std::int64_t x, std::int64_t y) noexcept {
     return (std::int64_t{b.x} - a.x) * (y - a.y) - (std::int64_t{b.y} - a.y) * (x - a.x);
 }
 
-/// How far a value must be shifted right to fall below 2¹⁶.
+/// How far a value must be shifted right to fall below 2^16.
 [[nodiscard]] constexpr int excess_bits(std::uint64_t value) noexcept {
     return static_cast<int>(std::bit_width(value >> 16));
 }

@@ -11,7 +11,7 @@
 // How much snow each texel of a freshly rasterised map can hold. `rebase_snow` is the way in.
 namespace rigcoat::inline v1::detail {
 
-/// isqrt for n below 2³¹, where a double's root is exact enough to truncate.
+/// isqrt for n below 2^31, where a double's root is exact enough to truncate.
 inline std::uint32_t quick_isqrt(std::uint32_t n) noexcept {
     return static_cast<std::uint32_t>(std::sqrt(static_cast<double>(n) + 0.5));
 }

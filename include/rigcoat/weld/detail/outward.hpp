@@ -7,7 +7,7 @@
 
 #include "../rule.hpp"
 
-// The integer geometry behind a border's outward direction. Coordinates are below 2³⁰ in magnitude, so every
+// The integer geometry behind a border's outward direction. Coordinates are below 2^30 in magnitude, so every
 // cross product fits 64 bits.
 namespace rigcoat::inline v1::detail {
 
@@ -21,8 +21,8 @@ constexpr wide_vector wide_cross(const wide_vector& a, const wide_vector& b) noe
     return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
-/// Scales a vector to length 2¹⁴; zero stays zero. Working on magnitudes makes −v give the exact opposite, so
-/// winding does not matter. Spec: WELD-6.
+/// Scales a vector to length 2^14; zero stays zero. Working on magnitudes makes -v give the exact opposite,
+/// so winding does not matter. Spec: WELD-6.
 constexpr wide_vector wide_unit(const wide_vector& v) noexcept {
     std::array<std::uint64_t, 3> size{};
     for (std::size_t k = 0; k < 3; ++k) size[k] = static_cast<std::uint64_t>(v[k] < 0 ? -v[k] : v[k]);

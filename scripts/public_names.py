@@ -62,7 +62,7 @@ def glsl_names(file: Path) -> set[str]:
 
 def unused_in_glsl() -> set[str]:
     public = {name for file in ROOT.glob("reference_shaders/rigcoat/*.glsl") for name in glsl_names(file)}
-    return public - glsl_names(RELEASE / "names.comp")
+    return public - {name for file in RELEASE.glob("*.comp") for name in glsl_names(file)}
 
 
 if __name__ == "__main__":

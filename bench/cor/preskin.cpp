@@ -1,5 +1,6 @@
+#include <rigcoat/cor/passes.hpp>
+
 #include "cor/baked_mesh.hpp"
-#include "ports/vulkan/cor/passes.hpp"
 #include "skin/preskin_crowd.hpp"
 
 namespace rigcoat::conformance {
@@ -9,11 +10,11 @@ template <class Bone>
 void time_cor_preskin(benchmark::State& state, std::uint32_t avatars) {
     const preskin_crowd* crowd = preskin_crowd::of(state, avatars);
     if (crowd == nullptr) return;
-    const auto bones = crowd->repeated(bench_bones<Bone>(crowd->palette), crowd->palette.size());
+    auto streams = crowd->streams;
+    streams.palettes = crowd->repeated(bench_bones<Bone>(crowd->palette), crowd->palette.size());
     const auto offsets = crowd->repeated(bench_offsets(crowd->part));
     crowd->time(state, preskin_crowd::vertex_bytes + sizeof(cor_offset), [&](vulkan::commands& record) {
-        record_cor_preskin(record, crowd->streams,
-                           {bones, bones, offsets, std::is_same_v<Bone, cor_sheared_bone>}, crowd->constants);
+        record.dispatch(cor_preskin_pass<Bone>(streams, offsets, crowd->constants));
     });
 }
 

@@ -9,7 +9,7 @@ void preskin(benchmark::State& state, std::uint32_t avatars) {
     const preskin_crowd* crowd = preskin_crowd::of(state, avatars);
     if (crowd == nullptr) return;
     crowd->time(state, preskin_crowd::vertex_bytes, [&](vulkan::commands& record) {
-        record_preskin(record, crowd->streams, crowd->matrices, crowd->matrices, crowd->constants);
+        record.dispatch(preskin_pass(crowd->streams, crowd->constants));
     });
 }
 
@@ -19,12 +19,10 @@ void preskin_floats(benchmark::State& state) {
     std::vector<glm::vec4> floats(crowd->part.weights.size());
     if (const status done = write_second_life_floats(floats, crowd->part.weights); !done)
         return state.SkipWithError(done.message);
-    const auto bindings =
-        crowd->streams.bindings({crowd->matrices, crowd->matrices, crowd->repeated(floats)});
-    crowd->time(state, preskin_crowd::vertex_bytes + 6, [&](vulkan::commands& record) {
-        record.dispatch_groups("bench_preskin_float", bindings, crowd->constants,
-                               {crowd->constants.batch_count});
-    });
+    const auto pass = detail::preskin_dispatch("bench_preskin_float", crowd->streams, crowd->constants,
+                                               crowd->repeated(floats));
+    crowd->time(state, preskin_crowd::vertex_bytes + 6,
+                [&](vulkan::commands& record) { record.dispatch(pass); });
 }
 
 /// Moves as many bytes as the pass does, half read and half written, by a shader or by a transfer.

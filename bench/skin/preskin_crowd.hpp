@@ -21,30 +21,25 @@ struct preskin_crowd {
     std::uint32_t avatars;
     mesh part = bench_mesh();
     std::vector<glm::mat4> palette = bench_palette(part);
-    vulkan::preskin_streams streams;
+    preskin_buffers<vulkan::buffer> streams;
     preskin_constants constants;
-    vulkan::buffer matrices;
 
     preskin_crowd(vulkan::device& device, std::uint32_t count) : gpu(device), avatars(count) {
         std::vector<skin_batch> meshes;
         for (std::uint32_t i = 0; i < avatars; ++i)
             meshes.push_back({i * each, i * each, each, i * static_cast<std::uint32_t>(palette.size())});
         const auto batches = vulkan::make_skin_batches(meshes);
-        const auto unused = gpu.create_buffer(0);
         const std::size_t stream_bytes = std::size_t{12} * each * avatars;
-        streams = {gpu.upload(batches),
-                   repeated(part.weights),
-                   repeated(part.positions),
-                   repeated(part.normals),
-                   unused,
-                   gpu.create_buffer(stream_bytes),
-                   gpu.create_buffer(stream_bytes),
-                   unused,
-                   unused};
+        streams = {.batches = gpu.upload(batches),
+                   .weights = repeated(part.weights),
+                   .rest_positions = repeated(part.positions),
+                   .rest_normals = repeated(part.normals),
+                   .positions = gpu.create_buffer(stream_bytes),
+                   .normals = gpu.create_buffer(stream_bytes)};
         constants.batch_count = static_cast<std::uint32_t>(batches.size());
         std::vector<matrix_rows> rows(palette.size());
         std::transform(palette.begin(), palette.end(), rows.begin(), to_matrix_rows);
-        matrices = repeated(rows, rows.size());
+        streams.palettes = repeated(rows, rows.size());
     }
 
     /// `per_avatar` elements for each avatar, cycling through those given.

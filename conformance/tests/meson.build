@@ -39,6 +39,10 @@ foreach folder : features + [
     override_options: ['optimization=1'],
   )
   test(folder, exe, env: test_env, depends: programs + spirv, timeout: 900)
+  if folder not in ['weights', 'release']
+    test(folder + ' corpus', exe, args: '[corpus]', env: test_env, depends: programs + spirv, suite: 'corpus',
+      timeout: 900)
+  endif
 endforeach
 
 if with_vulkan

@@ -6,4 +6,5 @@
 #include "cor/bake.hpp"
 #include "cor/bones.hpp"
 #include "cor/offset.hpp"
+#include "cor/passes.hpp"
 #include "cor/skin.hpp"

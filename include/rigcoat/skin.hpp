@@ -1,8 +1,8 @@
 #pragma once
 
 // Linear blend skinning from the packed stream. Guide: docs/guide/skin.md. Spec: docs/spec/skin.md.
-#include "skin/crowd.hpp"
 #include "skin/linear.hpp"
 #include "skin/palette.hpp"
+#include "skin/passes.hpp"
 #include "skin/streams.hpp"
 #include "skin/vertex.hpp"

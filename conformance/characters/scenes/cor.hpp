@@ -5,11 +5,23 @@
 #include <rigcoat/cor/parts.hpp>
 
 #include "characters/pose.hpp"
+#include "protocol/cor.hpp"
 
-// Views for the library's bake. They point into their argument.
+// A character as the bake sees it.
 namespace rigcoat::conformance::cor {
 
-/// The skinned meshes, in their order.
+/// Copies of the skinned meshes in their bind shape.
+inline std::vector<surface_part> surface_parts(const character& who) {
+    std::vector<surface_part> parts;
+    for (const mesh& part : who.meshes) {
+        if (part.skinned)
+            parts.push_back(
+                {part.weights, part.positions, part.indices, part.skeleton, bind_transform(who, part)});
+    }
+    return parts;
+}
+
+/// Views of the skinned meshes, in their order. They point into the character.
 inline std::vector<cor_part> bake_parts(const character& who) {
     std::vector<cor_part> parts;
     for (const mesh& part : who.meshes) {

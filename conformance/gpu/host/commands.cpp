@@ -70,6 +70,15 @@ void commands::bind_graphics(const std::vector<buffer>& bindings, const buffer_v
     bind(VK_PIPELINE_BIND_POINT_GRAPHICS, bindings, constants);
 }
 
+void commands::dispatch(const pass_dispatch<buffer>& pass) {
+    std::vector<buffer> bindings;
+    for (const auto& binding : pass.bindings()) bindings.push_back(binding.buffer);
+    const extent size = device_.load_shader(pass.name()).workgroup;
+    const auto [x, y, z] = pass.workgroups({size.x, size.y, size.z});
+    dispatch_groups(pass.name(), bindings, std::vector(pass.constants().begin(), pass.constants().end()),
+                    {x, y, z});
+}
+
 void commands::dispatch(const std::string& pass, const std::vector<buffer>& bindings,
                         const buffer_value& constants, extent invocations) {
     const extent size = device_.load_shader(pass).workgroup;

@@ -11,6 +11,8 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <rigcoat/core/pass.hpp>
+
 #include "protocol/buffers.hpp"
 
 // A small headless Vulkan host: one queue, storage buffers and compute passes. Failures throw.
@@ -116,6 +118,8 @@ public:
     /// The compute passes that have been dispatched, in order, with a "barrier" for each barrier.
     [[nodiscard]] const std::vector<std::string>& passes() const { return passes_; }
 
+    /// Runs one of the reference passes, as the headers describe it.
+    void dispatch(const pass_dispatch<buffer>& pass);
     /// Runs at least `invocations` of a compute shader, in workgroups of the module's own size. Vulkan
     /// promises 65535 workgroups an axis: past that a shader must loop along x, and y or z throws. Does
     /// nothing if a count is 0.

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "characters/pose.hpp"
-
 namespace rigcoat::conformance::cor {
 namespace {
 
@@ -64,16 +62,6 @@ buffers bake_request(const std::vector<surface_part>& parts) {
     return {{"parts", counts},        {"placement", transforms},
             {"weights", all.weights}, {"positions", all.positions},
             {"indices", all.indices}, {"skeleton", all.skeleton}};
-}
-
-std::vector<surface_part> surface_parts(const character& who) {
-    std::vector<surface_part> parts;
-    for (const mesh& part : who.meshes) {
-        if (part.skinned)
-            parts.push_back(
-                {part.weights, part.positions, part.indices, part.skeleton, bind_transform(who, part)});
-    }
-    return parts;
 }
 
 surface_part tube(std::uint32_t rings, std::uint32_t sides) {

@@ -3,15 +3,12 @@
 #include <map>
 #include <utility>
 
+#include "characters/scenes/cor.hpp"
 #include "operations/cor/cor.hpp"
-#include "protocol/cor.hpp"
 
 namespace rigcoat::conformance::cor {
 
 buffers bake_request(const std::vector<surface_part>& parts);
-
-/// A character's skinned meshes in their bind shape.
-std::vector<surface_part> surface_parts(const character& who);
 
 /// A tube of radius 5 cm from y = 0 to 0.4 m, whose weight passes linearly from joint 0 to joint 1. Vertices
 /// go ring by ring.

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include <rigcoat/skin/crowd.hpp>
 #include <rigcoat/skin/palette.hpp>
+#include <rigcoat/skin/passes.hpp>
 
 #include "characters/mannequin.hpp"
 #include "characters/pose.hpp"

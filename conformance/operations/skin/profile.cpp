@@ -1,4 +1,4 @@
-#include <rigcoat/skin/crowd.hpp>
+#include <rigcoat/skin/passes.hpp>
 
 #include "operations/skin/cases.hpp"
 #include "operations/skin/oracle.hpp"

@@ -4,11 +4,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import wrong_ports
-import wrong_shaders
 from mutant import Mutant, Problem, Tools
 
 
@@ -40,7 +39,8 @@ def main() -> int:
     options = parser.parse_args()
 
     shaders = options.spirv is not None
-    table = wrong_shaders.MUTANTS if shaders else wrong_ports.MUTANTS
+    modules = [import_module(file.stem) for file in sorted(Path(__file__).parent.glob("wrong_*.py"))]
+    table: list[Mutant] = [m for module in modules for m in module.MUTANTS if bool(m.shader) == shaders]
     mutants = [m for m in table if fnmatchcase(m.name, options.filter) or fnmatchcase(m.operation, options.filter)]
     if not mutants:
         parser.error(f"no mutant matches {options.filter}")

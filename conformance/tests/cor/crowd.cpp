@@ -3,7 +3,6 @@
 #include "characters/mannequin.hpp"
 #include "characters/scenes/cor.hpp"
 #include "operations/cor/surface.hpp"
-#include "ports/vulkan/cor/passes.hpp"
 #include "ports/vulkan/skin/preskin_job.hpp"
 #include "tests/support/support.hpp"
 
@@ -36,11 +35,12 @@ TEST_CASE("one dispatch skins avatars that share a mesh, each with its own bones
                                    {"positions", body.positions},
                                    {"normals", bytes{}},
                                    {"tangents", bytes{}},
+                                   {"bones", bones},
+                                   {"previous_bones", bytes{}},
                                    {"normal_rule", 0U}},
-                                  false);
-    const vulkan::cor_streams cor{gpu.upload(bones), gpu.upload(bytes{}), gpu.upload(offsets)};
-    gpu.submit(
-        [&](vulkan::commands& record) { record_cor_preskin(record, job.streams, cor, job.constants); });
+                                  "bones");
+    const auto pass = cor_preskin_pass<cor_bone>(job.streams, gpu.upload(offsets), job.constants);
+    gpu.submit([&](vulkan::commands& record) { record.dispatch(pass); });
     const auto positions = job.results().get<glm::vec3>("positions");
     std::size_t wrong = 0;
     for (std::size_t i = 0; i < wanted.size(); ++i)
@@ -69,13 +69,14 @@ TEST_CASE("the vertex shader's functions agree with the C++, also where a vertex
                                    {"positions", body.positions},
                                    {"normals", bytes{}},
                                    {"tangents", bytes{}},
+                                   {"bones", bones},
+                                   {"previous_bones", sheared},
                                    {"normal_rule", 0U}},
-                                  true);
-    const auto bindings = job.streams.bindings({gpu.upload(bones), gpu.upload(sheared), gpu.upload(offsets)});
-    gpu.submit([&](vulkan::commands& record) {
-        // Too few workgroups, so that the kernel must loop.
-        record.dispatch("cor_transform", bindings, job.constants, {count / 3});
-    });
+                                  "bones");
+    const auto pass =
+        detail::preskin_dispatch("cor_transform", job.streams, job.constants, gpu.upload(offsets));
+    // Its one workgroup is too few, so the kernel must loop.
+    gpu.submit([&](vulkan::commands& record) { record.dispatch(pass); });
     const buffers results = job.results();
     const auto misses = [&](const char* output, const auto& form) {
         const auto got = results.get<glm::vec3>(output);

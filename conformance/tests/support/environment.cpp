@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <random>
 
@@ -14,14 +15,16 @@ namespace rigcoat::conformance {
 
 std::filesystem::path corpus_file(const std::string& relative) {
     const char* corpus = std::getenv("RIGCOAT_CORPUS");
-    if (corpus == nullptr || *corpus == '\0') return {};
+    if (corpus == nullptr || *corpus == '\0') {
+        std::puts("skipped: RIGCOAT_CORPUS is not set");
+        std::exit(77);  // which Meson reports as a skip
+    }
     return std::filesystem::path(corpus) / relative;
 }
 
 std::vector<std::filesystem::path> corpus_characters() {
     std::vector<std::filesystem::path> files;
-    if (corpus_file("real").empty()) return files;
-    for (const char* folder : {"real", "forms"}) {
+    for (const char* folder : {"real", "forms", "second_life"}) {
         for (const auto& entry : std::filesystem::directory_iterator(corpus_file(folder))) {
             const bool prop = entry.path().filename().string().starts_with("Umbrella");
             if (entry.path().extension() != ".bin" && !prop) files.push_back(entry.path());

@@ -8,10 +8,11 @@
 
 namespace rigcoat::conformance {
 
-/// A path under $RIGCOAT_CORPUS, or an empty one if that is not set.
+/// A path under $RIGCOAT_CORPUS. Only tests tagged [.corpus] may call it, since without a corpus it ends
+/// the run as skipped.
 std::filesystem::path corpus_file(const std::string& relative);
 
-/// Every rigged model in the corpus's real/ and forms/, or none without a corpus.
+/// Every rigged model in the corpus's real/, forms/ and second_life/.
 std::vector<std::filesystem::path> corpus_characters();
 
 /// An empty folder that goes away with this object.

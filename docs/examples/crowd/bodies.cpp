@@ -9,12 +9,9 @@ bodies::bodies(vulkan::device& gpu, const wardrobe::buffers& assets)
               .weights = assets.weights,
               .rest_positions = assets.positions,
               .rest_normals = assets.normals,
-              .rest_tangents = gpu.create_buffer(0),  // a stream that is not asked for still needs a buffer
               .positions = gpu.create_buffer(3 * sizeof(float) * max_vertices),
               .normals = gpu.create_buffer(3 * sizeof(float) * max_vertices),
-              .tangents = gpu.create_buffer(0),
-              .previous_positions = gpu.create_buffer(0)},
-      palette_buffer(gpu.create_buffer(table_bytes)),
+              .palettes = gpu.create_buffer(table_bytes)},
       slot_buffer(gpu.create_buffer(table_bytes)),
       indices(assets.indices),
       tag_buffer(gpu.create_buffer(sizeof(std::uint16_t) * max_vertices)),
@@ -38,7 +35,7 @@ void bodies::plan(const world& now) {
 }
 
 void bodies::record_uploads(vulkan::commands& cmd) const {
-    cmd.update(palette_buffer, palettes);
+    cmd.update(streams.palettes, palettes);
     if (outfits_changed_) {
         cmd.update(streams.batches, batches);
         cmd.update(slot_buffer, slots);

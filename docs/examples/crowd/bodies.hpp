@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "avatars.hpp"
-#include "ports/vulkan/skin/passes.hpp"
 #include "ports/vulkan/weld/passes.hpp"
 
 namespace rigcoat::example {
@@ -31,8 +30,8 @@ public:
     weld_list seams;               ///< the whole crowd's
 
     // On the device.
-    vulkan::preskin_streams streams;
-    vulkan::buffer palette_buffer, slot_buffer, indices;
+    preskin_buffers<vulkan::buffer> streams;
+    vulkan::buffer slot_buffer, indices;
     vulkan::buffer tag_buffer;  ///< each skinned vertex's heaviest skeleton joint, which snow follows
     vulkan::weld_list_buffer seam_buffer;
 

@@ -37,10 +37,8 @@ void record_frame(vulkan::commands& cmd, const bodies& skinned, const weather& s
     cmd.barrier(transfer, compute);  // the passes read the tables, and the raster needs its scratch zeroed
 
     // The umbrella opens by a non-uniform scale, which the default normal rule does not follow.
-    record_preskin(cmd, skinned.streams, skinned.palette_buffer, skinned.palette_buffer,
-                   {.batch_count = count(skinned.batches),
-                    .streams = preskin_normals,
-                    .normals = normal_rule::inverse_transpose});
+    cmd.dispatch(preskin_pass(
+        skinned.streams, {.batch_count = count(skinned.batches), .normals = normal_rule::inverse_transpose}));
     cmd.barrier(compute, compute);  // the weld reads and rewrites skinned vertices
 
     record_weld_apply(cmd, skinned.seam_buffer, skinned.slot_buffer,

@@ -91,14 +91,31 @@ public:
     constexpr explicit operator bool() const noexcept { return ok(); }
     constexpr status error() const noexcept { return error_; }
 
-    /// The value; after a failure, a default-constructed one.
-    [[nodiscard]] constexpr const T& operator*() const& noexcept { return value_; }
-    [[nodiscard]] constexpr T& operator*() & noexcept { return value_; }
-    [[nodiscard]] constexpr T operator*() && noexcept { return std::move(value_); }
-    [[nodiscard]] constexpr const T* operator->() const noexcept { return &value_; }
-    [[nodiscard]] constexpr T* operator->() noexcept { return &value_; }
+    /// The value. Asking a failure for it is a mistake, which asserts.
+    [[nodiscard]] constexpr const T& operator*() const& noexcept {
+        assert_ok();
+        return value_;
+    }
+    [[nodiscard]] constexpr T& operator*() & noexcept {
+        assert_ok();
+        return value_;
+    }
+    [[nodiscard]] constexpr T operator*() && noexcept {
+        assert_ok();
+        return std::move(value_);
+    }
+    [[nodiscard]] constexpr const T* operator->() const noexcept {
+        assert_ok();
+        return &value_;
+    }
+    [[nodiscard]] constexpr T* operator->() noexcept {
+        assert_ok();
+        return &value_;
+    }
 
 private:
+    constexpr void assert_ok() const noexcept { assert(ok() && "this result holds an error(), not a value"); }
+
     T value_{};
     status error_;
 };

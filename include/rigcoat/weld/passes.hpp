@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../skin/crowd.hpp"
+#include "../skin/passes.hpp"
 #include "rule.hpp"
 
 // The push constants of the weld's passes. The specification's "Passes" says how they are dispatched.

@@ -1,4 +1,5 @@
-#include "ports/vulkan/cor/passes.hpp"
+#include <rigcoat/cor/passes.hpp>
+
 #include "ports/vulkan/shaders.hpp"
 #include "ports/vulkan/skin/preskin_job.hpp"
 
@@ -15,12 +16,11 @@ reply run_decode(vulkan::device& gpu, const buffers& in) {
                    {"from_bgra", gpu.download(bindings[2], size)}};
 }
 
-reply run_skin(vulkan::device& gpu, const buffers& in, bool sheared) {
-    const vulkan::preskin_job job(gpu, in, !in.raw("previous_bones").empty());
-    const vulkan::cor_streams cor{gpu.upload(in.raw("bones")), gpu.upload(in.raw("previous_bones")),
-                                  gpu.upload(in.raw("offsets")), sheared};
-    gpu.submit(
-        [&](vulkan::commands& record) { record_cor_preskin(record, job.streams, cor, job.constants); });
+template <class Bone>
+reply run_skin(vulkan::device& gpu, const buffers& in) {
+    const vulkan::preskin_job job(gpu, in, "bones");
+    const auto pass = cor_preskin_pass<Bone>(job.streams, gpu.upload(in.raw("offsets")), job.constants);
+    gpu.submit([&](vulkan::commands& record) { record.dispatch(pass); });
     return job.results();
 }
 
@@ -28,8 +28,8 @@ reply run_skin(vulkan::device& gpu, const buffers& in, bool sheared) {
 
 handlers cor_shaders(vulkan::device& gpu) {
     return {{"cor.decode", [&gpu](const buffers& in) { return run_decode(gpu, in); }},
-            {"cor.skin", [&gpu](const buffers& in) { return run_skin(gpu, in, false); }},
-            {"cor.skin_sheared", [&gpu](const buffers& in) { return run_skin(gpu, in, true); }}};
+            {"cor.skin", [&gpu](const buffers& in) { return run_skin<cor_bone>(gpu, in); }},
+            {"cor.skin_sheared", [&gpu](const buffers& in) { return run_skin<cor_sheared_bone>(gpu, in); }}};
 }
 
 }  // namespace rigcoat::conformance

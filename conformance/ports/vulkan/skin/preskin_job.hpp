@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ports/vulkan/skin/passes.hpp"
+#include <rigcoat/skin/passes.hpp>
+
+#include "gpu/host/device.hpp"
 
 namespace rigcoat::conformance::vulkan {
 
@@ -16,10 +18,12 @@ inline std::vector<skin_batch> make_skin_batches(const std::vector<skin_batch>& 
 /// mesh.
 class preskin_job {
 public:
-    preskin_streams streams;
+    preskin_buffers<buffer> streams;
     preskin_constants constants;
 
-    preskin_job(device& gpu, const buffers& in, bool with_previous) : gpu_(gpu) {
+    /// `palette` names the input that holds the matrices or the bones.
+    preskin_job(device& gpu, const buffers& in, const std::string& palette) : gpu_(gpu) {
+        const bool with_previous = !in.raw("previous_" + palette).empty();
         const auto records = static_cast<std::uint32_t>(in.raw("weights").size() / 10);
         const auto batches = in.has("batches") ? in.get<skin_batch>("batches")
                                                : make_skin_batches({{.vertex_count = records}});
@@ -37,7 +41,9 @@ public:
                    gpu.create_buffer(12 * count_),
                    gpu.create_buffer(size_of(preskin_normals, 12)),
                    gpu.create_buffer(size_of(preskin_tangents, 16)),
-                   gpu.create_buffer(size_of(preskin_previous_positions, 12))};
+                   gpu.create_buffer(size_of(preskin_previous_positions, 12)),
+                   gpu.upload(in.raw(palette)),
+                   gpu.upload(in.raw("previous_" + palette))};
     }
 
     [[nodiscard]] buffers results() const {

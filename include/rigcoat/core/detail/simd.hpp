@@ -19,6 +19,10 @@
 #define RIGCOAT_DETAIL_SIMD 1
 #ifdef __aarch64__
 #include <arm_neon.h>
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#else
+#include <emmintrin.h>  // a tenth of the time that <immintrin.h> takes to compile
 #endif
 #else
 #define RIGCOAT_DETAIL_SIMD 0
@@ -195,7 +199,7 @@ RIGCOAT_DETAIL_INLINE V select(Mask mask, V a, V b) noexcept {
 template <class V>
 RIGCOAT_DETAIL_INLINE V lesser(V a, V b) noexcept {
 #if RIGCOAT_DETAIL_SIMD && defined(__SSE2__) && !defined(__clang__)
-    if constexpr (std::is_same_v<V, f32x4>) return __builtin_ia32_minps(a, b);  // missed when b is a constant
+    if constexpr (std::is_same_v<V, f32x4>) return _mm_min_ps(a, b);  // missed when b is a constant
 #endif
 #if RIGCOAT_DETAIL_SIMD
     return a < b ? a : b;  // spelt out, or g++ misses the single instruction
@@ -217,11 +221,9 @@ RIGCOAT_DETAIL_INLINE V greater(V a, V b) noexcept {
 template <class Mask>
 RIGCOAT_DETAIL_INLINE bool any(Mask mask) noexcept {
 #if RIGCOAT_DETAIL_SIMD && defined(__SSE2__)
-    if constexpr (sizeof mask == 16)
-        return __builtin_ia32_pmovmskb128(std::bit_cast<vec<char, 16>>(mask)) != 0;
+    if constexpr (sizeof mask == 16) return _mm_movemask_epi8(std::bit_cast<__m128i>(mask)) != 0;
 #ifdef __AVX2__
-    if constexpr (sizeof mask == 32)
-        return __builtin_ia32_pmovmskb256(std::bit_cast<vec<char, 32>>(mask)) != 0;
+    if constexpr (sizeof mask == 32) return _mm256_movemask_epi8(std::bit_cast<__m256i>(mask)) != 0;
 #endif
 #endif
     lane_of<Mask> all = 0;
@@ -236,11 +238,10 @@ RIGCOAT_DETAIL_INLINE V sqrt(V v) noexcept {
 #elif defined(__aarch64__)
     return vsqrtq_f32(v);
 #else
-    // The builtins, since <immintrin.h> alone adds half a second to a compile.
 #ifdef __AVX2__
-    if constexpr (lanes<V> == 8) return __builtin_ia32_sqrtps256(v);
+    if constexpr (lanes<V> == 8) return _mm256_sqrt_ps(v);
 #endif
-    if constexpr (lanes<V> == 4) return __builtin_ia32_sqrtps(v);
+    if constexpr (lanes<V> == 4) return _mm_sqrt_ps(v);
 #endif
 }
 

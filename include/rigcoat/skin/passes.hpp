@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "../core/pass.hpp"
 #include "../core/status.hpp"
 #include "streams.hpp"
 
@@ -67,6 +68,44 @@ inline status write_skin_batches(std::span<skin_batch> out, std::span<const skin
         }
     }
     return {};
+}
+
+/// A crowd's shared buffers. Leave out the streams that `preskin_constants::streams` does not ask for.
+/// Spec: SKIN-10.
+template <class Buffer>
+struct preskin_buffers {
+    Buffer batches{};  ///< from `write_skin_batches`
+    Buffer weights{};
+    Buffer rest_positions{}, rest_normals{}, rest_tangents{};
+    Buffer positions{}, normals{}, tangents{}, previous_positions{};
+    Buffer palettes{}, previous_palettes{};  ///< from `write_matrix_rows`
+};
+
+namespace detail {
+/// The bindings that every pre-skin pass starts with, and then `more`.
+template <class Buffer, class... More>
+pass_dispatch<Buffer> preskin_dispatch(const char* name, const preskin_buffers<Buffer>& b,
+                                       const preskin_constants& constants, const More&... more) noexcept {
+    const bool normals = (constants.streams & preskin_normals) != 0;
+    const bool tangents = (constants.streams & preskin_tangents) != 0;
+    const bool previous = (constants.streams & preskin_previous_positions) != 0;
+    return {
+        name,
+        {reads(b.batches), reads(b.weights), reads(b.rest_positions),
+         reads(b.rest_normals, normals, b.rest_positions), reads(b.rest_tangents, tangents, b.rest_positions),
+         writes(b.positions), writes(b.normals, normals, b.positions),
+         writes(b.tangents, tangents, b.positions), writes(b.previous_positions, previous, b.positions),
+         reads(b.palettes), reads(b.previous_palettes, previous, b.palettes), reads(more)...},
+        constants,
+        {constants.batch_count, 1, 1}};
+}
+}  // namespace detail
+
+/// Skins a whole crowd linearly. Spec: SKIN-10.
+template <class Buffer>
+[[nodiscard]] pass_dispatch<Buffer> preskin_pass(const preskin_buffers<Buffer>& buffers,
+                                                 const preskin_constants& constants) noexcept {
+    return detail::preskin_dispatch("preskin", buffers, constants);
 }
 
 }  // namespace rigcoat::inline v1

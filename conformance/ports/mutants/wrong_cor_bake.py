@@ -1,0 +1,14 @@
+"""Mistakes that porters make in the bake, as changes to the Python port."""
+
+from mutant import Mutant
+
+MUTANTS = [
+    Mutant("similarity-by-palette-index", "cor.bake", "COR-8", "Parts' weights are compared without their maps.",
+           "cor_bake.py", "by_skeleton_joint(record, skeleton)", "by_skeleton_joint(record, range(len(skeleton)))"),
+    Mutant("one-sample-a-triangle", "cor.bake", "COR-10", "Each triangle is sampled at its centroid alone.",
+           "cor_bake.py", "triangle_rule(12)", "np.full((1, 3), 1 / 3), np.ones(1)"),
+    Mutant("no-area-weighting", "cor.bake", "COR-10", "Every triangle counts equally, whatever its area.",
+           "cor_bake.py", "self.areas[shared]", "self.areas[shared] > 0"),
+    Mutant("offset-in-avatar-space", "cor.bake", "COR-14", "The offset is not taken back into the part's own space.",
+           "cor_bake.py", "np.linalg.solve(part.linear, centre - position)", "centre - position"),
+]

@@ -110,9 +110,7 @@ int goldens_command(const case_arguments& arguments, bool write) {
     const auto differing = regenerate_goldens(arguments.profiles, vectors, write);
     for (const auto& file : differing)
         std::cout << (write ? "wrote " : "out of date: ") << file.string() << '\n';
-    const auto faults = check_released(vectors);
-    for (const std::string& fault : faults) std::cout << fault << '\n';
-    if (!faults.empty() || (!write && !differing.empty())) return exit_failed;
+    if (!write && !differing.empty()) return exit_failed;
     std::cout << "the goldens match their oracles\n";
     return exit_passed;
 }

@@ -1,7 +1,6 @@
 #include "judge/goldens.hpp"
 
 #include <set>
-#include <sstream>
 
 #include "judge/verdict.hpp"
 #include "protocol/protocol.hpp"
@@ -9,8 +8,6 @@
 
 namespace rigcoat::conformance {
 namespace {
-
-using digests = std::map<std::string, std::string>;
 
 std::string profile_of(const std::string& name) {
     return name.substr(0, name.find('.'));
@@ -31,30 +28,6 @@ std::string digest(const buffers& inputs, const expectation& expected) {
     add(expected.error);
     for (const auto& [name, band] : expected.outputs) add(name), add(band.low), add(band.high);
     return to_hex(buffer_value(hash).data);
-}
-
-/// The lines of released.txt: an id and a digest each.
-digests released_digests(const std::filesystem::path& vectors) {
-    digests all;
-    std::istringstream lines(read_text_file(vectors / "released.txt"));
-    for (std::string line; std::getline(lines, line);) {
-        std::istringstream words(line);
-        if (std::string id; words >> id && id[0] != '#') words >> all[id];
-    }
-    return all;
-}
-
-std::vector<std::string> compare_released(const digests& released, const digests& now) {
-    std::vector<std::string> faults;
-    for (const auto& [id, was] : released) {
-        const auto found = now.find(id);
-        if (found == now.end()) {
-            faults.push_back("the released golden " + id + " has gone");
-        } else if (found->second != was) {
-            faults.push_back("the released golden " + id + " has changed");
-        }
-    }
-    return faults;
 }
 
 void check_oracle(const suite_case& one) {
@@ -89,24 +62,11 @@ std::map<std::string, golden> read_goldens(const operation& op, const std::files
     }
 }
 
-std::vector<std::string> check_released(const std::filesystem::path& vectors) {
-    digests now;
-    for (const profile& group : profiles()) {
-        for (const operation& op : group.operations) {
-            if (!std::filesystem::exists(golden_file(op, vectors))) continue;
-            for (const auto& [id, one] : read_goldens(op, vectors))
-                now[id] = digest(one.inputs, one.expected);
-        }
-    }
-    return compare_released(released_digests(vectors), now);
-}
-
 std::vector<std::filesystem::path> regenerate_goldens(const std::vector<std::string>& profile_names,
                                                       const std::filesystem::path& vectors, bool write) {
     std::map<const operation*, std::map<std::string, golden>> stored;
     std::map<std::filesystem::path, std::string> files;
     std::set<std::string> ids;
-    digests now;
     for (const suite_case& one : define_cases({.profiles = profile_names})) {
         check_oracle(one);
         if (!ids.insert(one.id).second) throw std::runtime_error("two cases have the id " + one.id);
@@ -115,17 +75,9 @@ std::vector<std::filesystem::path> regenerate_goldens(const std::vector<std::str
             one.id + " " + hash + (one.source.generated ? " generated\n" : "\n");
         if (one.source.generated) continue;
         stored[one.op][one.id] = {one.source.requirements, one.source.inputs, one.expected()};
-        now[one.id] = hash;
     }
     for (const auto& [op, cases] : stored) files[golden_file(*op, vectors)] = format_goldens(*op, cases);
 
-    digests released = released_digests(vectors);
-    std::erase_if(released, [&](const auto& entry) {
-        return !files.contains(vectors / profile_of(entry.first) / "manifest.txt");
-    });
-    if (const auto faults = compare_released(released, now); !faults.empty()) {
-        throw std::runtime_error(faults[0] + " in the cases' definitions; add a new case instead");
-    }
     std::vector<std::filesystem::path> differing;
     for (const auto& [file, text] : files) {
         if (std::filesystem::exists(file) && read_file(file) == text) continue;

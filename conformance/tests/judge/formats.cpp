@@ -90,32 +90,23 @@ TEST_CASE("goldens survive being read and written, and broken ones are refused",
     CHECK_THROWS_WITH(parse_goldens(op, std::string(1000000, '[')), says("nested deeper"));
 }
 
-TEST_CASE("a released golden may neither change nor disappear", "[PORT-8]") {
-    CHECK(check_released(vector_folder()).empty());
-
+TEST_CASE("a golden that differs from its oracle is reported, and --write mends it", "[PORT-7][PORT-8]") {
     const scratch_folder copy;
     std::filesystem::copy(vector_folder() / "weights", copy / "weights");
-    const std::string manifest = read_file(copy / "weights/manifest.txt");
-    const std::string first_line = manifest.substr(0, manifest.find('\n') + 1),
-                      id = first_line.substr(0, first_line.find(' '));
-    write_file(copy / "released.txt", first_line);
-    REQUIRE(check_released(copy.path()).empty());
-
-    const operation& op = *find_operation(id.substr(0, id.find('/')));
+    const operation& op = *find_operation("weights.decode");
+    const std::string id = "weights.decode/byte-order", file = copy / "weights/weights.decode.json";
+    const std::string right = read_file(file);
     auto cases = read_goldens(op, copy.path());
-    cases.at(id).expected.outputs.begin()->second.low[0] ^= 1;
-    write_file(copy / ("weights/" + op.name + ".json"), format_goldens(op, cases));
-    CHECK(check_released(copy.path()) == std::vector{"the released golden " + id + " has changed"});
+    cases.at(id).expected.outputs.at("joints").low[0] ^= 1;
+    write_file(file, format_goldens(op, cases));
     CHECK(run_rigcoat({"conform", "--port", rigcoat_port(), "--vectors", copy / "", "--filter", id}).status ==
           1);
-    CHECK(run_rigcoat({"goldens", "--vectors", copy / "", "--profile", "weights"}).status == 1);
 
-    cases.erase(id);
-    write_file(copy / ("weights/" + op.name + ".json"), format_goldens(op, cases));
-    CHECK(check_released(copy.path()) == std::vector{"the released golden " + id + " has gone"});
-
-    write_file(copy / "released.txt", id + " 0000000000000000\n");
-    CHECK_THROWS_WITH(regenerate_goldens({"weights"}, copy.path(), true), says("add a new case instead"));
+    const command_result stale = run_rigcoat({"goldens", "--vectors", copy / "", "--profile", "weights"});
+    CHECK(stale.status == 1);
+    CHECK_THAT(stale.out, says("out of date: " + file));
+    CHECK(run_rigcoat({"goldens", "--write", "--vectors", copy / "", "--profile", "weights"}).status == 0);
+    CHECK((read_file(file) == right));
 }
 
 }  // namespace

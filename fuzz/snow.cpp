@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "against_oracle.hpp"
-#include "operations/snow/samples.hpp"
+#include "operations/snow/cases.hpp"
 
 using namespace rigcoat;
 using namespace rigcoat::conformance;

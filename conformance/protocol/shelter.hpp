@@ -39,7 +39,7 @@ struct vector_pair {
 inline std::vector<shelter_texel> whole_state(const buffers& in) {
     const auto grid = in.one<shelter_grid>("grid");
     const auto given = in.get<shelter_texel>("state");
-    std::vector<shelter_texel> state(grid.texel_count());
+    std::vector<shelter_texel> state(std::size_t{grid.size} * grid.size);
     std::size_t next = 0;
     for (const std::size_t texel : in.one<window>("window").texels(grid.size))
         state[texel] = given.at(next++);
@@ -86,7 +86,7 @@ struct raster_request {
     [[nodiscard]] std::size_t texel_count() const {
         std::size_t end = 0;
         for (const shelter_map& map : maps)
-            end = std::max(end, std::size_t{map.first_texel} + map.grid.texel_count());
+            end = std::max(end, map.first_texel + std::size_t{map.grid.size} * map.grid.size);
         return end;
     }
 
@@ -107,7 +107,8 @@ struct raster_request {
                                   const std::vector<std::uint32_t>& second) const {
         std::vector<std::uint32_t> covered;
         for (const shelter_map& map : maps) {
-            const auto words = map.in(std::span(top));
+            const auto words =
+                std::span(top).subspan(map.first_texel, std::size_t{map.grid.size} * map.grid.size);
             covered.push_back(static_cast<std::uint32_t>(
                 std::ranges::count_if(words, [](auto word) { return word != 0; })));
         }

@@ -1,1 +1,4 @@
-sources = files('frame.cpp', 'profile.cpp', 'query.cpp', 'raster.cpp', 'raster_cases.cpp', 'schedule.cpp', 'state.cpp')
+sources = files(
+  'profile.cpp', 'frame_oracle.cpp', 'query_oracle.cpp', 'raster_oracle.cpp', 'schedule_oracle.cpp',
+  'host_cases.cpp', 'query_cases.cpp', 'raster_cases.cpp',
+)

@@ -1,7 +1,8 @@
+// The cases of the rasterisers.
 #include <rigcoat/shelter/frame.hpp>
 
 #include "characters/scenes/shelter.hpp"
-#include "operations/shelter/shelter.hpp"
+#include "operations/shelter/cases.hpp"
 #include "system/generator.hpp"
 
 namespace rigcoat::conformance::shelter_ops {

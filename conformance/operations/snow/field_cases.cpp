@@ -1,7 +1,7 @@
 // The cases of the rules, the clock, the tick and what reads a field.
 #include <limits>
 
-#include "operations/snow/samples.hpp"
+#include "operations/snow/cases.hpp"
 
 namespace rigcoat::conformance::snow_samples {
 namespace {

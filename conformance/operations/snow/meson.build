@@ -1,1 +1,4 @@
-sources = files('field_cases.cpp', 'host.cpp', 'oracle.cpp', 'profile.cpp', 'rebase_cases.cpp', 'samples.cpp', 'surface.cpp')
+sources = files(
+  'profile.cpp', 'field_oracle.cpp', 'host_oracle.cpp', 'surface_oracle.cpp',
+  'field_cases.cpp', 'rebase_cases.cpp', 'sample_cases.cpp',
+)

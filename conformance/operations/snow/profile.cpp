@@ -1,5 +1,5 @@
+#include "operations/snow/cases.hpp"
 #include "operations/snow/oracle.hpp"
-#include "operations/snow/samples.hpp"
 
 namespace rigcoat::conformance {
 

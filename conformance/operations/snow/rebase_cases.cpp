@@ -1,7 +1,7 @@
 // The cases of what follows a raster: motions, caps, rebases and changes of grid.
 #include <limits>
 
-#include "operations/snow/samples.hpp"
+#include "operations/snow/cases.hpp"
 
 namespace rigcoat::conformance::snow_samples {
 namespace {

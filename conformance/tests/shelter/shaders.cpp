@@ -1,7 +1,7 @@
 #include "ports/vulkan/shaders.hpp"
 #include "characters/mannequin.hpp"
 #include "judge/verdict.hpp"
-#include "operations/shelter/shelter.hpp"
+#include "operations/shelter/cases.hpp"
 #include "ports/reference/reference.hpp"
 #include "tests/shelter/soup.hpp"
 #include "tests/support/support.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "characters/scenes/snow.hpp"
-#include "operations/snow/samples.hpp"
+#include "operations/snow/cases.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {

@@ -1,9 +1,10 @@
+// The oracles of the exact rasteriser and of the hardware path's band.
 #include <map>
 #include <optional>
 
-#include "operations/shelter/shelter.hpp"
+#include "operations/shelter/oracle.hpp"
 
-namespace rigcoat::conformance::shelter_ops {
+namespace rigcoat::conformance::shelter_oracle {
 namespace {
 
 using corner = std::array<integer, 3>;
@@ -26,16 +27,6 @@ std::optional<corner> snapped(const shelter_transform& transform, const glm::vec
         out[r] = row[3] + ((sum + 32768) >> 16);
     }
     return out;
-}
-
-expectation snap_oracle(const buffers& in) {
-    std::vector<std::int32_t> out;
-    for (const glm::vec3& position : in.get<glm::vec3>("positions")) {
-        const auto point = snapped(in.one<shelter_transform>("transform"), position);
-        for (const integer value : point.value_or(corner{})) out.push_back(static_cast<std::int32_t>(value));
-        out.push_back(point ? 1 : 0);
-    }
-    return expectation().exact("vertices", out);
 }
 
 errc raster_error(const raster_request& in) {
@@ -118,30 +109,6 @@ integer sample_height(const grid_triangle& triangle, const edge_weights& w) {
     return lowest + (((weighted + (sum >> 1)) / sum) << k);
 }
 
-expectation raster_oracle(const buffers& inputs) {
-    const raster_request in(inputs);
-    if (const errc error = raster_error(in); error != errc::ok) return error;
-    const auto triangles = triangles_of(in);
-    const auto draw = [&](auto ceiling) {
-        words scratch(in.texel_count());
-        for (const grid_triangle& triangle : triangles) {
-            for_each_sample(triangle, [&](std::size_t texel, const edge_weights& w) {
-                const integer height = std::min<integer>(sample_height(triangle, w), 65535);
-                if (height >= 1 && height <= ceiling(texel))
-                    scratch[texel] =
-                        std::max(scratch[texel], static_cast<std::uint32_t>(height * 65536 + triangle.tag));
-            });
-        }
-        return scratch;
-    };
-    const words top = draw([](std::size_t) { return 65535; });
-    const words second =
-        in.gap == 0 ? words{} : draw([&](std::size_t texel) { return integer{top[texel] >> 16} - in.gap; });
-    expectation out;
-    for (const auto& [name, data] : in.outputs(top, second)) out.exact(name, data);
-    return out;
-}
-
 /// SHELTER-18's limits, gathered a triangle at a time.
 class hardware_band {
 public:
@@ -155,7 +122,8 @@ public:
                        c[2] <= 1 << 20;
         }
         if (!promised) {
-            std::ranges::fill(triangle.map.in(std::span(high)), 65535);
+            const shelter_map& map = triangle.map;
+            std::fill_n(high.begin() + map.first_texel, map.grid.size * map.grid.size, 65535);
             return;
         }
         const auto& c = triangle.corners;
@@ -187,48 +155,48 @@ private:
     std::map<std::tuple<std::size_t, corner, corner>, int> sides_;
 };
 
-expectation layered_oracle(const buffers& inputs) {
-    const raster_request in(inputs);
-    hardware_band band(in.texel_count());
-    for (const grid_triangle& triangle : triangles_of(in)) band.add(triangle);
-    return expectation().either("heights", in.in_window(band.low), in.in_window(band.high));
-}
-
 }  // namespace
 
-std::vector<operation> raster_operations() {
-    const std::vector<field> shared{{"maps", "u32x3"},  {"draws", "u32x7 i32x13"}, {"positions", "f32x3"},
-                                    {"indices", "u32"}, {"caster_mask", "u32"},    {"window", "u32x4"}};
-    std::vector<field> all = shared;
-    all.insert(all.end(), {{"tags", "u16"}, {"gap", "u32"}});
-    return {
-        {.name = "shelter.snap",
-         .inputs = {{"transform", "i32x13"}, {"positions", "f32x3"}},
-         .outputs = {{"vertices", "i32x4"}},
-         .oracle = snap_oracle,
-         .cases = snap_cases},
-        {.name = "shelter.raster",
-         .inputs = all,
-         .outputs = {{"top", "u32"}, {"second", "u32"}, {"covered", "u32"}},
-         .oracle = raster_oracle,
-         .cases = raster_cases,
-         .model_cases =
-             [](const character& who) {
-                 return std::vector<test_case>{
-                     {"character", {"SHELTER-10"}, character_request(who).inputs()}};
-             }},
-        {.name = "shelter.raster_layers",
-         .inputs = shared,
-         .outputs = {{"heights", "u16"}},
-         .oracle = layered_oracle,
-         .cases = layered_cases,
-         .model_cases =
-             [](const character& who) {
-                 return std::vector<test_case>{
-                     {"character", {"SHELTER-18"}, character_request(who).layered_inputs()}};
-             },
-         .optional = true},
-    };
+expectation snap(const buffers& in) {
+    std::vector<std::int32_t> out;
+    for (const glm::vec3& position : in.get<glm::vec3>("positions")) {
+        const auto point = snapped(in.one<shelter_transform>("transform"), position);
+        for (const integer value : point.value_or(corner{})) out.push_back(static_cast<std::int32_t>(value));
+        out.push_back(point ? 1 : 0);
+    }
+    return expectation().exact("vertices", out);
 }
 
-}  // namespace rigcoat::conformance::shelter_ops
+expectation raster(const buffers& in) {
+    const raster_request request(in);
+    if (const errc error = raster_error(request); error != errc::ok) return error;
+    const auto triangles = triangles_of(request);
+    const auto draw = [&](auto ceiling) {
+        words scratch(request.texel_count());
+        for (const grid_triangle& triangle : triangles) {
+            for_each_sample(triangle, [&](std::size_t texel, const edge_weights& w) {
+                const integer height = std::min<integer>(sample_height(triangle, w), 65535);
+                if (height >= 1 && height <= ceiling(texel))
+                    scratch[texel] =
+                        std::max(scratch[texel], static_cast<std::uint32_t>(height * 65536 + triangle.tag));
+            });
+        }
+        return scratch;
+    };
+    const words top = draw([](std::size_t) { return 65535; });
+    const words second =
+        request.gap == 0 ? words{}
+                         : draw([&](std::size_t texel) { return integer{top[texel] >> 16} - request.gap; });
+    expectation out;
+    for (const auto& [name, data] : request.outputs(top, second)) out.exact(name, data);
+    return out;
+}
+
+expectation raster_layers(const buffers& in) {
+    const raster_request request(in);
+    hardware_band band(request.texel_count());
+    for (const grid_triangle& triangle : triangles_of(request)) band.add(triangle);
+    return expectation().either("heights", request.in_window(band.low), request.in_window(band.high));
+}
+
+}  // namespace rigcoat::conformance::shelter_oracle

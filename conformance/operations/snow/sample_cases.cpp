@@ -1,4 +1,5 @@
-#include "operations/snow/samples.hpp"
+// The made-up fields that cases, properties and the fuzzer are built from.
+#include "operations/snow/cases.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,202 @@
+// The cases of map space, the coverage, the transform and the scheduler.
+#include "operations/shelter/cases.hpp"
+#include "system/generator.hpp"
+
+namespace rigcoat::conformance::shelter_ops {
+namespace {
+
+constexpr std::uint32_t y_up = 0, z_up = 1;
+
+struct scripted_frame {
+    std::vector<stored_candidate> candidates;
+    stored_options options{};
+};
+
+buffers script(std::size_t slots, const std::vector<scripted_frame>& frames) {
+    std::vector<stored_options> options;
+    std::vector<stored_candidate> candidates;
+    words counts;
+    for (const scripted_frame& frame : frames) {
+        options.push_back(frame.options);
+        counts.push_back(static_cast<std::uint32_t>(frame.candidates.size()));
+        candidates.insert(candidates.end(), frame.candidates.begin(), frame.candidates.end());
+    }
+    return {
+        {"slots", words(8 * slots)}, {"options", options}, {"counts", counts}, {"candidates", candidates}};
+}
+
+std::vector<scripted_frame> milling_crowd() {
+    generator random(62);
+    std::vector<stored_candidate> crowd;
+    for (std::uint32_t id = 0; id < 9; ++id)
+        crowd.push_back({id * 7 % 9, 100 * random.below(7), 0, id == 4 ? 1U : 0U, id % 2});
+    std::vector<scripted_frame> frames;
+    for (std::uint32_t frame = 0; frame < 40; ++frame) {
+        stored_candidate& changed = crowd[random.below(9)];
+        changed.pixels = 50 * random.below(14);
+        changed.level = random.below(4) / 3;
+        const std::array<std::uint32_t, 5> blocks{24, 13, 9, 4, 16};
+        frames.push_back({crowd,
+                          {.budget_bytes = blocks.at(frame / 8) * 12 * 16384 + 5,
+                           .maps_per_frame = 2,
+                           .resting_frames = 3}});
+    }
+    return frames;
+}
+
+}  // namespace
+
+std::vector<test_case> locate_cases() {
+    const auto request = [](const floats& frame, std::uint32_t up, const floats& points) {
+        return buffers{{"frame", frame}, {"up", up}, {"points", points}};
+    };
+    generator random(51);
+    floats distant;
+    for (int i = 0; i < 50; ++i)
+        distant.insert(distant.end(),
+                       {random.real(3999, 4001), random.real(30, 32), random.real(-4001, -3999)});
+    return {
+        {"y-up-is-right-handed",
+         {"SHELTER-5"},
+         request({1, 2, 3, 1, 0}, y_up, {2, 4, 6}),
+         {{"points", floats{1, -3, 2}}}},
+        {"z-up-quarter-turn",
+         {"SHELTER-5", "CONV-2"},
+         request({1, 2, 3, 0, 1}, z_up, {2, 4, 6}),
+         {{"points", floats{2, -1, 3}}}},
+        {"four-kilometres-out", {"SHELTER-5"}, request({4000, 30, -4000, 0.6F, -0.8F}, y_up, distant)},
+    };
+}
+
+std::vector<test_case> slant_cases() {
+    return {
+        {"breeze-and-gale",
+         {"SHELTER-6"},
+         {{"velocities", floats{2, -1, -8, 30, 40, -9}}},
+         {{"slants", floats{0.25F, -0.125F, 0.6F, 0.8F}}}},
+        {"not-falling",
+         {"SHELTER-6"},
+         {{"velocities", floats{1, 1, 0, 1, 1, 3, not_a_number, 0, -9}}},
+         {{"slants", floats(6, 0)}}},
+    };
+}
+
+std::vector<test_case> coverage_cases() {
+    const auto request = [](const floats& bounds, std::uint32_t current = 0, std::uint32_t up = z_up,
+                            std::uint32_t max_level = 2, float margin = 0.125F) {
+        return buffers{
+            {"bounds", bounds}, {"up", up}, {"margin", margin}, {"levels", words{current, max_level}}};
+    };
+    const auto gives = [](std::uint32_t level, std::uint32_t clipped = 0, float scale = 1) {
+        return buffers{{"coverage", words{level, clipped}}, {"fitting_scale", scale}};
+    };
+    const std::vector<std::string> rule{"SHELTER-7"};
+    return {
+        {"exactly-fits", rule, request({-1.125F, -0.5F, 0, 0.5F, 0.5F, 2}), gives(0)},
+        {"margin-counts", rule, request({-0.5F, -1.2F, 0, 0.5F, 0.5F, 2}), gives(1)},
+        {"no-margin", rule, request({-1.25F, 0, 0, 0, 0, 2}, 0, z_up, 2, 0), gives(0)},
+        {"widest-margin-and-level", rule, request({-4.5F, 0, 0, 0, 0, 2}, 0, z_up, 3, 1), gives(3)},
+        {"y-up-height-is-not-width", rule, request({-0.5F, 0, -0.5F, 0.5F, 3, 0.5F}, 0, y_up), gives(0)},
+        {"holds-its-level", rule, request({-1, -1, 0, 1, 1, 2}, 2), gives(1)},
+        {"shrinks-with-room-to-spare", rule, request({-0.875F, 0, 0, 0, 0, 2}, 2), gives(0)},
+        {"past-the-cap", rule, request({-78, -13, 0, 66, 13, 79}), gives(2, 1, 0.0625F)},
+        {"too-tall", rule, request({-1, -1, 0, 1, 1, 8}), gives(0, 1, 57343.0F / 65536)},
+        {"too-deep", rule, request({-1, -1, -2, 1, 1, 1}), gives(0, 1, 8191.0F / 16384)},
+        {"not-finite", rule, request({0, 0, 0, infinite, 1, 1})},
+        {"cap-too-high", rule, request({0, 0, 0, 1, 1, 1}, 0, z_up, 4)},
+    };
+}
+
+std::vector<test_case> transform_cases() {
+    const floats identity{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
+    const auto request = [](shelter_grid grid, std::uint32_t up, const floats& placement,
+                            const floats& slant = {0, 0}) {
+        return buffers{{"grid", grid}, {"up", up}, {"placement", placement}, {"slant", slant}};
+    };
+    const auto gives = [](const std::vector<std::int32_t>& transform) {
+        return buffers{{"transform", transform}};
+    };
+    return {
+        {"y-up",
+         {"SHELTER-8", "SHELTER-5", "SHELTER-1"},
+         request({256, 0}, y_up, identity),
+         gives({14, 26214, 0, 0, 8192, 0, 0, -26214, 8192, 0, 32768, 0, 8192})},
+        {"small-and-wide",
+         {"SHELTER-1", "SHELTER-8"},
+         request({128, 2}, z_up, identity),
+         gives({14, 3277, 0, 0, 4096, 0, 3277, 0, 4096, 0, 0, 32768, 8192})},
+        {"widest",
+         {"SHELTER-1", "SHELTER-8"},
+         request({128, 3}, z_up, identity),
+         gives({14, 1638, 0, 0, 4096, 0, 1638, 0, 4096, 0, 0, 32768, 8192})},
+        {"wind-pivots-at-one-metre",
+         {"SHELTER-6", "SHELTER-8"},
+         request({256, 0}, z_up, identity, {0.5F, -0.25F}),
+         gives({14, 26214, 0, 13107, 4915, 0, 26214, -6554, 9830, 0, 0, 32768, 8192})},
+        {"attachment-in-centimetres",
+         {"SHELTER-8"},
+         request({256, 1}, y_up, {0.006F, 0, 0.008F, 0.2F, 0, 0.01F, 0, 1.7F, -0.008F, 0, 0.006F, -0.1F},
+                 {0.1F, 0.3F})},
+        {"collapsed",
+         {"SHELTER-8"},
+         request({256, 0}, y_up, floats(12, 0)),
+         gives({-64, 0, 0, 0, 8192, 0, 0, 0, 8192, 0, 0, 0, 8192})},
+        {"bad-size", {"SHELTER-1"}, request({64, 0}, y_up, identity)},
+        {"not-finite", {"SHELTER-8"}, request({256, 0}, y_up, identity, {not_a_number, 0})},
+        {"too-far", {"SHELTER-8"}, request({256, 0}, y_up, {1, 0, 0, 1e5F, 0, 1, 0, 0, 0, 0, 1, 0})},
+        {"too-large", {"SHELTER-8"}, request({256, 0}, y_up, {1e20F, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0})},
+    };
+}
+
+std::vector<test_case> schedule_cases() {
+    constexpr std::uint32_t block = 16384;
+    const auto totals = [](const words& values) { return buffers{{"totals", values}}; };
+    const std::vector<stored_candidate> three{{1, 500}, {2, 600}, {3, 700}};
+    const scripted_frame turns{{{1, 50, 0, 1}, {2, 100}, {3, 100}, {4, 100, 0, 0, 1}},
+                               {.maps_per_frame = 1, .resting_frames = 3}};
+    const scripted_frame resting{{{1, 100, 0, 0, 1}}, {.resting_frames = 3}};
+    return {
+        {"own-avatar-first",
+         {"SHELTER-30", "SHELTER-29"},
+         script(1, {{{{5, 900}, {6, 0, 1, 1}}}}),
+         {{"slots", words{6, 0, 256, 1, 0, 0, 0, 0}}}},
+        {"nothing-to-do",
+         {"SHELTER-28", "SHELTER-29"},
+         script(2, {{{{1, 500}}}, {three, {.weather = 0}}, {}, {{{1, 39}}}}),
+         totals({1, 1, 4 * block, 0, 0, 0, 0, 0, 0, 0, 0, 0})},
+        {"least-pixels-is-inclusive", {"SHELTER-30"}, script(1, {{{{1, 40}}}}), totals({1, 1, block})},
+        {"most-slots-and-top-level", {"SHELTER-29"}, script(64, {{{{1, 100, 3}}}}), totals({1, 1, block})},
+        {"holder-keeps-its-slot",
+         {"SHELTER-30"},
+         script(1, {{{{1, 100}}}, {{{2, 124}, {1, 100}}}, {{{2, 126}, {1, 100}}}}),
+         {{"slots", words{1, 0, 128, 0, 0, 0, 0, 0, 1, 0, 128, 0, 0, 128, 0, 0, 2, 0, 128, 0, 0, 0, 0, 0}}}},
+        {"tier-hysteresis",
+         {"SHELTER-31"},
+         script(1, {{{{1, 399}}}, {{{1, 400}}}, {{{1, 320}}}, {{{1, 319}}}}),
+         totals({1, 1, block, 1, 1, 4 * block, 1, 1, 4 * block, 1, 1, block})},
+        {"budget-lowers-tiers-then-drops",
+         {"SHELTER-31", "SHELTER-32"},
+         script(3, {{three},
+                    {three, {.budget_bytes = 12 * 6 * block}},
+                    {three, {.budget_bytes = 12 * 3 * block - 1}},
+                    {three, {.budget_bytes = 0}}}),
+         totals({3, 3, 12 * block, 3, 3, 6 * block, 2, 2, 2 * block, 0, 0, 0})},
+        {"promotion-moves-a-neighbour",
+         {"SHELTER-32"},
+         script(2, {{{{1, 100}, {2, 100}}}, {{{1, 100}, {2, 500}}, {.budget_bytes = 12 * 5 * block}}}),
+         {{"slots", words{1, 0,         128, 0, 0, 0,   0, 0, 2, block, 128, 0, 0,     0,   0, 0,
+                          1, 4 * block, 128, 0, 0, 128, 0, 0, 2, 0,     256, 0, block, 128, 0, 0}}}},
+        {"round-robin", {"SHELTER-33"}, script(4, std::vector(7, turns))},
+        {"resting-waits",
+         {"SHELTER-33"},
+         script(1, std::vector(4, resting)),
+         totals({1, 1, block, 1, 0, block, 1, 0, block, 1, 1, block})},
+        {"milling-crowd", {"SHELTER-32", "SHELTER-33"}, script(6, milling_crowd())},
+        {"listed-twice", {"SHELTER-29"}, script(2, {{{{1, 100}, {1, 200}}}})},
+        {"bad-level", {"SHELTER-29"}, script(2, {{{{1, 100, 4}}}})},
+        {"no-draws-allowed", {"SHELTER-33"}, script(2, {{three, {.maps_per_frame = 0}}})},
+        {"too-many-slots", {"SHELTER-29"}, script(65, {{three}})},
+    };
+}
+
+}  // namespace rigcoat::conformance::shelter_ops

@@ -19,6 +19,26 @@ layout(push_constant) uniform Constants {
     uint halves;   // 0 writes `pairs`; 1 writes `red` and `green`
 };
 
+// The top height and the channel, in metres.
+vec2 rg32f(rigcoat_shelter_texel texel) {
+    float second = channel == 0u ? float(texel.depth) * RIGCOAT_SHELTER_DEPTH_UNIT
+                                 : float(texel.under_height) * RIGCOAT_SHELTER_HEIGHT_UNIT;
+    return vec2(float(texel.height) * RIGCOAT_SHELTER_HEIGHT_UNIT, second);
+}
+
+// A count of 2^-24 as a half, to nearest even. packHalf2x16 may round otherwise and flush small values.
+uint half_bits(uint count) {
+    int shift = max(findMSB(count) - 10, 0);
+    uint doubled = 2u * count + (1u << shift) - 1u + ((count >> shift) & 1u);
+    return (uint(shift) << 10) + (shift == 0 ? count : doubled >> (shift + 1));
+}
+
+// The bits of the two halves.
+uvec2 r16f(rigcoat_shelter_texel texel) {
+    return uvec2(half_bits(texel.height << 11),
+                 half_bits(channel == 0u ? texel.depth << 6 : texel.under_height << 11));
+}
+
 void main() {
     rigcoat_shelter_map map = maps[gl_GlobalInvocationID.y];
     if (2u * gl_GlobalInvocationID.x >= map.size * map.size) return;
@@ -26,9 +46,9 @@ void main() {
     rigcoat_shelter_texel even = rigcoat_unpack_shelter_texel(state[at].xy);
     rigcoat_shelter_texel odd = rigcoat_unpack_shelter_texel(state[at].zw);
     if (halves == 0u) {
-        pairs[at] = vec4(rigcoat_shelter_rg32f(even, channel), rigcoat_shelter_rg32f(odd, channel));
+        pairs[at] = vec4(rg32f(even), rg32f(odd));
     } else {
-        uvec2 both = rigcoat_shelter_r16f(even, channel) | (rigcoat_shelter_r16f(odd, channel) << 16);
+        uvec2 both = r16f(even) | (r16f(odd) << 16);
         red[at] = both.x;
         green[at] = both.y;
     }

@@ -3,23 +3,23 @@
 #extension GL_ARB_shader_viewport_layer_array : require
 // The hardware path: a depth-only draw into one layer a map. The instance is the draw. Spec: SHELTER-17.
 
-#include "rigcoat/shelter_raster.glsl"
+#include "shelter_triangle.glsl"
 
 // clang-format off
-layout(std430, binding = 0) readonly buffer Draws { rigcoat_shelter_draw draws[]; };
+layout(std430, binding = 0) readonly buffer Draws { shelter_draw draws[]; };
 layout(std430, binding = 1) readonly buffer Positions { float positions[]; };
 layout(std430, binding = 2) readonly buffer Indices { uint indices[]; };
 // clang-format on
 
 // The corner that comes `turns` after this invocation's in its triangle.
-ivec4 corner_after(rigcoat_shelter_draw draw, uint turns) {
+ivec4 corner_after(shelter_draw draw, uint turns) {
     uint own = uint(gl_VertexIndex);
     uint at = 3u * (draw.first_vertex + indices[draw.first_index + own / 3u * 3u + (own + turns) % 3u]);
-    return rigcoat_snap_shelter_vertex(draw, vec3(positions[at], positions[at + 1u], positions[at + 2u]));
+    return snap_vertex(draw, vec3(positions[at], positions[at + 1u], positions[at + 2u]));
 }
 
 void main() {
-    rigcoat_shelter_draw draw = draws[gl_InstanceIndex];
+    shelter_draw draw = draws[gl_InstanceIndex];
     ivec4 corner = corner_after(draw, 0u);
 
     // Snapping to the 4 subpixel bits that every device has leaves the device nothing to round. The viewport

@@ -2,13 +2,13 @@
 #extension GL_GOOGLE_include_directive : require
 // Draws every avatar's triangles into the scratch, an invocation a triangle. Spec: SHELTER-16.
 
-#include "rigcoat/shelter_raster.glsl"
+#include "shelter_triangle.glsl"
 
 layout(local_size_x = 128) in;
 
 // clang-format off
 layout(std430, binding = 0) readonly buffer Maps { rigcoat_shelter_map maps[]; };
-layout(std430, binding = 1) readonly buffer Draws { rigcoat_shelter_draw draws[]; };
+layout(std430, binding = 1) readonly buffer Draws { shelter_draw draws[]; };
 layout(std430, binding = 2) readonly buffer Positions { float positions[]; };
 layout(std430, binding = 3) readonly buffer Indices { uint indices[]; };
 layout(std430, binding = 4) readonly buffer Tags { uint tags[]; };
@@ -41,27 +41,27 @@ uint find_draw(uint batch) {
     return found;
 }
 
-ivec4 corner(rigcoat_shelter_draw draw, uint vertex) {
+ivec4 corner(shelter_draw draw, uint vertex) {
     uint at = 3u * vertex;
-    return rigcoat_snap_shelter_vertex(draw, vec3(positions[at], positions[at + 1u], positions[at + 2u]));
+    return snap_vertex(draw, vec3(positions[at], positions[at + 1u], positions[at + 2u]));
 }
 
 void keep(rigcoat_shelter_map map, ivec2 texel, uint height, uint tag) {
     uint at = rigcoat_shelter_texel_index(map, texel);
     if (height == 0u) return;
     if (gap != 0u) {
-        if (height + gap > rigcoat_shelter_scratch_height(top_scratch[at])) return;
+        if (height + gap > top_scratch[at] >> 16) return;
     }
     atomicMax(scratch[at], (height << 16) | tag);
 }
 
-void draw_or_defer(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint triangle) {
+void draw_or_defer(shelter_draw draw, rigcoat_shelter_map map, uint triangle) {
     uint at = draw.first_index + 3u * triangle;
     uvec3 vertices = uvec3(indices[at], indices[at + 1u], indices[at + 2u]) + draw.first_vertex;
     ivec4 a = corner(draw, vertices.x);
     ivec4 b = corner(draw, vertices.y);
     ivec4 c = corner(draw, vertices.z);
-    ivec4 box = rigcoat_shelter_box(a.xyz, b.xyz, c.xyz, map.size);
+    ivec4 box = texel_box(a.xyz, b.xyz, c.xyz, map.size);
     ivec2 sides = box.zw - box.xy + 1;
     if ((a.w & b.w & c.w) == 0 || min(sides.x, sides.y) <= 0) return;
 
@@ -69,7 +69,7 @@ void draw_or_defer(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint tria
     if (has_tags != 0u) tag += tags[vertices.x >> 1] >> (16u * (vertices.x & 1u));
     tag &= 0xFFFFu;
 
-    if (sides.x * sides.y > most_texels_alone || !rigcoat_detail_shelter_is_narrow(a.xyz, b.xyz, c.xyz)) {
+    if (sides.x * sides.y > most_texels_alone || !is_narrow(a.xyz, b.xyz, c.xyz)) {
         uint slot = 3u * atomicAdd(large_count, 1u);
         large[slot] = ivec4(a.xyz, int(tag));
         large[slot + 1u] = b;
@@ -77,23 +77,23 @@ void draw_or_defer(rigcoat_shelter_draw draw, rigcoat_shelter_map map, uint tria
         return;
     }
     for (ivec2 texel = box.xy; texel.y <= box.w;) {
-        keep(map, texel, rigcoat_detail_shelter_sample_narrow(a.xyz, b.xyz, c.xyz, texel), tag);
+        keep(map, texel, sample_narrow(a.xyz, b.xyz, c.xyz, texel), tag);
         texel = texel.x == box.z ? ivec2(box.x, texel.y + 1) : ivec2(texel.x + 1, texel.y);
     }
 }
 
 // The workgroup walks the triangle's box in tiles of 16 by 8 texels.
 void draw_together(rigcoat_shelter_map map, ivec3 a, ivec3 b, ivec3 c, uint tag) {
-    ivec4 box = rigcoat_shelter_box(a, b, c, map.size);
-    bool narrow = rigcoat_detail_shelter_is_narrow(a, b, c);
+    ivec4 box = texel_box(a, b, c, map.size);
+    bool narrow = is_narrow(a, b, c);
     ivec2 first = box.xy + ivec2(gl_LocalInvocationIndex & 15u, gl_LocalInvocationIndex >> 4);
     if (first.x > box.z) return;
     for (ivec2 texel = first; texel.y <= box.w;) {
         uint height;
         if (narrow) {
-            height = rigcoat_detail_shelter_sample_narrow(a, b, c, texel);
+            height = sample_narrow(a, b, c, texel);
         } else {
-            height = rigcoat_shelter_sample(a, b, c, texel);
+            height = sample_wide(a, b, c, texel);
         }
         keep(map, texel, height, tag);
         texel = texel.x + 16 > box.z ? ivec2(first.x, texel.y + 8) : ivec2(texel.x + 16, texel.y);
@@ -106,7 +106,7 @@ void main() {
     if (lane == 0u) large_count = 0u;
     barrier();
 
-    rigcoat_shelter_draw draw = draws[find_draw(batch)];
+    shelter_draw draw = draws[find_draw(batch)];
     rigcoat_shelter_map map = maps[draw.map];
 
     // A long draw's batches take 128 triangles in a row, which share vertices. A short draw's triangles tend

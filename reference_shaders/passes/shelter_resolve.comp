@@ -22,6 +22,6 @@ void main() {
     if (gl_GlobalInvocationID.x >= map.size * map.size) return;
     uint at = map.first_texel + gl_GlobalInvocationID.x;
     uint under = 0u;
-    if (has_second != 0u) under = rigcoat_shelter_scratch_height(second[at]);
-    state[at] = uvec2(rigcoat_shelter_scratch_height(scratch[at]), under);
+    if (has_second != 0u) under = second[at] >> 16;
+    state[at] = uvec2(scratch[at] >> 16, under);
 }

@@ -4,22 +4,77 @@
 
 #include "snow_update.glsl"
 
-uint rigcoat_load_snow_grip(uint texel) {
-    return support[texel].x >> 16;
-}
-
-uint rigcoat_load_snow_object(uint tag) {
+uint object_of(uint tag) {
     if (tag >= job.motion_count) return tag;
     return motions[13u * (job.first_motion + tag) + 12u];
 }
 
-void rigcoat_land_snow(uint texel, uint depth) {
-    atomicAdd(landings[3u * texel], depth);
+int rounded_shift(uvec4 row, uvec4 point, uint own, uint unit) {
+    uint sum = row.x * point.x + row.y * point.y + row.z * point.z + row.w * point.w - own * 65536u;
+    bool negative = sum >> 31 != 0u;
+    int rounded = int(((negative ? 0u - sum : sum) + unit / 2u) / unit);
+    return negative ? -rounded : rounded;
 }
 
-void rigcoat_bury_snow(uint texel, uint height_and_depth, uint height_and_tag) {
-    atomicMax(landings[3u * texel + 1u], height_and_depth);
-    atomicMax(landings[3u * texel + 2u], height_and_tag);
+// How far a motion's three rows, as bits, move a point: in 256ths of a texel, and height units. Spec:
+// SNOW-10.
+ivec3 shift_of(rigcoat_shelter_map map, uvec4 row_u, uvec4 row_v, uvec4 row_h, ivec2 at, uint height) {
+    uint width = rigcoat_shelter_texel_width(map);
+    uvec4 point = uvec4((2u * uvec2(at) + 1u - map.size) * (width / 2u), height - 8192u, 8192u);
+    return ivec3(rounded_shift(row_u, point, point.x, 256u * width),
+                 rounded_shift(row_v, point, point.y, 256u * width),
+                 rounded_shift(row_h, point, point.z, 65536u));
+}
+
+// The weights of the four texels round a point. Spec: SNOW-11.
+uvec4 corner_weights(rigcoat_shelter_map map, ivec2 point, uint height, uint object) {
+    uvec4 weights = uvec4(0u);
+    for (int k = 0; k < 4; ++k) {
+        ivec2 at = (point >> 8) + ivec2(k & 1, k >> 1);
+        uint word = scratch_at(map, at);
+        if (rigcoat_detail_heights_match(word >> 16, height, rules[MATCH_HEIGHT]) &&
+            object_of(word & 0xFFFFu) == object) {
+            uint grip = support[rigcoat_shelter_texel_index(map, at)].x >> 16;
+            weights[k] = (rigcoat_detail_corner_area(point, k) * grip + 255u) >> 8;
+        }
+    }
+    return weights;
+}
+
+// Moves one slot's snow, and returns how much of it did not land on top. Spec: SNOW-10 to SNOW-13.
+uint move_snow(rigcoat_shelter_map map, ivec2 at, ivec3 shift, uint old_height, uint depth, uint tag) {
+    uint height = uint(int(old_height) + shift.z);
+    if (old_height == 0u || height - 1u >= 65535u) return depth;
+    ivec2 nearest = at + sign(shift.xy) * ((abs(shift.xy) + 128) >> 8);
+    uint cover = scratch_at(map, nearest);
+    bool covered = cover >> 16 > height;
+    uint object = object_of(tag);
+
+    ivec2 point = at * 256 + shift.xy;
+    uvec4 weights = corner_weights(map, point, height, object);
+    uint total = weights.x + weights.y + weights.z + weights.w;
+    if (total == 0u || (covered && object_of(cover & 0xFFFFu) != object)) {
+        if (covered) {
+            uint first = 3u * rigcoat_shelter_texel_index(map, nearest);
+            atomicMax(landings[first + 1u], height << 16 | depth);
+            atomicMax(landings[first + 2u], height << 16 | tag);
+        }
+        return depth;
+    }
+
+    uvec4 amounts = depth * weights / total;
+    uint rest = depth - amounts.x - amounts.y - amounts.z - amounts.w;
+    uint heaviest = max(max(weights.x, weights.y), max(weights.z, weights.w));
+    uint ties = 0u;
+    for (int k = 0; k < 4; ++k) ties += weights[k] == heaviest ? 1u : 0u;
+    uint extra = rest / ties;
+    for (int k = 0; k < 4; ++k) {
+        uint amount = amounts[k] + (weights[k] == heaviest ? extra : 0u);
+        if (amount != 0u)
+            atomicAdd(landings[3u * rigcoat_shelter_texel_index(map, (point >> 8) + ivec2(k & 1, k >> 1))],
+                      amount);
+    }
+    return rest - extra * ties;
 }
 
 uvec4 motion_row(uint tag, uint row) {
@@ -31,10 +86,10 @@ uint carry(ivec2 at, uint slot, uint tag) {
     if (slot >> 16 == 0u) return 0u;
     ivec3 shift = ivec3(0);
     if (tag < job.motion_count) {
-        shift = rigcoat_snow_shift(job.map, motion_row(tag, 0u), motion_row(tag, 1u), motion_row(tag, 2u), at,
-                                   slot & 0xFFFFu);
+        shift = shift_of(job.map, motion_row(tag, 0u), motion_row(tag, 1u), motion_row(tag, 2u), at,
+                         slot & 0xFFFFu);
     }
-    return rigcoat_carry_snow(job.map, at, shift, slot & 0xFFFFu, slot >> 16, tag);
+    return move_snow(job.map, at, shift, slot & 0xFFFFu, slot >> 16, tag);
 }
 
 void main() {

@@ -6,6 +6,16 @@
 
 shared uint counts[256];
 
+// How many triangles a snowy texel gives: its odd corners give none where they are closed squares.
+uint triangle_count(rigcoat_shelter_map map, ivec2 at, uint rims) {
+    uint count = 4u;
+    if ((rims & 6u) == 0u && (rims_at(map, at + ivec2(-1, 1)) & 9u) == 0u && is_snowy(map, at + ivec2(-1, 1)))
+        --count;
+    if ((rims & 9u) == 0u && (rims_at(map, at + ivec2(1, -1)) & 6u) == 0u && is_snowy(map, at + ivec2(1, -1)))
+        --count;
+    return count;
+}
+
 void main() {
     rigcoat_shelter_map map = jobs[gl_WorkGroupID.z].map;
     uint row = gl_WorkGroupID.y;
@@ -13,9 +23,9 @@ void main() {
     for (uint k = 0u; k < 2u; ++k) {
         ivec2 at = ivec2(gl_LocalInvocationID.x + 128u * k, row);
         uint count = 0u;
-        if (rigcoat_is_snowy(map, at)) {
-            rims[k] = rigcoat_snow_rims(map, at);
-            count = rigcoat_snow_triangle_count(map, at, rims[k]) << 16 | 1u + uint(bitCount(rims[k]));
+        if (is_snowy(map, at)) {
+            rims[k] = rims_at(map, at);
+            count = triangle_count(map, at, rims[k]) << 16 | 1u + uint(bitCount(rims[k]));
         }
         counts[at.x] = count;
     }

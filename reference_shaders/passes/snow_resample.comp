@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 // Carries snow to other tiers or coverages. An invocation is texel (x, y) of job z's new map. SNOW-23.
 
-#include "../rigcoat/snow_field.glsl"
+#include "snow_rules.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
@@ -13,16 +13,11 @@ struct resample_job {
 
 // clang-format off
 layout(std430, binding = 0) readonly buffer Jobs { resample_job jobs[]; };
-layout(std430, binding = 1) readonly buffer Rules { uint rules[]; };
 layout(std430, binding = 2) readonly buffer OldState { uvec2 old_state[]; };
 layout(std430, binding = 3) readonly buffer OldSupport { uvec2 old_support[]; };
 layout(std430, binding = 4) writeonly buffer State { uvec2 state[]; };
 layout(std430, binding = 5) writeonly buffer Support { uvec2 support[]; };
 // clang-format on
-
-uint rigcoat_load_snow_rule(uint word) {
-    return rules[word];
-}
 
 // depth << 16 | height, and tag << 16 | cap: the order in which slots rank.
 uvec2 slot_at(rigcoat_shelter_map map, ivec2 at, bool under) {
@@ -44,8 +39,7 @@ uvec2 merge(rigcoat_shelter_map map, ivec2 first, int count, bool under) {
     uint sum = 0u;
     for (int k = 0; k < count * count; ++k) {
         uint slot = slot_at(map, first + ivec2(k % count, k / count), under).x;
-        if (rigcoat_snow_heights_match(slot & 0xFFFFu, height, rules[RIGCOAT_SNOW_MATCH_HEIGHT_WORD]))
-            sum += slot >> 16;
+        if (rigcoat_detail_heights_match(slot & 0xFFFFu, height, rules[MATCH_HEIGHT])) sum += slot >> 16;
     }
     return uvec2(height | sum / uint(count * count) << 16, leader.y);
 }
@@ -54,8 +48,8 @@ void main() {
     resample_job job = jobs[gl_GlobalInvocationID.z];
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
     if (!rigcoat_is_on_shelter_map(job.to, at)) return;
-    int new_width = 1 << int(rigcoat_snow_scale(job.to));
-    int old_scale = int(rigcoat_snow_scale(job.from));
+    int new_width = 1 << int(scale_of(job.to));
+    int old_scale = int(scale_of(job.from));
     ivec2 first = ((at - int(job.to.size) / 2) * new_width >> old_scale) + int(job.from.size) / 2;
     int count = max(new_width >> old_scale, 1);
 

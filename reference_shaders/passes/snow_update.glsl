@@ -1,20 +1,29 @@
 // The bindings that snow_cap, snow_carry and snow_settle share. An invocation is texel (x, y) of job z.
-#include "../rigcoat/snow_rebase.glsl"
-#include "../rigcoat/snow_tick.glsl"
+#include "snow_rules.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
+
+struct snow_step {
+    uint ticks;
+    uint clear;
+    uint deposit;
+    uint melt;
+    uint under_melt;
+    uint creep;
+    uint slide;
+    uint shed;
+};
 
 struct snow_job {
     rigcoat_shelter_map map;
     uint rebase;
     uint first_motion;
     uint motion_count;
-    rigcoat_snow_step amounts;
+    snow_step amounts;
 };
 
 // clang-format off
 layout(std430, binding = 0) readonly buffer Jobs { snow_job jobs[]; };
-layout(std430, binding = 1) readonly buffer Rules { uint rules[]; };
 layout(std430, binding = 2) readonly buffer Motions { uint motions[]; };
 layout(std430, binding = 3) readonly buffer Scratch { uint scratch[]; };
 layout(std430, binding = 4) buffer State { uvec2 state[]; };
@@ -39,13 +48,10 @@ bool find_texel(out ivec2 at, out uint texel) {
 
 void book(uint entry, uint depth) {
     if (depth != 0u && keep_ledgers != 0u)
-        atomicAdd(ledgers[6u * gl_WorkGroupID.z + entry], depth << 2u * rigcoat_snow_scale(job.map));
+        atomicAdd(ledgers[6u * gl_WorkGroupID.z + entry], depth << 2u * scale_of(job.map));
 }
 
-uint rigcoat_load_snow_rule(uint word) {
-    return rules[word];
-}
-
-uint rigcoat_load_shelter_scratch(uint texel) {
-    return scratch[texel];
+uint scratch_at(rigcoat_shelter_map map, ivec2 at) {
+    if (!rigcoat_is_on_shelter_map(map, at)) return 0u;
+    return scratch[rigcoat_shelter_texel_index(map, at)];
 }

@@ -1,12 +1,31 @@
 // The depth of the snow at a point of the body. Spec: SNOW-27.
 //
-// The including shader defines rigcoat_load_shelter_texel: a texel's two words of state.
+// The including shader says where the state and the rules are, by defining these before or after the include:
+//     uvec2 rigcoat_load_shelter_texel(uint texel) { return state[texel]; }
+//     uint rigcoat_load_snow_rule(uint word) { return rules[word]; }
 #ifndef RIGCOAT_SNOW_DEPTH_GLSL
 #define RIGCOAT_SNOW_DEPTH_GLSL
 
-#include "snow_field.glsl"
+#include "shelter_map.glsl"
 
 uvec2 rigcoat_load_shelter_texel(uint texel);
+uint rigcoat_load_snow_rule(uint word);
+
+// The greatest step in height between neighbours in a row that is still one surface, from the rules
+// `ledge` and `slide_end`. Spec: SNOW-4, SNOW-5.
+uint rigcoat_detail_snow_reach(rigcoat_shelter_map map) {
+    return rigcoat_load_snow_rule(2u) + (rigcoat_shelter_texel_width(map) * rigcoat_load_snow_rule(17u) >> 8);
+}
+
+bool rigcoat_detail_heights_match(uint a, uint b, uint reach) {
+    return a != 0u && b != 0u && max(a, b) - min(a, b) <= reach;
+}
+
+// The share, in 65536ths, that corner k of the four texels round a point in 256ths of a texel takes.
+uint rigcoat_detail_corner_area(ivec2 point, int k) {
+    ivec2 f = point & 255;
+    return uint(((k & 1) != 0 ? f.x : 256 - f.x) * (k > 1 ? f.y : 256 - f.y));
+}
 
 // fixed(x, 13) limited to +-2^20. Scaling by 2^14 and truncating are both exact.
 int rigcoat_detail_snow_fixed(float x) {
@@ -30,9 +49,9 @@ float rigcoat_snow_depth_at(rigcoat_shelter_map map, vec3 position) {
         if (!rigcoat_is_on_shelter_map(map, at)) continue;
         rigcoat_shelter_texel texel =
             rigcoat_unpack_shelter_texel(rigcoat_load_shelter_texel(rigcoat_shelter_texel_index(map, at)));
-        if (rigcoat_snow_heights_match(texel.height, height, reach)) {
+        if (rigcoat_detail_heights_match(texel.height, height, reach)) {
             sum += rigcoat_detail_corner_area(point, k) * texel.depth;
-        } else if (rigcoat_snow_heights_match(texel.under_height, height, reach)) {
+        } else if (rigcoat_detail_heights_match(texel.under_height, height, reach)) {
             sum += rigcoat_detail_corner_area(point, k) * texel.under_depth;
         }
     }

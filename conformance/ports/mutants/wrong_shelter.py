@@ -38,9 +38,9 @@ MUTANTS = [
            "shelter_schedule.py", "-c.score(c.avatar in held)", "-c.score(False)"),
 
     Mutant("culls-back-faces", "shelter.raster", "SHELTER-10", "Small clockwise triangles are left out.",
-           "rigcoat/shelter_raster.glsl", "sign(area) * ivec3(", "ivec3(", "shelter_raster"),
+           "passes/shelter_triangle.glsl", "sign(area) * ivec3(", "ivec3(", "shelter_raster"),
     Mutant("edge-functions-in-32-bits", "shelter.raster", "SHELTER-10", "A large triangle's edge functions overflow.",
-           "rigcoat/shelter_raster.glsl", "max(span.x, span.y) < 32768", "true", "shelter_raster"),
+           "passes/shelter_triangle.glsl", "max(span.x, span.y) < 32768", "true", "shelter_raster"),
     Mutant("cover-sees-the-snow", "shelter.cover", "SHELTER-21", "Cover is tested against the top of the snow.",
            "rigcoat/shelter_query.glsl", "int(rigcoat_detail_top_at(map, texel) & 0xFFFFu) > height",
            "int((rigcoat_detail_top_at(map, texel) & 0xFFFFu) + (rigcoat_detail_top_at(map, texel) >> 21)) > height",

@@ -38,9 +38,9 @@ MUTANTS = [
            "snow_mesh.py", "self.next(s, b), (place, CENTRE)", "(place, CENTRE), self.next(s, b)"),
 
     Mutant("diagonals-flow-as-fast", "snow.tick", "SNOW-19", "A diagonal neighbour gets a whole share.",
-           "rigcoat/snow_tick.glsl", "other_depth) >> (3 + diagonal)", "other_depth) >> 3", "snow_settle"),
+           "passes/snow_settle.comp", "other_depth) >> (3 + diagonal)", "other_depth) >> 3", "snow_settle"),
     Mutant("rings-are-not-mirrored", "snow.cap", "SNOW-6", "A ring's offset is turned four ways but not mirrored.",
-           "rigcoat/snow_rebase.glsl", "offset.yx", "offset", "snow_cap"),
+           "passes/snow_cap.comp", "offset.yx", "offset", "snow_cap"),
     Mutant("shifts-are-truncated", "snow.rebase", "SNOW-10", "A motion's shift is divided without rounding.",
-           "rigcoat/snow_rebase.glsl", " + unit / 2u) / unit", ") / unit", "snow_carry"),
+           "passes/snow_carry.comp", " + unit / 2u) / unit", ") / unit", "snow_carry"),
 ]

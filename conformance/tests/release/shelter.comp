@@ -5,7 +5,6 @@
 #include "holds.glsl"
 #include "rigcoat/shelter_map.glsl"
 #include "rigcoat/shelter_query.glsl"
-#include "rigcoat/shelter_raster.glsl"
 
 layout(local_size_x = 1) in;
 
@@ -19,11 +18,8 @@ void use_shelter_map(rigcoat_shelter_map shelter_map, uint u, rigcoat_shelter_te
                      float f) {
     HOLDS(RIGCOAT_SHELTER_HEIGHT_UNIT == (1.0 / 8192.0));
     HOLDS(RIGCOAT_SHELTER_DEPTH_UNIT == (1.0 / 262144.0));
-    HOLDS(RIGCOAT_SHELTER_FEET_HEIGHT == 8192u);
     HOLDS(RIGCOAT_UP_AXIS_Y == 0u);
     HOLDS(RIGCOAT_UP_AXIS_Z == 1u);
-    HOLDS(RIGCOAT_SHELTER_CHANNEL_SNOW_DEPTH == 0u);
-    HOLDS(RIGCOAT_SHELTER_CHANNEL_SECOND_SURFACE == 1u);
     shelter_map.first_texel = shelter_map.size = shelter_map.level = u;
     shelter_texel.height = shelter_texel.depth = shelter_texel.under_height = shelter_texel.under_depth = u;
     shelter_frame.position = f3;
@@ -33,9 +29,6 @@ void use_shelter_map(rigcoat_shelter_map shelter_map, uint u, rigcoat_shelter_te
     u = rigcoat_shelter_texel_index(shelter_map, i2);
     u = rigcoat_shelter_texel_width(shelter_map);
     shelter_texel = rigcoat_unpack_shelter_texel(u2);
-    u2 = rigcoat_pack_shelter_texel(shelter_texel);
-    u = rigcoat_shelter_scratch_height(u);
-    u = rigcoat_shelter_scratch_tag(u);
     f = rigcoat_shelter_height_m(u);
     f3 = rigcoat_to_map_axes(f3, u);
     f3 = rigcoat_from_map_axes(f3, u);
@@ -43,8 +36,6 @@ void use_shelter_map(rigcoat_shelter_map shelter_map, uint u, rigcoat_shelter_te
     f3 = rigcoat_to_map_point(shelter_frame, f3);
     f3 = rigcoat_from_map_direction(shelter_frame, f3);
     f3 = rigcoat_from_map_point(shelter_frame, f3);
-    f2 = rigcoat_shelter_rg32f(shelter_texel, u);
-    u2 = rigcoat_shelter_r16f(shelter_texel, u);
 }
 
 void use_shelter_query(rigcoat_shelter_splash shelter_splash, bool b, vec3 f3,
@@ -55,17 +46,6 @@ void use_shelter_query(rigcoat_shelter_splash shelter_splash, bool b, vec3 f3,
     f = rigcoat_shelter_exposure(shelter_map, f2, f3, f3);
     f = rigcoat_shelter_ground_dryness(shelter_map, f2, f3, u);
     shelter_splash = rigcoat_trace_shelter_drop(shelter_map, f3, f3);
-}
-
-void use_shelter_raster(rigcoat_shelter_draw shelter_draw, uint u, int i, ivec4 i4, vec3 f3, ivec3 i3,
-                        ivec2 i2) {
-    shelter_draw.first_index = shelter_draw.triangle_count = shelter_draw.first_vertex = shelter_draw.map =
-        shelter_draw.casters = shelter_draw.tag_offset = shelter_draw.first_batch = u;
-    shelter_draw.fraction_bits = i;
-    shelter_draw.row_x = shelter_draw.row_y = shelter_draw.row_z = i4;
-    i4 = rigcoat_snap_shelter_vertex(shelter_draw, f3);
-    i4 = rigcoat_shelter_box(i3, i3, i3, u);
-    u = rigcoat_shelter_sample(i3, i3, i3, i2);
 }
 
 void main() {}

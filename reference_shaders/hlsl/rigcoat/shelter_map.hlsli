@@ -1,19 +1,14 @@
 // Translated from shelter_map.glsl. Change that, and run scripts/hlsl write.
 //
-// The shelter map's layout. Spec: SHELTER-1 to SHELTER-5, SHELTER-19.
+// The shelter map's layout. Spec: SHELTER-1 to SHELTER-5.
 #ifndef RIGCOAT_SHELTER_MAP_HLSLI
 #define RIGCOAT_SHELTER_MAP_HLSLI
 
 #define RIGCOAT_SHELTER_HEIGHT_UNIT (1.0f / 8192.0f)
 #define RIGCOAT_SHELTER_DEPTH_UNIT (1.0f / 262144.0f)
-#define RIGCOAT_SHELTER_FEET_HEIGHT 8192u
 
 #define RIGCOAT_UP_AXIS_Y 0u
 #define RIGCOAT_UP_AXIS_Z 1u
-
-// What an export holds beside the top height.
-#define RIGCOAT_SHELTER_CHANNEL_SNOW_DEPTH 0u
-#define RIGCOAT_SHELTER_CHANNEL_SECOND_SURFACE 1u
 
 // Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
 struct rigcoat_shelter_map {
@@ -53,19 +48,6 @@ rigcoat_shelter_texel rigcoat_unpack_shelter_texel(uint2 words) {
     return texel;
 }
 
-// Every field must be below 65536.
-uint2 rigcoat_pack_shelter_texel(rigcoat_shelter_texel texel) {
-    return uint2(texel.height | (texel.depth << 16), texel.under_height | (texel.under_depth << 16));
-}
-
-uint rigcoat_shelter_scratch_height(uint word) {
-    return word >> 16;
-}
-
-uint rigcoat_shelter_scratch_tag(uint word) {
-    return word & 0xFFFFu;
-}
-
 float rigcoat_shelter_height_m(uint height) {
     return float(height) * RIGCOAT_SHELTER_HEIGHT_UNIT - 1.0f;
 }
@@ -103,29 +85,6 @@ float3 rigcoat_from_map_direction(rigcoat_shelter_frame frame, float3 v) {
 
 float3 rigcoat_from_map_point(rigcoat_shelter_frame frame, float3 p) {
     return rigcoat_from_map_direction(frame, p) + frame.position;
-}
-
-// The top height and the channel, in metres.
-float2 rigcoat_shelter_rg32f(rigcoat_shelter_texel texel, uint channel) {
-    float second = channel == RIGCOAT_SHELTER_CHANNEL_SNOW_DEPTH
-                       ? float(texel.depth) * RIGCOAT_SHELTER_DEPTH_UNIT
-                       : float(texel.under_height) * RIGCOAT_SHELTER_HEIGHT_UNIT;
-    return float2(float(texel.height) * RIGCOAT_SHELTER_HEIGHT_UNIT, second);
-}
-
-// A count of 2^-24 as a half, to nearest even. packHalf2x16 may round otherwise and flush small values.
-uint rigcoat_detail_shelter_half(uint count) {
-    int shift = max(asint(firstbithigh(count)) - 10, 0);
-    uint doubled = 2u * count + (1u << shift) - 1u + ((count >> shift) & 1u);
-    return (uint(shift) << 10) + (shift == 0 ? count : doubled >> (shift + 1));
-}
-
-// The bits of the two halves.
-uint2 rigcoat_shelter_r16f(rigcoat_shelter_texel texel, uint channel) {
-    return uint2(rigcoat_detail_shelter_half(texel.height << 11),
-                 rigcoat_detail_shelter_half(channel == RIGCOAT_SHELTER_CHANNEL_SNOW_DEPTH
-                                                 ? texel.depth << 6
-                                                 : texel.under_height << 11));
 }
 
 #endif

@@ -4,10 +4,10 @@
 
 layout(local_size_x = 64) in;
 
-#include "rigcoat/shelter_raster.glsl"
+#include "passes/shelter_triangle.glsl"
 
 // clang-format off
-layout(std430, binding = 0) readonly buffer Draws { rigcoat_shelter_draw draws[]; };
+layout(std430, binding = 0) readonly buffer Draws { shelter_draw draws[]; };
 layout(std430, binding = 1) readonly buffer Positions { float positions[]; };
 layout(std430, binding = 2) writeonly buffer Vertices { ivec4 vertices[]; };
 // clang-format on
@@ -17,8 +17,8 @@ layout(push_constant) uniform Constants {
 };
 
 void snap(uint i) {
-    vertices[i] = rigcoat_snap_shelter_vertex(
-        draws[0], vec3(positions[3u * i], positions[3u * i + 1u], positions[3u * i + 2u]));
+    vertices[i] =
+        snap_vertex(draws[0], vec3(positions[3u * i], positions[3u * i + 1u], positions[3u * i + 2u]));
 }
 
 void main() {

@@ -1,7 +1,6 @@
 #include "support/gpu.hpp"
 
-#include "ports/vulkan/shelter/layers.hpp"
-#include "ports/vulkan/shelter/passes.hpp"
+#include "gpu/shelter.hpp"
 #include "shelter/crowd.hpp"
 
 namespace rigcoat::conformance {
@@ -26,23 +25,20 @@ void on_gpu(benchmark::State& state, shelter_work work, std::uint32_t avatars) {
         }
         crowd.tags.resize(crowd.positions.size());
     }
-    const auto scene = vulkan::make_shelter_scene(*gpu, crowd.maps, crowd.draws, gpu->upload(crowd.positions),
-                                                  gpu->upload(crowd.indices), gpu->upload(crowd.tags));
+    shelter_buffers<vulkan::buffer> memory = vulkan::upload_casters(*gpu, crowd);
     if (work == shelter_work::layers) {
-        const vulkan::shelter_layers layers(*gpu, avatars);
-        const vulkan::buffer indirect = gpu->upload(vulkan::shelter_indirect_commands(crowd.draws, ~0U));
-        time_on_gpu(state, [&](vulkan::commands& list) { layers.record_draw(list, scene, indirect); });
+        const vulkan::shelter_layers layers(*gpu, {memory, crowd.maps}, crowd.draws);
+        time_on_gpu(state, [&](vulkan::commands& list) { layers.record_draw(list); });
         return;
     }
-    const vulkan::buffer scratch = gpu->upload(std::vector<std::uint32_t>(crowd.texel_count()));
-    const vulkan::buffer texels = gpu->create_buffer(sizeof(shelter_texel) * crowd.texel_count());
+    memory.state = gpu->create_buffer(sizeof(shelter_texel) * crowd.texel_count());
     time_on_gpu(state, [&](vulkan::commands& list) {
-        if (work != shelter_work::whole_frame) return record_shelter_raster(list, scene, scratch);
-        list.fill(scratch, 0);
+        if (work != shelter_work::whole_frame) return list.dispatch(shelter_raster_pass(memory, crowd.draws));
+        list.fill(memory.scratch, 0);
         list.barrier(VK_PIPELINE_STAGE_TRANSFER_BIT);
-        record_shelter_raster(list, scene, scratch);
+        list.dispatch(shelter_raster_pass(memory, crowd.draws));
         list.barrier();
-        record_shelter_resolve(list, scene.maps, avatars, texels, scratch);
+        list.dispatch(shelter_resolve_pass(memory, crowd.maps));
     });
 }
 

@@ -1,8 +1,8 @@
 #include "support/gpu.hpp"
 
 #include "characters/scenes/snow.hpp"
-#include "ports/vulkan/shelter/passes.hpp"
-#include "ports/vulkan/snow/passes.hpp"
+#include "gpu/shelter.hpp"
+#include "gpu/snow.hpp"
 #include "shelter/crowd.hpp"
 
 namespace rigcoat::conformance {
@@ -14,47 +14,49 @@ enum class snow_work : std::uint8_t { frame, update, tick, mesh, resample };
 void snow_on_gpu(benchmark::State& state, snow_work work, std::uint32_t avatars) {
     vulkan::device* gpu = bench_device(state);
     if (gpu == nullptr) return;
-    const sheltered_crowd casters(avatars);
-    const auto scene =
-        vulkan::make_shelter_scene(*gpu, casters.maps, casters.draws, gpu->upload(casters.positions),
-                                   gpu->upload(casters.indices), gpu->upload(casters.tags));
-    const auto crowd = vulkan::make_snow_crowd(*gpu, *make_snow_rules(), casters.texel_count());
-    const vulkan::buffer raster = gpu->create_buffer(4 * casters.texel_count());
+    sheltered_crowd casters(avatars);
+    const auto shelter = vulkan::upload_casters(*gpu, casters);
+    auto crowd = vulkan::make_snow_buffers(*gpu, *make_snow_rules(), casters.texel_count());
+    crowd.scratch = shelter.scratch;
+    crowd.ledgers = gpu->upload(std::vector<stored_ledger>(avatars));
     const auto frame_of = [&](bool rebase, const snow_step& step, std::int32_t sway) {
-        const std::vector<snow_motion> motions(8, {{65536, 0, 0, sway, 0, 65536, 0, sway, 0, 0, 65536, 0}});
         std::vector<snow_job> jobs;
         for (const shelter_map& map : casters.maps) jobs.push_back({map, rebase ? 1U : 0U, 0, 8, step});
-        return vulkan::snow_frame{gpu->upload(jobs), avatars, gpu->upload(motions), raster,
-                                  gpu->upload(std::vector<stored_ledger>(avatars))};
+        crowd.jobs = gpu->upload(jobs);
+        crowd.motions = gpu->upload(
+            std::vector<snow_motion>(8, {{65536, 0, 0, sway, 0, 65536, 0, sway, 0, 0, 65536, 0}}));
+        return snow_update_passes(crowd, jobs);
     };
     const auto record_raster = [&](vulkan::commands& list) {
-        list.fill(raster, 0);
+        list.fill(shelter.scratch, 0);
         list.barrier(VK_PIPELINE_STAGE_TRANSFER_BIT);
-        record_shelter_raster(list, scene, raster);
+        list.dispatch(shelter_raster_pass(shelter, casters.draws));
         list.barrier();
     };
-    const vulkan::snow_frame deep = frame_of(true, {.ticks = 1, .deposit = 8192}, 0);
+    const auto deep = frame_of(true, {.ticks = 1, .deposit = 8192}, 0);
     gpu->submit([&](vulkan::commands& list) {
         record_raster(list);
-        record_snow_update(list, crowd, deep);
+        dispatch_in_turn(list, deep);
     });
 
     if (work == snow_work::mesh) {
         std::vector<snow_mesh_job> jobs;
         for (std::uint32_t n = 0; n < avatars; ++n)
             jobs.push_back({casters.maps[n], up_axis::y, n * 20000, 20000, n * 100000, 100000});
-        const vulkan::snow_meshes meshes = vulkan::make_snow_meshes(*gpu, jobs);
-        time_on_gpu(state, [&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
+        const auto meshes = vulkan::make_snow_mesh_buffers(*gpu, jobs);
+        time_on_gpu(state, [&](vulkan::commands& list) {
+            dispatch_in_turn(list, snow_mesh_passes(crowd, meshes, jobs));
+        });
         if (gpu->read<snow_mesh_draw>(meshes.draws, 1)[0].index_count == 0)
             state.SkipWithError("the mesh does not fit");
     } else if (work == snow_work::resample) {
-        std::vector<snow_resample_job> list_of_jobs;
-        for (std::uint32_t n = 0; n < avatars; ++n)
-            list_of_jobs.push_back({{n * 16384, {128}}, casters.maps[n]});
-        const vulkan::buffer jobs = gpu->upload(list_of_jobs);
-        const auto coarse = vulkan::make_snow_crowd(*gpu, *make_snow_rules(), casters.texel_count() / 4);
-        time_on_gpu(
-            state, [&](vulkan::commands& list) { record_snow_resample(list, coarse, crowd, jobs, avatars); });
+        std::vector<snow_resample_job> jobs;
+        for (std::uint32_t n = 0; n < avatars; ++n) jobs.push_back({{n * 16384, {128}}, casters.maps[n]});
+        auto coarse = vulkan::make_snow_buffers(*gpu, *make_snow_rules(), casters.texel_count() / 4);
+        coarse.resample_jobs = gpu->upload(jobs);
+        coarse.old_state = crowd.state;
+        coarse.old_support = crowd.support;
+        time_on_gpu(state, [&](vulkan::commands& list) { list.dispatch(snow_resample_pass(coarse, jobs)); });
     } else {
         constexpr snow_step step{.ticks = 1, .deposit = 4, .under_melt = 4, .creep = 1, .slide = 512};
         const std::array frames{frame_of(work != snow_work::tick, step, 213),
@@ -62,7 +64,7 @@ void snow_on_gpu(benchmark::State& state, snow_work work, std::uint32_t avatars)
         std::size_t count = 0;
         time_on_gpu(state, [&](vulkan::commands& list) {
             if (work == snow_work::frame) record_raster(list);
-            record_snow_update(list, crowd, frames[count++ % 2]);
+            dispatch_in_turn(list, frames[count++ % 2]);
         });
     }
 }

@@ -1,2 +1,2 @@
-sources = files('cpu.cpp')
+sources = files('cpu.cpp', 'retention.cpp')
 gpu_sources = files('gpu.cpp')

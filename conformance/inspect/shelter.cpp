@@ -97,7 +97,7 @@ void add_to_report(report& out, const subject& what, const shelter_findings& fou
     const float step = found.grid.texel_width_m();
     out.figures["shelter"] = {
         {"size", found.grid.size},
-        {"corner", in_model(shelter_texel_centre(found.grid, 0, 0, shelter_height_m(0)))},
+        {"corner", in_model(shelter_texel_centre(found.grid, 0, 0, detail::shelter_height_m(0)))},
         {"step_u", in_model({step, 0, 0})},
         {"step_v", in_model({0, step, 0})},
         {"side_m", found.grid.side_m()},

@@ -22,7 +22,7 @@ void snow_through_clip(snow_avatar& avatar, const subject& what, const clip& mot
         if (scene.raster.empty() || &scene == &spare)
             scene = make_snow_scene(what.who, avatar.store.grid, motion, frame, count);
         avatar.rebase(scene);
-        avatar.wait(snow_tick_microseconds);
+        avatar.wait(detail::snow_tick_microseconds);
         what.progress("letting it snow", 1 - static_cast<double>(left) / static_cast<double>(ticks));
     }
 }
@@ -49,7 +49,8 @@ snow_findings inspect_snow(const subject& what, shelter_grid grid, const snow_in
                         .volume_ml = avatar.millilitres(),
                         .ledger_error = static_cast<std::int64_t>(avatar.volume()) - avatar.ledger.balance()};
     for (const shelter_texel& texel : found.map.texels)
-        found.max_depth_mm = std::max(found.max_depth_mm, 1000 * double{shelter_depth_unit} * texel.depth);
+        found.max_depth_mm =
+            std::max(found.max_depth_mm, 1000 * double{detail::shelter_depth_unit} * texel.depth);
     return found;
 }
 

@@ -84,7 +84,8 @@ snow_step snow_avatar::wait(std::uint64_t microseconds, const snow_weather& weat
 }
 
 void snow_avatar::stand(double seconds, const snow_weather& weather) {
-    for (long tick = std::lround(16 * seconds); tick > 0; --tick) wait(snow_tick_microseconds, weather);
+    for (long tick = std::lround(16 * seconds); tick > 0; --tick)
+        wait(detail::snow_tick_microseconds, weather);
 }
 
 }  // namespace rigcoat::conformance

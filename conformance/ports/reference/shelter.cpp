@@ -56,7 +56,7 @@ reply snap(const buffers& in) {
     const auto to_grid = in.one<shelter_transform>("transform");
     std::vector<shelter_vertex> vertices;
     for (const glm::vec3& position : in.get<glm::vec3>("positions"))
-        vertices.push_back(snap_shelter_vertex(to_grid, position));
+        vertices.push_back(detail::snap_shelter_vertex(to_grid, position));
     return buffers{{"vertices", vertices}};
 }
 
@@ -82,7 +82,7 @@ reply raster_layers(const buffers& inputs) {
         if ((draw.casters & in.caster_mask) == 0) continue;
         std::vector<glm::vec3> corners;
         for (const glm::vec3& position : std::span(in.positions).subspan(draw.first_vertex)) {
-            const shelter_vertex v = snap_shelter_vertex(draw.transform, position);
+            const shelter_vertex v = detail::snap_shelter_vertex(draw.transform, position);
             corners.push_back(v.usable != 0 ? glm::vec3((v.x + 2) & ~3, (v.y + 2) & ~3, v.z)
                                             : glm::vec3(HUGE_VALF));
         }

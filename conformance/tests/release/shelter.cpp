@@ -3,15 +3,12 @@
 namespace release {
 
 TEST_CASE("1.0: the shelter map's records") {
-    static_assert(shelter_height_unit == 0x1p-13F && shelter_depth_unit == 0x1p-18F &&
-                  shelter_feet_height == 8192);
-    const shelter_grid grid{.size = 128, .level = max_shelter_level};
+    const shelter_grid grid{.size = 128, .level = 3};
     CHECK((grid.valid() && grid.texel_count() == 16384 && grid.texel_width() == 1280));
-    CHECK((grid.texel_width_m() == 0.15625F && grid.side_m() == 20 && shelter_height_m(8192) == 0));
+    CHECK((grid.texel_width_m() == 0.15625F && grid.side_m() == 20));
     CHECK(stored(shelter_map{.first_texel = 4, .grid = grid}) == words{4, 128, 3});
     CHECK(stored(shelter_texel{.height = 1, .depth = 2, .under_height = 3, .under_depth = 4}) ==
           words{0x20001, 0x40003});
-    CHECK((shelter_scratch_height(0x20001) == 2 && shelter_scratch_tag(0x20001) == 1));
     CHECK(stored(shelter_vertex{.x = 1, .y = 2, .z = 3, .usable = 4}) == words{1, 2, 3, 4});
     const shelter_transform transform{.fraction_bits = 8, .rows = {{{9}, {10}, {11}}}};
     CHECK(stored(shelter_draw{.first_index = 1,
@@ -47,7 +44,6 @@ TEST_CASE("1.0: map space") {
 }
 
 TEST_CASE("1.0: the shelter scheduler") {
-    static_assert(max_shelter_slots == 64);
     std::array<shelter_slot, default_shelter_slots> slots{};
     const std::array nearby{
         shelter_candidate{.avatar = 42, .pixels = 100, .level = 1, .own = false, .resting = false}};
@@ -72,7 +68,6 @@ TEST_CASE("1.0: drawing and querying a shelter map") {
     const shelter_map map{0, {128}};
     const shelter_transform transform = *make_shelter_transform(
         map.grid, up_axis::y, shelter_transform_options{.placement = glm::mat4(1.0F), .slant = {0, 0}});
-    CHECK(snap_shelter_vertex(transform, {0, 2, 0}).z == 3 * 8192);
     const shelter_mesh mesh{.positions = roof.positions, .indices = roof.indices, .tags = {}};
     words scratch(16384), again(16384);
     std::vector<shelter_vertex> workspace(4);
@@ -89,7 +84,7 @@ TEST_CASE("1.0: drawing and querying a shelter map") {
     const shelter_view view{.texels = state, .grid = map.grid, .slant = {0, 0}};
     CHECK((shelter_cover(view, {0, 0, 1}, {0, 0, 1}) == 1 &&
            shelter_exposure(view, {0, 0, 1}, {0, 0, 1}) == 0));
-    CHECK(shelter_ground_dryness(view, {0, 0, 0}, advance_dry_patch(full_dry_patch, 16, true)) == 1);
+    CHECK(shelter_ground_dryness(view, {0, 0, 0}, advance_dry_patch(4096, 16, true)) == 1);
     const shelter_splash splash = trace_shelter_drop(view, {0, 0, 2.1F}, {0, 0, 1.9F});
     CHECK((splash.hit && close(splash.position, {0, 0, 2}) && close(splash.normal, {0, 0, 1})));
 

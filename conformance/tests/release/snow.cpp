@@ -56,7 +56,7 @@ TEST_CASE("1.0: snow's options and records") {
                                                         r.first_ring[1]});
     CHECK(words(all.begin() + 26, all.end()) == stored(r.rings));
 
-    static_assert(snow_bytes_per_texel == 20 && snow_tick_microseconds == 62500);
+    static_assert(snow_bytes_per_texel == 20);
     CHECK(stored(snow_support{.cap = 1, .grip = 2, .tag = 3, .under_tag = 4}) == words{0x20001, 0x40003});
     CHECK(stored(snow_landing{.depth = 1, .under_depth = 2, .under_tag = 3}) == from_one_to(3));
     CHECK(stored(snow_motion{.rows = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, .object = 13}) ==

@@ -193,7 +193,7 @@ TEST_CASE("a rigid attachment is drawn from its own positions", "[shelter][SHELT
     const auto transform = make_shelter_transform({}, up_axis::y, {.placement = placement});
     const auto exact = exact_positions(umbrella, node_pose(avatar.who));
     for (std::size_t i = 0; i < exact.size(); ++i) {
-        const shelter_vertex v = snap_shelter_vertex(*transform, umbrella.positions[i]);
+        const shelter_vertex v = detail::snap_shelter_vertex(*transform, umbrella.positions[i]);
         const glm::dvec3 real(exact[i].x * 6553.6 + 8192, -exact[i].z * 6553.6 + 8192,
                               exact[i].y * 8192 + 8192);
         REQUIRE(glm::distance(glm::dvec3(v.x, v.y, v.z), real) < 2.5);
@@ -216,14 +216,7 @@ TEST_CASE("a wind map agrees with slanted rays, where an upright one does not", 
     CHECK(wrong > 3 * 3000 * (1 - agreed.x));
 }
 
-TEST_CASE("cover agrees with exact rays", "[shelter][SHELTER-21][SHELTER-22]") {
-    std::vector<character> cast{make_mannequin(), make_mannequin({.hat = false}), with_umbrella().who};
-    for (const char* name : {"M2M_Sintel", "M2M_Mannequin_Clips", "M2M_Horse", "KayKit_Mage",
-                             "Quaternius_Witch", "Quaternius_Beach", "VALID_Black_M_1_Util",
-                             "GDQuest_Mannequiny", "Kenney_Soldier", "Khronos_CesiumMan"}) {
-        if (const auto file = corpus_file(std::string("real/") + name + ".glb"); !file.empty())
-            cast.push_back(load_character(file));
-    }
+void check_agreement(const std::vector<character>& cast) {
     glm::dvec2 mean(0), worst(1);
     for (const character& who : cast) {
         const posed_casters avatar = pose_casters(who, node_pose(who));
@@ -237,21 +230,40 @@ TEST_CASE("cover agrees with exact rays", "[shelter][SHELTER-21][SHELTER-22]") {
     CHECK(mean.y >= 0.96);
 }
 
+std::vector<character> mannequins() {
+    return {make_mannequin(), make_mannequin({.hat = false}), with_umbrella().who};
+}
+
+TEST_CASE("cover agrees with exact rays", "[shelter][SHELTER-21][SHELTER-22]") {
+    check_agreement(mannequins());
+}
+
+TEST_CASE("cover agrees with exact rays on real characters", "[.corpus][SHELTER-21][SHELTER-22]") {
+    std::vector<character> cast = mannequins();
+    for (const char* name : {"M2M_Sintel", "M2M_Mannequin_Clips", "M2M_Horse", "KayKit_Mage",
+                             "Quaternius_Witch", "Quaternius_Beach", "VALID_Black_M_1_Util",
+                             "GDQuest_Mannequiny", "Kenney_Soldier", "Khronos_CesiumMan"})
+        cast.push_back(load_character(corpus_file(std::string("real/") + name + ".glb")));
+    check_agreement(cast);
+}
+
+void check_too_large(const glm::vec3& low, const glm::vec3& high) {
+    const auto fit = fit_shelter_coverage(low, high, up_axis::y);
+    REQUIRE(fit->clipped);
+    CHECK(fit->level == 2);
+    const float scale = fit->fitting_scale;
+    CHECK_FALSE(fit_shelter_coverage(low * scale, high * scale, up_axis::y)->clipped);
+    CHECK(fit_shelter_coverage(low * scale * 1.01F, high * scale * 1.01F, up_axis::y)->clipped);
+}
+
 TEST_CASE("an avatar past the cap is reported with a scale that fits", "[shelter][SHELTER-7]") {
-    std::vector<std::pair<glm::vec3, glm::vec3>> bounds{{{-13, 0, -88}, {13, 79, 67}}};
-    if (const auto file = corpus_file("real/Khronos_Fox.glb"); !file.empty()) {
-        const character fox = load_character(file);
-        const posed_casters posed = pose_casters(fox, node_pose(fox));
-        bounds.emplace_back(posed.low, posed.high);
-    }
-    for (const auto& [low, high] : bounds) {
-        const auto fit = fit_shelter_coverage(low, high, up_axis::y);
-        REQUIRE(fit->clipped);
-        CHECK(fit->level == 2);
-        const float scale = fit->fitting_scale;
-        CHECK_FALSE(fit_shelter_coverage(low * scale, high * scale, up_axis::y)->clipped);
-        CHECK(fit_shelter_coverage(low * scale * 1.01F, high * scale * 1.01F, up_axis::y)->clipped);
-    }
+    check_too_large({-13, 0, -88}, {13, 79, 67});
+}
+
+TEST_CASE("a model in centimetres is reported with a scale that fits", "[.corpus][SHELTER-7]") {
+    const character fox = load_character(corpus_file("real/Khronos_Fox.glb"));
+    const posed_casters posed = pose_casters(fox, node_pose(fox));
+    check_too_large(posed.low, posed.high);
 }
 
 }  // namespace

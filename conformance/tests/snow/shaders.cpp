@@ -1,5 +1,5 @@
 #include "characters/mannequin.hpp"
-#include "ports/vulkan/snow/passes.hpp"
+#include "gpu/snow.hpp"
 #include "tests/snow/shapes.hpp"
 
 namespace rigcoat::conformance {
@@ -14,30 +14,35 @@ struct walker {
     std::vector<snow_scene> scenes{};
 };
 
+void build_meshes(vulkan::device& gpu, const snow_buffers<vulkan::buffer>& crowd,
+                  const snow_mesh_buffers<vulkan::buffer>& meshes, std::span<const snow_mesh_job> jobs) {
+    gpu.submit(
+        [&](vulkan::commands& list) { dispatch_in_turn(list, snow_mesh_passes(crowd, meshes, jobs)); });
+}
+
 /// Walks a crowd on the CPU and on the device, and requires the same state, support, ledgers and meshes.
 void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
     const character who = make_mannequin({.detail = 1});
     std::vector<walker> walkers;
-    std::uint32_t largest = 0;
     for (const shelter_map& map : maps) {
         walkers.push_back({map});
         for (std::size_t k = 0; k < walk_frames; ++k)
             walkers.back().scenes.push_back(
                 make_snow_scene(who, map.grid, find_clip(who, "walk"), k, walk_frames));
-        largest = std::max(largest, map.grid.size);
     }
     vulkan::device gpu;
     const std::size_t texels = maps.back().first_texel + maps.back().grid.texel_count();
-    const vulkan::snow_crowd crowd = vulkan::make_snow_crowd(gpu, walkers[0].avatar.rules, texels);
-    const vulkan::buffer jobs = gpu.create_buffer(maps.size() * sizeof(snow_job));
-    const vulkan::buffer ledgers = gpu.upload(std::vector<stored_ledger>(maps.size()));
-    std::vector<vulkan::snow_frame> frames;
+    auto crowd = vulkan::make_snow_buffers(gpu, walkers[0].avatar.rules, texels);
+    const snow_buffers<std::size_t> sizes = snow_buffer_sizes(texels, maps.size(), 0);
+    crowd.jobs = gpu.create_buffer(sizes.jobs);
+    crowd.ledgers = gpu.upload(bytes(*sizes.ledgers));
+    std::vector frames(walk_frames, crowd);
     for (std::size_t k = 0; k < walk_frames; ++k) {
         std::vector<std::uint32_t> raster;
         for (const walker& each : walkers)
             raster.insert(raster.end(), each.scenes[k].raster.begin(), each.scenes[k].raster.end());
-        frames.push_back({jobs, static_cast<std::uint32_t>(maps.size()),
-                          gpu.upload(walkers[0].scenes[k].motions), gpu.upload(raster), ledgers, largest});
+        frames[k].motions = gpu.upload(walkers[0].scenes[k].motions);
+        frames[k].scratch = gpu.upload(raster);
     }
 
     // It runs for a moment, goes under a roof, and now and then misses a raster.
@@ -51,11 +56,11 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
             const bool rebase = (tick + now.size()) % 97 != 9;
             if (rebase) each.avatar.rebase(scene);
             now.push_back({each.map, rebase ? 1U : 0U, 0, static_cast<std::uint32_t>(scene.motions.size()),
-                           each.avatar.wait(snow_tick_microseconds, weather)});
+                           each.avatar.wait(detail::snow_tick_microseconds, weather)});
         }
-        list.update(jobs, now);
+        list.update(crowd.jobs, now);
         list.barrier(VK_PIPELINE_STAGE_TRANSFER_BIT);
-        record_snow_update(list, crowd, frames[tick % walk_frames]);
+        dispatch_in_turn(list, snow_update_passes(frames[tick % walk_frames], now));
         list.barrier(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                      VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
     };
@@ -67,8 +72,8 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
     std::vector<snow_mesh_job> mesh_jobs;
     for (std::uint32_t n = 0; n < maps.size(); ++n)
         mesh_jobs.push_back({maps[n], up_axis::y, 10000 * n, 10000, 40000 * n, 40000});
-    const vulkan::snow_meshes meshes = vulkan::make_snow_meshes(gpu, mesh_jobs);
-    gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
+    const auto meshes = vulkan::make_snow_mesh_buffers(gpu, mesh_jobs);
+    build_meshes(gpu, crowd, meshes, mesh_jobs);
 
     const auto part = [&]<class T>(const vulkan::buffer& from, std::size_t first,
                                    const std::vector<T>& like) {
@@ -81,7 +86,7 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
         CHECK(std::min({books.deposited, books.melted, books.shed, books.spilled, books.rebased}) > 0);
         CHECK((part(crowd.state, maps[n].first_texel, avatar.store.texels) == avatar.store.texels));
         CHECK((part(crowd.support, maps[n].first_texel, avatar.store.support) == avatar.store.support));
-        CHECK(gpu.read<stored_ledger>(ledgers, maps.size())[n] == store_ledger(books));
+        CHECK(gpu.read<stored_ledger>(*crowd.ledgers, maps.size())[n] == store_ledger(books));
 
         const snow_triangles snow = make_snow_triangles(avatar.store, avatar.rules, up_axis::y);
         const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, maps.size())[n];
@@ -122,11 +127,12 @@ TEST_CASE("covered snow has the mesh that it had in the open", "[SNOW-24]") {
     CHECK((covered.positions == open.positions && covered.indices == open.indices));
 
     vulkan::device gpu;
-    vulkan::snow_crowd crowd = vulkan::make_snow_crowd(gpu, avatar.rules, 16384);
+    auto crowd = vulkan::make_snow_buffers(gpu, avatar.rules, 16384);
     crowd.state = gpu.upload(avatar.store.texels);
-    const auto meshes =
-        vulkan::make_snow_meshes(gpu, {{{0, {128}}, up_axis::y, 0, vertices, 0, indices, snow_layer::under}});
-    gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
+    const std::vector<snow_mesh_job> jobs{
+        {{0, {128}}, up_axis::y, 0, vertices, 0, indices, snow_layer::under}};
+    const auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
+    build_meshes(gpu, crowd, meshes, jobs);
     CHECK((gpu.read<glm::vec3>(meshes.positions, vertices) == open.positions));
     CHECK((gpu.read<std::uint32_t>(meshes.indices, indices) == open.indices));
 }
@@ -137,13 +143,14 @@ TEST_CASE("a mesh that does not fit is not written, and says what it needs", "[S
     avatar.rebase(disc_scene({128}, 0.3));
     snow_for(avatar);
     const snow_mesh_size size = *measure_snow_mesh({128}, avatar.store.texels, avatar.rules);
-    vulkan::snow_crowd crowd = vulkan::make_snow_crowd(gpu, avatar.rules, 16384);
+    auto crowd = vulkan::make_snow_buffers(gpu, avatar.rules, 16384);
     crowd.state = gpu.upload(avatar.store.texels);
     for (const std::uint32_t lacking : {0U, 1U}) {
-        const auto meshes = vulkan::make_snow_meshes(
-            gpu, {{{0, {128}}, up_axis::y, 0, size.vertices - lacking, 0, size.indices - 1 + lacking}});
+        const std::vector<snow_mesh_job> jobs{
+            {{0, {128}}, up_axis::y, 0, size.vertices - lacking, 0, size.indices - 1 + lacking}};
+        const auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
         const bytes before = gpu.download(meshes.positions, meshes.positions.size);
-        gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, crowd, meshes); });
+        build_meshes(gpu, crowd, meshes, jobs);
         const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, 1)[0];
         CHECK(draw.index_count == 0);
         CHECK_FALSE(draw.fits());

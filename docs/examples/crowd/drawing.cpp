@@ -51,7 +51,7 @@ void add_bodies(std::vector<render::draw>& draws, const world& now, const bodies
 
 /// Only the device knows how large a snow mesh is, so each is an indirect draw.
 void add_snow(std::vector<render::draw>& draws, const world& now, const weather& sky,
-              const std::vector<snow_mesh_job>& jobs, const vulkan::snow_meshes& meshes) {
+              const std::vector<snow_mesh_job>& jobs, const snow_mesh_buffers<vulkan::buffer>& meshes) {
     for (std::size_t job = 0; job < jobs.size(); ++job) {
         draws.push_back({.look = {.kind = render::surface::snow,
                                   .colour = glm::vec3(0.92F),

@@ -11,18 +11,31 @@ constexpr VkPipelineStageFlags graphics = VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT;
 /// Carries the snow of maps that the scheduler has moved or resized. A new map may overlap any old one, so
 /// the old ones are copied out first.
 void record_moves(vulkan::commands& cmd, const weather& sky) {
-    const weather::buffers& memory = *sky.memory;
-    cmd.update(memory.moves, sky.frame.moves);
+    const snow_buffers<vulkan::buffer>& snow = sky.memory->snow;
+    cmd.update(snow.resample_jobs, sky.frame.moves);
     for (const snow_resample_job& move : sky.frame.moves) {
         static_assert(sizeof(shelter_texel) == sizeof(snow_support));
         const std::size_t first = move.from.first_texel * sizeof(shelter_texel);
         const std::size_t size = move.from.grid.texel_count() * sizeof(shelter_texel);
-        cmd.copy(memory.spare.state, memory.snow.state, size, first, first);
-        cmd.copy(memory.spare.support, memory.snow.support, size, first, first);
+        cmd.copy(snow.old_state, snow.state, size, first, first);
+        cmd.copy(snow.old_support, snow.support, size, first, first);
     }
     cmd.barrier(transfer, compute);  // the resample reads the copies, and overwrites what they were made from
-    record_snow_resample(cmd, memory.snow, memory.spare, memory.moves, count(sky.frame.moves));
+    cmd.dispatch(snow_resample_pass(snow, sky.frame.moves));
     cmd.barrier(compute, transfer);  // fresh maps are cleared in the buffers that it wrote
+}
+
+void record_weather(vulkan::commands& cmd, const weather::buffers& memory, const weather::tables& frame) {
+    // Each of these passes reads what the one before it wrote, or reuses its working memory.
+    const auto after_barrier = [&cmd](const pass_dispatch<vulkan::buffer>& pass) {
+        cmd.barrier(compute, compute);
+        cmd.dispatch(pass);
+    };
+    // The raster reads welded positions, so no snow falls through a seam.
+    after_barrier(shelter_raster_pass(memory.shelter, frame.draws));
+    for (const auto& pass : snow_update_passes(memory.snow, frame.jobs)) after_barrier(pass);
+    for (const auto& pass : snow_mesh_passes(memory.snow, memory.meshes, frame.meshes)) after_barrier(pass);
+    for (const auto& pass : snow_mesh_passes(memory.snow, memory.covered, frame.covered)) after_barrier(pass);
 }
 
 }  // namespace
@@ -44,19 +57,7 @@ void record_frame(vulkan::commands& cmd, const bodies& skinned, const weather& s
     record_weld_apply(cmd, skinned.seam_buffer, skinned.slot_buffer,
                       {.positions = skinned.streams.positions, .normals = skinned.streams.normals});
 
-    if (sky.memory) {
-        cmd.barrier(compute, compute);  // the raster reads welded positions, so no snow falls through a seam
-        record_shelter_raster(cmd, sky.memory->scene, sky.memory->update.scratch);
-
-        cmd.barrier(compute, compute);  // the snow is put on the finished raster
-        record_snow_update(cmd, sky.memory->snow, sky.memory->update);
-
-        cmd.barrier(compute, compute);  // the mesh reads the new depths, and reuses the update's scratch
-        record_snow_meshes(cmd, sky.memory->snow, sky.memory->meshes);
-
-        cmd.barrier(compute, compute);  // a map's two meshes number their vertices in the same scratch
-        record_snow_meshes(cmd, sky.memory->snow, sky.memory->covered);
-    }
+    if (sky.memory) record_weather(cmd, *sky.memory, sky.frame);
     cmd.barrier(compute, graphics);  // draws read vertices, indices, indirect commands and the maps
 }
 

@@ -106,7 +106,7 @@ private:
 
     void check_weather(const world& now, const std::vector<skinned_outfit>& captured,
                        frame_figures& figures) {
-        const vulkan::snow_crowd& snow = sky_.memory->snow;
+        const snow_buffers<vulkan::buffer>& snow = sky_.memory->snow;
         const auto state = gpu_.read<shelter_texel>(snow.state, snow.state.size / sizeof(shelter_texel));
         const auto support = gpu_.read<snow_support>(snow.support, state.size());
         for (const shelter_slot& slot : sky_.slots) {
@@ -134,8 +134,8 @@ private:
 
     /// Returns the indices that each avatar draws.
     std::array<std::uint32_t, max_avatars> check_meshes(const std::vector<snow_mesh_job>& jobs,
-                                                        const vulkan::snow_meshes& meshes, snow_layer layer,
-                                                        int frame) {
+                                                        const snow_mesh_buffers<vulkan::buffer>& meshes,
+                                                        snow_layer layer, int frame) {
         const bool whole = frame % 4 == 0;
         const auto draws = gpu_.read<snow_mesh_draw>(meshes.draws, jobs.size());
         const auto positions =

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "gpu/snow.hpp"
+
 namespace rigcoat::example {
 namespace {
 
 /// The scheduler is given room for two large maps and two small ones, and keeps within it.
 constexpr std::uint32_t max_texels = 2 * 256 * 256 + 2 * 128 * 128;
+constexpr std::uint32_t max_motions = 256 * max_avatars;
 constexpr std::uint32_t spare_bytes_per_texel = sizeof(shelter_texel) + sizeof(snow_support);
 constexpr std::uint32_t bytes_per_texel = 12 + snow_bytes_per_texel + spare_bytes_per_texel;
 
@@ -14,6 +17,7 @@ constexpr std::uint32_t bytes_per_texel = 12 + snow_bytes_per_texel + spare_byte
 snow_mesh_job mesh_job(std::uint32_t number, shelter_map map, snow_layer layer) {
     constexpr std::uint32_t vertices = 2 * 128 * 128, indices = 6 * 128 * 128;
     return {.map = map,
+            .up = up_axis::y,
             .first_vertex = number * vertices,
             .max_vertices = vertices,
             .first_index = number * indices,
@@ -38,26 +42,21 @@ void weather::plan(vulkan::device& gpu, const world& now, const bodies& skinned)
         return;
     }
     if (!memory) memory = allocate(gpu, skinned);
-    memory->scene.map_count = count(frame.due);
-    memory->scene.draw_count = count(frame.draws);
-    memory->scene.batch_count = plan_shelter_draws(frame.draws);
-    memory->update.job_count = count(frame.jobs);
-    memory->meshes.job_count = count(frame.meshes);
-    memory->covered.job_count = count(frame.covered);
+    plan_shelter_draws(frame.draws);
 }
 
 void weather::record_uploads(vulkan::commands& cmd) const {
-    cmd.update(memory->scene.maps, frame.due);
-    cmd.update(memory->scene.draws, frame.draws);
-    cmd.update(memory->update.motions, frame.motions);
-    cmd.update(memory->update.jobs, frame.jobs);
+    cmd.update(memory->shelter.maps, frame.due);
+    cmd.update(memory->shelter.draws, frame.draws);
+    cmd.update(memory->snow.motions, frame.motions);
+    cmd.update(memory->snow.jobs, frame.jobs);
     cmd.update(memory->meshes.jobs, frame.meshes);
     cmd.update(memory->covered.jobs, frame.covered);
 
     const auto clear = [&cmd](const vulkan::buffer& buffer, shelter_map map, std::size_t texel_bytes) {
         cmd.fill(buffer, 0, map.first_texel * texel_bytes, map.grid.texel_count() * texel_bytes);
     };
-    for (const shelter_map& map : frame.due) clear(memory->update.scratch, map, sizeof(std::uint32_t));
+    for (const shelter_map& map : frame.due) clear(memory->snow.scratch, map, sizeof(std::uint32_t));
     for (const shelter_map& map : frame.fresh) {
         clear(memory->snow.state, map, sizeof(shelter_texel));
         clear(memory->snow.support, map, sizeof(snow_support));
@@ -145,24 +144,29 @@ void weather::plan_raster(const shelter_slot& slot, tracked& state, const avatar
 }
 
 weather::buffers weather::allocate(vulkan::device& gpu, const bodies& skinned) const {
-    const auto table = [&gpu] { return gpu.create_buffer(table_bytes); };
-    const auto per_texel = [&gpu](std::size_t bytes) { return gpu.create_buffer(bytes * max_texels); };
+    const auto make = [&gpu](std::size_t bytes) { return gpu.create_buffer(bytes); };
+    const snow_buffers<std::size_t> sizes = snow_buffer_sizes(max_texels, max_avatars, max_motions);
+    const vulkan::buffer scratch = make(sizes.scratch);
     std::vector<snow_mesh_job> rooms;
     for (std::uint32_t i = 0; i < max_avatars; ++i) rooms.push_back(mesh_job(i, {}, snow_layer::top));
-    return {.scene = {.maps = table(),
-                      .draws = table(),
-                      .positions = skinned.streams.positions,
-                      .indices = skinned.indices,
-                      .tags = skinned.tag_buffer},
+    return {.shelter = {.maps = make(table_bytes),
+                        .draws = make(table_bytes),
+                        .positions = skinned.streams.positions,
+                        .indices = skinned.indices,
+                        .tags = skinned.tag_buffer,
+                        .scratch = scratch},
             .snow = {.rules = gpu.upload(rules),
-                     .state = per_texel(sizeof(shelter_texel)),
-                     .support = per_texel(sizeof(snow_support)),
-                     .landings = per_texel(sizeof(snow_landing))},
-            .update = {.jobs = table(), .motions = table(), .scratch = per_texel(sizeof(std::uint32_t))},
-            .meshes = vulkan::make_snow_meshes(gpu, rooms),
-            .covered = vulkan::make_snow_meshes(gpu, rooms),
-            .spare = {.state = per_texel(sizeof(shelter_texel)), .support = per_texel(sizeof(snow_support))},
-            .moves = table()};
+                     .state = make(sizes.state),
+                     .support = make(sizes.support),
+                     .scratch = scratch,
+                     .landings = make(sizes.landings),
+                     .jobs = make(sizes.jobs),
+                     .motions = make(sizes.motions),
+                     .resample_jobs = make(sizes.resample_jobs),
+                     .old_state = make(sizes.old_state),
+                     .old_support = make(sizes.old_support)},
+            .meshes = vulkan::make_snow_mesh_buffers(gpu, rooms),
+            .covered = vulkan::make_snow_mesh_buffers(gpu, rooms)};
 }
 
 }  // namespace rigcoat::example

@@ -9,8 +9,6 @@
 #include <rigcoat/snow.hpp>
 
 #include "bodies.hpp"
-#include "ports/vulkan/shelter/passes.hpp"
-#include "ports/vulkan/snow/passes.hpp"
 
 namespace rigcoat::example {
 
@@ -41,12 +39,9 @@ public:
     } frame;
 
     struct buffers {
-        vulkan::shelter_scene scene;
-        vulkan::snow_crowd snow;
-        vulkan::snow_frame update;
-        vulkan::snow_meshes meshes, covered;
-        vulkan::snow_crowd spare;  ///< holds old maps while they move
-        vulkan::buffer moves;
+        shelter_buffers<vulkan::buffer> shelter;
+        snow_buffers<vulkan::buffer> snow;
+        snow_mesh_buffers<vulkan::buffer> meshes, covered;
     };
     /// Empty while nobody has a map.
     std::optional<buffers> memory;

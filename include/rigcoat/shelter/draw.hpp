@@ -27,29 +27,23 @@ struct shelter_draw {
 };
 static_assert(sizeof(shelter_draw) == 80);
 
-/// Shares the compute pass's workgroups among the draws, and returns how many to dispatch. A short draw gets
-/// more than its triangles would fill, since those tend to be large. Spec: SHELTER-16.
+namespace detail {
+/// A short draw gets more workgroups than its triangles would fill, since those tend to be large.
+constexpr std::uint32_t shelter_batches(const shelter_draw& draw) noexcept {
+    const std::uint32_t count = draw.triangle_count;
+    return count > 4096 ? (count - 1) / 128 + 1 : (std::min)(count, 32U);
+}
+}  // namespace detail
+
+/// Shares the compute pass's workgroups among the draws, and returns how many there are. Spec: SHELTER-16.
 constexpr std::uint32_t plan_shelter_draws(std::span<shelter_draw> draws) noexcept {
     std::uint32_t batches = 0;
     for (shelter_draw& draw : draws) {
-        const std::uint32_t count = draw.triangle_count;
         draw.first_batch = batches;
-        batches += count > 4096 ? (count - 1) / 128 + 1 : (std::min)(count, 32U);
+        batches += detail::shelter_batches(draw);
     }
     return batches;
 }
-
-/// The push constants of the `shelter_raster` pass, which is dispatched as rows of `batches_per_row`
-/// workgroups.
-struct shelter_raster_constants {
-    std::uint32_t draw_count = 0;
-    std::uint32_t batch_count = 0;      ///< from `plan_shelter_draws`
-    std::uint32_t batches_per_row = 0;  ///< at most 65535
-    std::uint32_t caster_mask = ~0U;
-    std::uint32_t has_tags = 0;
-    std::uint32_t gap = 0;  ///< 0 for the top surface
-};
-static_assert(sizeof(shelter_raster_constants) == 24);
 
 /// What one raster pass draws.
 struct shelter_crowd {
@@ -79,7 +73,7 @@ inline status check_shelter_crowd(const shelter_crowd& crowd, std::size_t texels
     }
     if (const status s = detail::check_shelter_streams(crowd.geometry, texels, {}); !s) return s;
 
-    const auto check = [&crowd](const shelter_draw& draw) -> status {
+    const auto check_draw = [&crowd](const shelter_draw& draw) -> status {
         const std::size_t vertices = crowd.geometry.positions.size();
         if (!detail::is_valid(draw.transform)) return detail::bad_shelter_transform;
         if (draw.map >= crowd.maps.size()) return {errc::index_out_of_range, "a draw names a missing map"};
@@ -89,7 +83,7 @@ inline status check_shelter_crowd(const shelter_crowd& crowd, std::size_t texels
                                              vertices - (std::min)(vertices, std::size_t{draw.first_vertex}));
     };
     for (std::size_t i = 0; i < crowd.draws.size(); ++i) {
-        if (const status s = check(crowd.draws[i]); !s) return {s.code, s.message, s.index, i};
+        if (const status s = check_draw(crowd.draws[i]); !s) return {s.code, s.message, s.index, i};
     }
     return {};
 }

@@ -17,13 +17,6 @@ namespace rigcoat::inline v1 {
 /// What an export holds beside the top height.
 enum class shelter_channel : std::uint32_t { snow_depth, second_surface };
 
-/// The push constants of the `shelter_export` pass.
-struct shelter_export_constants {
-    shelter_channel channel = shelter_channel::snow_depth;
-    std::uint32_t halves = 0;  ///< 0 for pairs of floats, 1 for two planes of halves
-};
-static_assert(sizeof(shelter_export_constants) == 8);
-
 namespace detail {
 /// A count of 2^-24, below 2^28, as the nearest half float, with ties to even.
 [[nodiscard]] constexpr std::uint16_t half_of_count(std::uint32_t count) noexcept {
@@ -42,10 +35,10 @@ inline status export_shelter_rg32f(std::span<glm::vec2> out, std::span<const she
         return detail::sizes_differ("the export and the state differ in size", out.size(), state.size());
     for (std::size_t i = 0; i < state.size(); ++i) {
         const shelter_texel texel = state[i];
-        out[i] = {static_cast<float>(texel.height) * shelter_height_unit,
+        out[i] = {static_cast<float>(texel.height) * detail::shelter_height_unit,
                   channel == shelter_channel::snow_depth
-                      ? static_cast<float>(texel.depth) * shelter_depth_unit
-                      : static_cast<float>(texel.under_height) * shelter_height_unit};
+                      ? static_cast<float>(texel.depth) * detail::shelter_depth_unit
+                      : static_cast<float>(texel.under_height) * detail::shelter_height_unit};
     }
     return {};
 }

@@ -90,7 +90,7 @@ struct shelter_coverage {
     const shelter_coverage_options& options = {}) noexcept {
     if (!detail::is_finite(options.margin_m) || options.margin_m < 0.0F || options.margin_m > 1.0F)
         return status{errc::invalid_option, "margin_m must be from 0 to 1"};
-    if (options.max_level > max_shelter_level)
+    if (options.max_level > detail::max_shelter_level)
         return status{errc::invalid_option, "max_level must be 0 to 3"};
     if (!detail::is_finite(low) || !detail::is_finite(high))
         return status{errc::not_finite, "the avatar's bounds are not finite"};
@@ -114,8 +114,8 @@ struct shelter_coverage {
         out.fitting_scale = (std::min)(out.fitting_scale, static_cast<float>(scale));
     };
     limit(reach, half_side(out.level) - margin);
-    limit(top, 65535 - shelter_feet_height);
-    limit(-bottom, shelter_feet_height - 1);
+    limit(top, 65535 - detail::shelter_feet_height);
+    limit(-bottom, detail::shelter_feet_height - 1);
     return out;
 }
 

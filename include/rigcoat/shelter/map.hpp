@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -9,24 +10,25 @@
 
 namespace rigcoat::inline v1 {
 
-/// Heights count steps of 2^-13 m from 1 m under the feet, and 0 means empty. Spec: SHELTER-2.
-inline constexpr float shelter_height_unit = 0x1p-13F;
-inline constexpr std::uint32_t shelter_feet_height = 8192;
+namespace detail {
+/// Heights count steps of 2^-13 m from 1 m under the feet, and depths steps of 2^-18 m. Spec: SHELTER-2.
+inline constexpr float shelter_height_unit = 0x1p-13F, shelter_depth_unit = 0x1p-18F;
+inline constexpr std::uint32_t shelter_feet_height = 8192, max_shelter_level = 3;
 
-/// Snow depths count steps of 2^-18 m. Spec: SHELTER-2.
-inline constexpr float shelter_depth_unit = 0x1p-18F;
-
-/// The highest coverage level: 20 m.
-inline constexpr std::uint32_t max_shelter_level = 3;
+/// A stored height as metres above the feet.
+[[nodiscard]] constexpr float shelter_height_m(std::uint32_t height) noexcept {
+    return static_cast<float>(height) * shelter_height_unit - 1.0F;
+}
+}  // namespace detail
 
 /// A map's tier and coverage. It is centred on the avatar, and texel (i, j) is element `j * size + i`, with i
 /// along u and j along v. Spec: SHELTER-1.
 struct shelter_grid {
     std::uint32_t size = 256;  ///< texels along a side: 128 or 256
-    std::uint32_t level = 0;   ///< a side is 2.5 m * 2^level
+    std::uint32_t level = 0;   ///< from 0 to 3: a side is 2.5 m * 2^level
 
     [[nodiscard]] constexpr bool valid() const noexcept {
-        return (size == 128 || size == 256) && level <= max_shelter_level;
+        return (size == 128 || size == 256) && level <= detail::max_shelter_level;
     }
     [[nodiscard]] constexpr std::uint32_t texel_count() const noexcept { return size * size; }
     /// A texel's width in height units: 80 at size 256 and level 0.
@@ -34,7 +36,7 @@ struct shelter_grid {
         return (size == 128 ? 160U : 80U) << level;
     }
     [[nodiscard]] constexpr float texel_width_m() const noexcept {
-        return static_cast<float>(texel_width()) * shelter_height_unit;
+        return static_cast<float>(texel_width()) * detail::shelter_height_unit;
     }
     [[nodiscard]] constexpr float side_m() const noexcept {
         return texel_width_m() * static_cast<float>(size);
@@ -43,7 +45,8 @@ struct shelter_grid {
     friend constexpr bool operator==(const shelter_grid&, const shelter_grid&) = default;
 };
 
-/// One texel of a map's state. Spec: SHELTER-2.
+/// One texel of a map's state. Heights count steps of 2^-13 m from 1 m under the feet, and 0 means empty.
+/// Depths count steps of 2^-18 m. Spec: SHELTER-2.
 ///
 ///     byte  0    1    2    3    4    5    6    7
 ///         | height  |  depth  | under_h | under_d |
@@ -73,20 +76,6 @@ struct shelter_map {
 };
 static_assert(sizeof(shelter_map) == 12);
 
-/// A scratch word, which the rasteriser writes, is `height << 16 | tag`, or 0 where empty. Spec: SHELTER-4.
-[[nodiscard]] constexpr std::uint16_t shelter_scratch_height(std::uint32_t word) noexcept {
-    return static_cast<std::uint16_t>(word >> 16);
-}
-
-[[nodiscard]] constexpr std::uint16_t shelter_scratch_tag(std::uint32_t word) noexcept {
-    return static_cast<std::uint16_t>(word);
-}
-
-/// A stored height as metres above the feet.
-[[nodiscard]] constexpr float shelter_height_m(std::uint32_t height) noexcept {
-    return static_cast<float>(height) * shelter_height_unit - 1.0F;
-}
-
 namespace detail {
 
 /// Checks a grid, and that a buffer has one element for each of its texels.
@@ -95,6 +84,14 @@ constexpr status check_grid(shelter_grid grid, std::size_t elements) noexcept {
     if (elements != grid.texel_count())
         return sizes_differ("a map's buffer must have one element a texel", elements, grid.texel_count());
     return {};
+}
+
+/// The greatest size among the maps that `map_of` finds in a list.
+template <class T, class MapOf>
+constexpr std::uint32_t largest_map_size(std::span<const T> all, MapOf map_of) noexcept {
+    std::uint32_t largest = 0;
+    for (const T& each : all) largest = (std::max)(largest, map_of(each).grid.size);
+    return largest;
 }
 
 /// For a valid grid, whose size is a power of two.
@@ -114,8 +111,9 @@ constexpr std::remove_const_t<T> texel_at(shelter_grid grid, std::span<T> all, i
 
 }  // namespace detail
 
-/// Makes a snowless state from the rasteriser's scratch. The under slot takes the second surface, if one is
-/// given. With snow, its rebase takes this function's place. Fails if the sizes differ. Spec: SHELTER-14.
+/// Makes a snowless state from the rasteriser's scratch, whose words are `height << 16 | tag`. `under_height`
+/// takes the second surface, if one is given. With snow, its rebase takes this function's place. Fails if the
+/// sizes differ. Spec: SHELTER-4, SHELTER-14.
 inline status resolve_shelter(std::span<shelter_texel> state, std::span<const std::uint32_t> scratch,
                               std::span<const std::uint32_t> second = {}) noexcept {
     if (scratch.size() != state.size())
@@ -124,8 +122,8 @@ inline status resolve_shelter(std::span<shelter_texel> state, std::span<const st
         return detail::sizes_differ("the second surface and the state differ in size", second.size(),
                                     state.size());
     for (std::size_t i = 0; i < state.size(); ++i) {
-        state[i] = {.height = shelter_scratch_height(scratch[i]),
-                    .under_height = shelter_scratch_height(second.empty() ? 0 : second[i])};
+        state[i] = {.height = static_cast<std::uint16_t>(scratch[i] >> 16),
+                    .under_height = static_cast<std::uint16_t>(second.empty() ? 0 : second[i] >> 16)};
     }
     return {};
 }

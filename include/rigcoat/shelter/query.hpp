@@ -83,6 +83,8 @@ inline constexpr float shelter_reach = 32.0F;
     return static_cast<float>(count) * 0x1p-16F;
 }
 
+inline constexpr std::uint32_t full_dry_patch = 4096;
+
 }  // namespace detail
 
 /// How far a point of a surface is under something, from 0 in the open to 1. Spec: SHELTER-22.
@@ -100,13 +102,11 @@ inline constexpr float shelter_reach = 32.0F;
     return detail::share_of(((65536 - detail::surface_cover(view, point, normal)) * facing) >> 12);
 }
 
-/// The dry patch's full strength.
-inline constexpr std::uint32_t full_dry_patch = 4096;
-
-/// The strength of the dry patch under an avatar after some milliseconds. It grows for about 4 s while the
-/// avatar stands, and is gone half a second after it moves off. Start from 0. Spec: SHELTER-24.
+/// The strength of the dry patch under an avatar after some milliseconds. It grows to 4096 in about 4 s while
+/// the avatar stands, and is gone half a second after it moves off. Start from 0. Spec: SHELTER-24.
 [[nodiscard]] constexpr std::uint32_t advance_dry_patch(std::uint32_t strength, std::uint32_t elapsed_ms,
                                                         bool standing) noexcept {
+    using detail::full_dry_patch;
     const std::uint32_t from = (std::min)(strength, full_dry_patch);
     const std::uint32_t step = (std::min)(elapsed_ms, full_dry_patch);
     return standing ? (std::min)(from + step, full_dry_patch) : from - (std::min)(from, 8 * step);
@@ -115,7 +115,7 @@ inline constexpr std::uint32_t full_dry_patch = 4096;
 /// How dry a point of the ground is, from 0 to 1, with a soft edge. Scale the ground's wetness by 1 minus
 /// this while shading, and store nothing. Spec: SHELTER-24.
 [[nodiscard]] inline float shelter_ground_dryness(const shelter_view& view, const glm::vec3& point,
-                                                  std::uint32_t strength = full_dry_patch) noexcept {
+                                                  std::uint32_t strength = detail::full_dry_patch) noexcept {
     if (!detail::is_usable(view) || !detail::is_within(point, detail::shelter_reach)) return 0.0F;
     const auto width = static_cast<std::int32_t>(view.grid.texel_width());
     std::int32_t sum = 0;
@@ -123,7 +123,8 @@ inline constexpr std::uint32_t full_dry_patch = 4096;
         for (const std::int32_t i : {-1, 1})
             sum += detail::cover_at(view, detail::cut_point(point) + glm::ivec3(i, j, 1) * width);
     }
-    return detail::share_of((sum * static_cast<std::int32_t>((std::min)(strength, full_dry_patch))) >> 14);
+    return detail::share_of((sum * static_cast<std::int32_t>((std::min)(strength, detail::full_dry_patch))) >>
+                            14);
 }
 
 }  // namespace rigcoat::inline v1

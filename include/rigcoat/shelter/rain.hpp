@@ -78,7 +78,7 @@ namespace detail {
         const bool from_above = last_height >= surface || (last_height >= last_surface &&
                                                            detail::continues(surface, last_surface, width));
         if (surface != 0 && p.z < surface && from_above) {
-            return {true, glm::vec3(glm::ivec3(p.x, p.y, surface) - origin) * shelter_height_unit,
+            return {true, glm::vec3(glm::ivec3(p.x, p.y, surface) - origin) * detail::shelter_height_unit,
                     detail::splash_normal(view, i, j)};
         }
         last_height = p.z;

@@ -12,8 +12,8 @@
 
 namespace rigcoat::inline v1 {
 
-/// How many avatars have a map at once is the number of slots that the caller keeps.
-inline constexpr std::size_t default_shelter_slots = 16, max_shelter_slots = 64;
+/// How many avatars have a map at once is the number of `shelter_slot`s that the caller keeps: at most 64.
+inline constexpr std::size_t default_shelter_slots = 16;
 
 struct shelter_memory {
     std::uint64_t state_bytes = 0, scratch_bytes = 0, descriptor_bytes = 0;
@@ -77,6 +77,8 @@ struct shelter_schedule {
 };
 
 namespace detail {
+
+inline constexpr std::size_t max_shelter_slots = 64;
 
 /// The texels of a map of size 128: buffers are handed out in these blocks, four aligned ones to one of size
 /// 256.
@@ -210,21 +212,21 @@ inline void take_turns(std::span<shelter_slot> slots, std::span<const shelter_ch
 [[nodiscard]] inline result<shelter_schedule> schedule_shelter(
     std::span<shelter_slot> slots, std::span<const shelter_candidate> candidates,
     const shelter_schedule_options& options = {}) noexcept {
-    if (slots.size() > max_shelter_slots)
+    if (slots.size() > detail::max_shelter_slots)
         return status{errc::invalid_option, "there may be at most 64 slots"};
     if (options.bytes_per_texel == 0 || options.maps_per_frame == 0 || options.resting_frames == 0)
         return status{errc::invalid_option,
                       "bytes_per_texel, maps_per_frame and resting_frames must be at least 1"};
     if (!options.weather) candidates = {};
     for (std::size_t i = 0; i < candidates.size(); ++i) {
-        if (candidates[i].level > max_shelter_level)
+        if (candidates[i].level > detail::max_shelter_level)
             return status{errc::invalid_option, "a candidate's level must be 0 to 3", i};
     }
 
     const std::uint32_t blocks =
         (std::min)(options.budget_bytes / options.bytes_per_texel / detail::shelter_block,
                    4 * static_cast<std::uint32_t>(slots.size()));
-    std::array<detail::shelter_choice, max_shelter_slots> room{};
+    std::array<detail::shelter_choice, detail::max_shelter_slots> room{};
     const auto chosen =
         detail::choose_avatars(std::span(room).first((std::min)(slots.size(), std::size_t{blocks})), slots,
                                candidates, options.least_pixels);
@@ -238,7 +240,7 @@ inline void take_turns(std::span<shelter_slot> slots, std::span<const shelter_ch
     detail::choose_tiers(chosen, slots, blocks, options.large_pixels);
     detail::place_maps(chosen, slots, blocks);
 
-    std::array<bool, max_shelter_slots> kept{};
+    std::array<bool, detail::max_shelter_slots> kept{};
     for (const detail::shelter_choice& choice : chosen) {
         if (choice.slot != no_index) kept[choice.slot] = true;
     }

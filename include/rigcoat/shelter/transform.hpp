@@ -65,6 +65,23 @@ inline constexpr std::int32_t max_shelter_fraction_bits = 64;
     return float_of(static_cast<std::uint32_t>(127 + exponent) << 23);
 }
 
+/// One position on the grid, for any bit pattern. The transform must be within its limits. Spec: SHELTER-9.
+[[nodiscard]] inline shelter_vertex snap_shelter_vertex(const shelter_transform& transform,
+                                                        const glm::vec3& position) noexcept {
+    const std::uint32_t limit = bits_of(power_of_two(28 - transform.fraction_bits));
+    const auto too_large = [limit](float x) { return (bits_of(x) & 0x7FFFFFFFU) >= limit; };
+    if (too_large(position.x) || too_large(position.y) || too_large(position.z)) return {};
+
+    const float scale = power_of_two(transform.fraction_bits);
+    const auto a = static_cast<std::int64_t>(position.x * scale);
+    const auto b = static_cast<std::int64_t>(position.y * scale);
+    const auto c = static_cast<std::int64_t>(position.z * scale);
+    const auto apply = [=](const std::array<std::int32_t, 4>& row) {
+        return row[3] + static_cast<std::int32_t>((row[0] * a + row[1] * b + row[2] * c + 32768) >> 16);
+    };
+    return {apply(transform.rows[0]), apply(transform.rows[1]), apply(transform.rows[2]), 1};
+}
+
 }  // namespace detail
 
 /// Fails if the grid is invalid, an input is not finite, or the placement is too large for the integers, such
@@ -102,23 +119,6 @@ inline constexpr std::int32_t max_shelter_fraction_bits = 64;
             out.rows[r][k] = static_cast<std::int32_t>(std::lround(real[r][k] * (k < 3 ? scale : 1.0)));
     }
     return out;
-}
-
-/// One position on the grid, for any bit pattern. The transform must be within its limits. Spec: SHELTER-9.
-[[nodiscard]] inline shelter_vertex snap_shelter_vertex(const shelter_transform& transform,
-                                                        const glm::vec3& position) noexcept {
-    const std::uint32_t limit = detail::bits_of(detail::power_of_two(28 - transform.fraction_bits));
-    const auto too_large = [limit](float x) { return (detail::bits_of(x) & 0x7FFFFFFFU) >= limit; };
-    if (too_large(position.x) || too_large(position.y) || too_large(position.z)) return {};
-
-    const float scale = detail::power_of_two(transform.fraction_bits);
-    const auto a = static_cast<std::int64_t>(position.x * scale);
-    const auto b = static_cast<std::int64_t>(position.y * scale);
-    const auto c = static_cast<std::int64_t>(position.z * scale);
-    const auto apply = [=](const std::array<std::int32_t, 4>& row) {
-        return row[3] + static_cast<std::int32_t>((row[0] * a + row[1] * b + row[2] * c + 32768) >> 16);
-    };
-    return {apply(transform.rows[0]), apply(transform.rows[1]), apply(transform.rows[2]), 1};
 }
 
 }  // namespace rigcoat::inline v1

@@ -11,9 +11,6 @@
 
 namespace rigcoat::inline v1 {
 
-/// Snow ticks at 16 Hz, whatever the frame rate. Spec: SNOW-15.
-inline constexpr std::uint64_t snow_tick_microseconds = 62500;
-
 /// What is happening to one avatar this frame.
 struct snow_weather {
     float snowfall = 1.0F;  ///< from 0 to 1
@@ -56,6 +53,9 @@ struct snow_clock {
 };
 
 namespace detail {
+
+/// Snow ticks at 16 Hz, whatever the frame rate. Spec: SNOW-15.
+inline constexpr std::uint64_t snow_tick_microseconds = 62500;
 
 /// Updates the clock's velocity, and returns the share that one tick sheds. Spec: SNOW-17.
 inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int32_t, 3>& position,
@@ -102,9 +102,9 @@ inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int3
                  .melt_left = weather.teleported ? 0 : clock.melt_left};
         return {.clear = weather.teleported ? 1U : 0U};
     }
-    const std::uint64_t last_tick = clock.microseconds / snow_tick_microseconds;
+    const std::uint64_t last_tick = clock.microseconds / detail::snow_tick_microseconds;
     const std::uint64_t ticks =
-        (std::min)(microseconds / snow_tick_microseconds - last_tick, std::uint64_t{1} << 24);
+        (std::min)(microseconds / detail::snow_tick_microseconds - last_tick, std::uint64_t{1} << 24);
     if (ticks == 0) return {};
 
     const std::uint64_t shed =

@@ -26,7 +26,8 @@ namespace rigcoat::inline v1 {
         return (std::max)(fixed(x) + (static_cast<int>(grid.size) + 1) * width / 2, 0) * 256 / width;
     };
     const int x = along(point.x), y = along(point.y);
-    const auto height = static_cast<std::uint32_t>((std::max)(fixed(point.z) + int{shelter_feet_height}, 0));
+    const auto height =
+        static_cast<std::uint32_t>((std::max)(fixed(point.z) + int{detail::shelter_feet_height}, 0));
     const std::uint32_t reach = detail::snow_reach(rules, grid.texel_width());
 
     std::uint32_t sum = 0;
@@ -40,7 +41,7 @@ namespace rigcoat::inline v1 {
             sum += static_cast<std::uint32_t>(area) * texel.under_depth;
         }
     }
-    return static_cast<float>(sum >> 16) * shelter_depth_unit;
+    return static_cast<float>(sum >> 16) * detail::shelter_depth_unit;
 }
 
 }  // namespace rigcoat::inline v1

@@ -103,13 +103,13 @@ inline void add_snow_rings(snow_rules& rules) noexcept {
 /// Converts the options, once. Fails, naming the first option that is out of range. Spec: SNOW-3, SNOW-4.
 [[nodiscard]] inline result<snow_rules> make_snow_rules(const snow_options& options = {}) noexcept {
     status failure;
-    const auto require = [&failure](bool holds, const char* message) {
+    const auto insist = [&failure](bool holds, const char* message) {
         if (!holds && failure.ok()) failure = {errc::invalid_option, message};
     };
     // NaN and infinity saturate, so they are out of every range.
-    const auto fixed = [&require](float value, int bits, float most, const char* message) {
+    const auto fixed = [&insist](float value, int bits, float most, const char* message) {
         const std::int32_t units = detail::to_fixed(value, bits);
-        require(units >= 0 && units <= detail::to_fixed(most, bits), message);
+        insist(units >= 0 && units <= detail::to_fixed(most, bits), message);
         return static_cast<std::uint32_t>(units);
     };
     // No whole degree up to 85 is within 0.001 of a tie, so every maths library gives the same integer.
@@ -138,17 +138,17 @@ inline void add_snow_rings(snow_rules& rules) noexcept {
     const char* const speed =
         "shed_speed_full_m_per_s must be above shed_speed_start_m_per_s and at most 256";
     r.shed_speed_full = fixed(o.shed_speed_full_m_per_s, 12, 256.0F, speed);
-    require(r.shed_speed_full > r.shed_speed_start, speed);
+    insist(r.shed_speed_full > r.shed_speed_start, speed);
     r.shed_acceleration_start = fixed(o.shed_acceleration_start_m_per_s2, 12, 4096.0F,
                                       "shed_acceleration_start_m_per_s2 must be from 0 to 4096");
     const char* const acceleration =
         "shed_acceleration_full_m_per_s2 must be above shed_acceleration_start_m_per_s2 and at most 4096";
     r.shed_acceleration_full = fixed(o.shed_acceleration_full_m_per_s2, 12, 4096.0F, acceleration);
-    require(r.shed_acceleration_full > r.shed_acceleration_start, acceleration);
-    require(o.slide_start_degrees <= 79, "slide_start_degrees must be from 0 to 79");
-    require(o.slide_end_degrees > o.slide_start_degrees && o.slide_end_degrees <= 80,
-            "slide_end_degrees must be above slide_start_degrees and at most 80");
-    require(o.repose_degrees >= 1 && o.repose_degrees <= 85, "repose_degrees must be from 1 to 85");
+    insist(r.shed_acceleration_full > r.shed_acceleration_start, acceleration);
+    insist(o.slide_start_degrees <= 79, "slide_start_degrees must be from 0 to 79");
+    insist(o.slide_end_degrees > o.slide_start_degrees && o.slide_end_degrees <= 80,
+           "slide_end_degrees must be above slide_start_degrees and at most 80");
+    insist(o.repose_degrees >= 1 && o.repose_degrees <= 85, "repose_degrees must be from 1 to 85");
     if (!failure) return failure;
 
     r.slide_start = tangent(o.slide_start_degrees);

@@ -1,6 +1,5 @@
 #include "protocol/port.hpp"
-#include "ports/vulkan/shelter/layers.hpp"
-#include "ports/vulkan/shelter/passes.hpp"
+#include "gpu/shelter.hpp"
 #include "protocol/shelter.hpp"
 
 namespace rigcoat::conformance {
@@ -35,14 +34,6 @@ shelter_grid grid_holding(std::size_t texels) {
     return {texels > std::size_t{128} * 128 ? 256U : 128U, 0};
 }
 
-shelter_scene upload_scene(device& gpu, const raster_request& in) {
-    shelter_scene scene =
-        make_shelter_scene(gpu, in.maps, in.draws, gpu.upload(in.positions), gpu.upload(in.indices),
-                           in.tags.empty() ? buffer{} : gpu.upload(in.tags));
-    scene.caster_mask = in.caster_mask;
-    return scene;
-}
-
 reply locate(device& gpu, const buffers& in) {
     const u32 count = count_of(in, "points", 12);
     auto constants = in.get<u32>("frame");
@@ -64,58 +55,57 @@ reply snap(device& gpu, const buffers& in) {
 }
 
 reply raster(device& gpu, const buffers& inputs) {
-    const raster_request in(inputs);
-    const shelter_scene scene = upload_scene(gpu, in);
+    raster_request in(inputs);
+    shelter_buffers<buffer> crowd = upload_casters(gpu, in);
     const std::size_t texels = in.texel_count(), second_texels = in.gap == 0 ? 0 : texels;
-    const buffer top = gpu.create_buffer(4 * texels), second = gpu.create_buffer(4 * second_texels);
+    crowd.second = gpu.upload(std::vector<u32>(second_texels));
     gpu.submit([&](commands& list) {
-        list.fill(top, 0);
-        list.fill(second, 0);
-        list.barrier(VK_PIPELINE_STAGE_TRANSFER_BIT);
-        record_shelter_raster(list, scene, top);
+        list.dispatch(shelter_raster_pass(crowd, in.draws, in.caster_mask));
         if (in.gap == 0) return;
         list.barrier();
-        record_shelter_raster(list, scene, second, top, in.gap);
+        list.dispatch(
+            shelter_raster_pass(crowd, in.draws, in.caster_mask, static_cast<std::uint16_t>(in.gap)));
     });
-    return in.outputs(gpu.read<u32>(top, texels), gpu.read<u32>(second, second_texels));
+    return in.outputs(gpu.read<u32>(crowd.scratch, texels), gpu.read<u32>(*crowd.second, second_texels));
 }
 
 reply raster_layers(device& gpu, const buffers& inputs) {
     if (!gpu.can_draw_layers()) return {};
-    const raster_request in(inputs);
+    raster_request in(inputs);
     if (in.maps.empty()) return in.layered_outputs({});
-    const shelter_scene scene = upload_scene(gpu, in);
-    const shelter_layers layers(gpu, scene.map_count);
-    const buffer indirect = gpu.upload(shelter_indirect_commands(in.draws, in.caster_mask));
-    const buffer scratch = gpu.create_buffer(4 * in.texel_count());
+    shelter_buffers<buffer> crowd = upload_casters(gpu, in);
+    crowd.scratch = gpu.create_buffer(crowd.scratch.size);  // not zeros: the resolve must write every texel
+    const shelter_layers layers(gpu, {crowd, in.maps}, in.draws, in.caster_mask);
     gpu.submit([&](commands& list) {
-        layers.record_draw(list, scene, indirect);
-        layers.record_resolve(list, scene, scratch);
+        layers.record_draw(list);
+        layers.record_resolve(list);
     });
-    return in.layered_outputs(gpu.read<u32>(scratch, in.texel_count()));
+    return in.layered_outputs(gpu.read<u32>(crowd.scratch, in.texel_count()));
 }
 
 reply resolve(device& gpu, const buffers& in) {
     const auto top = in.get<u32>("scratch"), under = in.get<u32>("second");
-    const shelter_grid grid = grid_holding(top.size());
-    const buffer maps = gpu.upload(shelter_map{first_texel, grid}), scratch = upload_map(gpu, grid, top);
-    const buffer second = under.empty() ? buffer{} : upload_map(gpu, grid, under);
-    const buffer state = gpu.create_buffer(sizeof(shelter_texel) * (first_texel + grid.texel_count()));
-    gpu.submit([&](commands& list) { record_shelter_resolve(list, maps, 1, state, scratch, second); });
-    return buffers{{"state", download_map(gpu, state, top.size(), sizeof(shelter_texel))}};
+    const shelter_map map{first_texel, grid_holding(top.size())};
+    shelter_buffers<buffer> crowd{
+        .maps = gpu.upload(map),
+        .scratch = upload_map(gpu, map.grid, top),
+        .state = gpu.create_buffer(sizeof(shelter_texel) * (first_texel + map.grid.texel_count()))};
+    if (!under.empty()) crowd.second = upload_map(gpu, map.grid, under);
+    gpu.submit([&](commands& list) { list.dispatch(shelter_resolve_pass(crowd, {&map, 1})); });
+    return buffers{{"state", download_map(gpu, crowd.state, top.size(), sizeof(shelter_texel))}};
 }
 
 reply export_state(device& gpu, const buffers& in) {
     const auto texels = in.get<shelter_texel>("state");
     const auto channel = static_cast<shelter_channel>(in.one<u32>("channel"));
-    const shelter_grid grid = grid_holding(texels.size());
-    const std::size_t all = first_texel + grid.texel_count();
-    const buffer maps = gpu.upload(shelter_map{first_texel, grid}), state = upload_map(gpu, grid, texels);
+    const shelter_map map{first_texel, grid_holding(texels.size())};
+    const std::size_t all = first_texel + map.grid.texel_count();
+    const shelter_buffers<buffer> crowd{.maps = gpu.upload(map), .state = upload_map(gpu, map.grid, texels)};
     const buffer pairs = gpu.create_buffer(8 * all), red = gpu.create_buffer(2 * all),
                  green = gpu.create_buffer(2 * all);
     gpu.submit([&](commands& list) {
-        record_shelter_rg32f(list, maps, 1, state, channel, pairs);
-        record_shelter_r16f(list, maps, 1, state, channel, red, green);
+        list.dispatch(shelter_export_pass(crowd, {&map, 1}, pairs, channel));
+        list.dispatch(shelter_export_pass(crowd, {&map, 1}, red, green, channel));
     });
     return buffers{{"rg32f", download_map(gpu, pairs, texels.size(), 8)},
                    {"red", download_map(gpu, red, texels.size(), 2)},

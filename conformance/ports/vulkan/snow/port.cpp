@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "gpu/snow.hpp"
 #include "ports/vulkan/shaders.hpp"
-#include "ports/vulkan/snow/passes.hpp"
 #include "protocol/snow.hpp"
 
 namespace rigcoat::conformance {
@@ -28,35 +28,36 @@ struct device_field {
     vulkan::device& gpu;
     snow_request request;
     shelter_map map;
-    vulkan::snow_crowd crowd;
+    snow_buffers<vulkan::buffer> crowd;
 
     device_field(vulkan::device& owner, const buffers& in)
         : gpu(owner),
           request(in),
           map{lead, request.store.grid},
-          crowd{gpu.upload(*make_snow_rules(in.one<snow_options>("options"))),
-                gpu.upload(after_lead(request.store.texels, {9000, 9000, 9000, 9000})),
-                gpu.upload(after_lead(request.store.support, {})),
-                gpu.create_buffer((lead + map.grid.texel_count()) * sizeof(snow_landing))} {}
+          crowd{.rules = gpu.upload(*make_snow_rules(in.one<snow_options>("options"))),
+                .state = gpu.upload(after_lead(request.store.texels, {9000, 9000, 9000, 9000})),
+                .support = gpu.upload(after_lead(request.store.support, {})),
+                .landings =
+                    gpu.create_buffer(snow_buffer_sizes(lead + map.grid.texel_count(), 0, 0).landings)} {}
 
     /// Applies the steps, each after a rebase if asked, and reads the field back.
     stored_ledger update(bool rebase, const std::vector<snow_motion>& motions,
                          const std::vector<snow_step>& steps) {
-        vulkan::snow_frame frame{{},
-                                 2,
-                                 gpu.upload(after_lead(motions, {{}, 99})),
-                                 gpu.upload(after_lead(request.raster, 9000U << 16)),
-                                 gpu.upload(std::vector<stored_ledger>(2)),
-                                 map.grid.size};
+        crowd.motions = gpu.upload(after_lead(motions, {{}, 99}));
+        crowd.scratch = gpu.upload(after_lead(request.raster, 9000U << 16));
+        crowd.ledgers = gpu.upload(std::vector<stored_ledger>(2));
         for (const snow_step& step : steps) {
-            const snow_job job{map, rebase ? 1U : 0U, lead, static_cast<std::uint32_t>(motions.size()), step};
             // The first job has nothing to do.
-            frame.jobs = gpu.upload(std::vector{snow_job{}, job});
-            gpu.submit([&](vulkan::commands& list) { record_snow_update(list, crowd, frame); });
+            const std::vector<snow_job> jobs{
+                {{lead + map.grid.texel_count(), {128}}},
+                {map, rebase ? 1U : 0U, lead, static_cast<std::uint32_t>(motions.size()), step}};
+            crowd.jobs = gpu.upload(jobs);
+            gpu.submit(
+                [&](vulkan::commands& list) { dispatch_in_turn(list, snow_update_passes(crowd, jobs)); });
         }
         request.store.texels = read_after_lead<shelter_texel>(gpu, crowd.state, map.grid.texel_count());
         request.store.support = read_after_lead<snow_support>(gpu, crowd.support, map.grid.texel_count());
-        return gpu.read<stored_ledger>(frame.ledgers, 2)[1];
+        return gpu.read<stored_ledger>(*crowd.ledgers, 2)[1];
     }
 };
 
@@ -85,10 +86,15 @@ reply run_snow_resample(vulkan::device& gpu, const buffers& in) {
     const auto grid = in.one<shelter_grid>("new_grid");
     const auto window = in.one<snow_window>("new_window");
     const std::size_t count = grid.texel_count();
-    const vulkan::snow_crowd to{
-        from.crowd.rules, gpu.create_buffer((lead + count) * 8), gpu.create_buffer((lead + count) * 8), {}};
-    const auto jobs = gpu.upload(snow_resample_job{{lead, grid}, from.map});
-    gpu.submit([&](vulkan::commands& list) { record_snow_resample(list, to, from.crowd, jobs, 1); });
+    const snow_resample_job job{{lead, grid}, from.map};
+    const snow_buffers<std::size_t> sizes = snow_buffer_sizes(lead + count, 1, 0);
+    const snow_buffers<vulkan::buffer> to{.rules = from.crowd.rules,
+                                          .state = gpu.create_buffer(sizes.state),
+                                          .support = gpu.create_buffer(sizes.support),
+                                          .resample_jobs = gpu.upload(job),
+                                          .old_state = from.crowd.state,
+                                          .old_support = from.crowd.support};
+    gpu.submit([&](vulkan::commands& list) { list.dispatch(snow_resample_pass(to, {&job, 1})); });
     return buffers{{"state", window.cut(read_after_lead<shelter_texel>(gpu, to.state, count), grid)},
                    {"support", window.cut(read_after_lead<snow_support>(gpu, to.support, count), grid)}};
 }
@@ -96,9 +102,11 @@ reply run_snow_resample(vulkan::device& gpu, const buffers& in) {
 reply run_snow_mesh(vulkan::device& gpu, const buffers& in) {
     const device_field field(gpu, in);
     const auto room = static_cast<std::uint32_t>(field.request.window.count());
-    const auto meshes = vulkan::make_snow_meshes(gpu, {{field.map, in.one<up_axis>("up"), lead, 5 * room,
-                                                        lead, 12 * room, in.one<snow_layer>("layer")}});
-    gpu.submit([&](vulkan::commands& list) { record_snow_meshes(list, field.crowd, meshes); });
+    const std::vector<snow_mesh_job> jobs{
+        {field.map, in.one<up_axis>("up"), lead, 5 * room, lead, 12 * room, in.one<snow_layer>("layer")}};
+    const auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
+    gpu.submit(
+        [&](vulkan::commands& list) { dispatch_in_turn(list, snow_mesh_passes(field.crowd, meshes, jobs)); });
     const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, 1)[0];
     const std::uint32_t vertices = std::min(draw.needed.vertices, 5 * room);
     return buffers{{"positions", read_after_lead<glm::vec3>(gpu, meshes.positions, vertices)},

@@ -5,7 +5,9 @@ project('rigcoat', 'cpp',
   default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2', 'unity=on', 'unity_size=99'],
 )
 
-glm = dependency('glm', include_type: 'system')
+# glm's own releases have no pkg-config file, so its headers on the compiler's path will do too.
+cpp = meson.get_compiler('cpp')
+glm = dependency('glm', include_type: 'system', required: not cpp.has_header('glm/glm.hpp'), allow_fallback: true)
 rigcoat_dep = declare_dependency(include_directories: 'include', dependencies: glm, variables: {
   'glsldir': meson.project_source_root() / 'reference_shaders',
   'hlsldir': meson.project_source_root() / 'reference_shaders/hlsl',
@@ -20,7 +22,6 @@ if get_option('suite').disabled() or (get_option('suite').auto() and meson.is_su
   subdir_done()
 endif
 
-cpp = meson.get_compiler('cpp')
 add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion'), language: 'cpp')
 
 # Each feature has a folder of this name under operations, ports/vulkan, tests and bench.

@@ -9,6 +9,7 @@ install_subdir(root / 'reference_shaders/hlsl/rigcoat', install_dir: share / 'hl
 install_subdir(root / 'conformance/vectors', install_dir: share)
 install_subdir(root / 'docs/spec', install_dir: share)
 install_data(root / 'LICENSE', install_dir: share)
+install_data('rigcoatGlm.cmake', install_dir: get_option('datadir') / 'cmake/rigcoat')
 
 # The packages find the headers from where they lie themselves, so that an installation can be moved.
 # Meson leaves a folder absolute only if it is outside the prefix.

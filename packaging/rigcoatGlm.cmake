@@ -1,0 +1,22 @@
+# Sets rigcoat_GLM to the target that gives glm's headers, or to nothing if they cannot be found. The engine's own
+# target comes first, then glm's package, then the bare headers.
+if(NOT TARGET glm::glm AND NOT TARGET glm)
+  find_package(glm CONFIG QUIET)
+endif()
+
+if(TARGET glm::glm)
+  set(rigcoat_GLM glm::glm)
+elseif(TARGET glm)
+  set(rigcoat_GLM glm)
+else()
+  find_path(GLM_INCLUDE_DIR glm/glm.hpp DOC "The folder that holds glm/glm.hpp")
+  if(GLM_INCLUDE_DIR AND NOT TARGET rigcoat::glm)
+    add_library(rigcoat::glm INTERFACE IMPORTED GLOBAL)
+    set_target_properties(rigcoat::glm PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${GLM_INCLUDE_DIR}")
+  endif()
+  set(rigcoat_GLM "")
+  if(TARGET rigcoat::glm)
+    set(rigcoat_GLM rigcoat::glm)
+  endif()
+endif()
+set(rigcoat_NO_GLM "rigcoat needs glm. Install it, or set GLM_INCLUDE_DIR to the folder that holds glm/glm.hpp.")

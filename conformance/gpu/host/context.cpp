@@ -8,6 +8,11 @@
 namespace rigcoat::conformance::vulkan {
 namespace {
 
+// Spelled out, since older headers lack the first two, and the third is only in vulkan_beta.h.
+constexpr VkInstanceCreateFlags enumerate_portability = 1;
+constexpr const char* portability_enumeration = "VK_KHR_portability_enumeration";
+constexpr const char* portability_subset = "VK_KHR_portability_subset";
+
 std::string environment(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
@@ -28,6 +33,10 @@ std::vector<T> enumerate(Query query, Arguments... arguments) {
     return all;
 }
 
+bool offers(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
+    return std::ranges::any_of(extensions, [&](const auto& one) { return one.extensionName == name; });
+}
+
 VKAPI_ATTR VkBool32 VKAPI_CALL log_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                                            VkDebugUtilsMessageTypeFlagsEXT /*type*/,
                                            const VkDebugUtilsMessengerCallbackDataEXT* data, void* user) {
@@ -44,8 +53,13 @@ Function instance_function(VkInstance instance, const char* name) {
 
 owner open_instance(bool validate, const std::shared_ptr<validation_log>& log, VkInstance& instance) {
     const char* const layer = "VK_LAYER_KHRONOS_validation";
-    const char* const extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
-                                      VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    std::vector<const char*> extensions;
+    if (validate) extensions = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    // Unless it is asked, the loader hides drivers that lie over another API, such as MoltenVK.
+    const bool portability =
+        offers(enumerate<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
+               portability_enumeration);
+    if (portability) extensions.push_back(portability_enumeration);
     const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                            .enabledValidationFeatureCount = 1,
@@ -55,11 +69,12 @@ owner open_instance(bool validate, const std::shared_ptr<validation_log>& log, V
                                         .apiVersion = VK_API_VERSION_1_1};
     const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                     .pNext = validate ? &features : nullptr,
+                                    .flags = portability ? enumerate_portability : 0,
                                     .pApplicationInfo = &application,
                                     .enabledLayerCount = validate ? 1U : 0U,
                                     .ppEnabledLayerNames = &layer,
-                                    .enabledExtensionCount = validate ? 2U : 0U,
-                                    .ppEnabledExtensionNames = extensions};
+                                    .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                    .ppEnabledExtensionNames = extensions.data()};
     const VkResult created = vkCreateInstance(&info, nullptr, &instance);
     if (created == VK_ERROR_LAYER_NOT_PRESENT)
         throw std::runtime_error("the Vulkan validation layer is not installed");
@@ -158,11 +173,12 @@ context open_context(const device_options& options) {
         enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, gpu.physical, nullptr);
     VkPhysicalDeviceFeatures offered{};
     vkGetPhysicalDeviceFeatures(gpu.physical, &offered);
-    gpu.can_draw_layers =
-        gpu.can_draw_depth && offered.multiDrawIndirect != 0 && offered.drawIndirectFirstInstance != 0 &&
-        std::any_of(extensions.begin(), extensions.end(), [&](const VkExtensionProperties& extension) {
-            return std::string_view(extension.extensionName) == layer_extension;
-        });
+    gpu.can_draw_layers = gpu.can_draw_depth && offered.multiDrawIndirect != 0 &&
+                          offered.drawIndirectFirstInstance != 0 && offers(extensions, layer_extension);
+    std::vector<const char*> enabled;
+    if (gpu.can_draw_layers) enabled.push_back(layer_extension);
+    // A device that offers this must have it enabled. None of its optional features is used.
+    if (offers(extensions, portability_subset)) enabled.push_back(portability_subset);
     const std::uint32_t layered = gpu.can_draw_layers ? 1 : 0;
     const VkPhysicalDeviceFeatures wanted{.fullDrawIndexUint32 = offered.fullDrawIndexUint32,
                                           .multiDrawIndirect = layered,
@@ -176,8 +192,8 @@ context open_context(const device_options& options) {
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue,
-                                  .enabledExtensionCount = layered,
-                                  .ppEnabledExtensionNames = &layer_extension,
+                                  .enabledExtensionCount = static_cast<std::uint32_t>(enabled.size()),
+                                  .ppEnabledExtensionNames = enabled.data(),
                                   .pEnabledFeatures = &wanted};
     check(vkCreateDevice(gpu.physical, &info, nullptr, &gpu.handle), "vkCreateDevice");
     gpu.lifetime = on_release([handle = gpu.handle, instance_lifetime] { vkDestroyDevice(handle, nullptr); });

@@ -1,8 +1,10 @@
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include <array>
 #include <cerrno>
@@ -19,16 +21,10 @@ namespace {
 
 volatile std::sig_atomic_t live_group = 0;
 
-/// Kills the child's process group, then whatever left that group. The judge is a subreaper, so those become
-/// its own children once their parents die. Safe in a signal handler.
-void kill_descendants() {
-    if (live_group == 0) return;
-    kill(-live_group, SIGKILL);
-    kill(live_group, SIGKILL);
-    waitpid(live_group, nullptr, 0);
-    while (waitpid(-live_group, nullptr, 0) > 0) {
-    }
-    live_group = 0;
+#ifdef __linux__
+/// Kills whatever left the child's process group. The judge is a subreaper, so those become its own children
+/// once their parents die.
+void kill_strays() {
     for (pid_t stray = 1; stray != 0;) {
         std::array<char, 16> text{};
         const int list = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
@@ -41,6 +37,32 @@ void kill_descendants() {
     }
 }
 
+void adopt_strays() {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+void die_with_parent() {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+#else
+// POSIX has no way to follow a process out of its group. A port whose judge was killed sees its input end.
+void kill_strays() {}
+void adopt_strays() {}
+void die_with_parent() {}
+#endif
+
+/// Safe in a signal handler.
+void kill_descendants() {
+    if (live_group == 0) return;
+    kill(-live_group, SIGKILL);
+    kill(live_group, SIGKILL);
+    waitpid(live_group, nullptr, 0);
+    while (waitpid(-live_group, nullptr, 0) > 0) {
+    }
+    live_group = 0;
+    kill_strays();
+}
+
 void leave_on_signal(int number) {
     kill_descendants();
     std::signal(number, SIG_DFL);
@@ -49,6 +71,18 @@ void leave_on_signal(int number) {
 
 void check_call(long result, const char* call) {
     if (result < 0) throw std::system_error(errno, std::generic_category(), call);
+}
+
+/// Both ends close when a program starts, and neither has the number of a standard stream.
+std::array<int, 2> open_pipe() {
+    std::array<int, 2> ends{};
+    check_call(pipe(ends.data()), "pipe");
+    for (int& end : ends) {
+        const int moved = fcntl(end, F_DUPFD_CLOEXEC, 3);
+        check_call(moved, "fcntl");
+        close(std::exchange(end, moved));
+    }
+    return ends;
 }
 
 /// Appends what a non-blocking pipe holds, and closes it at its end.
@@ -85,20 +119,19 @@ child::process* child::start(const std::vector<std::string>& command) {
     for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
         if (std::signal(number, leave_on_signal) == SIG_IGN) std::signal(number, SIG_IGN);
     }
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    adopt_strays();
 
     std::vector<std::string> words = command;
     std::vector<char*> arguments(words.size() + 1);
     for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
-    std::array<std::array<int, 2>, 3> pipes{};
-    for (auto& ends : pipes) check_call(pipe2(ends.data(), O_CLOEXEC), "pipe");
+    const std::array pipes{open_pipe(), open_pipe(), open_pipe()};
     const std::array<int, 3> theirs{pipes[0][0], pipes[1][1], pipes[2][1]};
 
     const pid_t id = fork();
     check_call(id, "fork");
     if (id == 0) {
         setpgid(0, 0);
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        die_with_parent();
         std::signal(SIGPIPE, SIG_DFL);
         for (std::size_t stream = 0; stream < 3; ++stream) dup2(theirs[stream], static_cast<int>(stream));
         execv(arguments[0], arguments.data());

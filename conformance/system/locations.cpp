@@ -1,11 +1,17 @@
 #include "system/locations.hpp"
 
 #include <array>
+#include <cstdlib>
+#include <sstream>
+#include <stdexcept>
 
 #include "build_config.hpp"
 
 #ifdef _WIN32
 #include <windows.h>
+#elif !defined(__linux__)
+#include <dlfcn.h>
+#include <unistd.h>
 #endif
 
 namespace rigcoat::conformance {
@@ -24,8 +30,21 @@ std::filesystem::path this_program() {
     std::array<wchar_t, 32768> name{};
     GetModuleFileNameW(nullptr, name.data(), static_cast<DWORD>(name.size()));
     return name.data();
-#else
+#elif defined(__linux__)
     return std::filesystem::read_symlink("/proc/self/exe");
+#else
+    // The loader's name for the program. Some loaders give only the word that started it.
+    Dl_info image{};
+    if (dladdr(reinterpret_cast<void*>(&this_program), &image) == 0)
+        throw std::runtime_error("cannot find this program's own file");
+    const std::filesystem::path name = image.dli_fname;
+    const char* search_path = std::getenv("PATH");
+    std::istringstream folders(name.has_parent_path() || search_path == nullptr ? "" : search_path);
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        const std::filesystem::path file = folder / name;
+        if (access(file.c_str(), X_OK) == 0 && is_regular_file(file)) return canonical(file);
+    }
+    return canonical(name);
 #endif
 }
 

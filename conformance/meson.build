@@ -1,5 +1,7 @@
 json = dependency('nlohmann_json', include_type: 'system')
 cli11 = dependency('CLI11', include_type: 'system')
+# Only for its streams, which tell and convert the encodings of Unicode.
+rapidjson = dependency('RapidJSON', include_type: 'system')
 on_windows = host_machine.system() == 'windows'
 
 # Cases and oracles must come out the same whether or not the processor can fuse multiply-adds.
@@ -23,8 +25,9 @@ suite_dep = declare_dependency(include_directories: '.', dependencies: rigcoat_d
 # What a port needs: buffers, the protocol, the requests' layouts and files.
 port_lib = static_library('port',
   'protocol/buffers.cpp', 'protocol/protocol.cpp', 'protocol/serve.cpp', 'protocol/weld.cpp',
-  'system/files.cpp', 'system/locations.cpp',
-  dependencies: suite_dep,
+  'system/files.cpp', 'system/outputs.cpp', 'system/streams.cpp', 'system/text.cpp',
+  'system/folder_lock.cpp', 'system/locations.cpp',
+  dependencies: [suite_dep, rapidjson],
 )
 port_dep = declare_dependency(link_with: port_lib, dependencies: suite_dep)
 

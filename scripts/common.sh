@@ -4,7 +4,7 @@
 
 # shellcheck disable=SC2034
 suite_packages=(
-    g++ meson ninja-build pkg-config libglm-dev nlohmann-json3-dev libcli11-dev libstb-dev
+    g++ meson ninja-build pkg-config libglm-dev nlohmann-json3-dev rapidjson-dev libcli11-dev libstb-dev
     libtinygltf-dev libmeshoptimizer-dev libdraco-dev
     glslang-tools libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers
     catch2 librapidcheck-dev libbenchmark-dev python3 python3-numpy
@@ -54,9 +54,10 @@ build_targets() {
                 fail "could not configure the build. It needs what Debian calls: ${suite_packages[*]}"
         fi
         if [[ $(ninja -C "$folder" -n "$target" 2>/dev/null) != *"no work to do"* ]]; then
-            ninja -C "$folder" -j "$(nproc)" "$target" || fail "the build failed"
+            ninja -C "$folder" -j "$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)" "$target" ||
+                fail "the build failed"
         fi
-    ) 9>"$folder/.lock" >&2 </dev/null
+    ) 9>>"$folder/.lock" >&2 </dev/null
 }
 
 # build_sanitized TARGET: the one build with clang, in build-sanitized/. It serves the tests under ASan and UBSan, the

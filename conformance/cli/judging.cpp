@@ -3,6 +3,7 @@
 
 #include "cli/chosen_cases.hpp"
 #include "judge/child.hpp"
+#include "judge/output_kinds.hpp"
 #include "judge/reports.hpp"
 #include "system/files.hpp"
 #include "system/locations.hpp"
@@ -13,6 +14,20 @@ namespace {
 
 std::string flag(const char* name, const std::string& value) {
     return value.empty() ? "" : std::string(" ") + name + " " + shell_word(value);
+}
+
+void check_report_paths(const judging_arguments& arguments) {
+    if (!arguments.json.empty()) check_output(arguments.json, json_report_kind());
+    if (!arguments.junit.empty()) check_output(arguments.junit, junit_report_kind());
+    // These may all be empty or missing now, which tells nothing of their kind.
+    const auto check_apart = [](const std::string& report, const std::string& other, const char* option) {
+        if (!report.empty() && !other.empty() && !is_stream(report) && !is_stream(other) &&
+            destination(report) == destination(other))
+            cannot_write(report, std::string("it is also the file of ") + option);
+    };
+    check_apart(arguments.json, arguments.junit, "--junit");
+    check_apart(arguments.json, arguments.known_failures, "--known-failures");
+    check_apart(arguments.junit, arguments.known_failures, "--known-failures");
 }
 
 /// One run of the judge, over one port or several.
@@ -42,8 +57,10 @@ public:
     /// Writes the reports and the closing line.
     int finish() {
         if (!arguments_.json.empty())
-            write_file(arguments_.json, json_report(results_, chosen_.model ? &*chosen_.model : nullptr));
-        if (!arguments_.junit.empty()) write_file(arguments_.junit, junit_report(results_));
+            write_output(arguments_.json, json_report_kind(),
+                         json_report(results_, chosen_.model ? &*chosen_.model : nullptr));
+        if (!arguments_.junit.empty())
+            write_output(arguments_.junit, junit_report_kind(), junit_report(results_));
         const tally counts = count_results(results_);
         const bool none_ran =
             std::none_of(results_.begin(), results_.end(), [](const case_result& r) { return r.answered; });
@@ -84,6 +101,7 @@ int conform_command(const conform_arguments& arguments) {
     if (arguments.shaders && !std::filesystem::is_directory(*arguments.shaders)) {
         throw std::runtime_error("--shaders: \"" + *arguments.shaders + "\" is not a folder");
     }
+    check_report_paths(arguments.judging);
     judging run(arguments.judging, "conform" + flag("--port", arguments.port.value_or("")) +
                                        flag("--shaders", arguments.shaders.value_or("")) +
                                        flag("--device", arguments.device) +
@@ -109,6 +127,7 @@ int conform_command(const conform_arguments& arguments) {
 }
 
 int check_command(const std::string& file, const judging_arguments& arguments) {
+    check_report_paths(arguments);
     const auto replies = open_replies(file);
     judging run(arguments, "check " + shell_word(file));
     run.judge(*replies);
@@ -116,6 +135,7 @@ int check_command(const std::string& file, const judging_arguments& arguments) {
 }
 
 int export_command(const std::string& file, const case_arguments& arguments, bool shaders_only) {
+    check_output(file, requests_kind());
     const chosen_cases chosen(arguments);
     std::string lines;
     std::size_t count = 0;
@@ -125,7 +145,7 @@ int export_command(const std::string& file, const case_arguments& arguments, boo
         ++count;
     }
     if (count == 0) throw std::runtime_error("no case matches the selection");
-    write_file(file, lines);
+    write_output(file, requests_kind(), lines);
     std::cerr << count << " requests written to " << file << '\n';
     return exit_passed;
 }

@@ -7,6 +7,7 @@
 #include "cli/inspect_options.hpp"
 #include "ports/reference/reference.hpp"
 #include "protocol/protocol.hpp"
+#include "system/streams.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -122,7 +123,10 @@ int run_program(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
-        return rigcoat::conformance::run_program(argc, argv);
+        rigcoat::conformance::reserve_standard_streams();
+        const int exit_status = rigcoat::conformance::run_program(argc, argv);
+        rigcoat::conformance::finish_standard_output();
+        return exit_status;
     } catch (const std::bad_alloc&) {
         std::cerr << "rigcoat: out of memory\n";
     } catch (const std::exception& error) {

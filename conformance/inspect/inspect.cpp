@@ -11,7 +11,6 @@
 #include "inspect/snow.hpp"
 #include "inspect/weights.hpp"
 #include "inspect/weld.hpp"
-#include "system/files.hpp"
 #include "system/progress.hpp"
 
 namespace rigcoat::conformance {
@@ -120,6 +119,7 @@ std::string printable(std::string line) {
 int inspect_command(const inspect_arguments& arguments) {
     progress_meter meter;
     subject what = chosen_subject(arguments);
+    check_report_paths(what.who, arguments.out, arguments.overview);
     what.progress = [&](const std::string& doing, double fraction) { meter.report(doing, fraction); };
     studio pictures =
         arguments.no_pictures ? studio("--no-pictures was given") : studio(what, arguments.device);
@@ -157,7 +157,7 @@ int inspect_command(const inspect_arguments& arguments) {
     if (arguments.overview) {
         if (overview.png.empty())
             throw std::runtime_error("--overview: there are no pictures: " + pictures.problem());
-        write_file(*arguments.overview, overview.png);
+        write_output(*arguments.overview, overview_kind(), overview.png);
     }
     replace_report(arguments.out, out.files);
 

@@ -1,130 +1,210 @@
 #include "inspect/report_folder.hpp"
 
+#include <algorithm>
 #include <cerrno>
-#include <csignal>
 #include <fstream>
-#include <random>
 #include <set>
-#include <stdexcept>
-#include <vector>
 
 #include <nlohmann/json.hpp>
+
+#include "inspect/subject.hpp"
+#include "system/files.hpp"
+#include "system/folder_lock.hpp"
+#include "system/signals.hpp"
 
 namespace rigcoat::conformance {
 namespace fs = std::filesystem;
 namespace {
 
-[[noreturn]] void cannot_write(const fs::path& file, const std::string& cause) {
-    throw std::runtime_error("cannot write " + file.string() + ": " + cause);
+using file_names = std::set<std::string>;
+
+constexpr const char* figures_name = "report.json";
+constexpr const char* page_name = "report.html";
+constexpr const char* map_name = "shelter.rg32f";
+constexpr std::size_t max_report_text_bytes = std::size_t{64} << 20;
+
+bool is_taken(const fs::path& path) {
+    std::error_code unknown;
+    return fs::exists(fs::symlink_status(path, unknown));
 }
 
-/// Whether a report could have a file of this name. A report.json may have been edited.
-bool is_report_file(const std::string& name) {
-    if (name == "shelter.rg32f") return true;
+/// A report never holds a link.
+bool is_plain_file(const fs::path& path) {
+    std::error_code unknown;
+    return fs::is_regular_file(fs::symlink_status(path, unknown));
+}
+
+std::string report_text(const fs::path& file) {
+    if (!is_plain_file(file)) return "";
+    std::ifstream in(file, std::ios::binary);
+    return read_up_to(in, max_report_text_bytes);
+}
+
+/// The bytes of one element of a report's binary file, or 0 if no such file has this name.
+std::size_t element_bytes(const std::string& name) {
+    if (name == map_name) return 8;
     const std::size_t dot = name.find_first_not_of("np0123456789");
-    return name.starts_with('n') && dot != std::string::npos &&
-           (name.substr(dot) == ".weights" || name.substr(dot) == ".cor");
+    if (!name.starts_with('n') || dot == std::string::npos) return 0;
+    return name.substr(dot) == ".weights" ? 10 : name.substr(dot) == ".cor" ? 4 : 0;
 }
 
-std::set<std::string> earlier_files(const fs::path& folder) {
-    std::set<std::string> names;
-    std::error_code ignored;
-    if (!fs::is_regular_file(folder / "report.json", ignored)) return names;
-    const auto figures = nlohmann::json::parse(std::ifstream(folder / "report.json"), nullptr, false);
-    if (!figures.contains("files")) return names;
+/// The binary files that a report.json lists, or nothing if it is not a report's.
+std::optional<file_names> listed_files(const fs::path& figures_file) {
+    const auto figures = nlohmann::json::parse(report_text(figures_file), nullptr, false);
+    for (const char* key : {"vertices", "triangles", "weights", "pictures", "files"}) {
+        if (!figures.contains(key)) return std::nullopt;
+    }
+    file_names names;
     for (const nlohmann::json& entry : figures["files"]) {
-        const std::string name = entry.is_string() ? entry.get<std::string>() : "";
-        if (is_report_file(name) && fs::is_regular_file(folder / name, ignored)) names.insert(name);
+        if (entry.is_string() && element_bytes(entry) != 0) names.insert(entry.get<std::string>());
     }
     return names;
 }
 
-volatile std::sig_atomic_t held_signal = 0;
+/// The page and those of the listed files that still are what a report would have under their names.
+file_names intact_files(const fs::path& folder, file_names listed) {
+    std::erase_if(listed, [&](const std::string& name) {
+        return !is_plain_file(folder / name) || fs::file_size(folder / name) % element_bytes(name) != 0;
+    });
+    const std::string html = report_text(folder / page_name);
+    if (html.starts_with("<!DOCTYPE html>") && html.find("<footer>Made by rigcoat ") != std::string::npos)
+        listed.insert(page_name);
+    return listed;
+}
 
-/// Holds back an interrupt until the folder is whole again, and reports a file size limit as an error.
-class held_signals {
+/// The files that must make way for a report with these names: the earlier report's, and empty ones. Throws
+/// if anything else has one of the names.
+file_names outgoing_files(const fs::path& folder, const file_names& incoming) {
+    const std::optional<file_names> listed = listed_files(folder / figures_name);
+    file_names outgoing = intact_files(folder, listed.value_or(file_names{}));
+    if (listed) outgoing.insert(figures_name);
+    // Without its report.json no binary file is known, so that one is named first.
+    std::vector<std::string> names{figures_name};
+    names.insert(names.end(), incoming.begin(), incoming.end());
+    for (const std::string& name : names) {
+        const fs::path file = folder / name;
+        if (outgoing.contains(name) || !is_taken(file)) continue;
+        if (!is_plain_file(file) || !fs::is_empty(file)) refuse_to_replace(file, "part of a report");
+        outgoing.insert(name);
+    }
+    return outgoing;
+}
+
+/// Swaps reports through a hidden folder: the new files wait in new/, and the old ones go to old/.
+/// report.json is written last, leaves first and arrives last. So a swap is unfinished exactly while
+/// new/report.json exists, and the folder alone tells how to undo it. Hold the folder's lock.
+class report_swap {
 public:
-    held_signals() {
-        held_signal = 0;
-        for (const int number : {SIGINT, SIGTERM})
-            before_[number] = std::signal(number, [](int caught) { held_signal = caught; });
-#ifdef SIGXFSZ
-        before_[SIGXFSZ] = std::signal(SIGXFSZ, SIG_IGN);
-#endif
+    explicit report_swap(const fs::path& folder)
+        : folder_(folder), hidden_(folder / ".rigcoat-swap"), new_(hidden_ / "new"), old_(hidden_ / "old") {}
+
+    void run(const std::map<std::string, bytes>& files, const file_names& outgoing) const {
+        for (const fs::path& part : {new_, old_}) {
+            std::error_code error;
+            if (fs::create_directories(part, error); error) cannot_write(folder_, error.message());
+        }
+        for (const auto& [name, contents] : files) {
+            if (name != figures_name) stage(name, contents);
+        }
+        stage(figures_name, files.at(figures_name));
+
+        if (outgoing.contains(figures_name)) move(figures_name, folder_, old_);
+        for (const std::string& name : outgoing) {
+            if (name != figures_name) move(name, folder_, old_);
+        }
+        move_all(new_, folder_);
     }
-    ~held_signals() {
-        for (const auto& [number, handler] : before_) std::signal(number, handler);
-        if (held_signal != 0) std::raise(held_signal);
+
+    /// Undoes an unfinished swap, this run's or a killed one's, and removes the hidden folder. It can itself
+    /// be cut short at any point.
+    void settle() const {
+        if (const std::optional<file_names> listed = listed_files(new_ / figures_name)) {
+            for (const std::string& name : intact_files(folder_, *listed)) {
+                if (!is_taken(new_ / name)) move(name, folder_, new_);
+            }
+            move_all(old_, folder_);
+            fs::remove(new_ / figures_name);
+        }
+        std::error_code ignored;
+        fs::remove_all(hidden_, ignored);
     }
-    held_signals(const held_signals&) = delete;
-    held_signals& operator=(const held_signals&) = delete;
 
 private:
-    std::map<int, void (*)(int)> before_;
-};
-
-/// New files wait in a hidden folder, where the old ones then go. Until `commit`, destroying it moves
-/// everything back.
-class file_exchange {
-public:
-    explicit file_exchange(const fs::path& folder)
-        : folder_(folder), hidden_(folder / (".rigcoat-" + std::to_string(std::random_device()()))) {
-        std::error_code error;
-        if (!fs::create_directories(hidden_, error)) cannot_write(folder, error.message());
-    }
-    ~file_exchange() {
-        bool restored = true;
-        std::error_code error;
-        for (auto done = moves_.rbegin(); done != moves_.rend(); ++done) {
-            fs::rename(done->second, done->first, error);
-            restored = restored && !error;
-        }
-        if (restored) fs::remove_all(hidden_, error);
-    }
-    file_exchange(const file_exchange&) = delete;
-    file_exchange& operator=(const file_exchange&) = delete;
-
     void stage(const std::string& name, const bytes& contents) const {
-        std::ofstream out(hidden_ / name, std::ios::binary);
+        std::ofstream out(new_ / name, std::ios::binary);
         out.write(reinterpret_cast<const char*>(contents.data()),
                   static_cast<std::streamsize>(contents.size()));
         out.close();
         if (!out) cannot_write(folder_ / name, std::generic_category().message(errno != 0 ? errno : EIO));
     }
-    void retire(const std::string& name) {
-        std::error_code ignored;
-        const fs::file_status found = fs::symlink_status(folder_ / name, ignored);
-        if (fs::is_directory(found)) cannot_write(folder_ / name, "a folder has that name");
-        if (fs::exists(found)) move(name, folder_ / name, hidden_ / ("old-" + name));
-    }
-    void install(const std::string& name) { move(name, hidden_ / name, folder_ / name); }
-    void commit() { moves_.clear(); }
 
-private:
-    void move(const std::string& name, const fs::path& from, const fs::path& to) {
+    void move(const std::string& name, const fs::path& from, const fs::path& to) const {
+        if (is_taken(to / name)) refuse_to_replace(to / name, "part of a report");
         std::error_code error;
-        fs::rename(from, to, error);
+        fs::rename(from / name, to / name, error);
         if (error) cannot_write(folder_ / name, error.message());
-        moves_.emplace_back(from, to);
     }
 
-    fs::path folder_, hidden_;
-    std::vector<std::pair<fs::path, fs::path>> moves_;
+    void move_all(const fs::path& from, const fs::path& to) const {
+        file_names names;
+        for (const auto& entry : fs::directory_iterator(from)) names.insert(entry.path().filename().string());
+        const bool with_figures = names.erase(figures_name) != 0;
+        for (const std::string& name : names) move(name, from, to);
+        if (with_figures) move(figures_name, from, to);
+    }
+
+    fs::path folder_, hidden_, new_, old_;
 };
 
 }  // namespace
 
-void replace_report(const fs::path& folder, const std::map<std::string, bytes>& files) {
-    const std::set<std::string> earlier = earlier_files(folder);
-    const held_signals undisturbed;
-    file_exchange exchange(folder);
-    for (const auto& [name, contents] : files) exchange.stage(name, contents);
-    for (const std::string& name : earlier) exchange.retire(name);
-    for (const auto& entry : files) {
-        exchange.retire(entry.first);
-        exchange.install(entry.first);
+output_kind overview_kind() {
+    // A row of panels of 280 x 360 pixels, 4 apart.
+    return picture_kind("an overview", [](std::uint32_t width, std::uint32_t height) {
+        return height == 360 && width % 284 == 280;
+    });
+}
+
+void check_report_paths(const character& who, const fs::path& folder,
+                        const std::optional<std::string>& overview) {
+    file_names incoming{figures_name, page_name, map_name};
+    for (const mesh& part : who.meshes) {
+        if (!part.skinned) continue;
+        for (const primitive& piece : part.primitives)
+            incoming.insert({primitive_stem(part, piece) + ".weights", primitive_stem(part, piece) + ".cor"});
     }
-    exchange.commit();
+    check_output_folder(folder);
+    if (overview) {
+        check_output(*overview, overview_kind());
+        const fs::path place = is_stream(*overview) ? fs::path() : destination(*overview);
+        if (place == destination(folder) ||
+            (incoming.contains(place.filename().string()) && place == destination(folder / place.filename())))
+            cannot_write(*overview, "the report needs that name");
+    }
+    std::error_code unknown;
+    if (!fs::is_directory(folder, unknown)) return;
+    const folder_lock alone(folder);
+    const held_signals undisturbed;
+    report_swap(folder).settle();
+    outgoing_files(folder, incoming);
+}
+
+void replace_report(const fs::path& folder, const std::map<std::string, bytes>& files) {
+    file_names incoming;
+    for (const auto& entry : files) incoming.insert(entry.first);
+    std::error_code error;
+    if (fs::create_directories(folder, error); error) cannot_write(folder, error.message());
+    const folder_lock alone(folder);
+    const held_signals undisturbed;
+    const report_swap swap(folder);
+    swap.settle();
+    try {
+        swap.run(files, outgoing_files(folder, incoming));
+    } catch (...) {
+        swap.settle();
+        throw;
+    }
+    swap.settle();
 }
 
 }  // namespace rigcoat::conformance

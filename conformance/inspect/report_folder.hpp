@@ -2,14 +2,29 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "protocol/buffers.hpp"
+#include "system/outputs.hpp"
 
 namespace rigcoat::conformance {
 
-/// Puts these files in the folder, and removes those that the report.json which was there lists under
-/// "files". Nothing else is touched. If it throws, the folder holds what it held before.
+struct character;
+
+/// The PNG file of `--overview`.
+output_kind overview_kind();
+
+/// Throws if a file that is no part of an earlier report is in the way of this character's report.
+void check_report_paths(const character& who, const std::filesystem::path& folder,
+                        const std::optional<std::string>& overview);
+
+/// Replaces the report in the folder by these files, and touches nothing else. report.html and report.json
+/// are among them, and report.json lists the rest under "files". If it throws, the folder holds what it held
+/// before.
+///
+/// Runs into one folder take turns, and an interrupt waits until the folder is whole. A run that is killed
+/// outright may leave it without a report.json, never with a wrong one, and the next run puts it right.
 void replace_report(const std::filesystem::path& folder, const std::map<std::string, bytes>& files);
 
 }  // namespace rigcoat::conformance

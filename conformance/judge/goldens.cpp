@@ -1,10 +1,13 @@
 #include "judge/goldens.hpp"
 
+#include <algorithm>
 #include <set>
 
+#include "judge/output_kinds.hpp"
 #include "judge/verdict.hpp"
 #include "protocol/protocol.hpp"
 #include "system/files.hpp"
+#include "system/text.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -50,6 +53,15 @@ void check_oracle(const suite_case& one) {
     }
 }
 
+void check_replaceable(const std::vector<std::string>& profile_names, const std::filesystem::path& vectors) {
+    for (const profile& group : profiles()) {
+        if (!profile_names.empty() && std::ranges::count(profile_names, group.name) == 0) continue;
+        check_output(vectors / group.name / "manifest.txt", manifest_kind(group.name));
+        for (const operation& op : group.operations)
+            check_output(golden_file(op, vectors), goldens_kind(op.name));
+    }
+}
+
 }  // namespace
 
 std::map<std::string, golden> read_goldens(const operation& op, const std::filesystem::path& vectors) {
@@ -64,6 +76,7 @@ std::map<std::string, golden> read_goldens(const operation& op, const std::files
 
 std::vector<std::filesystem::path> regenerate_goldens(const std::vector<std::string>& profile_names,
                                                       const std::filesystem::path& vectors, bool write) {
+    if (write) check_replaceable(profile_names, vectors);
     std::map<const operation*, std::map<std::string, golden>> stored;
     std::map<std::filesystem::path, std::string> files;
     std::set<std::string> ids;

@@ -26,7 +26,8 @@ std::map<std::string, golden> parse_goldens(const operation& op, std::string_vie
 std::map<std::string, golden> read_goldens(const operation& op, const std::filesystem::path& vectors);
 
 /// Makes the profiles' goldens afresh from their oracles, and lists the files that differ. With `write` it
-/// then replaces them. Throws, writing nothing, if an oracle rejects a result worked by hand.
+/// then replaces them. Throws, writing nothing, if an oracle rejects a result worked by hand, or if a file of
+/// another kind is in the way.
 std::vector<std::filesystem::path> regenerate_goldens(const std::vector<std::string>& profile_names,
                                                       const std::filesystem::path& vectors, bool write);
 

@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "judge/verdict.hpp"
-#include "system/files.hpp"
 #include "system/progress.hpp"
+#include "system/text.hpp"
 
 namespace rigcoat::conformance {
 namespace {

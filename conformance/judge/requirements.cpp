@@ -3,7 +3,7 @@
 #include <set>
 #include <sstream>
 
-#include "system/files.hpp"
+#include "system/text.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -38,7 +38,7 @@ std::vector<requirement> read_requirements(const std::filesystem::path& spec) {
             if (inside) all.back().text += line + "\n";
         }
     }
-    for (requirement& one : all) one.text.erase(one.text.find_last_not_of("\r\n") + 1);
+    for (requirement& one : all) one.text.erase(one.text.find_last_not_of('\n') + 1);
     return all;
 }
 

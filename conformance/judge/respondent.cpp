@@ -1,11 +1,9 @@
 #include "judge/respondent.hpp"
 
 #include <algorithm>
-#include <array>
-#include <fstream>
 
 #include "judge/child.hpp"
-#include "system/files.hpp"
+#include "system/text.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -33,24 +31,12 @@ void check_claims(const greeting& hello) {
 constexpr const char* line_too_long = "a line is longer than the limit of 256 MiB";
 constexpr std::size_t max_reply_file_bytes = std::size_t{1} << 30;
 
-/// Looks through a large file without holding it, so that one that is not made of lines is refused at once.
+/// Lets a large file that is not made of lines be refused before it is held in memory.
 bool has_overlong_line(const std::filesystem::path& file) {
     std::error_code unknown;
     const std::uintmax_t size = std::filesystem::file_size(file, unknown);
-    if (unknown || size <= max_line_bytes || size > max_reply_file_bytes) return false;
-    std::ifstream in(file, std::ios::binary);
-    const bool utf16 = in.peek() >= 0xFE;
-    std::array<char, 1 << 16> chunk;
-    std::size_t length = 0;
-    while (in.read(chunk.data(), chunk.size()).gcount() > 0) {
-        const std::string_view text(chunk.data(), static_cast<std::size_t>(in.gcount()));
-        const std::size_t end = text.find('\n');
-        length += std::min(end, text.size());
-        // A byte-order mark and the halves of UTF-16 line ends are no part of a line.
-        if (length > (utf16 ? 2 : 1) * max_line_bytes + 3) return true;
-        if (end != std::string_view::npos) length = text.size() - 1 - text.rfind('\n');
-    }
-    return false;
+    return !unknown && size > max_line_bytes && size <= max_reply_file_bytes &&
+           has_longer_line(file, max_line_bytes);
 }
 
 class running_port final : public respondent {

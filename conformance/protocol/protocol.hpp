@@ -52,7 +52,8 @@ reply parse_reply(std::string_view line);
 bool read_line(std::istream& in, std::string& line);
 
 /// Acts as a port on standard input and output until the input ends. A request that cannot be read or that
-/// makes its handler throw is answered `error failed`, and the cause goes to standard error.
+/// makes its handler throw is answered `error failed`, and the cause goes to standard error. Throws if a
+/// message cannot be written.
 void serve(const std::string& name, const handlers& operations, bool shaders_only = false);
 
 }  // namespace rigcoat::conformance

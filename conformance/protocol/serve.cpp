@@ -3,6 +3,13 @@
 #include "protocol/protocol.hpp"
 
 namespace rigcoat::conformance {
+namespace {
+
+void end_message() {
+    if (!(std::cout << '\n' << std::flush)) throw std::runtime_error("cannot write standard output");
+}
+
+}  // namespace
 
 void serve(const std::string& name, const handlers& operations, bool shaders_only) {
     std::ios::sync_with_stdio(false);
@@ -11,7 +18,8 @@ void serve(const std::string& name, const handlers& operations, bool shaders_onl
         const std::string claimed = entry.first.substr(0, entry.first.find('.'));
         if (hello.profiles.empty() || hello.profiles.back() != claimed) hello.profiles.push_back(claimed);
     }
-    std::cout << format_greeting(hello) << '\n' << std::flush;
+    std::cout << format_greeting(hello);
+    end_message();
 
     for (std::string line; read_line(std::cin, line);) {
         const std::string id(first_word(line));
@@ -25,7 +33,7 @@ void serve(const std::string& name, const handlers& operations, bool shaders_onl
             std::cerr << "request " << excerpt(id) << ": " << error.what() << '\n';
             std::cout << id << " error failed";
         }
-        std::cout << '\n' << std::flush;
+        end_message();
     }
 }
 

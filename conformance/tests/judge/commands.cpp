@@ -5,6 +5,7 @@
 #include "build_config.hpp"
 #include "system/files.hpp"
 #include "system/shell.hpp"
+#include "system/text.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {
@@ -23,11 +24,30 @@ command_result check_triangles(const scratch_folder& folder, const std::string& 
     return run_rigcoat(more);
 }
 
-std::string as_windows_saves(const std::string& text, bool utf16) {
-    std::string saved = utf16 ? "\xFF\xFE" : "\xEF\xBB\xBF";
-    for (const char c : text) {
-        for (const char unit : c == '\n' ? std::string("\r\n") : std::string(1, c))
-            saved.append(1, unit).append(utf16 ? 1 : 0, '\0');
+struct text_form {
+    std::size_t unit_bytes = 1;
+    bool big_endian = false, marked = true;
+    std::u32string line_end = U"\r\n";
+};
+
+/// What PowerShell can save, then UTF-16 without its mark, and bare CR line ends.
+const std::vector<text_form> text_forms{{1},
+                                        {2},
+                                        {2, true},
+                                        {4},
+                                        {4, true},
+                                        {2, false, false},
+                                        {1, false, false, U"\r"},
+                                        {2, false, true, U"\r"}};
+
+std::string saved_as(const text_form& form, const std::string& ascii) {
+    std::u32string units = !form.marked ? U"" : form.unit_bytes == 1 ? U"\xEF\xBB\xBF" : U"\xFEFF";
+    for (const char c : ascii)
+        units += c == '\n' ? form.line_end : std::u32string(1, static_cast<char32_t>(c));
+    std::string saved;
+    for (const char32_t unit : units) {
+        for (std::size_t i = 0; i < form.unit_bytes; ++i)
+            saved += static_cast<char>(unit >> 8 * (form.big_endian ? form.unit_bytes - 1 - i : i));
     }
     return saved;
 }
@@ -40,8 +60,10 @@ TEST_CASE("exported requests can be answered elsewhere and checked", "[PORT-3]")
     const scratch_folder folder;
     const std::string replies = triangle_replies(folder),
                       no_greeting = replies.substr(replies.find('\n') + 1);
-    for (const std::string& form : {replies, no_greeting, "engine starting\n\n" + replies + "bye",
-                                    as_windows_saves(no_greeting, false), as_windows_saves(replies, true)}) {
+    std::vector<std::string> forms{replies, no_greeting, "engine starting\n\n" + replies + "bye",
+                                   "caf\xE9\n" + no_greeting};
+    for (const text_form& form : text_forms) forms.push_back(saved_as(form, no_greeting));
+    for (const std::string& form : forms) {
         const command_result run = check_triangles(folder, form);
         CHECK(run.status == 0);
         CHECK(run.out.ends_with("\n3 passed, 0 failed, 0 skipped\n"));
@@ -56,16 +78,35 @@ TEST_CASE("a known failure is a skip if it fails and a failure if it passes", "[
     const scratch_folder folder;
     const std::string replies = triangle_replies(folder);
     const std::vector<std::string> listed{"--known-failures", folder / "known"};
-    const bool utf16 = GENERATE(false, true);
-    write_file(folder / "known", as_windows_saves("# for now\n\nskin.triangle/joint-* # no checks\n", utf16));
-    const command_result failing = check_triangles(folder, without_last_line(replies), listed);
-    CHECK(failing.status == 0);
-    CHECK(failing.out.ends_with("\n2 passed, 0 failed, 1 skipped\n"));
+    for (const text_form& form : text_forms) {
+        write_file(folder / "known", saved_as(form, "# for now\n\nskin.triangle/joint-* # no checks\n"));
+        const command_result failing = check_triangles(folder, without_last_line(replies), listed);
+        CHECK(failing.status == 0);
+        CHECK(failing.out.ends_with("\n2 passed, 0 failed, 1 skipped\n"));
+    }
     const command_result passing = check_triangles(folder, replies, listed);
     CHECK(passing.status == 1);
     CHECK_THAT(passing.out, says("listed as a known failure, but it passes"));
     write_file(folder / "known", "skin.triangle/mistyped\n");
     CHECK_THAT(check_triangles(folder, replies, listed).err, says("matches no case"));
+}
+
+TEST_CASE("text keeps its letters and its last character, however short it is") {
+    using namespace std::string_literals;
+    const scratch_folder folder;
+    const auto read_back = [&](const std::string& saved) {
+        write_file(folder / "text", saved);
+        return read_text_file(folder / "text");
+    };
+    CHECK(read_back("\xFF\xFE\xE9\0\x3D\xD8\x00\xDE"s) == "\u00E9\U0001F600");
+    CHECK(read_back("\xFE\xFF\0\xE9\0\0\0x"s) == "\u00E9\0x"s);
+    CHECK(read_back("\xFF\xFEx\0y"s) == "x");
+    for (const text_form& form : text_forms) {
+        for (const char* text : {"", "*\n", "a\n\nb"}) CHECK(read_back(saved_as(form, text)) == text);
+        write_file(folder / "text", saved_as(form, "short\n" + std::string(100'000, 'x') + "\nshort"));
+        CHECK_FALSE(has_longer_line(folder / "text", 100'000));
+    }
+    CHECK(read_back("*") == "*");
 }
 
 TEST_CASE("shards share the cases out exactly once, and the reports count them") {

@@ -9,12 +9,24 @@
 #include "drawing.hpp"
 #include "frame.hpp"
 #include "story.hpp"
-#include "system/files.hpp"
+#include "system/outputs.hpp"
+#include "system/streams.hpp"
 
 namespace rigcoat::example {
 namespace {
 
+std::string frame_name(int frame) {
+    return "frame" + std::to_string(1000 + frame).substr(1) + ".png";
+}
+
 void play(const vulkan::device_options& device, const std::filesystem::path& folder, int every) {
+    // Only an earlier run's frames are replaced.
+    const auto frames = conformance::picture_kind("a frame", [](std::uint32_t width, std::uint32_t height) {
+        return width == story::width && height == story::height;
+    });
+    for (int frame = 0; frame < story::frames; frame += every)
+        check_output(folder / frame_name(frame), frames);
+
     vulkan::device gpu(device);
     wardrobe assets;
     const story script(assets);
@@ -37,10 +49,7 @@ void play(const vulkan::device_options& device, const std::filesystem::path& fol
                 cmd.passes().size() - static_cast<std::size_t>(std::ranges::count(cmd.passes(), "barrier"));
         });
 
-        if (pictured) {
-            const std::string number = std::to_string(1000 + frame).substr(1);
-            conformance::write_file(folder / ("frame" + number + ".png"), to_png(picture.read()));
-        }
+        if (pictured) write_output(folder / frame_name(frame), frames, to_png(picture.read()));
         if (const char* caption = story::caption(frame); caption != nullptr || frame % 4 == 0) {
             std::printf("%5d  %11zu  %4zu  %5zu  %6zu  %s\n", frame, skinned.seams.groups().size(),
                         sky.frame.meshes.size(), sky.frame.due.size(), passes,
@@ -51,11 +60,8 @@ void play(const vulkan::device_options& device, const std::filesystem::path& fol
     std::printf("The frames are in %s\n", folder.string().c_str());
 }
 
-}  // namespace
-}  // namespace rigcoat::example
-
-int main(int argc, char** argv) try {
-    rigcoat::example::vulkan::device_options device;
+int run(int argc, char** argv) {
+    vulkan::device_options device;
     std::string folder = "crowd-frames";
     int every = 4;
     CLI::App app("Plays a crowd's short story on Vulkan, and writes its frames as PNG files.");
@@ -70,8 +76,18 @@ int main(int argc, char** argv) try {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
     }
-    rigcoat::example::play(device, folder, every);
+    play(device, folder, every);
     return 0;
+}
+
+}  // namespace
+}  // namespace rigcoat::example
+
+int main(int argc, char** argv) try {
+    rigcoat::conformance::reserve_standard_streams();
+    const int exit_status = rigcoat::example::run(argc, argv);
+    rigcoat::conformance::finish_standard_output();
+    return exit_status;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "crowd: %s\n", error.what());
     return 2;

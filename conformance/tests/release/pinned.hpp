@@ -1,7 +1,7 @@
 #pragma once
 
-// The files of this folder are a program written against release 1.0, which uses every public name. Add to
-// them for new names. If a change needs an edit here, it breaks engines too.
+// The files of this folder use every public name that the user docs show. If a change needs an edit to a line
+// here, it breaks engines too, and needs an upgrade step in CHANGELOG.md.
 #include <array>
 #include <bit>
 #include <cstddef>

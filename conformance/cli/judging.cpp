@@ -5,6 +5,7 @@
 #include "judge/child.hpp"
 #include "judge/output_kinds.hpp"
 #include "judge/reports.hpp"
+#include "judge/revision_messages.hpp"
 #include "system/files.hpp"
 #include "system/locations.hpp"
 #include "system/shell.hpp"
@@ -49,8 +50,10 @@ public:
         }
     }
 
-    void judge(respondent& port) {
+    /// `undated` names what answers, if that cannot say which revisions it follows.
+    void judge(respondent& port, const char* undated = nullptr) {
         const auto more = judge_port(port, chosen_.cases, options_, std::cout);
+        if (undated != nullptr) std::cout << revision_note(more, undated);
         results_.insert(results_.end(), more.begin(), more.end());
     }
 
@@ -64,7 +67,7 @@ public:
         const tally counts = count_results(results_);
         const bool none_ran =
             std::none_of(results_.begin(), results_.end(), [](const case_result& r) { return r.answered; });
-        if (none_ran)
+        if (none_ran && counts.failed == 0)
             std::cerr
                 << "rigcoat: no case ran: nothing matches the selection, or the port claims none of it\n";
         std::cout << counts.text() << '\n';
@@ -107,7 +110,8 @@ int conform_command(const conform_arguments& arguments) {
                                        flag("--device", arguments.device) +
                                        (arguments.validate ? " --validate" : ""));
     const auto judge = [&](const std::vector<std::string>& command, const std::string& label) {
-        run.judge(*start_port(command, label, arguments.timeout_seconds));
+        run.judge(*start_port(command, label, arguments.timeout_seconds),
+                  arguments.shaders ? "these shaders" : nullptr);
     };
     if (arguments.port) {
         judge(child::through_shell(*arguments.port), "the port " + shell_word(*arguments.port));
@@ -130,7 +134,7 @@ int check_command(const std::string& file, const judging_arguments& arguments) {
     check_report_paths(arguments);
     const auto replies = open_replies(file);
     judging run(arguments, "check " + shell_word(file));
-    run.judge(*replies);
+    run.judge(*replies, replies->greeted() ? nullptr : "these replies");
     return run.finish();
 }
 

@@ -6,6 +6,7 @@
 #include "judge/requirements.hpp"
 #include "judge/verdict.hpp"
 #include "protocol/protocol.hpp"
+#include "protocol/revisions.hpp"
 #include "system/locations.hpp"
 
 namespace rigcoat::conformance {
@@ -49,7 +50,8 @@ void explain_case(const suite_case& one, const std::vector<requirement>& rules) 
 
 void explain_operation(const operation& op, const std::vector<suite_case>& cases) {
     std::cout << op.name << (op.host_only ? ", not asked of shaders" : "")
-              << (op.optional ? ", optional" : "") << "\n\n";
+              << (op.optional ? ", optional" : "") << ", as of revision " << latest_revision(op.name)
+              << "\n\n";
     for (const field& input : op.inputs)
         std::cout << "input  " << input.name << " (" << input.layout << ")\n";
     for (const field& output : op.outputs)

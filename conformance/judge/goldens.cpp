@@ -6,15 +6,12 @@
 #include "judge/output_kinds.hpp"
 #include "judge/verdict.hpp"
 #include "protocol/protocol.hpp"
+#include "protocol/revisions.hpp"
 #include "system/files.hpp"
 #include "system/text.hpp"
 
 namespace rigcoat::conformance {
 namespace {
-
-std::string profile_of(const std::string& name) {
-    return name.substr(0, name.find('.'));
-}
 
 std::filesystem::path golden_file(const operation& op, const std::filesystem::path& vectors) {
     return vectors / profile_of(op.name) / (op.name + ".json");

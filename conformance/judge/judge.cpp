@@ -6,14 +6,18 @@
 #include <iostream>
 #include <sstream>
 
+#include "judge/revision_messages.hpp"
 #include "judge/verdict.hpp"
+#include "protocol/revisions.hpp"
 #include "system/progress.hpp"
 #include "system/text.hpp"
 
 namespace rigcoat::conformance {
 namespace {
 
-void decide(case_result& result, respondent& port, const suite_case& one, const judge_options& options) {
+/// Adds the case's profile to `outdated` if the port is too old to be asked, and that is not a known failure.
+void decide(case_result& result, respondent& port, const suite_case& one, const judge_options& options,
+            std::set<std::string>& outdated) {
     const auto& claimed = port.hello().profiles;
     const auto settle = [&](outcome verdict, const std::string& message) {
         result.verdict = verdict;
@@ -21,6 +25,13 @@ void decide(case_result& result, respondent& port, const suite_case& one, const 
     };
     if (std::find(claimed.begin(), claimed.end(), one.profile) == claimed.end()) {
         return settle(outcome::skipped, "the port does not claim this profile");
+    }
+    const bool known = std::any_of(options.known_failures.begin(), options.known_failures.end(),
+                                   [&](const std::string& glob) { return matches_glob(glob, one.id); });
+    if (const unsigned changed = latest_revision(one.op->name);
+        changed > port.hello().revision(one.profile)) {
+        if (!known) outdated.insert(one.profile);
+        return settle(outcome::skipped, "the operation changed in revision " + std::to_string(changed));
     }
     std::string fault;
     try {
@@ -33,8 +44,6 @@ void decide(case_result& result, respondent& port, const suite_case& one, const 
         fault = error.what();
     }
     result.answered = true;
-    const bool known = std::any_of(options.known_failures.begin(), options.known_failures.end(),
-                                   [&](const std::string& glob) { return matches_glob(glob, one.id); });
     if (known && fault.empty())
         return settle(outcome::failed, "it is listed as a known failure, but it passes");
     if (known) return settle(outcome::skipped, "known failure: " + fault);
@@ -74,6 +83,7 @@ std::vector<case_result> judge_port(respondent& port, const std::vector<suite_ca
     std::vector<case_result> results;
     progress_meter progress;
     tally of_profile;
+    std::set<std::string> outdated;
     for (std::size_t i = 0; i < cases.size(); ++i) {
         const suite_case& one = cases[i];
         progress.report(one.id, static_cast<double>(i) / static_cast<double>(cases.size()));
@@ -81,7 +91,7 @@ std::vector<case_result> judge_port(respondent& port, const std::vector<suite_ca
             const auto began = std::chrono::steady_clock::now();
             case_result& result = results.emplace_back(
                 case_result{one.id, one.profile, port.hello().name, one.source.requirements});
-            decide(result, port, one, options);
+            decide(result, port, one, options, outdated);
             result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
             of_profile.add(result.verdict);
             if (result.verdict == outcome::failed) print_failure(result, options, out);
@@ -92,6 +102,8 @@ std::vector<case_result> judge_port(respondent& port, const std::vector<suite_ca
             of_profile = {};
         }
     }
+    if (!outdated.empty())
+        print_failure(results.emplace_back(outdated_port_failure(port.hello(), outdated)), {}, out);
     return results;
 }
 

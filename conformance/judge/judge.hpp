@@ -43,7 +43,7 @@ struct judge_options {
 };
 
 /// Puts the cases to a port. Prints each failure and each profile's tally to `out`, and progress to standard
-/// error.
+/// error. If the port is too old for some of them, one more result is a failure that says so.
 std::vector<case_result> judge_port(respondent& port, const std::vector<suite_case>& cases,
                                     const judge_options& options, std::ostream& out);
 

@@ -1,6 +1,7 @@
 judge_lib = static_library('judge',
   'cases.cpp', 'child.cpp', 'golden_file.cpp', 'goldens.cpp', 'judge.cpp', 'output_kinds.cpp', 'reports.cpp',
-  'requirements.cpp', 'respondent.cpp', 'verdict.cpp', on_windows ? 'child_windows.cpp' : 'child_posix.cpp',
+  'requirements.cpp', 'respondent.cpp', 'revision_messages.cpp', 'verdict.cpp',
+  on_windows ? 'child_windows.cpp' : 'child_posix.cpp',
   dependencies: [suite_dep, json],
   override_options: ['optimization=1'],
 )

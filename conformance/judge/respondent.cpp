@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "judge/child.hpp"
+#include "protocol/revisions.hpp"
 #include "system/text.hpp"
 
 namespace rigcoat::conformance {
@@ -24,6 +25,11 @@ void check_claims(const greeting& hello) {
         if (std::none_of(profiles().begin(), profiles().end(),
                          [&](const profile& p) { return p.name == name; })) {
             throw std::runtime_error("it claims the profile " + excerpt(name) + ", which does not exist");
+        }
+        if (hello.revision(name) > latest_revision(name)) {
+            throw std::runtime_error("it is written for revision " + std::to_string(hello.revision(name)) +
+                                     " of " + name + ", and this judge knows " +
+                                     std::to_string(latest_revision(name)) + "; use a later rigcoat");
         }
     }
 }
@@ -87,8 +93,9 @@ private:
 class reply_file final : public respondent {
 public:
     reply_file(std::string text, const std::string& name) : text_(std::move(text)) {
-        hello_.name = name;
-        for (const profile& group : profiles()) hello_.profiles.push_back(group.name);
+        std::vector<std::string> all;
+        for (const profile& group : profiles()) all.push_back(group.name);
+        hello_ = current_greeting(name, all);
         for (std::string_view rest = text_; !rest.empty();) {
             const std::string_view line = rest.substr(0, rest.find('\n'));
             rest.remove_prefix(std::min(line.size() + 1, rest.size()));
@@ -96,6 +103,7 @@ public:
             const std::string_view id = first_word(line);
             if (id == greeting_word) {
                 check_claims(hello_ = parse_greeting(line));
+                greeted_ = true;
             } else if (find_operation(std::string(id.substr(0, id.find('/')))) != nullptr) {
                 // Anything else is passed over, since a console's log is often mixed in.
                 lines_.emplace(id, line);
@@ -105,6 +113,7 @@ public:
     }
 
     [[nodiscard]] const greeting& hello() const override { return hello_; }
+    [[nodiscard]] bool greeted() const override { return greeted_; }
 
     reply ask(const suite_case& question) override {
         const auto [first, last] = lines_.equal_range(question.id);
@@ -116,6 +125,7 @@ public:
 private:
     std::string text_;
     greeting hello_;
+    bool greeted_ = false;
     std::multimap<std::string_view, std::string_view> lines_;
 };
 

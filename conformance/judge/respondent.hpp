@@ -24,6 +24,8 @@ public:
     virtual ~respondent() = default;
 
     [[nodiscard]] virtual const greeting& hello() const = 0;
+    /// False if `hello` is only what the judge assumes.
+    [[nodiscard]] virtual bool greeted() const { return true; }
     /// Throws no_reply; the next case can still be asked.
     virtual reply ask(const suite_case& question) = 0;
 };
@@ -35,7 +37,7 @@ std::string request_line(const suite_case& question);
 std::unique_ptr<respondent> start_port(const std::vector<std::string>& command, const std::string& label,
                                        double timeout_seconds);
 
-/// Reads a file of replies in any order. Without a greeting it claims every profile.
+/// Reads a file of replies in any order. Without a greeting it claims every profile at its current revision.
 std::unique_ptr<respondent> open_replies(const std::filesystem::path& file);
 
 }  // namespace rigcoat::conformance

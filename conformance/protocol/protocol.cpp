@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <iostream>
 
 #include <rigcoat/core/version.hpp>
+
+#include "protocol/revisions.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -55,7 +58,35 @@ std::string with_buffers(std::string line, const buffers& all) {
     return line;
 }
 
+std::vector<std::string> comma_list(std::string_view rest) {
+    std::vector<std::string> items;
+    while (!rest.empty()) {
+        items.emplace_back(rest.substr(0, rest.find(',')));
+        rest.remove_prefix(std::min(items.back().size() + 1, rest.size()));
+    }
+    return items;
+}
+
+void add_revision(greeting& hello, std::string_view entry) {
+    const std::string profile(entry.substr(0, entry.find(':')));
+    const std::string_view digits = entry.substr(std::min(profile.size() + 1, entry.size()));
+    const char* const end = digits.data() + digits.size();
+    unsigned revision = 0;
+    if (std::from_chars(digits.data(), end, revision).ptr != end || revision == 0)
+        throw std::runtime_error("expected PROFILE:NUMBER in revisions=, not " + excerpt(entry));
+    if (std::count(hello.profiles.begin(), hello.profiles.end(), profile) == 0)
+        throw std::runtime_error("it gives a revision of " + excerpt(profile) + ", which it does not claim");
+    if (!hello.revisions.emplace(profile, revision).second)
+        throw std::runtime_error("it gives two revisions of " + excerpt(profile));
+}
+
 }  // namespace
+
+greeting current_greeting(std::string name, std::vector<std::string> profiles, bool shaders_only) {
+    greeting hello{std::move(name), std::move(profiles), shaders_only};
+    for (const std::string& profile : hello.profiles) hello.revisions[profile] = latest_revision(profile);
+    return hello;
+}
 
 std::string to_hex(const bytes& data) {
     std::string text(2 * data.size(), '0');
@@ -106,7 +137,15 @@ std::string format_greeting(const greeting& hello) {
     std::string line = std::string(greeting_word) + " protocol=" + std::to_string(protocol_version) +
                        " spec=" + std::to_string(format_version) + " name=" + name + " profiles=";
     for (std::size_t i = 0; i < hello.profiles.size(); ++i) line += (i == 0 ? "" : ",") + hello.profiles[i];
+    if (!hello.revisions.empty()) line += " " + format_revisions(hello);
     return hello.shaders_only ? line + " scope=shaders" : line;
+}
+
+std::string format_revisions(const greeting& hello) {
+    std::string list;
+    for (const auto& [profile, revision] : hello.revisions)
+        list.append(list.empty() ? "" : ",").append(profile).append(":").append(std::to_string(revision));
+    return "revisions=" + list;
 }
 
 std::string format_request(const request& message) {
@@ -137,15 +176,12 @@ greeting parse_greeting(std::string_view line) {
         }
     }
     greeting hello{.name = std::string(pairs["name"].substr(0, 200)),
-                   .profiles = {},
+                   .profiles = comma_list(pairs["profiles"]),
                    .shaders_only = pairs["scope"] == "shaders"};
     if (std::any_of(hello.name.begin(), hello.name.end(), [](char c) { return c < ' ' || c > '~'; })) {
         throw std::runtime_error("its name " + excerpt(hello.name) + " is not printable ASCII");
     }
-    for (std::string_view rest = pairs["profiles"]; !rest.empty();) {
-        hello.profiles.emplace_back(rest.substr(0, rest.find(',')));
-        rest.remove_prefix(std::min(hello.profiles.back().size() + 1, rest.size()));
-    }
+    for (const std::string& entry : comma_list(pairs["revisions"])) add_revision(hello, entry);
     return hello;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,16 @@ struct greeting {
     std::string name;
     std::vector<std::string> profiles;
     bool shaders_only = false;
+    std::map<std::string, unsigned> revisions{};  ///< by profile
+
+    /// The revision of a profile that the port was written for. It is 1 unless the port says otherwise.
+    [[nodiscard]] unsigned revision(const std::string& profile) const {
+        return revisions.contains(profile) ? revisions.at(profile) : 1;
+    }
 };
+
+/// A greeting that claims these profiles as they are today.
+greeting current_greeting(std::string name, std::vector<std::string> profiles, bool shaders_only = false);
 
 struct request {
     std::string id;
@@ -41,6 +51,8 @@ std::string excerpt(std::string_view text);
 std::string_view first_word(std::string_view line);
 
 std::string format_greeting(const greeting& hello);
+/// As in "revisions=cor:2,skin:2".
+std::string format_revisions(const greeting& hello);
 std::string format_request(const request& message);
 std::string format_reply(const std::string& id, const reply& answer);
 

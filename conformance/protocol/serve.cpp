@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "protocol/protocol.hpp"
+#include "protocol/revisions.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -13,12 +14,12 @@ void end_message() {
 
 void serve(const std::string& name, const handlers& operations, bool shaders_only) {
     std::ios::sync_with_stdio(false);
-    greeting hello{.name = name, .profiles = {}, .shaders_only = shaders_only};
+    std::vector<std::string> claimed;
     for (const auto& entry : operations) {
-        const std::string claimed = entry.first.substr(0, entry.first.find('.'));
-        if (hello.profiles.empty() || hello.profiles.back() != claimed) hello.profiles.push_back(claimed);
+        const std::string_view profile = profile_of(entry.first);
+        if (claimed.empty() || claimed.back() != profile) claimed.emplace_back(profile);
     }
-    std::cout << format_greeting(hello);
+    std::cout << format_greeting(current_greeting(name, claimed, shaders_only));
     end_message();
 
     for (std::string line; read_line(std::cin, line);) {

@@ -69,7 +69,7 @@ def triangle(weights: Any, positions: Any, palette: Any, corners: Any) -> dict[s
     return {"positions": out}
 
 
-print("rigcoat-port protocol=1 spec=1 name=starter profiles=skin", flush=True)  # PORT-2
+print("rigcoat-port protocol=1 spec=1 name=starter profiles=skin revisions=skin:2", flush=True)  # PORT-2
 for line in sys.stdin:  # PORT-3
     request, operation, *words = line.split()
     inputs = {name: list(struct.iter_unpack("<" + LAYOUTS[name], bytes.fromhex(digits)))

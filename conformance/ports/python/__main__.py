@@ -12,6 +12,9 @@ from importlib.util import find_spec
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 
+# The revision of each profile that this port follows (PORT-9).
+REVISIONS = {"weights": 2, "skin": 2, "cor": 2, "weld": 2, "shelter": 1, "snow": 2}
+
 # The matrices here are 3 x 3, and a pool of BLAS threads would only spin. numpy reads this when it is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -43,7 +46,7 @@ def main() -> None:
         "weld": weld.OPERATIONS,
         "shelter": shelter.OPERATIONS,
         "snow": snow.OPERATIONS,
-    })
+    }, REVISIONS)
 
 
 if __name__ == "__main__":

@@ -78,11 +78,12 @@ def answer(operations: Operations, operation: str, words: list[str]) -> str:
     return " ".join(["ok", *(f"{name}={data.hex()}" for name, data in reply.items())])
 
 
-def serve(name: str, profiles: dict[str, Operations]) -> None:
-    """Greets the judge, then answers until the input ends (PORT-1, PORT-2)."""
+def serve(name: str, profiles: dict[str, Operations], revisions: dict[str, int]) -> None:
+    """Greets the judge, then answers until the input ends (PORT-1, PORT-2, PORT-9)."""
     np.seterr(all="ignore")  # NaN and infinity are ordinary inputs.
     operations = {f"{profile}.{key}": run for profile, table in profiles.items() for key, run in table.items()}
-    print(f"rigcoat-port protocol=1 spec=1 name={name} profiles={','.join(profiles)}", flush=True)
+    followed = ",".join(f"{profile}:{revisions[profile]}" for profile in profiles)
+    print(f"rigcoat-port protocol=1 spec=1 name={name} profiles={','.join(profiles)} revisions={followed}", flush=True)
     for line in sys.stdin:
         request_id, operation, *words = line.split()
         print(request_id, answer(operations, operation, words), flush=True)

@@ -1,2 +1,13 @@
-sources = files('commands.cpp', 'formats.cpp', 'ports.cpp', 'traceability.cpp')
+sources = files('commands.cpp', 'formats.cpp', 'outputs.cpp', 'ports.cpp', 'revisions.cpp', 'traceability.cpp')
 gpu_sources = files('shaders.cpp')
+
+# The branches for POSIX systems other than Linux.
+if host_machine.system() == 'linux'
+  test('judge without Linux', executable('test_judge_posix',
+    'posix.cpp', '../../judge/child.cpp', '../../judge/child_posix.cpp', '../../system/locations.cpp',
+    '../../protocol/buffers.cpp', '../../protocol/protocol.cpp',
+    cpp_args: '-U__linux__',
+    dependencies: [suite_dep, cpp.find_library('dl', required: false)],
+    override_options: ['optimization=0'],
+  ), env: test_env)
+endif

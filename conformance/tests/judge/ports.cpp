@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "protocol/revisions.hpp"
 #include "system/files.hpp"
 #include "system/shell.hpp"
 #include "tests/support/support.hpp"
@@ -7,7 +8,8 @@
 namespace rigcoat::conformance {
 namespace {
 
-const std::string greets = "echo rigcoat-port protocol=1 spec=1 name=mock profiles=weights";
+const std::string greets = "echo rigcoat-port protocol=1 spec=1 name=mock revisions=weights:" +
+                           std::to_string(latest_revision("weights")) + " profiles=weights";
 
 /// Judges five cases. The port is the reference, but for running `mishap` when the second case arrives.
 command_result judge_with_mishap(const std::string& mishap, const std::string& timeout = "60") {

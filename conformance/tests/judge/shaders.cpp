@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <nlohmann/json.hpp>
+
 #include "gpu/host/graphics.hpp"
 #include "system/files.hpp"
 #include "system/locations.hpp"
@@ -31,6 +33,36 @@ TEST_CASE("other shaders are taken from their folder, and a missing or broken on
     CHECK_THAT(judge().err, says("workgroup is too large"));
     write_file(folder / "weights_decode.spv", code);
     CHECK(judge().out.ends_with("\n1 passed, 0 failed, 0 skipped\n"));
+}
+
+TEST_CASE("shaders that fail an operation which has changed get a note that names it", "[PORT-10]") {
+    const scratch_folder empty;
+    const command_result run =
+        run_rigcoat({"conform", "--shaders", empty / "", "--filter", "skin.linear/mirrored-tangent",
+                     "--filter", "weights.decode/byte-order"});
+    CHECK(run.status == 1);
+    CHECK_THAT(run.out, says("If these shaders are for an earlier revision") &&
+                            says("skin.linear changed in revision") && !says("weights.decode changed"));
+}
+
+TEST_CASE("a portability driver is found") {
+    // Every installed driver, declared as MoltenVK declares itself.
+    const scratch_folder folder;
+    std::string drivers;
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::directory_iterator("/usr/share/vulkan/icd.d", absent)) {
+        auto manifest = nlohmann::json::parse(read_file(entry.path()));
+        manifest["file_format_version"] = "1.0.1";
+        manifest["ICD"]["is_portability_driver"] = true;
+        const std::string copy = folder / entry.path().filename().string();
+        write_file(copy, manifest.dump());
+        drivers += (drivers.empty() ? "" : ":") + copy;
+    }
+    // With no such folder the list is empty, and the loader uses the system's own drivers.
+    const command_result run = run_command({"env", "VK_ICD_FILENAMES=" + drivers, rigcoat_program(),
+                                            "conform", "--filter", "weights.decode/byte-order"});
+    INFO(run.err);
+    CHECK(run.out.ends_with("\n2 passed, 0 failed, 0 skipped\n"));
 }
 
 TEST_CASE("an unknown device is refused with those that exist") {
@@ -94,7 +126,7 @@ TEST_CASE("the host refuses work beyond the device's limits") {
     CHECK_THROWS_WITH(target({1, 1, gpu.limits().maxFramebufferLayers + 1}), says("layers, not"));
 }
 
-TEST_CASE("the corpus's characters pass every profile, in C++ and in the shaders") {
+TEST_CASE("the corpus's characters pass every profile, in C++ and in the shaders", "[.corpus]") {
     for (const auto& file : corpus_characters()) {
         const command_result run = run_rigcoat({"conform", "--model", file.string()});
         INFO(run.out << run.err);

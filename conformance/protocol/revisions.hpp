@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+// What a port must change to move from one revision of a profile to the next. Spec: PORT-9.
+namespace rigcoat::conformance {
+
+struct operation_change {
+    std::string_view operation;
+    unsigned revision;  ///< of the operation's profile
+};
+
+/// Every operation that a revision added, or whose buffers or rule it changed. Every profile began at 1.
+inline constexpr operation_change operation_changes[] = {
+    {"weights.encode_second_life_stream", 2},
+    {"skin.linear", 2},
+    {"skin.crowd", 2},
+    {"cor.bake", 2},
+    {"cor.bones", 2},
+    {"cor.sheared_bones", 2},
+    {"cor.skin", 2},
+    {"cor.skin_sheared", 2},
+    {"weld.apply", 2},
+    {"snow.depth", 2},
+};
+
+/// "skin" for "skin.linear".
+constexpr std::string_view profile_of(std::string_view operation) {
+    return operation.substr(0, operation.find('.'));
+}
+
+/// The revision in which an operation last changed. For a profile's name, that is its current revision.
+constexpr unsigned latest_revision(std::string_view name) {
+    unsigned latest = 1;
+    for (const operation_change& change : operation_changes) {
+        if (change.operation == name || profile_of(change.operation) == name)
+            latest = (std::max)(latest, change.revision);
+    }
+    return latest;
+}
+
+}  // namespace rigcoat::conformance

@@ -1,8 +1,6 @@
 #pragma once
 
 // Centres-of-rotation skinning. A game that only plays baked offsets needs cor/skin.hpp alone.
-//
-// `template <class = void>` here only spares a file the cost of compiling what it does not call.
 #include "cor/bake.hpp"
 #include "cor/bones.hpp"
 #include "cor/offset.hpp"

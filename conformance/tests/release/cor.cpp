@@ -18,10 +18,10 @@ TEST_CASE("1.0: offsets and the bake") {
                                     .placement = glm::mat4(1.0F),
                                     .repairs = {.excess = 1}}};
     float done = 0;
-    const cor_parallel_for in_turn = [](std::size_t count, const cor_task& task) {
+    const auto in_turn = [](std::size_t count, const cor_task& task) {
         for (std::size_t i = 0; i < count; ++i) task(i);
     };
-    const cor_progress listen = [&done](float share) { return (done = share) <= 1; };
+    const auto listen = [&done](float share) { return (done = share) <= 1; };
     const result<baked_cor> baked =
         bake_cor_offsets(parts, cor_bake_options{.parallel_for = in_turn, .progress = listen});
     REQUIRE((baked && done == 1));

@@ -36,7 +36,6 @@ struct weight_groups {
     numbering<skeleton_weights> distinct;
     std::vector<std::uint32_t> of_vertex;  ///< part after part
 
-    template <class = void>
     explicit weight_groups(std::span<const cor_part> parts) {
         for (const cor_part& part : parts) {
             for (std::size_t i = 0; i < part.weights.size(); ++i) {
@@ -46,9 +45,8 @@ struct weight_groups {
     }
 };
 
-template <class = void>
-result<baked_cor> sample_cor_field(const cor_field& field, std::span<const cor_part> parts,
-                                   const cor_bake_options& options, float progress_at_start) {
+inline result<baked_cor> sample_cor_field(const cor_field& field, std::span<const cor_part> parts,
+                                          const cor_bake_options& options, float progress_at_start) {
     const weight_groups groups(parts);
     std::vector<std::optional<glm::dvec3>> centres(groups.distinct.keys().size());
     constexpr std::size_t chunk = 64;
@@ -93,8 +91,8 @@ result<baked_cor> sample_cor_field(const cor_field& field, std::span<const cor_p
 
 /// Bakes all of an avatar's parts as one surface, so that their seams share centres. Fails on a bad part or
 /// an offset too large to encode, naming the part and the vertex, or when cancelled. Spec: COR-8 to COR-14.
-template <class = void>
-result<baked_cor> bake_cor_offsets(std::span<const cor_part> parts, const cor_bake_options& options = {}) {
+inline result<baked_cor> bake_cor_offsets(std::span<const cor_part> parts,
+                                          const cor_bake_options& options = {}) {
     if (const status checked = detail::check_cor_parts(parts); !checked) return checked;
     const auto field = detail::build_cor_field(parts, options, 0.5F);
     if (!field) return field.error();
@@ -103,9 +101,8 @@ result<baked_cor> bake_cor_offsets(std::span<const cor_part> parts, const cor_ba
 
 /// The same with the centres of another surface, for LODs and swapped parts. Their own triangles play no
 /// part.
-template <class = void>
-result<baked_cor> bake_cor_offsets(const cor_field& field, std::span<const cor_part> parts,
-                                   const cor_bake_options& options = {}) {
+inline result<baked_cor> bake_cor_offsets(const cor_field& field, std::span<const cor_part> parts,
+                                          const cor_bake_options& options = {}) {
     if (const status checked = detail::check_cor_parts(parts); !checked) return checked;
     return detail::sample_cor_field(field, parts, options, 0);
 }

@@ -20,9 +20,8 @@ namespace rigcoat::inline v1 {
 class cor_field;
 
 namespace detail {
-template <class = void>
-result<cor_field> build_cor_field(std::span<const cor_part> parts, const cor_bake_options& options,
-                                  float progress_at_end);
+inline result<cor_field> build_cor_field(std::span<const cor_part> parts, const cor_bake_options& options,
+                                         float progress_at_end);
 }
 
 /// An avatar's surface, summarised so that it gives the centre of rotation of any weights. It keeps no
@@ -31,7 +30,6 @@ class cor_field {
 public:
     /// The centre in avatar space, or nothing for weights with one joint or no similar surface. It is never
     /// inlined, so that equal weights give equal bits under any compiler flags.
-    template <class = void>
     [[nodiscard]] RIGCOAT_DETAIL_FLATTEN std::optional<glm::dvec3> centre(
         const skeleton_weights& weights) const noexcept {
         glm::dvec4 sum(0.0);
@@ -62,7 +60,6 @@ public:
     [[nodiscard]] std::size_t joint_pairs() const noexcept { return tables_.size(); }
 
 private:
-    template <class>
     friend result<cor_field> detail::build_cor_field(std::span<const cor_part>, const cor_bake_options&,
                                                      float);
 
@@ -101,7 +98,6 @@ private:
         for (glm::length_t i = 0; i < 3; ++i) size_ = high[i] - low[i] > size_ ? high[i] - low[i] : size_;
     }
 
-    template <class = void>
     void add_part(const cor_part& part) {
         if (part.indices.empty()) return;
         std::vector<skeleton_weights> weights(part.weights.size());
@@ -132,7 +128,6 @@ private:
         }
     }
 
-    template <class = void>
     void add_triangle(const glm::dvec3& a, const glm::dvec3& b, const glm::dvec3& c,
                       std::span<const triangle_joint> joints) {
         // With a fused multiply-add, the cross product of equal edges is not quite zero.
@@ -162,9 +157,8 @@ private:
     std::vector<detail::cor_pair_table> tables_;  ///< by the pair's number
 };
 
-template <class>
-result<cor_field> detail::build_cor_field(std::span<const cor_part> parts, const cor_bake_options& options,
-                                          float progress_at_end) {
+inline result<cor_field> detail::build_cor_field(std::span<const cor_part> parts,
+                                                 const cor_bake_options& options, float progress_at_end) {
     cor_field field;
     std::size_t triangles = 0;
     for (const cor_part& part : parts) triangles += part.indices.size() / 3;
@@ -180,8 +174,8 @@ result<cor_field> detail::build_cor_field(std::span<const cor_part> parts, const
 
 /// Summarises all of an avatar's parts as one surface. Fails on a bad part, naming it and the vertex or the
 /// place in its indices, or when cancelled. Spec: COR-9, COR-13.
-template <class = void>
-result<cor_field> bake_cor_field(std::span<const cor_part> parts, const cor_bake_options& options = {}) {
+inline result<cor_field> bake_cor_field(std::span<const cor_part> parts,
+                                        const cor_bake_options& options = {}) {
     if (const status checked = detail::check_cor_parts(parts); !checked) return checked;
     return detail::build_cor_field(parts, options, 1);
 }

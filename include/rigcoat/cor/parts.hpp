@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include <glm/mat3x3.hpp>
@@ -11,7 +12,6 @@
 #include "../core/detail/bits.hpp"
 #include "../weights/distance.hpp"
 #include "../weights/quantise.hpp"
-#include "detail/callback.hpp"
 
 // What the bake takes.
 namespace rigcoat::inline v1 {
@@ -27,17 +27,14 @@ struct cor_part {
 };
 
 /// One piece of a bake, called with its number.
-using cor_task = detail::callback<void(std::size_t)>;
-using cor_parallel_for = detail::callback<void(std::size_t count, const cor_task& task)>;
-using cor_progress = detail::callback<bool(float done)>;
+using cor_task = std::function<void(std::size_t)>;
 
-/// Each hook takes a function pointer, or a lambda that captures up to eight references or numbers.
 struct cor_bake_options {
     /// Runs `task(0)` to `task(count - 1)` in any order, on any threads, and returns when all have. The
     /// result is the same bytes for every split. If empty, the calling thread does the work.
-    cor_parallel_for parallel_for{};
+    std::function<void(std::size_t count, const cor_task& task)> parallel_for{};
     /// Told the share that is done, rising to 1, always on the calling thread. Return false to cancel.
-    cor_progress progress{};
+    std::function<bool(float done)> progress{};
 };
 
 namespace detail {

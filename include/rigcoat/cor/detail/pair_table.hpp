@@ -23,7 +23,6 @@ namespace rigcoat::inline v1::detail {
 /// A vertex with light weights has a wide kernel, so the grid is kept at several cell sizes along each axis.
 class cor_pair_table {
 public:
-    template <class = void>
     void add(const cor_patch& patch, double area) {
         patches_.push_back(patch);
         area_ += area;
@@ -32,7 +31,6 @@ public:
     }
 
     /// Fills the grids once every patch is there.
-    template <class = void>
     void build(std::span<const cor_triangle> triangles) {
         weight_grid grid{most_u_ * fine_cells / weight_total + 4, most_v_ * fine_cells / weight_total + 4};
         spread(grid, triangles);
@@ -120,7 +118,6 @@ private:
     }
 
     /// Spreads each patch's quadrature points. Areas are relative to the pair's, so floats hold them.
-    template <class = void>
     RIGCOAT_DETAIL_FLATTEN void spread(weight_grid& grid,
                                        std::span<const cor_triangle> triangles) const noexcept {
         using simd::f32x4;

@@ -17,7 +17,6 @@ struct weight_grid {
 
     /// The grid with cells twice as long in u, or in v. The binomial filter keeps the mass and its mean, adds
     /// a variance of one old cell squared, and unlike an interpolating one never goes negative.
-    template <class = void>
     [[nodiscard]] RIGCOAT_DETAIL_INLINE weight_grid halved(bool in_u) const {
         weight_grid out{in_u ? rows / 2 + 2 : rows, in_u ? columns : columns / 2 + 2};
         const std::size_t step = in_u ? out.columns : 1;
@@ -54,7 +53,6 @@ RIGCOAT_DETAIL_INLINE simd::f32xn exp2_negated(simd::f32xn x) noexcept {
 /// Masses at scattered (u, v), side by side in vectors.
 class weight_nodes {
 public:
-    template <class = void>
     void add(float u, float v, simd::f32x4 moments) {
         const std::size_t lane = count_++ % simd::width;
         if (lane == 0) blocks_.emplace_back();
@@ -67,7 +65,6 @@ public:
         last.mass[lane] = moments[3];
     }
 
-    template <class = void>
     void add(const weight_grid& grid) {
         blocks_.reserve(grid.nodes.size() / simd::width + 1);
         for (std::size_t row = 0; row < grid.rows; ++row) {

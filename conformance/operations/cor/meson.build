@@ -1,3 +1,4 @@
 sources = files(
-  'bake.cpp', 'bake_cases.cpp', 'bones.cpp', 'offset.cpp', 'profile.cpp', 'skin.cpp', 'skin_cases.cpp', 'surface.cpp',
+  'bake.cpp', 'bake_cases.cpp', 'bake_oracle.cpp', 'surface.cpp',
+  'bones.cpp', 'offset.cpp', 'profile.cpp', 'skin.cpp', 'skin_cases.cpp',
 )

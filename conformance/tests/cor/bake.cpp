@@ -6,6 +6,7 @@
 
 #include "characters/mannequin.hpp"
 #include "characters/scenes/cor.hpp"
+#include "operations/cor/bake_oracle.hpp"
 #include "operations/cor/surface.hpp"
 #include "operations/weights/samples.hpp"
 #include "tests/support/support.hpp"

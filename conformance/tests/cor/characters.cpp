@@ -5,6 +5,7 @@
 #include "characters/scenes/cor.hpp"
 #include "inspect/cor.hpp"
 #include "inspect/report.hpp"
+#include "operations/cor/bake_oracle.hpp"
 #include "operations/cor/surface.hpp"
 #include "tests/support/support.hpp"
 

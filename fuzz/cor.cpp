@@ -57,12 +57,14 @@ void fuzz_bake(input& bytes, bool any_bits) {
         }
         if (any_bits) part.placement[0] += glm::vec4(bytes.any<float>(), bytes.any<float>(), 0, 0);
     }
-    if (!any_bits) against_oracle("cor.bake", cor::bake_request(surface));
+    const cor_bake_options options{.shared_palette = surface[0].weights.size() > 1};
+    if (!any_bits) against_oracle("cor.bake", cor::bake_request(surface, options.shared_palette));
     const auto parts = cor::bake_parts(surface);
-    const auto field = bake_cor_field(parts);
-    const auto baked = bake_cor_offsets(parts);
+    const auto field = bake_cor_field(parts, options);
+    const auto baked = bake_cor_offsets(parts, options);
     if (!field) return require(baked.error().code == field.error().code);
-    require(bake_cor_offsets(*field, parts)->offsets == baked->offsets);
+    const auto again = bake_cor_offsets(*field, parts, options);
+    require(again.error().code == baked.error().code && (!baked || again->offsets == baked->offsets));
     require(baked.ok() || baked.error().code == errc::out_of_range);
 }
 

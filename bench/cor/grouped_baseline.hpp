@@ -36,7 +36,17 @@ private:
 };
 
 /// The same with the product's own vector loop.
-using vector_terms = detail::weight_nodes;
+class vector_terms {
+public:
+    void add(float u, float v, detail::simd::f32x4 moments) { nodes_.add(u, v, detail::quad_from(moments)); }
+
+    [[nodiscard]] std::array<float, 4> sum(float per_v, float per_u) const {
+        return nodes_.sum(per_v, per_u, 0).moments;
+    }
+
+private:
+    detail::weight_nodes nodes_;
+};
 
 /// The Dagor engine's way to bake. Triangles are split in four, up to three times, while two corners' weights
 /// are over 0.1 apart; the pieces are summed by their whole weight vector, rounded to 1/32; and each vertex

@@ -27,7 +27,8 @@ void bake_centres(cor_findings& found, const subject& what) {
                                   }});
     found.bake_ms =
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count();
-    found.statistics = baked->statistics;
+    if (baked) found.statistics = baked->statistics;
+    if (!baked && baked.error().part == no_index) throw std::runtime_error(baked.error().message);
 
     std::size_t next = 0;
     for (const mesh& part : what.who.meshes) {

@@ -52,6 +52,10 @@ inline std::vector<surface_part> read_parts(const buffers& request) {
     return parts;
 }
 
+inline bool shares_palette(const buffers& request) {
+    return request.one<std::uint32_t>("shared_palette") != 0;
+}
+
 /// Views for the library's bake. They point into their argument.
 inline std::vector<cor_part> bake_parts(const std::vector<surface_part>& surface) {
     std::vector<cor_part> parts;

@@ -42,11 +42,28 @@ surface_part changed(surface_part part, Change change) {
     return part;
 }
 
+surface_part mapped(surface_part part, const std::vector<std::uint16_t>& skeleton) {
+    part.skeleton = skeleton;
+    return part;
+}
+
+/// A request whose parts are said to share a palette.
+buffers one_palette(const std::vector<surface_part>& parts) {
+    return bake_request(parts, true);
+}
+
+/// A triangle that fills the cube from -0.5 to 0.5.
+surface_part in_unit_box(const std::vector<std::uint16_t>& skeleton) {
+    const packed_weights record = two_joints(0, 1, 40000);
+    return {
+        {record, record, record}, {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0}, {0, 0.25, 0.5}}, {0, 1, 2}, skeleton};
+}
+
 std::vector<test_case> bake_error_cases() {
     const surface_part good = even_triangle(two_joints(0, 1, 40000), 0, 0.375F);
     const float nan = std::numeric_limits<float>::quiet_NaN();
     const auto broken = [&](const char* name, auto change) {
-        return test_case{name, {"COR-13"}, bake_request({good, changed(good, change)})};
+        return test_case{name, {"COR-13"}, one_palette({good, changed(good, change)})};
     };
     return {
         broken("half-a-triangle", [](surface_part& p) { p.indices.push_back(0); }),
@@ -61,6 +78,11 @@ std::vector<test_case> bake_error_cases() {
                    p.indices[0] = 9;
                    p.positions[2].x = nan;
                }),
+        {"several-parts-without-maps", {"COR-13"}, bake_request({good, good})},
+        {"one-part-lacks-its-map", {"COR-13"}, bake_request({mapped(good, {4, 5}), good})},
+        {"one-palette-but-some-maps", {"COR-13"}, one_palette({good, mapped(good, {1, 0})})},
+        {"unit-boxes-not-placed", {"COR-13"}, bake_request({in_unit_box({0, 1}), in_unit_box({1, 2})})},
+        {"no-triangles", {"COR-13"}, bake_request({lone_vertices({two_joints(0, 1, 40000)})})},
     };
 }
 
@@ -126,42 +148,56 @@ std::vector<test_case> bake_cases() {
                                                 {{4, 5, 6, 7}, {20000, 20000, 15000}},
                                                 {{8, 9, 10, 11}, {50000, 9000, 6000}}};
                                })})},
-        {"parts-are-one-surface", {"COR-9", "COR-12"}, bake_request({lower, upper})},
-        {"joints-by-skeleton", {"COR-8", "COR-12"}, bake_request({lower, swapped})},
+        {"parts-are-one-surface", {"COR-9", "COR-12"}, one_palette({lower, upper})},
+        {"joints-by-skeleton", {"COR-8", "COR-12"}, bake_request({mapped(lower, {0, 1}), swapped})},
         {"one-palette-index-two-joints",
          {"COR-8"},
-         bake_request({triangle, changed(even_triangle(half, 1, 0.375F),
-                                         [](surface_part& p) { p.skeleton = {256, 257}; })})},
+         bake_request({mapped(triangle, {0, 1}), mapped(even_triangle(half, 1, 0.375F), {256, 257})})},
         {"two-slots-one-joint",
          {"COR-8", "COR-12"},
-         bake_request({limb, changed(lone_vertices({{{0, 1, 2, 0}, {30000, 20000, 15535}},
-                                                    two_joints(0, 1, 45535),
-                                                    two_joints(0, 2, 40000)}),
-                                     [](surface_part& p) { p.skeleton = {0, 1, 0}; })})},
+         bake_request({mapped(limb, {0, 1}), mapped(lone_vertices({{{0, 1, 2, 0}, {30000, 20000, 15535}},
+                                                                   two_joints(0, 1, 45535),
+                                                                   two_joints(0, 2, 40000)}),
+                                                    {0, 1, 0})})},
         {"offsets-in-part-space",
          {"COR-14", "COR-9"},
          bake_request({stored_under(limb, turned_centimetres)})},
-        {"areas-in-avatar-space", {"COR-9", "COR-14"}, bake_request({lower, stored_under(upper, stretched)})},
+        {"areas-in-avatar-space", {"COR-9", "COR-14"}, one_palette({lower, stored_under(upper, stretched)})},
         {"lod-without-triangles",
          {"COR-12"},
-         bake_request({limb, changed(tube(5, 3), [](surface_part& p) { p.indices.clear(); })})},
+         one_palette({limb, changed(tube(5, 3), [](surface_part& p) { p.indices.clear(); })})},
         {"far-in-the-tail",
          {"COR-10", "COR-11"},
-         bake_request({even_triangle(two_joints(0, 1, 58982), 0, 0.375F),
-                       even_triangle(two_joints(0, 1, 59400), 1, 0.375F),
-                       lone_vertices({two_joints(0, 1, 36045)})})},
+         one_palette({even_triangle(two_joints(0, 1, 58982), 0, 0.375F),
+                      even_triangle(two_joints(0, 1, 59400), 1, 0.375F),
+                      lone_vertices({two_joints(0, 1, 36045)})})},
         {"no-similar-surface",
          {"COR-11"},
-         bake_request({even_triangle(two_joints(0, 1, 60000), 0, 0.375F),
-                       lone_vertices({two_joints(0, 1, 9000), two_joints(0, 2, 40000)})})},
+         one_palette({even_triangle(two_joints(0, 1, 60000), 0, 0.375F),
+                      lone_vertices({two_joints(0, 1, 9000), two_joints(0, 2, 40000)})})},
         {"tiny-surface",
          {"COR-11"},
-         bake_request({even_triangle(two_joints(0, 1, 65534), 0x1p-9F, 0x1p-20F),
-                       lone_vertices({two_joints(0, 1, 65000)})})},
+         one_palette({even_triangle(two_joints(0, 1, 65534), 0x1p-9F, 0x1p-20F),
+                      lone_vertices({two_joints(0, 1, 65000)})})},
         {"zero-area-triangles",
          {"COR-9", "COR-11"},
          bake_request({changed(triangle, [](surface_part& p) { p.indices = {0, 1, 1, 2, 2, 2}; })}),
          centres(3, 0, 0)},
+        {"a-part-without-vertices-needs-no-map", {"COR-13"}, bake_request({{}, mapped(triangle, {3, 2})})},
+        {"layers-in-one-unit-box", {"COR-13"}, bake_request({in_unit_box({0, 1}), in_unit_box({1, 0})})},
+        {"unit-boxes-placed",
+         {"COR-13", "COR-9"},
+         bake_request({in_unit_box({0, 1}),
+                       changed(in_unit_box({1, 2}), [](surface_part& p) { p.placement[3].y = 1; })})},
+        // The two are a metre apart, so a slight error in the kernel, anywhere on its flank, moves a centre
+        // far.
+        {"far-apart-off-the-peak",
+         {"COR-10"},
+         one_palette(
+             {even_triangle(two_joints(0, 1, 50000), 0, 0.125F),
+              even_triangle(two_joints(0, 1, 50700), 1, 0.125F),
+              lone_vertices({two_joints(0, 1, 44000), two_joints(0, 1, 40000), two_joints(0, 1, 36000),
+                             two_joints(0, 1, 28000), two_joints(0, 1, 60000), two_joints(0, 1, 65000)})})},
         {"no-parts", {"COR-9"}, bake_request({})},
     };
     for (test_case& error : bake_error_cases()) cases.push_back(std::move(error));
@@ -169,22 +205,8 @@ std::vector<test_case> bake_cases() {
 }
 
 std::vector<test_case> bake_model_cases(const character& who) {
-    // The oracle's cost is vertices times triangles, so take triangles evenly from all over the character.
-    auto parts = surface_parts(who);
-    std::size_t triangles = 0;
-    for (const surface_part& part : parts) triangles += part.indices.size() / 3;
-    const std::size_t stride = 3 * (triangles / 600 + 1);
-    for (surface_part& part : parts) {
-        surface_part thinned{.skeleton = part.skeleton, .placement = part.placement};
-        for (std::size_t i = 0; i < part.indices.size(); ++i) {
-            if (i % stride >= 3) continue;
-            thinned.indices.push_back(static_cast<std::uint32_t>(thinned.positions.size()));
-            thinned.positions.push_back(part.positions[part.indices[i]]);
-            thinned.weights.push_back(part.weights[part.indices[i]]);
-        }
-        part = std::move(thinned);
-    }
-    return {{"sampled-triangles", {"COR-10", "COR-14"}, bake_request(parts)}};
+    // The oracle's cost is vertices times triangles.
+    return {{"sampled-triangles", {"COR-10", "COR-14"}, bake_request(sampled_triangles(surface_parts(who)))}};
 }
 
 }  // namespace rigcoat::conformance::cor

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <set>
 
 #include "operations/cor/cor.hpp"
 
@@ -31,11 +32,12 @@ std::vector<gauss_point> gauss_legendre(int order) {
     return points;
 }
 
-/// Three points a side already integrate quintics; a weight that changes by σ needs about three more.
+/// Four points a side hold the polynomial factors, and the kernel's slope far out in its tail. A weight that
+/// changes by σ needs about three more.
 const std::vector<gauss_point>& rule_for(double weight_change) {
     static const auto rules = [] {
         std::vector<std::vector<gauss_point>> all;
-        for (int order = 3; order <= 33; ++order) all.push_back(gauss_legendre(order));
+        for (int order = 4; order <= 34; ++order) all.push_back(gauss_legendre(order));
         return all;
     }();
     return rules[static_cast<std::size_t>(30 * weight_change)];
@@ -65,6 +67,41 @@ errc part_fault(const surface_part& part) {
         if (index >= part.positions.size()) return errc::index_out_of_range;
     }
     return errc::ok;
+}
+
+/// COR-13.
+bool is_normalised(const surface_part& part) {
+    glm::dvec3 low(1e300), high(-1e300);
+    for (const glm::vec3& position : part.positions) {
+        low = glm::min(low, glm::dvec3(position));
+        high = glm::max(high, glm::dvec3(position));
+    }
+    const glm::dvec3 sides = high - low, off_centre = glm::abs(low + high);
+    const double side = std::max({sides.x, sides.y, sides.z});
+    return part.placement == glm::mat4(1.0F) &&
+           std::max({off_centre.x, off_centre.y, off_centre.z}) <= 0x1p-10 &&
+           std::min(std::abs(side - 1), std::abs(side - 2)) <= 0x1p-10;
+}
+
+/// COR-13, for parts that have each passed.
+bool belong_together(const std::vector<surface_part>& parts, bool shared_palette) {
+    std::size_t meshes = 0, without_map = 0, indices = 0;
+    std::set<std::set<int>> joints_of_normalised;
+    for (const surface_part& part : parts) {
+        if (part.positions.empty()) continue;
+        ++meshes;
+        without_map += part.skeleton.empty() ? 1 : 0;
+        indices += part.indices.size();
+        if (!is_normalised(part)) continue;
+        std::set<int> joints;
+        for (std::size_t i = 0; i < part.positions.size(); ++i) {
+            for (const auto& [joint, weight] : weights_of(part, i)) joints.insert(joint);
+        }
+        joints_of_normalised.insert(joints);
+    }
+    const bool numbered_alike =
+        without_map == 0 || (without_map == meshes && (meshes == 1 || shared_palette));
+    return numbered_alike && joints_of_normalised.size() < 2 && (indices > 0 || meshes == 0);
 }
 
 glm::dvec3 placed_position(const surface_part& part, std::size_t vertex) {
@@ -168,6 +205,7 @@ expectation expect_baked(const buffers& in) {
     for (const surface_part& part : parts) {
         if (const errc fault = part_fault(part); fault != errc::ok) return fault;
     }
+    if (!belong_together(parts, shares_palette(in))) return errc::invalid_option;
     const exact_surface surface(parts);
     const double size = box_diagonal(parts), any = std::numeric_limits<double>::infinity();
     std::map<joint_weights, exact_surface::integral> known;

@@ -13,7 +13,7 @@ void append_to(std::vector<T>& all, const std::vector<T>& more) {
 
 }  // namespace
 
-buffers bake_request(const std::vector<surface_part>& parts) {
+buffers bake_request(const std::vector<surface_part>& parts, bool shared_palette) {
     surface_part all;
     std::vector<part_counts> counts;
     std::vector<matrix_rows> transforms;
@@ -27,9 +27,30 @@ buffers bake_request(const std::vector<surface_part>& parts) {
         append_to(all.indices, part.indices);
         append_to(all.skeleton, part.skeleton);
     }
-    return {{"parts", counts},        {"placement", transforms},
-            {"weights", all.weights}, {"positions", all.positions},
-            {"indices", all.indices}, {"skeleton", all.skeleton}};
+    return {{"parts", counts},
+            {"placement", transforms},
+            {"weights", all.weights},
+            {"positions", all.positions},
+            {"indices", all.indices},
+            {"skeleton", all.skeleton},
+            {"shared_palette", std::uint32_t{shared_palette}}};
+}
+
+std::vector<surface_part> sampled_triangles(std::vector<surface_part> parts) {
+    std::size_t triangles = 0;
+    for (const surface_part& part : parts) triangles += part.indices.size() / 3;
+    const std::size_t stride = 3 * (triangles / 600 + 1);
+    for (surface_part& part : parts) {
+        surface_part thinned{.skeleton = part.skeleton, .placement = part.placement};
+        for (std::size_t i = 0; i < part.indices.size(); ++i) {
+            if (i % stride >= 3) continue;
+            thinned.indices.push_back(static_cast<std::uint32_t>(thinned.positions.size()));
+            thinned.positions.push_back(part.positions[part.indices[i]]);
+            thinned.weights.push_back(part.weights[part.indices[i]]);
+        }
+        part = std::move(thinned);
+    }
+    return parts;
 }
 
 surface_part tube(std::uint32_t rings, std::uint32_t sides) {

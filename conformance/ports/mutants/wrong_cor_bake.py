@@ -5,6 +5,8 @@ from mutant import Mutant
 MUTANTS = [
     Mutant("similarity-by-palette-index", "cor.bake", "COR-8", "Parts' weights are compared without their maps.",
            "cor_bake.py", "by_skeleton_joint(record, skeleton)", "by_skeleton_joint(record, range(len(skeleton)))"),
+    Mutant("palettes-assumed-alike", "cor.bake", "COR-13", "Parts without maps are taken to share a palette.",
+           "cor_bake.py", 'request.integer("shared_palette") != 0', "True"),
     Mutant("one-sample-a-triangle", "cor.bake", "COR-10", "Each triangle is sampled at its centroid alone.",
            "cor_bake.py", "triangle_rule(12)", "np.full((1, 3), 1 / 3), np.ones(1)"),
     Mutant("no-area-weighting", "cor.bake", "COR-10", "Every triangle counts equally, whatever its area.",

@@ -28,6 +28,8 @@ def read_parts(request: Request) -> list[Part]:
     sizes = request.rows("parts", "3I")
     vertex_counts, index_counts, map_sizes = ([size[n] for size in sizes] for n in range(3))
     parts = []
+    mapped = []  # for each part that has vertices
+    joints_of_normalised = set()
     for placement, records, rows, indices, skeleton in zip(
         request.floats("placement", 3, 4),
         split(request.rows("weights", RECORD), vertex_counts),
@@ -43,7 +45,23 @@ def read_parts(request: Request) -> list[Part]:
         weights = [by_skeleton_joint(record, skeleton) for record in records]
         require(all(index < len(records) for index in indices), "index_out_of_range")
         parts.append(Part(linear, place(placement, positions), weights, chunks(indices, 3)))
+        if records:
+            mapped.append(len(skeleton) > 0)
+            if is_normalised(placement, positions):
+                joints_of_normalised.add(frozenset(joint for vertex in weights for joint in vertex))
+    one_palette = len(mapped) == 1 or request.integer("shared_palette") != 0
+    require(all(mapped) or (one_palette and not any(mapped)), "invalid_option")
+    require(len(joints_of_normalised) < 2, "invalid_option")
+    require(sum(index_counts) > 0 or not mapped, "invalid_option")
     return parts
+
+
+def is_normalised(placement: Floats, positions: Floats) -> bool:
+    """COR-13."""
+    low, high = positions.min(axis=0), positions.max(axis=0)
+    side = (high - low).max()
+    fills_box = abs(low + high).max() <= 2.0**-10 and min(abs(side - 1), abs(side - 2)) <= 2.0**-10
+    return bool(fills_box and (placement == np.eye(3, 4)).all())
 
 
 def determinant(matrix: Floats) -> float:

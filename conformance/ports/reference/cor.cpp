@@ -36,9 +36,10 @@ reply answer_cor_round_trip(const buffers& in) {
 reply answer_cor_bake(const buffers& in) {
     const auto surface = cor::read_parts(in);
     const auto parts = cor::bake_parts(surface);
-    const auto baked = bake_cor_offsets(parts);
+    const cor_bake_options options{.shared_palette = cor::shares_palette(in)};
+    const auto baked = bake_cor_offsets(parts, options);
     if (!baked) return baked.error();
-    const auto field = bake_cor_field(parts);
+    const auto field = bake_cor_field(parts, options);
     std::vector<glm::vec3> centres, offsets;
     for (std::size_t p = 0; p < parts.size(); ++p) {
         for (std::size_t i = 0; i < parts[p].weights.size(); ++i) {

@@ -6,9 +6,8 @@
 
 #include "characters/mannequin.hpp"
 #include "characters/scenes/cor.hpp"
-#include "operations/cor/bake_oracle.hpp"
+#include "characters/scenes/cor_tubes.hpp"
 #include "operations/cor/surface.hpp"
-#include "operations/weights/samples.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {
@@ -38,13 +37,120 @@ TEST_CASE("the bake gives the same bytes however it is split", "[COR-12]") {
     CHECK(bake_cor_offsets(*bake_cor_field(parts), parts)->offsets == alone->offsets);
 }
 
-TEST_CASE("a null function pointer is no hook") {
-    bool (*hook)(float) = nullptr;
-    CHECK_FALSE(static_cast<bool>(cor_bake_options{.progress = hook}.progress));
-    hook = [](float done) { return done < 1; };
-    const cor_bake_options options{.progress = hook};
-    REQUIRE(static_cast<bool>(options.progress));
-    CHECK(options.progress(0.5F));
+TEST_CASE("a hook may be a null function pointer, or own what it captures") {
+    const std::vector surface{cor::tube(3, 4)};
+    bool (*const none)(float) = nullptr;
+    CHECK(bake_cor_offsets(cor::bake_parts(surface), {.progress = none}).ok());
+    const auto stop = [reason = std::string("enough")](float) { return reason.empty(); };
+    CHECK(bake_cor_field(cor::bake_parts(surface), {.progress = stop}).error().code == errc::cancelled);
+}
+
+TEST_CASE("threads that share a field get the centres that one thread gets", "[COR-12]") {
+    const std::vector body{cor::stiff_body(20)};
+    const cor::surface_part coat = cor::loose_coat(4);
+    const cor_field shared = *bake_cor_field(cor::bake_parts(body)),
+                    alone = *bake_cor_field(cor::bake_parts(body));
+    std::vector<std::optional<glm::dvec3>> centres(coat.weights.size());
+    on_three_threads(centres.size(), [&](std::size_t i) {
+        centres[i] = shared.centre(*to_skeleton_weights(coat.weights[i]));
+    });
+    REQUIRE(centres[0].has_value());
+    for (std::size_t i = 0; i < centres.size(); ++i)
+        CHECK((centres[i] == alone.centre(*to_skeleton_weights(coat.weights[i]))));
+}
+
+TEST_CASE("16-bit indices give the same offsets, and are checked alike", "[COR-9][COR-13]") {
+    const cor::surface_part limb = cor::tube(5, 6);
+    std::vector<std::uint16_t> narrow(limb.indices.begin(), limb.indices.end());
+    const cor_part wide[] = {{.weights = limb.weights, .positions = limb.positions, .indices = limb.indices}};
+    cor_part parts[] = {{.weights = limb.weights, .positions = limb.positions, .indices16 = narrow}};
+    REQUIRE(bake_cor_offsets(wide)->statistics.nonzero > 0);
+    CHECK(bake_cor_offsets(parts)->offsets == bake_cor_offsets(wide)->offsets);
+    CHECK(bake_cor_offsets(*bake_cor_field(parts), wide)->offsets == bake_cor_offsets(wide)->offsets);
+    narrow[7] = 30;
+    CHECK(bake_cor_offsets(parts).error().code == errc::index_out_of_range);
+    CHECK(bake_cor_offsets(parts).error().index == 7);
+    parts[0].indices16 = parts[0].indices16.first(4);
+    CHECK(bake_cor_offsets(parts).error().code == errc::truncated);
+}
+
+/// Checks that a bake was refused with a message that names the remedy.
+template <class T>
+void check_refused(const result<T>& baked, const std::string& remedy, std::size_t part) {
+    CHECK(baked.error().code == errc::invalid_option);
+    CHECK_THAT(baked.error().message, says(remedy));
+    CHECK(baked.error().part == part);
+}
+
+TEST_CASE("meshes are not baked together until it is known how their joints match", "[COR-13]") {
+    const std::vector surface{cor::tube(5, 6), cor::tube(3, 4)};
+    const std::vector<std::uint16_t> identity{0, 1};
+    const cor_bake_options shared{.shared_palette = true};
+    const auto bare = cor::bake_parts(surface);
+    auto mapped = bare;
+    for (cor_part& part : mapped) part.skeleton = identity;
+    const auto only = [](const cor_part& part) { return std::span(&part, 1); };
+
+    SECTION("in one bake") {
+        check_refused(bake_cor_offsets(bare), "shared_palette", 1);
+        check_refused(bake_cor_field(bare), "shared_palette", 1);
+        CHECK(bake_cor_offsets(bare, shared)->offsets == bake_cor_offsets(mapped)->offsets);
+        check_refused(bake_cor_offsets(std::array{mapped[0], bare[1]}, shared), "skeleton", 1);
+        check_refused(bake_cor_offsets(std::array{bare[0], mapped[1]}, shared), "skeleton", 1);
+        CHECK(bake_cor_offsets(std::array{cor_part{}, bare[0]}).ok());
+    }
+    SECTION("against a field") {
+        const cor_field without = *bake_cor_field(only(bare[0])), with = *bake_cor_field(only(mapped[0]));
+        check_refused(bake_cor_offsets(without, only(bare[1])), "shared_palette", 0);
+        check_refused(bake_cor_offsets(without, only(mapped[1]), shared), "skeleton", 0);
+        check_refused(bake_cor_offsets(with, only(bare[1]), shared), "skeleton", 0);
+        CHECK(bake_cor_offsets(without, only(bare[1]), shared)->offsets ==
+              bake_cor_offsets(with, only(mapped[1]))->offsets);
+        // One mesh agrees with itself, but its mirror image may have other joints under the same records.
+        CHECK(bake_cor_offsets(without, only(bare[0]))->offsets == bake_cor_offsets(only(bare[0]))->offsets);
+        std::vector mirrored{surface[0]};
+        for (glm::vec3& position : mirrored[0].positions) position.x = -position.x;
+        check_refused(bake_cor_offsets(without, cor::bake_parts(mirrored)), "shared_palette", 0);
+    }
+}
+
+TEST_CASE("a bake with nothing to take centres from is refused", "[COR-13]") {
+    std::vector surface{cor::tube(3, 4)};
+    surface[0].indices.clear();
+    const auto parts = cor::bake_parts(surface);
+    check_refused(bake_cor_offsets(parts), "indices", no_index);
+    check_refused(bake_cor_field(parts), "indices", no_index);
+    check_refused(bake_cor_offsets(cor_field(), parts), "bake_cor_field", no_index);
+    check_refused(bake_cor_offsets(*bake_cor_field({}), parts), "bake_cor_field", no_index);
+}
+
+TEST_CASE("a placement that is left out or transposed is refused where that shows", "[COR-13]") {
+    std::vector surface{cor::tube(3, 4), cor::tube(3, 4)};
+    surface[0].skeleton = {0, 1};
+    surface[1].skeleton = {1, 2};
+    for (cor::surface_part& part : surface) {
+        for (glm::vec3& position : part.positions)
+            position = (position - glm::vec3(0, 0.2, 0)) * glm::vec3(10, 2.5, 10);
+    }
+    auto parts = cor::bake_parts(surface);
+    check_refused(bake_cor_offsets(parts), "placement", 1);
+    check_refused(bake_cor_offsets(*bake_cor_field({&parts[0], 1}), {&parts[1], 1}), "placement", 0);
+    parts[1].placement[3].y = 1;
+    CHECK(bake_cor_offsets(parts).ok());
+    parts[1].placement = glm::transpose(parts[1].placement);
+    check_refused(bake_cor_offsets(parts), "transpose", 1);
+}
+
+TEST_CASE("the statistics count the vertices that find no similar surface", "[COR-11]") {
+    const std::vector body{cor::stiff_body(2)};
+    std::vector<cor::surface_part> coat{
+        {.weights = {cor::two_joints(0, 1, 60000), cor::two_joints(0, 1, 9000), cor::two_joints(0, 1, 65535)},
+         .positions = std::vector(3, glm::vec3(0.0F)),
+         .skeleton = {0, 1}}};
+    const cor_statistics totals =
+        bake_cor_offsets(*bake_cor_field(cor::bake_parts(body)), cor::bake_parts(coat))->statistics;
+    CHECK(totals.nonzero == 1);
+    CHECK(totals.unmatched == 1);
 }
 
 TEST_CASE("the bake reports rising progress, and stops at any point when told to") {
@@ -72,7 +178,7 @@ TEST_CASE("a LOD takes its centres from the reference surface, which may be gone
     // Its own surface is one triangle on one side, which would give centres far from the axis.
     std::vector coarse{cor::tube(5, 3)};
     coarse[0].indices.resize(3);
-    const auto baked = bake_cor_offsets(field, cor::bake_parts(coarse));
+    const auto baked = bake_cor_offsets(field, cor::bake_parts(coarse), {.shared_palette = true});
     const glm::vec3 centre = coarse[0].positions[6] + decode_cor_offset(baked->offsets[0][6]);
     CHECK(glm::distance(centre, glm::vec3(0, 0.2, 0)) < 0.0004F);
     CHECK_FALSE(cor_field().centre(*to_skeleton_weights(coarse[0].weights[6])));
@@ -95,6 +201,7 @@ TEST_CASE("the statistics describe the offsets in avatar space") {
 
 TEST_CASE("a failed bake names the part and the vertex", "[COR-13]") {
     std::vector surface{cor::tube(3, 4), cor::tube(3, 4)};
+    for (cor::surface_part& part : surface) part.skeleton = {0, 1};
     const cor_field field = *bake_cor_field(cor::bake_parts(surface));
     const auto fails = [&](errc code, std::size_t index) {
         const auto parts = cor::bake_parts(surface);
@@ -123,27 +230,6 @@ TEST_CASE("a failed bake names the part and the vertex", "[COR-13]") {
         surface[1].positions.pop_back();
         fails(errc::size_mismatch, 11);
     }
-}
-
-TEST_CASE("the centres of any weights on any small surface are within the bound", "[COR-10][COR-11]") {
-    holds([] {
-        generator random(draw_bits());
-        std::vector<cor::surface_part> surface(1);
-        cor::surface_part& part = surface[0];
-        part.weights = draw(0, 2) == 0 ? valid_records(random, 12, draw(2U, 7U)) : raw_records(random, 12, 4);
-        for (int i = 0; i < 12; ++i)
-            part.positions.push_back({random.real(0, 0.3), random.real(0, 0.3), random.real(0, 0.3)});
-        for (int i = 3 * draw(1, 6); i > 0; --i) part.indices.push_back(random.below(9));
-        const cor::exact_surface exact(surface);
-        const auto field = bake_cor_field(cor::bake_parts(surface));
-        for (std::size_t i = 0; i < 12; ++i) {
-            const auto wanted = exact.integrate(cor::weights_of(part, i));
-            const auto centre = field->centre(*to_skeleton_weights(part.weights[i]));
-            if (wanted.similar <= 0x1p-32 * wanted.shared) RC_ASSERT(!centre);
-            if (wanted.similar > 0x1p-28 * wanted.shared)
-                RC_ASSERT(glm::distance(centre.value(), wanted.centre) < 0.0002);
-        }
-    });
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ TEST_CASE("1.0: offsets and the bake") {
     CHECK((s.mean_offset_m > 0.5 && s.max_offset_m < 0.7));
 
     const cor_field field = *bake_cor_field(parts);
-    CHECK((field.joint_pairs() == 1 && !field.centre(*to_skeleton_weights({}))));
+    CHECK(!field.centre(*to_skeleton_weights({})));
     CHECK((bake_cor_offsets(field, parts)->offsets == baked->offsets));
 }
 

@@ -22,6 +22,7 @@ struct cor_statistics {
     std::size_t joint_pairs = 0;    ///< pairs of joints that share some of the surface
     double mean_offset_m = 0;       ///< over the non-zero offsets
     double max_offset_m = 0;
+    std::size_t unmatched = 0;  ///< vertices with several joints but no similar surface, which stay linear
 };
 
 struct baked_cor {
@@ -31,36 +32,15 @@ struct baked_cor {
 
 namespace detail {
 
-/// The distinct weight vectors of some parts, and which one each vertex has.
-struct weight_groups {
-    numbering<skeleton_weights> distinct;
-    std::vector<std::uint32_t> of_vertex;  ///< part after part
-
-    explicit weight_groups(std::span<const cor_part> parts) {
-        for (const cor_part& part : parts) {
-            for (std::size_t i = 0; i < part.weights.size(); ++i) {
-                of_vertex.push_back(distinct.insert(*to_skeleton_weights(part.weights[i], part.skeleton)));
-            }
-        }
-    }
-};
-
-inline result<baked_cor> sample_cor_field(const cor_field& field, std::span<const cor_part> parts,
-                                          const cor_bake_options& options, float progress_at_start) {
-    const weight_groups groups(parts);
-    std::vector<std::optional<glm::dvec3>> centres(groups.distinct.keys().size());
-    constexpr std::size_t chunk = 64;
-    const status ran = run_cor_tasks(
-        options, progress_at_start, 1, (centres.size() + chunk - 1) / chunk, [&](std::size_t task) {
-            for (std::size_t i = task * chunk; i < (task + 1) * chunk && i < centres.size(); ++i) {
-                centres[i] = field.centre(groups.distinct.keys()[i]);
-            }
-        });
-    if (!ran) return ran;
+/// Spec: COR-14.
+inline result<baked_cor> cor_offsets_from(const cor_centres& field, std::span<const cor_part> parts,
+                                          const weight_groups& groups, const cor_bake_options& options) {
+    const auto centres = field.of(groups.distinct.keys(), options);
+    if (!centres) return centres.error();
 
     baked_cor out;
     cor_statistics& totals = out.statistics;
-    totals.weight_groups = centres.size();
+    totals.weight_groups = centres->size();
     totals.joint_pairs = field.joint_pairs();
     for (std::size_t p = 0; p < parts.size(); ++p) {
         const glm::dmat3 placement{glm::mat3(parts[p].placement)};
@@ -68,8 +48,12 @@ inline result<baked_cor> sample_cor_field(const cor_field& field, std::span<cons
         std::vector<cor_offset>& offsets = out.offsets.emplace_back(parts[p].weights.size());
         totals.reduced += parts[p].repairs.excess;
         for (std::size_t i = 0; i < offsets.size(); ++i) {
-            const auto& centre = centres[groups.of_vertex[totals.vertices++]];
-            if (!centre) continue;
+            const std::uint32_t group = groups.of_vertex[totals.vertices++];
+            const auto& centre = (*centres)[group];
+            if (!centre) {
+                totals.unmatched += groups.distinct.keys()[group].weights[1] != 0 ? 1 : 0;
+                continue;
+            }
             const glm::dvec3 exact = to_part * (*centre - placed(parts[p], i));
             // The clamp keeps a huge offset finite as a float, for the encoder to refuse.
             const auto packed =
@@ -90,21 +74,28 @@ inline result<baked_cor> sample_cor_field(const cor_field& field, std::span<cons
 }  // namespace detail
 
 /// Bakes all of an avatar's parts as one surface, so that their seams share centres. Fails on a bad part or
-/// an offset too large to encode, naming the part and the vertex, or when cancelled. Spec: COR-8 to COR-14.
+/// an offset too large to encode, naming the part and the vertex, on parts that do not belong together, or
+/// when cancelled. Spec: COR-8 to COR-14.
 inline result<baked_cor> bake_cor_offsets(std::span<const cor_part> parts,
                                           const cor_bake_options& options = {}) {
-    if (const status checked = detail::check_cor_parts(parts); !checked) return checked;
-    const auto field = detail::build_cor_field(parts, options, 0.5F);
-    if (!field) return field.error();
-    return detail::sample_cor_field(*field, parts, options, 0.5F);
+    if (const auto checked = detail::check_cor_surface(parts, options); !checked) return checked.error();
+    const detail::weight_groups groups(parts);
+    const detail::cor_centres centres({parts, groups}, detail::cor_centres::use::one_batch);
+    return detail::cor_offsets_from(centres, parts, groups, options);
 }
 
 /// The same with the centres of another surface, for LODs and swapped parts. Their own triangles play no
-/// part.
+/// part. They must belong with the field's parts, as if they came after them in one bake.
 inline result<baked_cor> bake_cor_offsets(const cor_field& field, std::span<const cor_part> parts,
                                           const cor_bake_options& options = {}) {
-    if (const status checked = detail::check_cor_parts(parts); !checked) return checked;
-    return detail::sample_cor_field(field, parts, options, 0);
+    const auto& data = detail::cor_field_access::data(field);
+    if (!data || data->agreement.is_empty()) {
+        return status{errc::invalid_option, "the field is empty: give bake_cor_field the reference parts"};
+    }
+    detail::cor_agreement agreement = data->agreement;
+    const bool shared_palette = options.shared_palette || agreement.is_only(parts);
+    if (const status checked = agreement.add(parts, shared_palette); !checked) return checked;
+    return detail::cor_offsets_from(data->centres, parts, detail::weight_groups(parts), options);
 }
 
 }  // namespace rigcoat::inline v1

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
-
-#include <glm/vec4.hpp>
 
 #include "../../core/detail/lanes.hpp"
 #include "point_spreader.hpp"
@@ -16,153 +17,189 @@
 
 namespace rigcoat::inline v1::detail {
 
-/// The surface on which two joints both have weight.
-///
-/// Each term of the similarity (COR-8) sees only two of a point's weights, (u, v). So this surface can be
-/// summed into a small grid over (u, v), and a vertex then visits the grid's nodes instead of the triangles.
-/// A vertex with light weights has a wide kernel, so the grid is kept at several cell sizes along each axis.
+/// The surface on which two joints both have weight, u and v.
+struct cor_pair {
+    std::vector<cor_patch> patches;
+    stored_quad low{{1, 1, 1, 1}},
+        high{{-1, -1, -1, -1}};  ///< the box round it, in the space of `cor_triangle`
+    double mass = 0;             ///< the integral of u v dA
+};
+
+/// Each term of the similarity (COR-8) sees only two of a point's weights. So a pair's surface can be summed
+/// into a small grid over (u, v), and a vertex then visits the grid's nodes instead of the triangles. A
+/// vertex with light weights has a wide kernel, so the grid is kept at several cell sizes along each axis.
 class cor_pair_table {
 public:
-    void add(const cor_patch& patch, double area) {
-        patches_.push_back(patch);
-        area_ += area;
-        most_u_ = most_of(patch.u) > most_u_ ? most_of(patch.u) : most_u_;
-        most_v_ = most_of(patch.v) > most_v_ ? most_of(patch.v) : most_v_;
+    /// It is never inlined, so that a table has the same bits each time that it is made.
+    RIGCOAT_DETAIL_FLATTEN cor_pair_table(const cor_pair& pair, std::span<const cor_triangle> triangles,
+                                          cor_reach reach)
+        : cells_(reach == cor_reach::peak ? 64 : 256) {
+        // A few points are quicker to visit than a grid, and stay as they are.
+        std::vector<four_points> waiting(cells_ * cells_ / 128);
+        std::size_t count = 0;
+        std::optional<point_spreader> spreader;
+        const auto flush = [&] {
+            if (!spreader) spreader = spreader_for(pair);
+            spread_all(*spreader, {waiting.data(), std::exchange(count, 0)});
+        };
+        for_each_four(pair, triangles, reach, [&]() -> four_points& {
+            if (count == waiting.size()) flush();
+            return waiting[count++];
+        });
+        if (spreader) {
+            flush();
+            fill_levels(std::move(*spreader).finish());
+        }
+        for (std::size_t i = 0; i < 4 * count; ++i) {
+            const four_points& four = waiting[i / 4];
+            points_.add(four.u.lanes[i % 4], four.v.lanes[i % 4], four.moments[i % 4]);
+        }
     }
 
-    /// Fills the grids once every patch is there.
-    void build(std::span<const cor_triangle> triangles) {
-        weight_grid grid{most_u_ * fine_cells / weight_total + 4, most_v_ * fine_cells / weight_total + 4};
-        spread(grid, triangles);
-        fine_nodes_.add(grid);
+    /// The integral of u v exp(-(a v - b u)^2 / sigma^2) (x, 1) dA, over the pair's mass. Its `tail` is the
+    /// same integral of the square of the kernel's likely relative error. It is never inlined, so that equal
+    /// weights give equal bits under any compiler flags.
+    [[nodiscard]] RIGCOAT_DETAIL_FLATTEN kernel_sum integrate(float a, float b) const noexcept {
+        float per_u = b / sigma, per_v = a / sigma, lift = 0, scale = 1;
+        float error = 4e-5F;  // of the quadrature, for each unit of the exponent squared
+        const weight_nodes* nodes = &points_;
+        if (points_.size() == 0) {
+            const std::size_t level_u = level_for(b), level_v = level_for(a);
+            nodes = &nodes_[level_u][level_v];
+            const float fine_u = per_u / static_cast<float>(cells_),
+                        fine_v = per_v / static_cast<float>(cells_);
+            per_u = fine_u * static_cast<float>(2 << level_u);
+            per_v = fine_v * static_cast<float>(2 << level_v);
+            // Spreading and halving blurred the surface, with a known variance and fourth cumulant. A kernel
+            // that is narrower by as much, times a Hermite polynomial, undoes the blur on average. What is
+            // left depends on where in its cell a point fell, and grows with the fourth power of the
+            // distance.
+            const float uu = per_u * per_u, vv = per_v * per_v;
+            const float narrowing =
+                1 / (1 - (uu + vv) * (2.0F / 3) + (fine_u * fine_u + fine_v * fine_v) / 6);
+            const float hermite = (uu * uu + vv * vv) * narrowing * narrowing / 720;
+            scale = std::sqrt(narrowing);
+            per_u *= scale * (1 + 24 * hermite);
+            per_v *= scale * (1 + 24 * hermite);
+            scale *= 1 + 12 * hermite;
+            lift = 16 * hermite;
+            error += 2.2F * hermite;
+        }
+        kernel_sum sum = nodes->sum(per_v, per_u, lift);
+        for (float& moment : sum.moments) moment *= scale;
+        sum.tail *= error * error;
+        return sum;
+    }
+
+    [[nodiscard]] std::size_t bytes() const noexcept {
+        std::size_t total = sizeof *this + points_.bytes();
+        for (const auto& row : nodes_) {
+            for (const weight_nodes& level : row) total += level.bytes();
+        }
+        return total;
+    }
+
+private:
+    static constexpr float sigma = 0.1F;
+    static constexpr std::size_t levels = 5;  ///< level n has cells 2^(n + 1) times as long as the finest
+
+    /// The coarsest level at which a cell moves the kernel's argument no more than level 0 does at a slope
+    /// of 1.
+    static constexpr std::size_t level_for(float slope) noexcept {
+        return std::size_t{slope <= 0.5F} + std::size_t{slope <= 0.25F} + std::size_t{slope <= 0.125F} +
+               std::size_t{slope <= 0.0625F};
+    }
+
+    /// Writes each patch's quadrature points into the room that `next` gives. Masses are relative to the
+    /// pair's, so floats hold them.
+    template <class Next>
+    RIGCOAT_DETAIL_INLINE static void for_each_four(const cor_pair& pair,
+                                                    std::span<const cor_triangle> triangles, cor_reach reach,
+                                                    Next&& next) {
+        using simd::f32x4;
+        four_points loose{};
+        std::size_t loose_count = 0;
+        const double per_mass = 1 / pair.mass;
+        for (std::size_t n = 0; n < pair.patches.size(); ++n) {
+            if (n + 4 < pair.patches.size()) simd::prefetch(&triangles[pair.patches[n + 4].triangle]);
+            const cor_patch& patch = pair.patches[n];
+            const cor_triangle& triangle = triangles[patch.triangle];
+            const f32x4 corner = vector_from(triangle.corner), edge_s = vector_from(triangle.edge_s),
+                        edge_t = vector_from(triangle.edge_t);
+            const auto area = static_cast<float>(triangle.area * per_mass);
+            const std::uint32_t range = weight_range(patch);
+            if (is_one_point(range, triangle.size_m, reach)) {
+                const rule_points& at = product_rule<2>[0];
+                const f32x4 s = vector_from(at.s), t = vector_from(at.t);
+                const f32x4 u = weight_at(patch.u, s, t), v = weight_at(patch.v, s, t),
+                            mass = u * v * vector_from(at.share);
+                f32x4 mu = mass * u, mv = mass * v, ms = mass * s, mt = mass * t;
+                simd::transpose_quads(mu, mv, ms, mt);
+                const f32x4 pairs = mass + simd::permute_quads<2, 3, 0, 1>(mass);
+                const f32x4 total = pairs + simd::permute_quads<1, 0, 3, 2>(pairs),
+                            sums = (mu + mv) + (ms + mt);
+                const f32x4 means = sums / total;
+                loose.u.lanes[loose_count] = means[0];
+                loose.v.lanes[loose_count] = means[1];
+                loose.moments[loose_count] = quad_from(
+                    (corner * total + edge_s * simd::spread<2>(sums) + edge_t * simd::spread<3>(sums)) *
+                    area);
+                loose_count = (loose_count + 1) % 4;
+                if (loose_count == 0) next() = loose;
+                continue;
+            }
+            for_each_point(
+                range, triangle.size_m, reach, [&](f32x4 s, f32x4 t, f32x4 share) RIGCOAT_DETAIL_LAMBDA {
+                    four_points& four = next();
+                    const f32x4 u = weight_at(patch.u, s, t), v = weight_at(patch.v, s, t),
+                                mass = u * v * (share * area);
+                    four.u = quad_from(u);
+                    four.v = quad_from(v);
+                    simd::unrolled<4>([&](auto lane) RIGCOAT_DETAIL_LAMBDA {
+                        constexpr int i = lane;
+                        four.moments[lane] =
+                            quad_from((corner + edge_s * simd::spread<i>(s) + edge_t * simd::spread<i>(t)) *
+                                      simd::spread<i>(mass));
+                    });
+                });
+        }
+        if (loose_count == 0) return;
+        while (loose_count < 4) loose.moments[loose_count++] = {};
+        next() = loose;
+    }
+
+    [[nodiscard]] RIGCOAT_DETAIL_FLATTEN point_spreader spreader_for(const cor_pair& pair) const {
+        std::uint32_t most_u = 0, most_v = 0;
+        for (const cor_patch& patch : pair.patches) {
+            most_u = (std::max)(most_u, most_of(patch.u));
+            most_v = (std::max)(most_v, most_of(patch.v));
+        }
+        return {cells_, most_u, most_v};
+    }
+
+    RIGCOAT_DETAIL_FLATTEN static void spread_all(point_spreader& spreader,
+                                                  std::span<const four_points> points) {
+        for (std::size_t first = 0; first < points.size(); first += point_spreader::batch)
+            spreader.spread(points.subspan(first, (std::min)(point_spreader::batch, points.size() - first)));
+    }
+
+    RIGCOAT_DETAIL_FLATTEN void fill_levels(weight_grid grid) {
         grid = grid.halved(true).halved(false);
-        for (const simd::f32x4& node : grid.nodes) mass_ += node[3] * area_;
         for (std::size_t level_u = 0; level_u < levels; ++level_u) {
             if (level_u > 0) grid = grid.halved(true);
             weight_grid coarser;
             for (std::size_t level_v = 0; level_v < levels; ++level_v) {
                 if (level_v > 0) coarser = (level_v == 1 ? grid : coarser).halved(false);
                 // Only a weight above a half needs level 0, and a vertex has at most one.
-                if (level_u + level_v > 0) nodes_[level_u][level_v].add(level_v == 0 ? grid : coarser);
+                if (level_u + level_v > 0)
+                    nodes_[level_u][level_v] = weight_nodes(level_v == 0 ? grid : coarser);
             }
         }
     }
 
-    /// The integral of u v dA: what `integrate` would give if every weight were equally similar.
-    [[nodiscard]] double mass() const noexcept { return mass_; }
-
-    /// The integral of u v exp(-(a v - b u)^2 / sigma^2) (x, 1) dA, from a grid. `in_tail` asks for the
-    /// finest one if the kernel is narrow.
-    [[nodiscard]] glm::dvec4 integrate(float a, float b, bool in_tail) const noexcept {
-        const std::size_t level_u = level_for(b), level_v = level_for(a);
-        const bool fine = in_tail && a * a + b * b > 0.25F;
-        const float per_u = b * (fine ? 1.0F / fine_cells : cell_size(level_u));
-        const float per_v = a * (fine ? 1.0F / fine_cells : cell_size(level_v));
-        // Spreading and halving blurred the surface by a known variance. A kernel that is narrower by as much
-        // undoes the blur, up to a term in the fourth power of the cell.
-        const float blur =
-            (per_u * per_u + per_v * per_v) / 3 - (a * a + b * b) / (12 * fine_cells * fine_cells);
-        const float inverse_width = 1 / std::sqrt(sigma * sigma - 2 * blur);
-        const simd::f32x4 sum =
-            (fine ? fine_nodes_ : nodes_[level_u][level_v]).sum(per_v * inverse_width, per_u * inverse_width);
-        return glm::dvec4(sum[0], sum[1], sum[2], sum[3]) * (sigma * inverse_width * area_);
-    }
-
-    /// The same from the triangles, which stays accurate far out in the kernel's tail.
-    [[nodiscard]] glm::dvec4 integrate_directly(float a, float b,
-                                                std::span<const cor_triangle> triangles) const noexcept {
-        glm::dvec4 sum(0.0);
-        for (const cor_patch& patch : patches_) {
-            const cor_triangle& triangle = triangles[patch.triangle];
-            for_each_cell(1 + weight_range(patch) / direct_range, [&](const triangle_rule& at) {
-                const simd::f32x4 u = weight_at(patch.u, at), v = weight_at(patch.v, at);
-                const simd::f32x4 distance = (a * v - b * u) / sigma, mass = at.share * u * v;
-                for (std::size_t i = 0; i < 4; ++i) {
-                    const simd::f32x4 x =
-                        triangle.corner + triangle.edge_s * at.s[i] + triangle.edge_t * at.t[i];
-                    sum += glm::dvec4(x[0], x[1], x[2], 1) *
-                           (triangle.area * mass[i] * std::exp(-double{distance[i] * distance[i]}));
-                }
-            });
-        }
-        return sum;
-    }
-
-private:
-    static constexpr float sigma = 0.1F;
-    static constexpr std::uint32_t fine_cells = 48;  ///< from weight 0 to 1, before any halving
-    static constexpr std::size_t levels = 4;
-    /// How far a weight may change across one quadrature cell of the direct sum.
-    static constexpr std::uint32_t direct_range = 768;
-
-    /// The same for the grids. An error moves a centre by a share of the triangle's size, so large ones get
-    /// more cuts.
-    static constexpr std::uint32_t grid_cuts(std::uint32_t range, float size) noexcept {
-        return 1 + range / (size < 0.006F  ? 8192
-                            : size < 0.02F ? 6144
-                            : size < 0.05F ? 4096
-                            : size < 0.1F  ? 3072
-                                           : 2048);
-    }
-
-    static constexpr float cell_size(std::size_t level) noexcept {
-        return static_cast<float>(2 << level) / fine_cells;
-    }
-
-    /// The coarsest level at which a cell moves the kernel's argument by at most 1/24.
-    static constexpr std::size_t level_for(float slope) noexcept {
-        const auto fits = [slope](std::size_t level) {
-            return std::size_t{slope * cell_size(level) <= 1.0F / 24};
-        };
-        return fits(1) + fits(2) + fits(3);
-    }
-
-    /// Spreads each patch's quadrature points. Areas are relative to the pair's, so floats hold them.
-    RIGCOAT_DETAIL_FLATTEN void spread(weight_grid& grid,
-                                       std::span<const cor_triangle> triangles) const noexcept {
-        using simd::f32x4;
-        point_spreader<fine_cells> points(grid);
-        const double per_area = 1 / area_;
-        for (const cor_patch& patch : patches_) {
-            const cor_triangle triangle = triangles[patch.triangle];
-            const auto area = static_cast<float>(triangle.area * per_area);
-            const std::uint32_t range = weight_range(patch);
-            if (range < 1024 && static_cast<float>(range) * triangle.size < 4) {
-                // The kernel hardly changes across this patch, so its points can go in as one, at their mean.
-                const triangle_rule& at = cubic_rule;
-                const f32x4 u = weight_at(patch.u, at), v = weight_at(patch.v, at), mass = u * v * at.share;
-                f32x4 mu = mass * u, mv = mass * v, ms = mass * at.s, mt = mass * at.t;
-                simd::transpose_quads(mu, mv, ms, mt);
-                const f32x4 pairs = mass + simd::permute_quads<2, 3, 0, 1>(mass);
-                const f32x4 total = pairs + simd::permute_quads<1, 0, 3, 2>(pairs),
-                            sums = (mu + mv) + (ms + mt);
-                const f32x4 moments = triangle.corner * total + triangle.edge_s * simd::spread<2>(sums) +
-                                      triangle.edge_t * simd::spread<3>(sums);
-                const f32x4 means = sums / total;
-                points.add_one(means[0], means[1], moments * area);
-                continue;
-            }
-            for_each_cell(grid_cuts(range, triangle.size), [&](const triangle_rule& at) {
-                auto& four = points.next_four();
-                four.u = weight_at(patch.u, at);
-                four.v = weight_at(patch.v, at);
-                const f32x4 mass = four.u * four.v * (at.share * area);
-                simd::unrolled<4>([&](auto lane) {
-                    constexpr int i = lane;
-                    four.moments[lane] = (triangle.corner + triangle.edge_s * simd::spread<i>(at.s) +
-                                          triangle.edge_t * simd::spread<i>(at.t)) *
-                                         simd::spread<i>(mass);
-                });
-            });
-        }
-        points.finish();
-    }
-
-    std::vector<cor_patch> patches_;
+    std::uint32_t cells_;                                         ///< from weight 0 to 1, before any halving
+    weight_nodes points_;                                         ///< empty if there are grids
     std::array<std::array<weight_nodes, levels>, levels> nodes_;  ///< by level in u, then in v
-    weight_nodes fine_nodes_;
-    std::uint32_t most_u_ = 0, most_v_ = 0;
-    double area_ = 0, mass_ = 0;
 };
 
 }  // namespace rigcoat::inline v1::detail

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "../../core/detail/simd.hpp"
+#include "quadrature.hpp"
 
 // Moments laid out over two weights (u, v), and their sum under the similarity's kernel.
 namespace rigcoat::inline v1::detail {
@@ -13,91 +16,142 @@ namespace rigcoat::inline v1::detail {
 /// Each node holds a first moment and, last, a mass. Node (1, 1) is at u = v = 0.
 struct weight_grid {
     std::size_t rows = 0, columns = 0;
-    std::vector<simd::f32x4> nodes = std::vector<simd::f32x4>(rows * columns);
+    std::vector<stored_quad> nodes = std::vector<stored_quad>(rows * columns);
 
     /// The grid with cells twice as long in u, or in v. The binomial filter keeps the mass and its mean, adds
     /// a variance of one old cell squared, and unlike an interpolating one never goes negative.
     [[nodiscard]] RIGCOAT_DETAIL_INLINE weight_grid halved(bool in_u) const {
         weight_grid out{in_u ? rows / 2 + 2 : rows, in_u ? columns : columns / 2 + 2};
-        const std::size_t step = in_u ? out.columns : 1;
-        for (std::size_t row = 0; row < rows; ++row) {
-            const simd::f32x4* from = &nodes[row * columns];
-            simd::f32x4* line = &out.nodes[(in_u ? row / 2 : row) * out.columns];
-            for (std::size_t column = 0; column < columns; ++column) {
-                const simd::f32x4 node = from[column];
-                if (node[3] == 0) continue;
-                simd::f32x4* to = line + (in_u ? column : column / 2);
-                if ((in_u ? row : column) % 2 == 0) {
-                    to[0] += node * 0.5F;
-                    to[step] += node * 0.5F;
-                } else {
-                    to[0] += node * 0.125F;
-                    to[step] += node * 0.75F;
-                    to[2 * step] += node * 0.125F;
-                }
-            }
+        const std::size_t lines = in_u ? columns : rows, length = in_u ? rows : columns,
+                          step = in_u ? columns : 1;
+        for (std::size_t line = 0; line < lines; ++line) {
+            const stored_quad* const from = &nodes[in_u ? line : line * columns];
+            stored_quad* const to = &out.nodes[in_u ? line : line * out.columns];
+            // What the nodes so far have given to the next two of the result.
+            simd::f32x4 next{}, after{};
+            const auto take = [&](std::size_t i, simd::f32x4 even, simd::f32x4 odd) RIGCOAT_DETAIL_LAMBDA {
+                const simd::f32x4 half = even * 0.5F, eighth = odd * 0.125F;
+                to[i * step] = quad_from(next + half + eighth);
+                next = after + half + odd * 0.75F;
+                after = eighth;
+            };
+            std::size_t i = 0;
+            for (; 2 * i + 1 < length; ++i)
+                take(i, vector_from(from[2 * i * step]), vector_from(from[(2 * i + 1) * step]));
+            take(i, 2 * i < length ? vector_from(from[2 * i * step]) : simd::f32x4{}, simd::f32x4{});
+            to[(i + 1) * step] = quad_from(next);
         }
         return out;
     }
 };
 
-/// 2^-x for x >= 0, to 5 parts in a million. It levels out at 2^-50, which keeps products normal.
+/// 2^-x for x from 0 to 50, to 8 parts in 100,000.
 RIGCOAT_DETAIL_INLINE simd::f32xn exp2_negated(simd::f32xn x) noexcept {
-    x = simd::lesser(x, simd::splat<simd::f32xn>(50.0F));
-    const auto whole = simd::convert<simd::i32xn>(x + 0.5F);
-    const simd::f32xn f = simd::convert<simd::f32xn>(whole) - x;
-    const simd::f32xn power = 1.0F + f * (0.6931210F + f * (0.2402235F + f * (0.0559220F + f * 0.0096664F)));
+    const auto whole = simd::convert<simd::i32xn>(x);
+    const simd::f32xn f = x - simd::convert<simd::f32xn>(whole);
+    const simd::f32xn power = 0.9999253F + f * (-0.6910211F + f * (0.2300708F + f * -0.0390123F));
     return std::bit_cast<simd::f32xn>(std::bit_cast<simd::i32xn>(power) - (whole << 23));
 }
 
-/// Masses at scattered (u, v), side by side in vectors.
+struct kernel_sum {
+    std::array<float, 4> moments{};
+    float tail =
+        0;  ///< the mass again, times the exponent to the fourth: how much came from far off the peak
+};
+
+/// Masses at scattered (u, v), side by side for vectors of any width.
 class weight_nodes {
 public:
-    void add(float u, float v, simd::f32x4 moments) {
-        const std::size_t lane = count_++ % simd::width;
-        if (lane == 0) blocks_.emplace_back();
-        block& last = blocks_.back();
-        last.u[lane] = u;
-        last.v[lane] = v;
-        last.x[lane] = moments[0];
-        last.y[lane] = moments[1];
-        last.z[lane] = moments[2];
-        last.mass[lane] = moments[3];
-    }
+    weight_nodes() = default;
 
-    void add(const weight_grid& grid) {
-        blocks_.reserve(grid.nodes.size() / simd::width + 1);
+    /// The nodes that have mass, with u and v in cells.
+    explicit weight_nodes(const weight_grid& grid) {
+        std::size_t filled = 0;
+        for (const stored_quad& node : grid.nodes) filled += node.lanes[3] > 0 ? 1 : 0;
+        blocks_.resize((filled + block_size - 1) / block_size);
         for (std::size_t row = 0; row < grid.rows; ++row) {
             for (std::size_t column = 0; column < grid.columns; ++column) {
-                const simd::f32x4 node = grid.nodes[row * grid.columns + column];
-                if (node[3] > 0) add(static_cast<float>(row) - 1, static_cast<float>(column) - 1, node);
+                const stored_quad& node = grid.nodes[row * grid.columns + column];
+                if (node.lanes[3] > 0)
+                    put(static_cast<float>(static_cast<int>(row) - 1),
+                        static_cast<float>(static_cast<int>(column) - 1), node);
             }
         }
     }
 
-    /// The sum of the moments times exp(-(per_v v - per_u u)^2).
-    [[nodiscard]] simd::f32x4 sum(float per_v, float per_u) const noexcept {
+    void add(float u, float v, const stored_quad& moments) {
+        if (count_ % block_size == 0) blocks_.emplace_back();
+        put(u, v, moments);
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return count_; }
+    [[nodiscard]] std::size_t bytes() const noexcept { return blocks_.capacity() * sizeof(block); }
+
+    /// The sum of the moments times exp(-d^2 + lift d^4), where d = per_v v - per_u u and `lift` is slight.
+    /// The kernel levels out near 2^-50, which keeps products normal.
+    [[nodiscard]] RIGCOAT_DETAIL_INLINE kernel_sum sum(float per_v, float per_u, float lift) const noexcept {
+        using simd::f32xn;
         constexpr float to_base_two = 1.20112241F;  // sqrt(log2(e))
-        const auto a = simd::splat<simd::f32xn>(per_v * to_base_two),
-                   b = simd::splat<simd::f32xn>(per_u * to_base_two);
-        simd::f32xn x{}, y{}, z{}, mass{};
-        for (const block& nodes : blocks_) {
-            const simd::f32xn distance = nodes.v * a - nodes.u * b;
-            const simd::f32xn kernel = exp2_negated(distance * distance);
-            x += kernel * nodes.x;
-            y += kernel * nodes.y;
-            z += kernel * nodes.z;
-            mass += kernel * nodes.mass;
+        const auto a = simd::splat<f32xn>(per_v * to_base_two), b = simd::splat<f32xn>(per_u * to_base_two);
+        const auto c = simd::splat<f32xn>(lift / (to_base_two * to_base_two));
+        constexpr std::size_t per_block = block_size / simd::width;
+        f32xn x{}, y{}, z{}, mass{}, tail{};
+        // In one loop, each node's long chain of steps would hardly overlap with the next one's.
+        constexpr std::size_t run = 32 * simd::width;
+        std::array<f32xn, run / simd::width> powers, fourths;  // each loop fills what the next reads
+        for (std::size_t first = 0; first < count_; first += run) {
+            const std::size_t vectors = ((std::min)(run, count_ - first) + simd::width - 1) / simd::width;
+            const auto of = [&](channel block::* all, std::size_t n) RIGCOAT_DETAIL_LAMBDA {
+                return simd::load<f32xn>(
+                    &(blocks_[first / block_size + n / per_block].*all)[n % per_block * simd::width]);
+            };
+            for (std::size_t n = 0; n < vectors; ++n) {
+                const f32xn distance = of(&block::v, n) * a - of(&block::u, n) * b;
+                const f32xn exponent = simd::lesser(distance * distance, simd::splat<f32xn>(50.0F));
+                const f32xn squared = exponent * exponent;
+                powers[n] = exponent - c * squared;
+                fourths[n] = squared * squared;
+            }
+            for (std::size_t n = 0; n < vectors; ++n) {
+                const f32xn kernel = exp2_negated(powers[n]);
+                const f32xn similar = kernel * of(&block::mass, n);
+                x += kernel * of(&block::x, n);
+                y += kernel * of(&block::y, n);
+                z += kernel * of(&block::z, n);
+                mass += similar;
+                tail += similar * fourths[n];
+            }
         }
         simd::f32x4 total{};
-        simd::scatter_transposed({x, y, z, mass}, [&](std::size_t, simd::f32x4 lane) { total += lane; });
-        return total;
+        kernel_sum out;
+        simd::scatter_transposed({x, y, z, mass},
+                                 [&](std::size_t lane, simd::f32x4 moments) RIGCOAT_DETAIL_LAMBDA {
+                                     total += moments;
+                                     out.tail += tail[lane];
+                                 });
+        out.moments = quad_from(total).lanes;
+        return out;
     }
 
 private:
+    static constexpr std::size_t block_size = 8;
+    static_assert(block_size % simd::width == 0);
+    using channel = std::array<float, block_size>;
     struct block {
-        simd::f32xn u, v, x, y, z, mass;
+        channel u, v, x, y, z, mass;
     };
+
+    RIGCOAT_DETAIL_INLINE void put(float u, float v, const stored_quad& moments) noexcept {
+        block& last = blocks_[count_ / block_size];
+        const std::size_t lane = count_++ % block_size;
+        last.u[lane] = u;
+        last.v[lane] = v;
+        last.x[lane] = moments.lanes[0];
+        last.y[lane] = moments.lanes[1];
+        last.z[lane] = moments.lanes[2];
+        last.mass[lane] = moments.lanes[3];
+    }
+
     std::vector<block> blocks_;
     std::size_t count_ = 0;
 };

@@ -1,4 +1,5 @@
 #include "characters/scenes/cor.hpp"
+#include "characters/scenes/cor_tubes.hpp"
 #include "cor/grouped_baseline.hpp"
 #include "support/subjects.hpp"
 
@@ -30,6 +31,28 @@ auto bake_by_tables(std::span<const cor_part> parts) {
     return bake_cor_offsets(parts);
 }
 
+/// A garment against the field of a body that is weighted quite differently.
+void time_coat(benchmark::State& state, std::uint32_t rings) {
+    const std::vector body{cor::stiff_body(rings)}, coat{cor::loose_coat(rings)};
+    for ([[maybe_unused]] auto iteration : state)
+        benchmark::DoNotOptimize(
+            bake_cor_offsets(*bake_cor_field(cor::bake_parts(body)), cor::bake_parts(coat)));
+    report_time_per(state, "vertex", coat[0].weights.size());
+}
+
+void time_dense_weights(benchmark::State& state, std::uint32_t rings) {
+    const std::vector surface{cor::densely_weighted(rings)};
+    for ([[maybe_unused]] auto iteration : state)
+        benchmark::DoNotOptimize(bake_cor_offsets(cor::bake_parts(surface)));
+    report_time_per(state, "vertex", surface[0].weights.size());
+}
+
+BENCHMARK_CAPTURE(time_coat, , 100)->Name("cor/bake_coat")->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(time_coat, , 1000)->Name("cor/bake_coat_x10")->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(time_dense_weights, , 64)->Name("cor/bake_dense_weights")->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(time_dense_weights, , 640)
+    ->Name("cor/bake_dense_weights_x10")
+    ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(time_bake, , 1, bake_by_tables)->Name("cor/bake")->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(time_bake, , 10, bake_by_tables)->Name("cor/bake_x10")->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(time_bake, , 1, bake_by_groups<scalar_terms>)

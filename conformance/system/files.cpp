@@ -115,6 +115,11 @@ void write_file(const fs::path& file, std::string_view contents) {
 }
 
 bool is_stream(const fs::path& file) {
+#ifdef _WIN32
+    // The full path of NUL, of CON or of a named pipe.
+    const std::wstring full = fs::absolute(file);
+    if (full.starts_with(LR"(\\.\)") && full.find(L':') == std::wstring::npos) return true;
+#endif
     std::error_code unknown;
     const fs::file_status found = fs::status(file, unknown);
     return fs::is_fifo(found) || fs::is_character_file(found) || names_descriptor(link_target(file));

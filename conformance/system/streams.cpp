@@ -16,7 +16,7 @@ void reserve_standard_streams() {
 #ifndef _WIN32
     // `open` gives the lowest free descriptor.
     for (int stream = 0; stream < 3; ++stream) {
-        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == 2 ? O_WRONLY : O_RDONLY);
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
     }
 #endif
 }

@@ -4,7 +4,7 @@
 namespace rigcoat::conformance {
 
 /// Call this first. It keeps a closed stream's descriptor from going to the next file that is opened. A
-/// closed input is then empty, a closed error stream discards, and a closed output stays unwritable.
+/// closed input is then empty, and a closed output stays unwritable.
 void reserve_standard_streams();
 
 /// Call this last. It throws if anything that was printed on standard output has been lost.

@@ -63,6 +63,15 @@ class Translation(unittest.TestCase):
             with self.subTest(glsl), self.assertRaisesRegex(Refusal, rf"sample\.glsl:6: .*{cause}"):
                 translated(glsl)
 
+    def test_a_build_replaces_no_other_shader(self) -> None:
+        for name in ("preskin.hlsl", "preskin.spv", "preskin_main.hlsli"):
+            with self.subTest(name), tempfile.TemporaryDirectory() as folder:
+                (Path(folder) / name).write_text("mine", encoding="utf-8")
+                status, output = run(sys.executable, "-B", TRANSLATOR, "build", folder)
+                self.assertEqual(status, 2)
+                self.assertIn(f"{name}: it exists", output)
+                self.assertEqual([file.read_text(encoding="utf-8") for file in Path(folder).iterdir()], ["mine"])
+
 
 class Conformance(unittest.TestCase):
     def test_every_profile_passes(self) -> None:

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from passes import compile_pass
+from passes import compile_pass, foreign_files
 from translate import Refusal, translate_functions
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -35,9 +35,12 @@ def check() -> None:
 
 
 def build(out: Path, glslang: str) -> None:
+    files = sorted([*SHADERS.glob("passes/*.comp"), *SHADERS.glob("passes/*.vert"),
+                    *ROOT.glob("conformance/ports/vulkan/*/*.comp")])
+    if foreign := foreign_files(files, SHADERS, out):
+        raise FileExistsError(f"cannot write {foreign[0]}: it exists, and is not from an earlier build")
     out.mkdir(parents=True, exist_ok=True)
-    for file in sorted([*SHADERS.glob("passes/*.comp"), *SHADERS.glob("passes/*.vert"),
-                        *ROOT.glob("conformance/ports/vulkan/*/*.comp")]):
+    for file in files:
         compile_pass(file, SHADERS, out, glslang)
 
 
@@ -59,7 +62,7 @@ def main() -> int:
             check()
     except (Refusal, OSError) as error:
         print(f"hlsl: {error}", file=sys.stderr)
-        return 1
+        return 1 if isinstance(error, Refusal) else 2
     return 0
 
 

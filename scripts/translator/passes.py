@@ -75,27 +75,49 @@ def count_workgroups(module: Path) -> None:
     module.write_bytes(words.tobytes())
 
 
+def output_name(file: Path) -> str:
+    return file.name if file.suffix == ".vert" else file.stem
+
+
+def own_includes(file: Path, shader_root: Path) -> list[Path]:
+    """What a pass includes besides the functions."""
+    return [path for path in reachable(file, shader_root)
+            if path.suffix == ".glsl" and path.parent != shader_root / "rigcoat"]
+
+
+def foreign_files(passes: list[Path], shader_root: Path, out: Path) -> list[Path]:
+    """Files that compiling would replace, and that no earlier build wrote. A pass's HLSL vouches for its others."""
+    written: set[Path] = set()
+    earlier: set[Path] = set()
+    for file in passes:
+        hlsl = out / f"{output_name(file)}.hlsl"
+        outputs = {hlsl, hlsl.with_suffix(".spv"), *(out / f"{p.stem}.hlsli" for p in own_includes(file, shader_root))}
+        written |= outputs
+        if hlsl.is_file() and hlsl.read_text("latin-1").startswith((COMPUTE_VARIABLES, VERTEX_VARIABLES)):
+            earlier |= outputs
+    return sorted(path for path in written - earlier if path.exists() and path.stat().st_size != 0)
+
+
 def compile_pass(file: Path, shader_root: Path, out: Path, glslang: str) -> None:
     """Writes the pass's HLSL and SPIR-V into `out`. The functions come from the committed .hlsli files."""
     sources = {path: path.read_text(encoding="utf-8") for path in reachable(file, shader_root)}
     declared = Declarations()
     for source in sources.values():
         declared.add(source)
-    for path in sources:
-        if path.suffix == ".glsl" and path.parent != shader_root / "rigcoat":
-            (out / f"{path.stem}.hlsli").write_text(translate_bindings(path, declared), encoding="utf-8")
+    for path in own_includes(file, shader_root):
+        (out / f"{path.stem}.hlsli").write_text(translate_bindings(path, declared), encoding="utf-8")
 
     text = translate_bindings(file, declared)
     if file.suffix == ".vert":
-        name, text = file.name, VERTEX_VARIABLES + text + VERTEX_ENTRY
+        text = VERTEX_VARIABLES + text + VERTEX_ENTRY
     else:
         workgroup = WORKGROUP.search("".join(sources.values()))
         if workgroup is None:
             raise Refusal(f"{file}: it gives no workgroup size")
         sides = dict(re.findall(r"local_size_(\w) = (\w+)", workgroup[1]))
         size = ", ".join(sides.get(axis, "1") for axis in "xyz")
-        name, text = file.stem, COMPUTE_VARIABLES + text + COMPUTE_ENTRY.format(size=size)
-    hlsl, module = out / f"{name}.hlsl", out / f"{name}.spv"
+        text = COMPUTE_VARIABLES + text + COMPUTE_ENTRY.format(size=size)
+    hlsl, module = out / f"{output_name(file)}.hlsl", out / f"{output_name(file)}.spv"
     hlsl.write_text(text, encoding="utf-8")
     compiled = subprocess.run(
         [glslang, "--quiet", "-D", "-V", "--target-env", "vulkan1.1", "-S", file.suffix[1:], "-e", "main",

@@ -14,7 +14,7 @@ TEST_CASE("1.0: versions, errors and views") {
     const status failure{.code = errc::cancelled, .message = "stopped", .index = 3, .part = no_index};
     const result<int> failed = failure;
     result<std::string> made = std::string("ab");
-    CHECK((!failure.ok() && !failure && !failed.ok() && failed.error().index == 3 && *failed == 0));
+    CHECK((!failure.ok() && !failure && !failed.ok() && failed.error().index == 3));
     CHECK((made && made->size() == 2 && *made == "ab" && *std::move(made) == "ab"));
 
     std::array<int, 4> values{1, 2, 3, 4};

@@ -5,6 +5,8 @@
 namespace rigcoat::fuzz {
 namespace {
 
+using detail::weld_direction, detail::weld_position;
+
 /// Mostly a few dozen units from a few places, so that points meet; now and then anywhere.
 weld_position some_position(input& in) {
     const std::uint32_t kind = in.below(64);

@@ -76,7 +76,8 @@ public:
             for (std::size_t j = 0; j < k; ++j) {
                 const auto found = by_pair_.find(std::uint32_t{p.joints[j]} << 16 | p.joints[k]);
                 if (found == by_pair_.end()) continue;
-                const float a = p.weights[j] * weight_unit, b = p.weights[k] * weight_unit;
+                const float a = p.weights[j] * rigcoat::detail::weight_unit,
+                            b = p.weights[k] * rigcoat::detail::weight_unit;
                 const auto pair = found->second.sum(10 * a, 10 * b);
                 sum += a * b * glm::vec4(pair[0], pair[1], pair[2], pair[3]);
             }
@@ -121,7 +122,7 @@ private:
                 c[n].position = part.placement * glm::vec4(part.positions[triangle[n]], 1.0F);
                 for (std::size_t slot = 0, at = 0; slot < 4 && w.weights[slot] != 0; ++slot) {
                     while (joints_[at] != w.joints[slot]) ++at;
-                    c[n].weights[at] = w.weights[slot] * weight_unit;
+                    c[n].weights[at] = w.weights[slot] * rigcoat::detail::weight_unit;
                 }
             }
             split(c[0], c[1], c[2],

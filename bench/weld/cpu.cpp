@@ -58,7 +58,7 @@ void discover(benchmark::State& state, std::size_t scale) {
 /// One search of the whole crowd's points, which shows how a single call grows.
 void search(benchmark::State& state, std::size_t scale) {
     const std::vector<weld_point> points = crowd(scale * usual_avatars).points();
-    for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(find_weld_pairs(points));
+    for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(detail::find_weld_pairs(points));
     report_time_per(state, "point", points.size());
 }
 

@@ -1,6 +1,6 @@
 #include "support/gpu.hpp"
 
-#include "ports/vulkan/weld/passes.hpp"
+#include "gpu/weld_search.hpp"
 #include "weld/crowd.hpp"
 
 namespace rigcoat::conformance::weld_bench {
@@ -10,11 +10,13 @@ void gpu_apply(benchmark::State& state, std::size_t scale) {
     vulkan::device* gpu = bench_device(state);
     if (gpu == nullptr) return;
     const crowd people(scale * usual_avatars);
-    const vulkan::weld_list_buffer list = upload_weld_list(*gpu, people.list);
-    const vulkan::buffer slots = gpu->upload(people.frame.slots);
-    const vulkan::weld_streams vertices{gpu->upload(people.frame.positions),
-                                        gpu->upload(people.frame.normals)};
-    time_on_gpu(state, [&](vulkan::commands& cmd) { record_weld_apply(cmd, list, slots, vertices); });
+    const weld_frame& frame = people.frame;
+    const weld_apply_buffers<vulkan::buffer> memory{gpu->upload(encode_weld_list(people.list)),
+                                                    gpu->upload(frame.slots), gpu->upload(frame.positions),
+                                                    gpu->upload(frame.normals)};
+    const auto pass =
+        *weld_apply_pass(memory, people.list, frame.slots, frame.positions.size(), preskin_normals);
+    time_on_gpu(state, [&](vulkan::commands& cmd) { cmd.dispatch(pass); });
 }
 
 void gpu_hash_baseline(benchmark::State& state, std::size_t scale) {
@@ -48,9 +50,10 @@ void gpu_search(benchmark::State& state, std::size_t scale) {
     vulkan::device* gpu = bench_device(state);
     if (gpu == nullptr) return;
     const std::vector<weld_point> points = crowd(scale * usual_avatars).points();
-    const vulkan::weld_search work =
-        make_weld_search(*gpu, points, *make_weld_rule(), static_cast<std::uint32_t>(points.size()));
-    time_on_gpu(state, [&](vulkan::commands& cmd) { record_weld_search(cmd, work); });
+    const auto count = static_cast<std::uint32_t>(points.size());
+    const auto memory = make_weld_search(*gpu, points, count);
+    const auto passes = *weld_search_passes(memory, count, count);
+    time_on_gpu(state, [&](vulkan::commands& cmd) { record_weld_search(cmd, memory, passes); });
 }
 
 [[maybe_unused]] const bool gpu_registered = [] {

@@ -5,6 +5,7 @@
 #include "weights/distance.hpp"
 #include "weights/encode.hpp"
 #include "weights/layouts.hpp"
+#include "weights/passes.hpp"
 #include "weights/record.hpp"
 #include "weights/second_life.hpp"
 #include "weights/validate.hpp"

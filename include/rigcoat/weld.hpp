@@ -1,14 +1,13 @@
 #pragma once
 
-// The rest-pose seam weld. A renderer that only applies lists needs just weld/apply.hpp.
-//
-// `template <class = void>` here only spares a file the cost of compiling what it does not call.
+// The rest-pose seam weld. Guide: docs/guide/weld.md. Spec: docs/spec/weld.md.
+// A renderer that only applies lists needs just weld/apply.hpp.
 #include "weld/apply.hpp"
 #include "weld/boundary.hpp"
 #include "weld/cache.hpp"
 #include "weld/discover.hpp"
 #include "weld/list.hpp"
+#include "weld/mesh.hpp"
 #include "weld/passes.hpp"
-#include "weld/rest.hpp"
 #include "weld/rule.hpp"
-#include "weld/search.hpp"
+#include "weld/stored.hpp"

@@ -5,7 +5,6 @@
 
 layout(local_size_x = 64) in;
 
-#define RIGCOAT_INFLUENCE_CAPACITY 16
 #include "../rigcoat/weights_encode.glsl"
 
 // clang-format off
@@ -24,18 +23,18 @@ layout(push_constant) uniform Constants {
 };
 
 uvec3 encode(uint vertex) {
-    uint keys[RIGCOAT_INFLUENCE_CAPACITY];
-    uint masses[RIGCOAT_INFLUENCE_CAPACITY];
+    uint keys[16];
+    uint masses[16];
     for (uint n = 0u; n < per_vertex; ++n) {
         uint joint = joints[vertex * per_vertex + n];
         uint skeleton_joint = joint;
         if (joint < skeleton_size) skeleton_joint = skeleton[joint];
-        keys[n] = rigcoat_weight_key(joint, skeleton_joint);
+        keys[n] = rigcoat_detail_weight_key(joint, skeleton_joint);
         masses[n] = values[vertex * per_vertex + n];
     }
     uint repairs = 0u;
-    if (values_are_floats != 0u) rigcoat_float_masses(masses, per_vertex, repairs);
-    uvec3 record = rigcoat_encode_weights(keys, masses, per_vertex, repairs);
+    if (values_are_floats != 0u) rigcoat_detail_float_masses(masses, per_vertex, repairs);
+    uvec3 record = rigcoat_detail_encode_weights(keys, masses, per_vertex, repairs);
 
     if (repairs != 0u) atomicAdd(repair_counts[0], 1u);
     for (uint kind = 0u; kind < 4u; ++kind) {
@@ -52,7 +51,7 @@ void main() {
         records[1] = uvec3(0u, 0u, 0u);
         for (uint i = 0u; i < present; ++i) records[i] = encode(2u * pair + i);
         uint words[5];
-        rigcoat_weights_to_words(records[0], records[1], words);
+        rigcoat_detail_weights_to_words(records[0], records[1], words);
         for (uint k = 0u; k < 2u * present + 1u; ++k) weight_words[5u * pair + k] = words[k];
     }
 }

@@ -9,7 +9,7 @@ layout(local_size_x = 64) in;
 
 // clang-format off
 layout(std430, binding = 0) readonly buffer List { uvec2 list[]; };
-layout(std430, binding = 1) readonly buffer Slots { rigcoat_weld_slot slots[]; };
+layout(std430, binding = 1) readonly buffer Slots { rigcoat_detail_weld_slot slots[]; };
 layout(std430, binding = 2) buffer Positions { float positions[]; };
 layout(std430, binding = 3) buffer Normals { float normals[]; };
 layout(std430, binding = 4) buffer PreviousPositions { float previous_positions[]; };
@@ -56,7 +56,7 @@ four_members look_up(uint first, uint last) {
     uint stale = 0u;
     for (uint i = 0u; i < 4u; ++i) {
         uvec2 member = list[min(first + i, last)];
-        rigcoat_weld_slot slot = slots[member.x];
+        rigcoat_detail_weld_slot slot = slots[member.x];
         uint changed = slot.generation ^ list[1u + group_count + member.x].x;
         found.meshes[i] = member.x;
         found.vertices[i] = slot.first_vertex + member.y;
@@ -68,8 +68,8 @@ four_members look_up(uint first, uint last) {
 }
 
 void weld(uint stream, uvec2 group) {
-    if (((group.y >> 16) & (stream == NORMALS ? RIGCOAT_WELD_GROUP_NORMALS : RIGCOAT_WELD_GROUP_POSITIONS)) ==
-        0u)
+    if (((group.y >> 16) &
+         (stream == NORMALS ? RIGCOAT_DETAIL_WELD_GROUP_NORMALS : RIGCOAT_DETAIL_WELD_GROUP_POSITIONS)) == 0u)
         return;
     uint first = 1u + group_count + mesh_count + group.x;
     uint last = first + (group.y & 0xFFFFu) - 1u;
@@ -95,9 +95,9 @@ void weld(uint stream, uvec2 group) {
     }
     if (leaders < 2u) return;
 
-    vec3 mean = rigcoat_weld_mean_position(sum, leaders);
+    vec3 mean = sum / float(leaders);
     if (stream == NORMALS) {
-        if (!rigcoat_weld_mean_normal(sum, mean)) return;
+        if (!rigcoat_detail_weld_mean_normal(sum, mean)) return;
     }
     // Backwards, since the last four are still at hand.
     for (;; at -= 4u) {

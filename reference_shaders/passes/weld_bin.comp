@@ -8,7 +8,7 @@ layout(local_size_x = 128) in;
 
 void main() {
     for (uint i = gl_GlobalInvocationID.x; i < point_count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
-        ivec4 cell = rigcoat_weld_cell(points[i], 0, rule);
+        ivec4 cell = rigcoat_detail_weld_cell(points[i], 0, rule);
         uint entry = first_entry(cell);
         while (!ends_probe(atomicCompSwap(cells[entry].owner, 0u, i + 1u), cell))
             entry = (entry + 1u) & (cell_count - 1u);

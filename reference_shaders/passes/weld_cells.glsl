@@ -12,13 +12,13 @@ struct weld_cell {
 };
 
 // clang-format off
-layout(std430, binding = 0) readonly buffer Points { rigcoat_weld_point points[]; };
+layout(std430, binding = 0) readonly buffer Points { rigcoat_detail_weld_point points[]; };
 layout(std430, binding = 1) buffer Cells { weld_cell cells[]; };
 layout(std430, binding = 2) buffer Links { uint links[]; };
 // clang-format on
 
 layout(push_constant) uniform Constants {
-    rigcoat_weld_rule rule;
+    rigcoat_detail_weld_rule rule;
     uint point_count;
     uint cell_count;
     uint pair_capacity;
@@ -34,7 +34,7 @@ uint first_entry(ivec4 cell) {
 // Whether the search for a cell ends at an entry with this owner.
 bool ends_probe(uint owner, ivec4 cell) {
     if (owner == 0u) return true;
-    return all(equal(rigcoat_weld_cell(points[owner - 1u], 0, rule), cell));
+    return all(equal(rigcoat_detail_weld_cell(points[owner - 1u], 0, rule), cell));
 }
 
 #endif

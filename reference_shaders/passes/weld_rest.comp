@@ -9,7 +9,7 @@ layout(local_size_x = 128) in;
 
 // clang-format off
 layout(std430, binding = 4) readonly buffer Palettes { rigcoat_matrix_rows palettes[]; };
-layout(std430, binding = 5) writeonly buffer Vertices { rigcoat_weld_vertex grid_vertices[]; };
+layout(std430, binding = 5) writeonly buffer Vertices { rigcoat_detail_weld_vertex grid_vertices[]; };
 // clang-format on
 
 layout(push_constant) uniform Constants {
@@ -27,7 +27,7 @@ void skin(skin_batch batch, uint offset) {
     vec3 normal = vec3(0.0, 0.0, 0.0);
     if (has_normals != 0u)
         normal = rigcoat_skin_normal(m, LOAD_VEC3(rest_normals, from), RIGCOAT_NORMAL_RULE_BLENDED);
-    grid_vertices[batch.first_output + offset] = rigcoat_snap_weld_vertex(position, normal);
+    grid_vertices[batch.first_output + offset] = rigcoat_detail_snap_weld_vertex(position, normal);
 }
 
 void main() {

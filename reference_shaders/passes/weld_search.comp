@@ -24,25 +24,25 @@ void report(uint first, uint second, uint verdict) {
     pairs[3u * at + 3u] = verdict;
 }
 
-void search_cell(uint i, rigcoat_weld_point own, weld_cell cell) {
-    if (cell.count > RIGCOAT_MAX_WELD_CELL_POINTS) return;
+void search_cell(uint i, rigcoat_detail_weld_point own, weld_cell cell) {
+    if (cell.count > RIGCOAT_DETAIL_MAX_WELD_CELL_POINTS) return;
     for (uint link = cell.head; link != 0u; link = links[link - 1u]) {
         uint other = link - 1u;
         if (other <= i) continue;
-        uint verdict = rigcoat_compare_weld_points(own, points[other], rule);
-        if (verdict == RIGCOAT_WELD_VERDICT_SIMILAR || verdict > RIGCOAT_WELD_VERDICT_TOO_FAR)
+        uint verdict = rigcoat_detail_compare_weld_points(own, points[other], rule);
+        if (verdict == RIGCOAT_DETAIL_WELD_SIMILAR || verdict > RIGCOAT_DETAIL_WELD_TOO_FAR)
             report(i, other, verdict);
     }
 }
 
 void search(uint i) {
-    rigcoat_weld_point own = points[i];
-    if (find_cell(rigcoat_weld_cell(own, 0, rule)).count > RIGCOAT_MAX_WELD_CELL_POINTS) {
-        report(i, i, RIGCOAT_WELD_VERDICT_CROWDED);
+    rigcoat_detail_weld_point own = points[i];
+    if (find_cell(rigcoat_detail_weld_cell(own, 0, rule)).count > RIGCOAT_DETAIL_MAX_WELD_CELL_POINTS) {
+        report(i, i, RIGCOAT_DETAIL_WELD_CROWDED);
         return;
     }
-    ivec4 low = rigcoat_weld_cell(own, -rule.max_distance, rule);
-    ivec4 high = rigcoat_weld_cell(own, rule.max_distance, rule);
+    ivec4 low = rigcoat_detail_weld_cell(own, -rule.max_distance, rule);
+    ivec4 high = rigcoat_detail_weld_cell(own, rule.max_distance, rule);
     for (int z = low.z; z <= high.z; ++z) {
         for (int y = low.y; y <= high.y; ++y) {
             for (int x = low.x; x <= high.x; ++x) search_cell(i, own, find_cell(ivec4(x, y, z, low.w)));

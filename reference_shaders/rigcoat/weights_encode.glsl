@@ -1,22 +1,17 @@
-// Writing the 10-byte weight record, with the same bytes as the C++. Spec: docs/spec/weights.md.
+// The inside of the weights_encode pass, which gives the same bytes as the C++. Spec: docs/spec/weights.md.
 #ifndef RIGCOAT_WEIGHTS_ENCODE_GLSL
 #define RIGCOAT_WEIGHTS_ENCODE_GLSL
 
 #include "weights.glsl"
 
-// The size of the influence arrays below. Define it first, from 4 to 16, to take more than four a vertex.
-#ifndef RIGCOAT_INFLUENCE_CAPACITY
-#define RIGCOAT_INFLUENCE_CAPACITY 4
-#endif
-
 // What an encoder mended. WEIGHTS-9.
-#define RIGCOAT_REPAIR_INVALID 1u
-#define RIGCOAT_REPAIR_DUPLICATE 2u
-#define RIGCOAT_REPAIR_EXCESS 4u
-#define RIGCOAT_REPAIR_UNWEIGHTED 8u
+#define RIGCOAT_DETAIL_REPAIR_INVALID 1u
+#define RIGCOAT_DETAIL_REPAIR_DUPLICATE 2u
+#define RIGCOAT_DETAIL_REPAIR_EXCESS 4u
+#define RIGCOAT_DETAIL_REPAIR_UNWEIGHTED 8u
 
 // What names a joint and settles its ties. With no skeleton map, pass the palette index twice. WEIGHTS-6.
-uint rigcoat_weight_key(uint palette_index, uint skeleton_joint) {
+uint rigcoat_detail_weight_key(uint palette_index, uint skeleton_joint) {
     return (skeleton_joint << 8) | (palette_index & 0xFFu);
 }
 
@@ -25,10 +20,10 @@ uint rigcoat_detail_weight_exponent(uint bits) {
 }
 
 // Replaces the bits of `count` float weights by their masses. Unorm weights are masses already. WEIGHTS-4.
-void rigcoat_float_masses(inout uint values[RIGCOAT_INFLUENCE_CAPACITY], uint count, inout uint repairs) {
+void rigcoat_detail_float_masses(inout uint values[16], uint count, inout uint repairs) {
     uint largest = 0u;
     for (uint n = 0u; n < count; ++n) {
-        if (values[n] >= 0x7F800000u && values[n] != 0x80000000u) repairs |= RIGCOAT_REPAIR_INVALID;
+        if (values[n] >= 0x7F800000u && values[n] != 0x80000000u) repairs |= RIGCOAT_DETAIL_REPAIR_INVALID;
         largest = max(largest, rigcoat_detail_weight_exponent(values[n]));
     }
     for (uint k = 0u; k < count; ++k) {
@@ -73,8 +68,7 @@ uvec2 rigcoat_detail_weight_share(uint mass, uint total) {
 }
 
 // The record for `count` masses of at most 2^24 each. WEIGHTS-6 to WEIGHTS-8.
-uvec3 rigcoat_encode_weights(uint keys[RIGCOAT_INFLUENCE_CAPACITY], uint masses[RIGCOAT_INFLUENCE_CAPACITY],
-                             uint count, inout uint repairs) {
+uvec3 rigcoat_detail_encode_weights(uint keys[16], uint masses[16], uint count, inout uint repairs) {
     uvec4 kept = uvec4(0u, 0u, 0u, 0u);
     uvec4 kept_keys = kept;
     uint joints = 0u;
@@ -84,15 +78,15 @@ uvec3 rigcoat_encode_weights(uint keys[RIGCOAT_INFLUENCE_CAPACITY], uint masses[
             if (keys[later] != keys[n] || masses[later] == 0u) continue;
             masses[n] += masses[later];
             masses[later] = 0u;
-            repairs |= RIGCOAT_REPAIR_DUPLICATE;
+            repairs |= RIGCOAT_DETAIL_REPAIR_DUPLICATE;
         }
         rigcoat_detail_keep_greatest(kept, kept_keys, uvec2(masses[n], keys[n]));
         ++joints;
     }
-    if (joints > 4u) repairs |= RIGCOAT_REPAIR_EXCESS;
+    if (joints > 4u) repairs |= RIGCOAT_DETAIL_REPAIR_EXCESS;
     if (joints == 0u) {
-        repairs |= RIGCOAT_REPAIR_UNWEIGHTED;
-        return uvec3(0u, RIGCOAT_WEIGHT_TOTAL, 0u);
+        repairs |= RIGCOAT_DETAIL_REPAIR_UNWEIGHTED;
+        return uvec3(0u, RIGCOAT_DETAIL_WEIGHT_TOTAL, 0u);
     }
 
     uint total = kept.x + kept.y + kept.z + kept.w;
@@ -103,7 +97,7 @@ uvec3 rigcoat_encode_weights(uint keys[RIGCOAT_INFLUENCE_CAPACITY], uint masses[
         shares[i] = share.x;
         remainders[i] = share.y;
     }
-    uint left = RIGCOAT_WEIGHT_TOTAL - (shares.x + shares.y + shares.z + shares.w);
+    uint left = RIGCOAT_DETAIL_WEIGHT_TOTAL - (shares.x + shares.y + shares.z + shares.w);
     uvec4 q = uvec4(0u, 0u, 0u, 0u);
     uvec4 sorted_keys = q;
     for (int slot = 0; slot < 4; ++slot) {
@@ -120,7 +114,7 @@ uvec3 rigcoat_encode_weights(uint keys[RIGCOAT_INFLUENCE_CAPACITY], uint masses[
 }
 
 // The five words of a packed stream that hold an even vertex's record and the next one's. WEIGHTS-14.
-void rigcoat_weights_to_words(uvec3 even, uvec3 odd, out uint words[5]) {
+void rigcoat_detail_weights_to_words(uvec3 even, uvec3 odd, out uint words[5]) {
     words[0] = even.x;
     words[1] = even.y;
     words[2] = (even.z & 0xFFFFu) | (odd.x << 16);

@@ -20,7 +20,7 @@ std::vector<grid_mesh> grid_meshes(const character& who, const pose& rest) {
         grid_mesh& out = meshes.emplace_back();
         if (!part.skinned) continue;
         out = {std::vector<weld_vertex>(part.positions.size()), part.weights, part.skeleton, part.indices};
-        expect_skinned(part, skin_weld_vertices(out.vertices, part.input(), palette(part, rest)));
+        expect_skinned(part, detail::skin_weld_vertices(out.vertices, part.input(), palette(part, rest)));
     }
     return meshes;
 }

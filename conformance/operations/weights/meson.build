@@ -1,1 +1,4 @@
-sources = files('encode_cases.cpp', 'oracle.cpp', 'profile.cpp', 'record_cases.cpp', 'samples.cpp', 'second_life_cases.cpp')
+sources = files(
+  'encode_cases.cpp', 'operations_oracle.cpp', 'oracle.cpp', 'profile.cpp', 'record_cases.cpp', 'samples.cpp',
+  'second_life_cases.cpp',
+)

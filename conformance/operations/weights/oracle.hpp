@@ -8,6 +8,8 @@
 
 #include <rigcoat/weights/record.hpp>
 
+#include "operations/expectation.hpp"
+
 // docs/spec/weights.md, transcribed with wide integers and containers. Of the library it uses only the
 // record's type.
 namespace rigcoat::conformance::weights_oracle {
@@ -45,5 +47,18 @@ encoded encode(const unpacked& vertex, const skeleton& map);
 /// WEIGHTS-17: the weight of each skeleton joint. Nothing if the map does not cover the record.
 std::optional<std::map<std::uint32_t, std::uint32_t>> by_skeleton(const packed_weights& record,
                                                                   const skeleton& map);
+
+// The operations.
+template <class Weight>
+expectation expect_encode(const buffers& in);
+expectation expect_stream(const buffers& in);
+expectation expect_floats(const buffers& in);
+expectation expect_slots(const buffers& in);
+expectation expect_to_floats(const buffers& in);
+expectation expect_decode(const buffers& in);
+expectation expect_layouts(const buffers& in);
+expectation expect_distance(const buffers& in);
+expectation expect_blend(const buffers& in);
+expectation expect_faults(const buffers& in);
 
 }  // namespace rigcoat::conformance::weights_oracle

@@ -1,5 +1,6 @@
 #include "characters/scenes/weld.hpp"
 #include "operations/weld/cases.hpp"
+#include "operations/weld/requests.hpp"
 
 namespace rigcoat::conformance::weld_cases {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "operations/expectation.hpp"
-#include "protocol/weld.hpp"
+#include "operations/weld/requests.hpp"
 
 // docs/spec/weld.md, transcribed with ordered containers. It shares only structs with the headers.
 namespace rigcoat::conformance::weld_oracle {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "protocol/weld.hpp"
+#include "operations/weld/requests.hpp"
 #include "system/generator.hpp"
 
 // Small meshes on the weld's grid, for the cases and the tests.

@@ -11,7 +11,7 @@ reply answer_weld_snap(const buffers& in) {
     const auto positions = in.get<glm::vec3>("positions"), normals = in.get<glm::vec3>("normals");
     std::vector<weld_vertex> vertices;
     for (std::size_t v = 0; v < positions.size(); ++v)
-        vertices.push_back(snap_weld_vertex(positions[v], normals.at(v)));
+        vertices.push_back(detail::snap_weld_vertex(positions[v], normals.at(v)));
     return buffers{{"vertices", vertices}};
 }
 
@@ -20,19 +20,19 @@ reply answer_weld_rest(const buffers& in) {
     const auto positions = in.get<glm::vec3>("positions"), normals = in.get<glm::vec3>("normals");
     const std::vector<glm::mat4> matrices = read_palette(in, "palette");
     std::vector<weld_vertex> vertices(weights.size());
-    if (const status skinned = skin_weld_vertices(vertices, {weights, positions, normals}, matrices);
+    if (const status skinned = detail::skin_weld_vertices(vertices, {weights, positions, normals}, matrices);
         !skinned)
         return skinned;
     return rest_reply(vertices);
 }
 
 reply answer_weld_compare(const buffers& in) {
-    const auto rule = make_weld_rule(in.one<weld_options>("options"));
+    const auto rule = detail::make_weld_rule(in.one<weld_options>("options"));
     if (!rule) return rule.error();
     const auto first = in.get<weld_point>("first"), second = in.get<weld_point>("second");
     std::vector<weld_verdict> verdicts;
     for (std::size_t i = 0; i < first.size(); ++i)
-        verdicts.push_back(compare_weld_points(first[i], second.at(i), *rule));
+        verdicts.push_back(detail::compare_weld_points(first[i], second.at(i), *rule));
     return buffers{{"verdicts", verdicts}};
 }
 
@@ -51,7 +51,7 @@ reply answer_weld_boundary(const buffers& in) {
 }
 
 reply answer_weld_pairs(const buffers& in) {
-    const auto pairs = find_weld_pairs(in.get<weld_point>("points"), in.one<weld_options>("options"));
+    const auto pairs = detail::find_weld_pairs(in.get<weld_point>("points"), in.one<weld_options>("options"));
     if (!pairs) return pairs.error();
     return buffers{{"pairs", *pairs}};
 }

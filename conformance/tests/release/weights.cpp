@@ -7,7 +7,7 @@ TEST_CASE("1.0: weight records") {
     const packed_weights record{.joints = {2, 1, 2, 2}, .weights = {49151, 16384, 0}};
     CHECK(stored<u8>(record) == bytes{2, 1, 2, 2, 0xFF, 0xBF, 0, 0x40, 0, 0});
     CHECK(integer_weights(record) == std::array<u32, 4>{49151, 16384, 0, 0});
-    CHECK(decode_weights(record).y == 16384 * weight_unit);
+    CHECK(decode_weights(record).y == 16384 * std::bit_cast<float>(0x37800080U));
 
     const std::array<u16, 3> ids{30, 20, 10};
     const skeleton_map map = ids;
@@ -54,7 +54,6 @@ TEST_CASE("1.0: weight encoders") {
     const std::array<packed_weights, 2> rigid{{{{1, 1, 1, 1}}, {{2, 2, 2, 2}}}};
     CHECK((*blend_weights(rigid, std::array{0.25F, 0.75F}) == expected));
 
-    static_assert(second_life_max_joints == 110);
     CHECK(gives_expected(encode_second_life_stream(out, bytes{1, 0, 0x10, 2, 0, 0x30, 0xFF})));
     CHECK(write_second_life_floats(floats, std::span(&expected, 1)));
     CHECK(gives_expected(encode_second_life_floats(out, floats)));
@@ -64,6 +63,9 @@ TEST_CASE("1.0: weight encoders") {
               .vertex_count = 1, .per_vertex = 2, .values_are_floats = 3, .skeleton_size = 4}) ==
           words{1, 2, 3, 4});
     CHECK(stored(weights_encode_constants{}) == words{0, 4, 1, 0});
+    const weights_encode_buffers<int> buffers{
+        .joints = 1, .values = 2, .skeleton = 3, .weights = 4, .repairs = 5};
+    CHECK(weights_encode_pass(buffers, {.vertex_count = 129})->workgroups()[0] == 2);
 }
 
 }  // namespace release

@@ -22,34 +22,22 @@ struct two_squares {
 };
 
 TEST_CASE("1.0: the weld's rule and records") {
-    static_assert(max_weld_point_vertices == 64 && max_weld_cell_points == 32 && max_weld_meshes == 65536);
-    static_assert(max_weld_group_meshes == 8 && max_weld_group_members == 512);
     const weld_options defaults{.max_distance_m = 0.0002F,
                                 .max_weight_distance = 0.125F,
                                 .dominant_margin = 0.0625F,
                                 .layer_cosine = 0.707F,
                                 .smooth_cosine = 0.866F};
     CHECK((defaults == weld_options{}));
-    const weld_rule rule{.max_distance = 210,
-                         .max_weight_distance = 8192,
-                         .dominant_margin = 4096,
-                         .layer_dot = 189783872,
-                         .smooth_dot = 232465104};
-    CHECK(stored(*make_weld_rule(defaults)) == words{210, 8192, 4096, 189783872, 232465104});
 
     using v = weld_verdict;
     CHECK(numbers(v::similar, v::other_avatar, v::same_mesh, v::too_far, v::weights_differ,
                   v::dominant_differs, v::layered, v::crowded, v::group_full,
                   v::group_conflict) == words{0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
-    const weld_point point{.position = weld_position{1, 2, 3},
-                           .outward = weld_direction{4},
-                           .weights = {{5}, {6}},
-                           .mesh = 7,
-                           .avatar = 1};
+    const weld_point point{
+        .position = {1, 2, 3}, .outward = {4}, .weights = {{5}, {6}}, .mesh = 7, .avatar = 1};
     CHECK(stored(point) == words{1, 2, 3, 4, 0, 5, 0, 6, 0, 0x10007});
-    CHECK(std::string(name_of(compare_weld_points(point, point, rule))) == "same_mesh");
+    CHECK(std::string(name_of(v::same_mesh)) == "same_mesh");
     CHECK(stored(weld_vertex{.position = {1, 2, 3}, .normal = {4, 0, 5}}) == words{1, 2, 3, 4, 5});
-    CHECK(stored(snap_weld_vertex({1, 0, 0}, {0, 0, 1})) == words{1 << 20, 0, 0, 0, 1 << 14});
     CHECK(stored(weld_pair{.first = 1, .second = 2, .verdict = v::too_far}) == words{1, 2, 3});
     CHECK(stored(weld_slot{.first_vertex = 1, .vertex_count = 2, .generation = 3, .hidden = 4}) ==
           words{1, 2, 3, 4});
@@ -61,12 +49,13 @@ TEST_CASE("1.0: the weld's rule and records") {
 }
 
 TEST_CASE("1.0: weld lists") {
-    weld_list list = *make_weld_list(
-        {weld_group{.first = 0, .count = 2, .welds = weld_group::positions | weld_group::normals}},
-        {weld_stamp{.generation = 5, .vertex_count = 1}, {6, 2}},
-        {weld_member{.mesh = 0, .vertex = 0}, {1, 1}});
     const words saved{1, 2, 0, 0x30002, 5, 1, 6, 2, 0, 0, 1, 1};
-    CHECK((encode_weld_list(list) == saved && *decode_weld_list(saved) == list));
+    weld_list list = *decode_weld_list(saved);
+    CHECK(encode_weld_list(list) == saved);
+    CHECK((list.groups()[0] ==
+           weld_group{.first = 0, .count = 2, .welds = weld_group::positions | weld_group::normals}));
+    CHECK((list.meshes()[0] == weld_stamp{.generation = 5, .vertex_count = 1}));
+    CHECK((list.members()[1] == weld_member{.mesh = 1, .vertex = 1}));
 
     std::vector<glm::vec3> a(1), b(2, glm::vec3(2));
     const std::array targets{weld_target{.vertices = {a}, .generation = 5, .hidden = false},
@@ -80,9 +69,7 @@ TEST_CASE("1.0: weld lists") {
 
 TEST_CASE("1.0: discovery") {
     const two_squares avatar;
-    std::vector<weld_vertex> rest(4);
-    REQUIRE(skin_weld_vertices(rest, avatar.meshes[0].vertices, avatar.rest));
-    const std::vector<weld_boundary> borders{*find_weld_boundary(avatar.meshes[0], rest),
+    const std::vector<weld_boundary> borders{*find_weld_boundary(avatar.meshes[0]),
                                              *find_weld_boundary(avatar.meshes[1])};
     const weld_boundary& border = borders[0];
     const weld_boundary::copy copy = border.copies_of(1)[0];
@@ -92,7 +79,7 @@ TEST_CASE("1.0: discovery") {
 
     const weld_seams seams = *discover_weld_seams(borders);
     CHECK((seams.position_groups == 2 && seams.boundary_vertices == 8 && seams.skipped_vertices == 0));
-    CHECK((*find_weld_pairs(*gather_weld_points(borders, 3)) == seams.pairs));
+    CHECK(gather_weld_points(borders, 3)->back().avatar == 3);
     CHECK((group_weld_pairs(borders, seams.pairs)->list == seams.list));
 
     weld_cache<const weld_mesh*> cache(2);
@@ -107,6 +94,19 @@ TEST_CASE("1.0: discovery") {
     CHECK((counted.recomputes == 1 && counted.discarded == 0 && counted.boundaries == 2 &&
            counted.seconds == 0.5));
     CHECK((cache.up_to_date() && cache.generation(1) == 1 && cache.seams().position_groups == 2));
+}
+
+TEST_CASE("the weld's passes") {
+    using counts = pass_dispatch<int>::counts;
+    const weld_list list = *decode_weld_list(words{1, 2, 0, 0x30002, 5, 1, 6, 2, 0, 0, 1, 1});
+    const std::array slots{weld_slot{0, 1, 5}, weld_slot{1, 2, 6}};
+    const weld_apply_buffers<int> frame{
+        .list = 1, .slots = 2, .positions = 3, .normals = 4, .previous_positions = 5};
+    CHECK(weld_apply_pass(frame, list, slots, 3, preskin_normals)->workgroups() == counts{1, 2, 1});
+    CHECK(weld_rest_pass(preskin_buffers<int>{}, 1, {.batch_count = 7}).workgroups() == counts{7, 1, 1});
+    const weld_search_buffers<int> search{.points = 1, .cells = 2, .links = 3, .pairs = 4};
+    CHECK(weld_search_passes(search, 129, 10)->back().workgroups() == counts{2, 1, 1});
+    CHECK(weld_search_bytes(129, 10).pairs == 124);
 }
 
 }  // namespace release

@@ -43,7 +43,7 @@ TEST_CASE("interleaved vertices keep the bytes between their streams", "[weld][W
         return weld_target{{{&v[0][0], 1, sizeof(record)}, {&v[0][4], 1, sizeof(record)}}};
     };
     REQUIRE(apply_weld(std::array{target(a), target(b)},
-                       *make_weld_list({{0, 2, 3}}, {{0, 1}, {0, 1}}, {{0, 0}, {1, 0}}))
+                       *detail::make_weld_list({{0, 2, 3}}, {{0, 1}, {0, 1}}, {{0, 0}, {1, 0}}))
                 .ok());
     CHECK(a[0] == record{2, 2, 2, 7, 0, 0, 1, 8});
     CHECK(b[0] == record{2, 2, 2, 5, 0, 0, 1, 6});

@@ -85,27 +85,18 @@ void check_seams_close(const character& who, double least_gap_mm) {
     }
 }
 
-/// Whether the corpus is missing, in which case the test says that it was skipped.
-bool skipped_without_corpus() {
-    const bool missing = corpus_file("real").empty();
-    if (missing) WARN("skipped: RIGCOAT_CORPUS is not set");
-    return missing;
-}
-
 }  // namespace
 
 TEST_CASE("the mannequin's seams open without the weld and close with it", "[weld][WELD-16][WELD-17]") {
     check_seams_close(make_mannequin({.hat = false, .detail = 1}), 0.2);
 }
 
-TEST_CASE("real seams open without the weld and close with it", "[weld][corpus][WELD-16][WELD-17]") {
-    if (skipped_without_corpus()) return;
+TEST_CASE("real seams open without the weld and close with it", "[weld][.corpus][WELD-16][WELD-17]") {
     check_seams_close(load_character(corpus_file("forms/horse3_mismatch.glb")), 5);
     check_seams_close(load_character(corpus_file("forms/mixed_outfit.glb")), 0.2);
 }
 
-TEST_CASE("group counts match an independent reader's", "[weld][corpus][WELD-12]") {
-    if (skipped_without_corpus()) return;
+TEST_CASE("group counts match an independent reader's", "[weld][.corpus][WELD-12]") {
     const auto expected = nlohmann::json::parse(std::ifstream(corpus_file("expected.json")));
     REQUIRE(!expected.empty());
     for (const auto& [file, counts] : expected.items()) {

@@ -44,7 +44,7 @@ grid_mesh reordered(generator& random, const grid_mesh& mesh, std::vector<std::u
 bool has_exact_tie(const std::vector<grid_mesh>& meshes) {
     const std::vector<weld_point> points = *gather_weld_points(*boundaries_of(meshes));
     std::set<std::array<std::int64_t, 3>> seen;
-    for (const weld_pair& pair : *find_weld_pairs(points)) {
+    for (const weld_pair& pair : *detail::find_weld_pairs(points)) {
         const weld_point &a = points[pair.first], &b = points[pair.second];
         const std::int64_t place = std::int64_t{a.position[0] + 1000} / 100000;
         if (!seen.insert({place, detail::squared_gap(a.position, b.position),
@@ -75,7 +75,7 @@ TEST_CASE("what must not weld, and why", "[weld][WELD-9][WELD-11]") {
         for (const std::uint16_t avatar : {std::uint16_t{0}, std::uint16_t{1}}) {
             std::vector<weld_point> crowd = *gather_weld_points(left, 0);
             for (const weld_point& point : *gather_weld_points(right, avatar)) crowd.push_back(point);
-            CHECK((*find_weld_pairs(crowd)).size() == (avatar == 0 ? 7U : 0U));
+            CHECK((*detail::find_weld_pairs(crowd)).size() == (avatar == 0 ? 7U : 0U));
         }
     }
 }
@@ -196,7 +196,7 @@ TEST_CASE("100,000 coincident vertices are skipped and reported", "[weld][WELD-5
 TEST_CASE("a crowd's pairs are its avatars', whether or not they come in turn", "[weld][WELD-11]") {
     generator random(5);
     const auto boundaries = *boundaries_of(tangle(random, 5, 20));
-    const std::vector<weld_pair> own = *find_weld_pairs(*gather_weld_points(boundaries));
+    const std::vector<weld_pair> own = *detail::find_weld_pairs(*gather_weld_points(boundaries));
     REQUIRE_FALSE(own.empty());
     for (const auto& avatars :
          {std::array<std::uint16_t, 3>{0, 4, 9}, std::array<std::uint16_t, 3>{9, 0, 4}}) {
@@ -208,14 +208,14 @@ TEST_CASE("a crowd's pairs are its avatars', whether or not they come in turn", 
                 expected.push_back({first + pair.first, first + pair.second, pair.verdict});
             for (const weld_point& point : *gather_weld_points(boundaries, avatar)) crowd.push_back(point);
         }
-        CHECK((*find_weld_pairs(crowd) == expected));
+        CHECK((*detail::find_weld_pairs(crowd) == expected));
     }
 }
 
 TEST_CASE("pairs from another search give the same seams", "[weld][WELD-11][WELD-12]") {
     generator random(5);
     const auto boundaries = *boundaries_of(tangle(random, 5, 20));
-    std::vector<weld_pair> pairs = *find_weld_pairs(*gather_weld_points(boundaries));
+    std::vector<weld_pair> pairs = *detail::find_weld_pairs(*gather_weld_points(boundaries));
     shuffle_with(random, pairs);
     const weld_seams direct = *discover_weld_seams(boundaries),
                      grouped = *group_weld_pairs(boundaries, pairs);
@@ -267,17 +267,17 @@ TEST_CASE("a bad mesh is refused with its cause", "[weld][WELD-2][CONV-7]") {
         refusal(errc::index_out_of_range, 4);
     }
     SECTION("too many meshes") {
-        const std::vector<weld_boundary> meshes(max_weld_meshes + 1);
+        const std::vector<weld_boundary> meshes(65537);
         CHECK(discover_weld_seams(meshes).error().code == errc::out_of_range);
         CHECK(group_weld_pairs(meshes, {}).error().code == errc::out_of_range);
     }
 }
 
 TEST_CASE("the default rule is the specification's", "[weld][WELD-8]") {
-    constexpr weld_rule rule = *make_weld_rule();
+    constexpr detail::weld_rule rule = *detail::make_weld_rule();
     CHECK(std::bit_cast<std::array<std::int32_t, 5>>(rule) ==
           std::array{210, 8192, 4096, 189783872, 232465104});
-    CHECK_THAT(make_weld_rule({.dominant_margin = -1}).error().message, says("dominant_margin"));
+    CHECK_THAT(detail::make_weld_rule({.dominant_margin = -1}).error().message, says("dominant_margin"));
     CHECK(std::string(name_of(weld_verdict::group_conflict)) == "group_conflict");
     CHECK(std::string(name_of(weld_verdict{10})) == "unknown");
 }
@@ -294,8 +294,10 @@ TEST_CASE("every two-joint split gets the verdict that its weights call for", "[
             const weld_verdict expected = std::abs(weight - fixed) > 8192 ? weld_verdict::weights_differ
                                           : opposed                       ? weld_verdict::dominant_differs
                                                                           : weld_verdict::similar;
-            wrong +=
-                compare_weld_points(point(fixed, 0), point(weight, 1), *make_weld_rule()) != expected ? 1 : 0;
+            wrong += detail::compare_weld_points(point(fixed, 0), point(weight, 1),
+                                                 *detail::make_weld_rule()) != expected
+                         ? 1
+                         : 0;
         }
         CHECK(wrong == 0);
     }
@@ -305,7 +307,7 @@ TEST_CASE("any float lands on the grid where the specification says", "[weld][WE
     holds([] {
         const glm::vec3 v{draw_float_bits(), draw_float_bits(), draw_float_bits()};
         RC_ASSERT(weld_oracle::snap({{"positions", v}, {"normals", v}}) ==
-                  expectation().exact("vertices", snap_weld_vertex(v, v)));
+                  expectation().exact("vertices", detail::snap_weld_vertex(v, v)));
     });
 }
 

@@ -1,5 +1,5 @@
 #include "characters/mannequin.hpp"
-#include "ports/vulkan/weld/passes.hpp"
+#include "gpu/weld_search.hpp"
 #include "tests/weld/scenes.hpp"
 
 namespace rigcoat::conformance::weld_tests {
@@ -9,14 +9,13 @@ std::vector<weld_vertex> rest_on_device(vulkan::device& gpu, const mesh& part, c
     const auto count = static_cast<std::uint32_t>(part.positions.size());
     std::vector<matrix_rows> rows(part.skeleton.size());
     REQUIRE(write_matrix_rows(rows, palette(part, rest)).ok());
-    const vulkan::weld_rest_inputs inputs{gpu.upload(skin_batch{0, 0, count, 0}),
-                                          1,
-                                          gpu.upload(part.weights),
-                                          gpu.upload(part.positions),
-                                          gpu.upload(part.normals),
-                                          gpu.upload(rows)};
+    const preskin_buffers<vulkan::buffer> inputs{.batches = gpu.upload(skin_batch{0, 0, count, 0}),
+                                                 .weights = gpu.upload(part.weights),
+                                                 .rest_positions = gpu.upload(part.positions),
+                                                 .rest_normals = gpu.upload(part.normals),
+                                                 .palettes = gpu.upload(rows)};
     const vulkan::buffer out = gpu.create_buffer(count * sizeof(weld_vertex));
-    gpu.submit([&](vulkan::commands& cmd) { record_weld_rest(cmd, out, inputs); });
+    gpu.submit([&](vulkan::commands& cmd) { cmd.dispatch(weld_rest_pass(inputs, out, {.batch_count = 1})); });
     return gpu.read<weld_vertex>(out, count);
 }
 
@@ -41,7 +40,7 @@ TEST_CASE("the shaders' rest skinning and one search of a crowd lead to the C++'
     }
     const auto each = static_cast<std::uint32_t>(crowd.size() / avatars);
     std::array<std::vector<weld_pair>, avatars> pairs;
-    for (const auto [first, second, verdict] : search_weld_pairs(gpu, crowd, *make_weld_rule())) {
+    for (const auto [first, second, verdict] : *search_weld_pairs(gpu, crowd)) {
         const std::uint32_t avatar = first / each;
         pairs.at(avatar).push_back({first - avatar * each, second - avatar * each, verdict});
     }

@@ -12,16 +12,18 @@ bodies::bodies(vulkan::device& gpu, const wardrobe::buffers& assets)
               .positions = gpu.create_buffer(3 * sizeof(float) * max_vertices),
               .normals = gpu.create_buffer(3 * sizeof(float) * max_vertices),
               .palettes = gpu.create_buffer(table_bytes)},
-      slot_buffer(gpu.create_buffer(table_bytes)),
       indices(assets.indices),
       tag_buffer(gpu.create_buffer(sizeof(std::uint16_t) * max_vertices)),
-      seam_buffer{gpu.create_buffer(table_bytes)} {}
+      weld_memory{.list = gpu.create_buffer(table_bytes),
+                  .slots = gpu.create_buffer(table_bytes),
+                  .positions = streams.positions,
+                  .normals = streams.normals} {}
 
 void bodies::plan(const world& now) {
     track_outfits(now);
     if (outfits_changed_) lay_out_meshes();
     if (seams_changed_) join_seams();
-    must(check_weld_slots(slots, seams, max_vertices));
+    weld_pass = must(weld_apply_pass(weld_memory, seams, slots, max_vertices, preskin_normals));
 
     palettes.clear();
     for (const avatar& who : now.avatars) {
@@ -38,10 +40,10 @@ void bodies::record_uploads(vulkan::commands& cmd) const {
     cmd.update(streams.palettes, palettes);
     if (outfits_changed_) {
         cmd.update(streams.batches, batches);
-        cmd.update(slot_buffer, slots);
+        cmd.update(weld_memory.slots, slots);
         cmd.update(tag_buffer, tags_);
     }
-    if (seams_changed_) cmd.update(seam_buffer.words, encode_weld_list(seams));
+    if (seams_changed_) cmd.update(weld_memory.list, encode_weld_list(seams));
 }
 
 /// Tells each avatar's cache what has changed, and runs its jobs on a worker. Until one is back the old list
@@ -102,8 +104,6 @@ void bodies::lay_out_meshes() {
 void bodies::join_seams() {
     seams = {};
     for (const tracked& who : tracked_) must(seams.append(who.cache.seams().list));
-    seam_buffer.group_count = count(seams.groups());
-    seam_buffer.mesh_count = count(seams.meshes());
 }
 
 }  // namespace rigcoat::example

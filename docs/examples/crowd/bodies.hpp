@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "avatars.hpp"
-#include "ports/vulkan/weld/passes.hpp"
+#include "gpu/host/device.hpp"
 
 namespace rigcoat::example {
 
@@ -28,12 +28,13 @@ public:
     std::vector<matrix_rows> palettes;
     std::vector<weld_slot> slots;  ///< `meshes_per_avatar` for each avatar
     weld_list seams;               ///< the whole crowd's
+    pass_dispatch<vulkan::buffer> weld_pass;
 
     // On the device.
     preskin_buffers<vulkan::buffer> streams;
-    vulkan::buffer slot_buffer, indices;
+    vulkan::buffer indices;
     vulkan::buffer tag_buffer;  ///< each skinned vertex's heaviest skeleton joint, which snow follows
-    vulkan::weld_list_buffer seam_buffer;
+    weld_apply_buffers<vulkan::buffer> weld_memory;
 
 private:
     struct tracked {

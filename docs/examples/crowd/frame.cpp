@@ -54,8 +54,7 @@ void record_frame(vulkan::commands& cmd, const bodies& skinned, const weather& s
         skinned.streams, {.batch_count = count(skinned.batches), .normals = normal_rule::inverse_transpose}));
     cmd.barrier(compute, compute);  // the weld reads and rewrites skinned vertices
 
-    record_weld_apply(cmd, skinned.seam_buffer, skinned.slot_buffer,
-                      {.positions = skinned.streams.positions, .normals = skinned.streams.normals});
+    cmd.dispatch(skinned.weld_pass);
 
     if (sky.memory) record_weather(cmd, *sky.memory, sky.frame);
     cmd.barrier(compute, graphics);  // draws read vertices, indices, indirect commands and the maps

@@ -8,7 +8,7 @@
 #include <glm/mat4x4.hpp>
 
 #include "../weights/distance.hpp"
-#include "../weights/quantise.hpp"
+#include "../weights/options.hpp"
 
 // What the bake takes.
 namespace rigcoat::inline v1 {

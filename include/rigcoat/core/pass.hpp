@@ -25,6 +25,9 @@ public:
         bool written = false;  ///< whether the pass writes it, so that a later reader needs a barrier
     };
 
+    /// No work at all.
+    pass_dispatch() = default;
+
     template <class Constants>
     pass_dispatch(const char* name, std::initializer_list<binding> bindings, const Constants& constants,
                   counts items, counts items_per_workgroup = {1, 1, 1}) noexcept
@@ -66,12 +69,12 @@ public:
     }
 
 private:
-    const char* name_;
+    const char* name_ = "";
     std::array<binding, 12> bindings_{};
     std::size_t binding_count_ = 0;
     std::array<std::byte, 64> constants_{};
-    std::size_t constant_bytes_;
-    counts items_, per_workgroup_;
+    std::size_t constant_bytes_ = 0;
+    counts items_{}, per_workgroup_{1, 1, 1};
 };
 
 namespace detail {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "encode.hpp"
+#include "detail/masses.hpp"
 
 namespace rigcoat::inline v1 {
 

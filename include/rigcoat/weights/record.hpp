@@ -46,13 +46,15 @@ using skeleton_map = std::span<const std::uint16_t>;
     return {q0, q1, q2, left - q2};
 }
 
+namespace detail {
 /// The float value of one integer weight. A product, since a division by 65535 is not the same everywhere.
-inline constexpr float weight_unit = detail::float_of(0x37800080U);
+inline constexpr float weight_unit = float_of(0x37800080U);
+}  // namespace detail
 
 /// The four weights as floats, for any bit pattern. Spec: WEIGHTS-3.
 [[nodiscard]] inline glm::vec4 decode_weights(const packed_weights& record) noexcept {
     const auto q = integer_weights(record);
-    return glm::vec4(q[0], q[1], q[2], q[3]) * weight_unit;
+    return glm::vec4(q[0], q[1], q[2], q[3]) * detail::weight_unit;
 }
 
 namespace detail {

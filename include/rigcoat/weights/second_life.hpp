@@ -8,46 +8,10 @@
 
 #include <glm/vec4.hpp>
 
-#include "encode.hpp"
+#include "detail/viewer.hpp"
 
 // The three forms in which Second Life and its viewers hold weights.
 namespace rigcoat::inline v1 {
-
-/// The most joints that the viewer gives one mesh.
-inline constexpr std::size_t second_life_max_joints = 110;
-
-namespace detail {
-
-/// Reads one vertex of an asset stream and moves `rest` past it. False if the stream ends first.
-inline bool read_asset_vertex(std::span<const std::uint8_t>& rest,
-                              std::array<influence, 4>& masses) noexcept {
-    masses = {};
-    for (influence& entry : masses) {
-        if (!rest.empty() && rest[0] == 0xFF) {
-            rest = rest.subspan(1);
-            break;
-        }
-        if (rest.size() < 3) return false;
-        // The viewer's clamp to 0.001 and 0.999, in units of 1 / (200 * 65535).
-        entry = {rest[0], std::clamp(200U * (rest[1] + 256U * rest[2]), 13107U, 13093893U)};
-        rest = rest.subspan(3);
-    }
-    return true;
-}
-
-struct whole_and_fraction {
-    std::uint32_t whole = 0;
-    float fraction = 0;
-};
-
-/// Splits a finite float that is not negative, exactly. From 2^23 on there is no fraction.
-inline whole_and_fraction split_float(float x) noexcept {
-    if (bits_of(x) >= bits_of(0x1p23F)) return {1U << 23, 0.0F};
-    const auto whole = static_cast<std::uint32_t>(x);
-    return {whole, x - static_cast<float>(whole)};
-}
-
-}  // namespace detail
 
 /// Packs the `Weights` stream of a mesh asset, which must hold exactly `out.size()` vertices. Prefer it to
 /// the floats, which have already lost bits. Spec: WEIGHTS-11. Fails, writing nothing, if the stream ends
@@ -80,8 +44,8 @@ inline result<weight_repairs> encode_second_life_floats(strided<packed_weights> 
                                                         const weight_options& options = {}) noexcept {
     if (in.size() != out.size())
         return detail::sizes_differ(detail::weights_and_output_differ, in.size(), out.size());
-    const auto last =
-        static_cast<std::uint32_t>((std::min)(detail::palette_limit(options), second_life_max_joints) - 1);
+    const auto last = static_cast<std::uint32_t>(
+        (std::min)(detail::palette_limit(options), detail::second_life_max_joints) - 1);
     return detail::encode_all(out, 4, std::size_t{last} + 1, options,
                               [&](detail::influence* masses, std::size_t vertex) {
                                   const glm::vec4 values = in[vertex];
@@ -101,7 +65,7 @@ inline result<weight_repairs> encode_second_life_floats(strided<packed_weights> 
 inline status write_second_life_floats(strided<glm::vec4> out, strided<const packed_weights> in) noexcept {
     if (in.size() != out.size())
         return detail::sizes_differ(detail::weights_and_output_differ, in.size(), out.size());
-    if (const status fits = detail::check_palette(in, second_life_max_joints); !fits) return fits;
+    if (const status fits = detail::check_palette(in, detail::second_life_max_joints); !fits) return fits;
     for (std::size_t vertex = 0; vertex < in.size(); ++vertex) {
         const packed_weights record = in[vertex];
         const auto q = integer_weights(record);

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "encode.hpp"
+#include "detail/masses.hpp"
 
 namespace rigcoat::inline v1 {
 

@@ -61,7 +61,7 @@ public:
                 slots_[i].known = true;
                 ++found_;
             }
-            seams_ = discover_weld_seams(detail::view_of(boundaries_), options_);
+            seams_ = discover_weld_seams(boundaries_, options_);
         }
 
     private:
@@ -77,7 +77,7 @@ public:
     /// An avatar with room for this many meshes. Its list always numbers that many, so that a crowd's table
     /// of meshes keeps its shape as outfits change.
     explicit weld_cache(std::size_t slots) : slots_(slots), boundaries_(slots) {
-        seams_.list = *make_weld_list({}, std::vector<weld_stamp>(slots), {});
+        seams_.list = *detail::make_weld_list({}, std::vector<weld_stamp>(slots), {});
     }
 
     /// Attaches a mesh, replaces it for an outfit or LOD change, or with a null pointer detaches it. The slot
@@ -102,7 +102,7 @@ public:
 
     /// Asks for new seams only if the options differ. Every boundary is kept.
     status set_options(const weld_options& options) noexcept {
-        if (const auto rule = make_weld_rule(options); !rule) return rule.error();
+        if (const auto rule = detail::make_weld_rule(options); !rule) return rule.error();
         if (options != options_) ++revision_;
         options_ = options;
         return {};

@@ -8,9 +8,11 @@
 // The entries of a weld list.
 namespace rigcoat::inline v1 {
 
+namespace detail {
 /// The most meshes that one group joins, and the most members that it has. Spec: WELD-12, WELD-15.
 inline constexpr std::size_t max_weld_group_meshes = 8;
 inline constexpr std::size_t max_weld_group_members = 512;
+}  // namespace detail
 
 /// A run of members that end up with the same position, the same normal, or both. Spec: WELD-14.
 struct weld_group {

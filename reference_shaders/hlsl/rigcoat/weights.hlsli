@@ -7,7 +7,7 @@
 #ifndef RIGCOAT_WEIGHTS_HLSLI
 #define RIGCOAT_WEIGHTS_HLSLI
 
-#define RIGCOAT_WEIGHT_TOTAL 65535u
+#define RIGCOAT_DETAIL_WEIGHT_TOTAL 65535u
 
 // The first of the three words of a packed stream that hold a vertex's record. WEIGHTS-14.
 uint rigcoat_weights_first_word(uint vertex) {
@@ -33,8 +33,8 @@ uint4 rigcoat_weight_joints(uint3 record) {
 // The four integer weights, which sum to 65535 for every bit pattern. WEIGHTS-2.
 uint4 rigcoat_integer_weights(uint3 record) {
     uint q0 = record.y & 0xFFFFu;
-    uint q1 = min(record.y >> 16, RIGCOAT_WEIGHT_TOTAL - q0);
-    uint left = RIGCOAT_WEIGHT_TOTAL - q0 - q1;
+    uint q1 = min(record.y >> 16, RIGCOAT_DETAIL_WEIGHT_TOTAL - q0);
+    uint left = RIGCOAT_DETAIL_WEIGHT_TOTAL - q0 - q1;
     uint q2 = min(record.z & 0xFFFFu, left);
     return uint4(q0, q1, q2, left - q2);
 }
@@ -46,7 +46,7 @@ float4 rigcoat_decode_weights(uint3 record) {
 
 // Half the L1 difference of two records, given each one's skeleton joints and integer weights. The slots may
 // be in any order and may repeat a joint. WEIGHTS-18.
-uint rigcoat_weight_distance(uint4 joints_a, uint4 weights_a, uint4 joints_b, uint4 weights_b) {
+uint rigcoat_detail_weight_distance(uint4 joints_a, uint4 weights_a, uint4 joints_b, uint4 weights_b) {
     uint common_weight = 0u;
     for (int i = 0; i < 4; ++i) {
         uint left = weights_a[i];
@@ -57,7 +57,7 @@ uint rigcoat_weight_distance(uint4 joints_a, uint4 weights_a, uint4 joints_b, ui
             common_weight += matched;
         }
     }
-    return RIGCOAT_WEIGHT_TOTAL - common_weight;
+    return RIGCOAT_DETAIL_WEIGHT_TOTAL - common_weight;
 }
 
 #endif

@@ -1,24 +1,19 @@
 // Translated from weights_encode.glsl. Change that, and run scripts/hlsl write.
 //
-// Writing the 10-byte weight record, with the same bytes as the C++. Spec: docs/spec/weights.md.
+// The inside of the weights_encode pass, which gives the same bytes as the C++. Spec: docs/spec/weights.md.
 #ifndef RIGCOAT_WEIGHTS_ENCODE_HLSLI
 #define RIGCOAT_WEIGHTS_ENCODE_HLSLI
 
 #include "weights.hlsli"
 
-// The size of the influence arrays below. Define it first, from 4 to 16, to take more than four a vertex.
-#ifndef RIGCOAT_INFLUENCE_CAPACITY
-#define RIGCOAT_INFLUENCE_CAPACITY 4
-#endif
-
 // What an encoder mended. WEIGHTS-9.
-#define RIGCOAT_REPAIR_INVALID 1u
-#define RIGCOAT_REPAIR_DUPLICATE 2u
-#define RIGCOAT_REPAIR_EXCESS 4u
-#define RIGCOAT_REPAIR_UNWEIGHTED 8u
+#define RIGCOAT_DETAIL_REPAIR_INVALID 1u
+#define RIGCOAT_DETAIL_REPAIR_DUPLICATE 2u
+#define RIGCOAT_DETAIL_REPAIR_EXCESS 4u
+#define RIGCOAT_DETAIL_REPAIR_UNWEIGHTED 8u
 
 // What names a joint and settles its ties. With no skeleton map, pass the palette index twice. WEIGHTS-6.
-uint rigcoat_weight_key(uint palette_index, uint skeleton_joint) {
+uint rigcoat_detail_weight_key(uint palette_index, uint skeleton_joint) {
     return (skeleton_joint << 8) | (palette_index & 0xFFu);
 }
 
@@ -27,10 +22,10 @@ uint rigcoat_detail_weight_exponent(uint bits) {
 }
 
 // Replaces the bits of `count` float weights by their masses. Unorm weights are masses already. WEIGHTS-4.
-void rigcoat_float_masses(inout uint values[RIGCOAT_INFLUENCE_CAPACITY], uint count, inout uint repairs) {
+void rigcoat_detail_float_masses(inout uint values[16], uint count, inout uint repairs) {
     uint largest = 0u;
     for (uint n = 0u; n < count; ++n) {
-        if (values[n] >= 0x7F800000u && values[n] != 0x80000000u) repairs |= RIGCOAT_REPAIR_INVALID;
+        if (values[n] >= 0x7F800000u && values[n] != 0x80000000u) repairs |= RIGCOAT_DETAIL_REPAIR_INVALID;
         largest = max(largest, rigcoat_detail_weight_exponent(values[n]));
     }
     for (uint k = 0u; k < count; ++k) {
@@ -75,8 +70,7 @@ uint2 rigcoat_detail_weight_share(uint mass, uint total) {
 }
 
 // The record for `count` masses of at most 2^24 each. WEIGHTS-6 to WEIGHTS-8.
-uint3 rigcoat_encode_weights(uint keys[RIGCOAT_INFLUENCE_CAPACITY], uint masses[RIGCOAT_INFLUENCE_CAPACITY],
-                             uint count, inout uint repairs) {
+uint3 rigcoat_detail_encode_weights(uint keys[16], uint masses[16], uint count, inout uint repairs) {
     uint4 kept = uint4(0u, 0u, 0u, 0u);
     uint4 kept_keys = kept;
     uint joints = 0u;
@@ -86,15 +80,15 @@ uint3 rigcoat_encode_weights(uint keys[RIGCOAT_INFLUENCE_CAPACITY], uint masses[
             if (keys[later] != keys[n] || masses[later] == 0u) continue;
             masses[n] += masses[later];
             masses[later] = 0u;
-            repairs |= RIGCOAT_REPAIR_DUPLICATE;
+            repairs |= RIGCOAT_DETAIL_REPAIR_DUPLICATE;
         }
         rigcoat_detail_keep_greatest(kept, kept_keys, uint2(masses[n], keys[n]));
         ++joints;
     }
-    if (joints > 4u) repairs |= RIGCOAT_REPAIR_EXCESS;
+    if (joints > 4u) repairs |= RIGCOAT_DETAIL_REPAIR_EXCESS;
     if (joints == 0u) {
-        repairs |= RIGCOAT_REPAIR_UNWEIGHTED;
-        return uint3(0u, RIGCOAT_WEIGHT_TOTAL, 0u);
+        repairs |= RIGCOAT_DETAIL_REPAIR_UNWEIGHTED;
+        return uint3(0u, RIGCOAT_DETAIL_WEIGHT_TOTAL, 0u);
     }
 
     uint total = kept.x + kept.y + kept.z + kept.w;
@@ -105,7 +99,7 @@ uint3 rigcoat_encode_weights(uint keys[RIGCOAT_INFLUENCE_CAPACITY], uint masses[
         shares[i] = share.x;
         remainders[i] = share.y;
     }
-    uint left = RIGCOAT_WEIGHT_TOTAL - (shares.x + shares.y + shares.z + shares.w);
+    uint left = RIGCOAT_DETAIL_WEIGHT_TOTAL - (shares.x + shares.y + shares.z + shares.w);
     uint4 q = uint4(0u, 0u, 0u, 0u);
     uint4 sorted_keys = q;
     for (int slot = 0; slot < 4; ++slot) {
@@ -122,7 +116,7 @@ uint3 rigcoat_encode_weights(uint keys[RIGCOAT_INFLUENCE_CAPACITY], uint masses[
 }
 
 // The five words of a packed stream that hold an even vertex's record and the next one's. WEIGHTS-14.
-void rigcoat_weights_to_words(uint3 even, uint3 odd, out uint words[5]) {
+void rigcoat_detail_weights_to_words(uint3 even, uint3 odd, out uint words[5]) {
     words[0] = even.x;
     words[1] = even.y;
     words[2] = (even.z & 0xFFFFu) | (odd.x << 16);

@@ -1,29 +1,29 @@
 // Translated from weld.glsl. Change that, and run scripts/hlsl write.
 //
-// The rest-pose seam weld. Spec: docs/spec/weld.md.
+// The inside of the weld's passes. Spec: docs/spec/weld.md.
 #ifndef RIGCOAT_WELD_HLSLI
 #define RIGCOAT_WELD_HLSLI
 
 #include "weights.hlsli"
 
 // Verdicts. WELD-9, WELD-10.
-#define RIGCOAT_WELD_VERDICT_SIMILAR 0u
-#define RIGCOAT_WELD_VERDICT_OTHER_AVATAR 1u
-#define RIGCOAT_WELD_VERDICT_SAME_MESH 2u
-#define RIGCOAT_WELD_VERDICT_TOO_FAR 3u
-#define RIGCOAT_WELD_VERDICT_WEIGHTS_DIFFER 4u
-#define RIGCOAT_WELD_VERDICT_DOMINANT_DIFFERS 5u
-#define RIGCOAT_WELD_VERDICT_LAYERED 6u
-#define RIGCOAT_WELD_VERDICT_CROWDED 7u
+#define RIGCOAT_DETAIL_WELD_SIMILAR 0u
+#define RIGCOAT_DETAIL_WELD_OTHER_AVATAR 1u
+#define RIGCOAT_DETAIL_WELD_SAME_MESH 2u
+#define RIGCOAT_DETAIL_WELD_TOO_FAR 3u
+#define RIGCOAT_DETAIL_WELD_WEIGHTS_DIFFER 4u
+#define RIGCOAT_DETAIL_WELD_DOMINANT_DIFFERS 5u
+#define RIGCOAT_DETAIL_WELD_LAYERED 6u
+#define RIGCOAT_DETAIL_WELD_CROWDED 7u
 
-#define RIGCOAT_MAX_WELD_CELL_POINTS 32u
+#define RIGCOAT_DETAIL_MAX_WELD_CELL_POINTS 32u
 
 // What a group welds. WELD-14.
-#define RIGCOAT_WELD_GROUP_POSITIONS 1u
-#define RIGCOAT_WELD_GROUP_NORMALS 2u
+#define RIGCOAT_DETAIL_WELD_GROUP_POSITIONS 1u
+#define RIGCOAT_DETAIL_WELD_GROUP_NORMALS 2u
 
 // A rest vertex as stored, in 20 bytes. WELD-1.
-struct rigcoat_weld_vertex {
+struct rigcoat_detail_weld_vertex {
     int x;
     int y;
     int z;
@@ -32,7 +32,7 @@ struct rigcoat_weld_vertex {
 };
 
 // A border point as stored, in 40 bytes. WELD-7.
-struct rigcoat_weld_point {
+struct rigcoat_detail_weld_point {
     int x;
     int y;
     int z;
@@ -46,7 +46,7 @@ struct rigcoat_weld_point {
 };
 
 // The options as integers. WELD-8.
-struct rigcoat_weld_rule {
+struct rigcoat_detail_weld_rule {
     int max_distance;
     int max_weight_distance;
     int dominant_margin;
@@ -55,7 +55,7 @@ struct rigcoat_weld_rule {
 };
 
 // Where a mesh lies in the crowd's buffers this frame. WELD-18.
-struct rigcoat_weld_slot {
+struct rigcoat_detail_weld_slot {
     uint first_vertex;
     uint vertex_count;
     uint generation;
@@ -83,8 +83,8 @@ uint rigcoat_detail_weld_aim(float x) {
 }
 
 // Puts a position in avatar space and its unit normal on the grid. WELD-1.
-rigcoat_weld_vertex rigcoat_snap_weld_vertex(float3 position, float3 normal) {
-    rigcoat_weld_vertex v;
+rigcoat_detail_weld_vertex rigcoat_detail_snap_weld_vertex(float3 position, float3 normal) {
+    rigcoat_detail_weld_vertex v;
     v.x = rigcoat_detail_weld_fixed(position.x, 20);
     v.y = rigcoat_detail_weld_fixed(position.y, 20);
     v.z = rigcoat_detail_weld_fixed(position.z, 20);
@@ -97,7 +97,7 @@ uint4 rigcoat_detail_weld_halves(uint low, uint high) {
     return uint4(low & 0xFFFFu, low >> 16, high & 0xFFFFu, high >> 16);
 }
 
-int3 rigcoat_detail_weld_outward(rigcoat_weld_point p) {
+int3 rigcoat_detail_weld_outward(rigcoat_detail_weld_point p) {
     int3 v = int3(int(p.outward_xy << 16), int(p.outward_xy), int(p.outward_z << 16)) >> 16;
     return clamp(v, -16384, 16384);
 }
@@ -113,21 +113,23 @@ uint rigcoat_detail_dominant_floor(uint4 w, int margin) {
 }
 
 // The similarity rule. WELD-9.
-uint rigcoat_compare_weld_points(rigcoat_weld_point a, rigcoat_weld_point b, rigcoat_weld_rule rule) {
-    if ((a.mesh_and_avatar >> 16) != (b.mesh_and_avatar >> 16)) return RIGCOAT_WELD_VERDICT_OTHER_AVATAR;
-    if (a.mesh_and_avatar == b.mesh_and_avatar) return RIGCOAT_WELD_VERDICT_SAME_MESH;
+uint rigcoat_detail_compare_weld_points(rigcoat_detail_weld_point a, rigcoat_detail_weld_point b,
+                                        rigcoat_detail_weld_rule rule) {
+    if ((a.mesh_and_avatar >> 16) != (b.mesh_and_avatar >> 16)) return RIGCOAT_DETAIL_WELD_OTHER_AVATAR;
+    if (a.mesh_and_avatar == b.mesh_and_avatar) return RIGCOAT_DETAIL_WELD_SAME_MESH;
 
     uint3 gap = uint3(rigcoat_detail_weld_gap(a.x, b.x), rigcoat_detail_weld_gap(a.y, b.y),
                       rigcoat_detail_weld_gap(a.z, b.z));
     if (gap.x * gap.x + gap.y * gap.y + gap.z * gap.z > uint(rule.max_distance * rule.max_distance))
-        return RIGCOAT_WELD_VERDICT_TOO_FAR;
+        return RIGCOAT_DETAIL_WELD_TOO_FAR;
 
     uint4 joints_a = rigcoat_detail_weld_halves(a.joints_01, a.joints_23);
     uint4 joints_b = rigcoat_detail_weld_halves(b.joints_01, b.joints_23);
     uint4 weights_a = rigcoat_detail_weld_halves(a.weights_01, a.weights_23);
     uint4 weights_b = rigcoat_detail_weld_halves(b.weights_01, b.weights_23);
-    if (rigcoat_weight_distance(joints_a, weights_a, joints_b, weights_b) > uint(rule.max_weight_distance))
-        return RIGCOAT_WELD_VERDICT_WEIGHTS_DIFFER;
+    if (rigcoat_detail_weight_distance(joints_a, weights_a, joints_b, weights_b) >
+        uint(rule.max_weight_distance))
+        return RIGCOAT_DETAIL_WELD_WEIGHTS_DIFFER;
 
     uint floor_a = rigcoat_detail_dominant_floor(weights_a, rule.dominant_margin);
     uint floor_b = rigcoat_detail_dominant_floor(weights_b, rule.dominant_margin);
@@ -138,28 +140,23 @@ uint rigcoat_compare_weld_points(rigcoat_weld_point a, rigcoat_weld_point b, rig
                 dominant = true;
         }
     }
-    if (!dominant) return RIGCOAT_WELD_VERDICT_DOMINANT_DIFFERS;
+    if (!dominant) return RIGCOAT_DETAIL_WELD_DOMINANT_DIFFERS;
 
     int3 products = rigcoat_detail_weld_outward(a) * rigcoat_detail_weld_outward(b);
-    return products.x + products.y + products.z >= rule.layer_dot ? RIGCOAT_WELD_VERDICT_LAYERED
-                                                                  : RIGCOAT_WELD_VERDICT_SIMILAR;
+    return products.x + products.y + products.z >= rule.layer_dot ? RIGCOAT_DETAIL_WELD_LAYERED
+                                                                  : RIGCOAT_DETAIL_WELD_SIMILAR;
 }
 
 // The cell of a point moved by `offset` along every axis, with its avatar in w. WELD-10.
-int4 rigcoat_weld_cell(rigcoat_weld_point p, int offset, rigcoat_weld_rule rule) {
+int4 rigcoat_detail_weld_cell(rigcoat_detail_weld_point p, int offset, rigcoat_detail_weld_rule rule) {
     int shift = rule.max_distance <= 256 ? 8 : asint(firstbithigh(rule.max_distance - 1)) + 1;
     int3 position = int3(p.x, p.y, p.z);
     int3 cell = (position >> shift) + (((position & ((1 << shift) - 1)) + offset) >> shift);
     return int4(cell, int(p.mesh_and_avatar >> 16));
 }
 
-// The mean of `count` positions. WELD-16.
-float3 rigcoat_weld_mean_position(float3 sum, uint count) {
-    return sum / float(count);
-}
-
 // The normal for a sum of normals. False if they cancel, and must be left alone. WELD-17.
-bool rigcoat_weld_mean_normal(float3 sum, out float3 normal) {
+bool rigcoat_detail_weld_mean_normal(float3 sum, out float3 normal) {
     float squared = dot(sum, sum);
     normal = sum * rsqrt(max(squared, 1.0f / 4096.0f));
     return squared >= 1.0f / 4096.0f;

@@ -23,13 +23,12 @@ reply run_encode(vulkan::device& gpu, const buffers& in) {
     const auto per_vertex = in.one<std::uint32_t>("per_vertex");
     const auto count = static_cast<std::uint32_t>(joints.size() / per_vertex);
     const auto weights = gpu.create_buffer(packed_weights_bytes(count)), repairs = gpu.upload(words(5));
-    const std::vector bindings{gpu.upload(joints), gpu.upload(widened<Stored>(in, "values")),
-                               gpu.upload(skeleton), weights, repairs};
-    const weights_encode_constants constants{count, per_vertex, sizeof(Stored) == sizeof(float),
-                                             static_cast<std::uint32_t>(skeleton.size())};
-    gpu.submit([&](vulkan::commands& record) {
-        record.dispatch("weights_encode", bindings, constants, {(count + 1) / 2});
-    });
+    const auto pass = weights_encode_pass<vulkan::buffer>(
+        {gpu.upload(joints), gpu.upload(widened<Stored>(in, "values")), gpu.upload(skeleton), weights,
+         repairs},
+        {count, per_vertex, sizeof(Stored) == sizeof(float), static_cast<std::uint32_t>(skeleton.size())});
+    if (!pass) return pass.error();
+    gpu.submit([&](vulkan::commands& record) { record.dispatch(*pass); });
     return buffers{{"weights", gpu.read<packed_weights>(weights, count)},
                    {"repairs", gpu.read<std::uint32_t>(repairs, 5)}};
 }

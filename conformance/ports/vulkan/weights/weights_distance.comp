@@ -26,7 +26,7 @@ void main() {
     for (uint i = gl_GlobalInvocationID.x; i < pair_count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
         uvec3 a = uvec3(a_words[3u * i], a_words[3u * i + 1u], a_words[3u * i + 2u]);
         uvec3 b = uvec3(b_words[3u * i], b_words[3u * i + 1u], b_words[3u * i + 2u]);
-        distances[i] = rigcoat_weight_distance(skeleton_joints(a, 0u), rigcoat_integer_weights(a),
-                                               skeleton_joints(b, 256u), rigcoat_integer_weights(b));
+        distances[i] = rigcoat_detail_weight_distance(skeleton_joints(a, 0u), rigcoat_integer_weights(a),
+                                                      skeleton_joints(b, 256u), rigcoat_integer_weights(b));
     }
 }

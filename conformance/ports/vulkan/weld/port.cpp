@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "gpu/weld_search.hpp"
 #include "ports/vulkan/shaders.hpp"
-#include "ports/vulkan/weld/passes.hpp"
 #include "protocol/weld.hpp"
 
 namespace rigcoat::conformance {
@@ -22,23 +22,23 @@ reply shade_weld_rest(vulkan::device& gpu, const buffers& in) {
     std::vector<skin_batch> batches;
     for (std::uint32_t first = 0; first < count; first += batch_size)
         batches.push_back({first, first, std::min(batch_size, count - first), 0});
-    const vulkan::weld_rest_inputs inputs{
-        gpu.upload(batches),
-        static_cast<std::uint32_t>(batches.size()),
-        gpu.upload(in.raw("weights")),
-        gpu.upload(in.raw("positions")),
-        in.raw("normals").empty() ? vulkan::buffer{} : gpu.upload(in.raw("normals")),
-        gpu.upload(in.raw("palette"))};
+    const preskin_buffers<vulkan::buffer> inputs{.batches = gpu.upload(batches),
+                                                 .weights = gpu.upload(in.raw("weights")),
+                                                 .rest_positions = gpu.upload(in.raw("positions")),
+                                                 .rest_normals = gpu.upload(in.raw("normals")),
+                                                 .palettes = gpu.upload(in.raw("palette"))};
+    const weld_rest_constants constants{static_cast<std::uint32_t>(batches.size()),
+                                        in.raw("normals").empty() ? 0U : 1U};
     const vulkan::buffer out = gpu.create_buffer(sizeof(weld_vertex) * count);
-    gpu.submit([&](vulkan::commands& cmd) { record_weld_rest(cmd, out, inputs); });
+    gpu.submit([&](vulkan::commands& cmd) { cmd.dispatch(weld_rest_pass(inputs, out, constants)); });
     return rest_reply(gpu.read<weld_vertex>(out, count));
 }
 
 reply shade_weld_compare(vulkan::device& gpu, const buffers& in) {
-    const auto rule = make_weld_rule(in.one<weld_options>("options"));
+    const auto rule = detail::make_weld_rule(in.one<weld_options>("options"));
     if (!rule) return rule.error();
     const struct {
-        weld_rule rule;
+        detail::weld_rule rule;
         std::uint32_t count;
     } constants{*rule, static_cast<std::uint32_t>(in.get<weld_point>("first").size())};
     const vulkan::buffer out = gpu.create_buffer(sizeof(weld_verdict) * constants.count);
@@ -49,11 +49,10 @@ reply shade_weld_compare(vulkan::device& gpu, const buffers& in) {
 }
 
 reply shade_weld_pairs(vulkan::device& gpu, const buffers& in) {
-    const auto rule = make_weld_rule(in.one<weld_options>("options"));
-    if (!rule) return rule.error();
-    std::vector<weld_pair> pairs = search_weld_pairs(gpu, in.get<weld_point>("points"), *rule);
-    std::ranges::sort(pairs, detail::pair_before);
-    return buffers{{"pairs", pairs}};
+    auto pairs = search_weld_pairs(gpu, in.get<weld_point>("points"), in.one<weld_options>("options"));
+    if (!pairs) return pairs.error();
+    std::ranges::sort(*pairs, detail::pair_before);
+    return buffers{{"pairs", *pairs}};
 }
 
 /// The host finds the borders and makes the groups, and the shaders search.
@@ -61,10 +60,9 @@ reply shade_weld_discover(vulkan::device& gpu, const buffers& in) {
     const auto boundaries = boundaries_of(requested_meshes(in));
     if (!boundaries) return boundaries.error();
     const auto options = in.one<weld_options>("options");
-    const auto rule = make_weld_rule(options);
-    if (!rule) return rule.error();
-    const auto seams = group_weld_pairs(
-        *boundaries, search_weld_pairs(gpu, *gather_weld_points(*boundaries), *rule), options);
+    const auto pairs = search_weld_pairs(gpu, *gather_weld_points(*boundaries, 0), options);
+    if (!pairs) return pairs.error();
+    const auto seams = group_weld_pairs(*boundaries, *pairs, options);
     if (!seams) return seams.error();
     return buffers{{"list", encode_weld_list(seams->list)}, {"pairs", seams->pairs}};
 }
@@ -73,22 +71,19 @@ reply shade_weld_apply(vulkan::device& gpu, const buffers& in) {
     const weld_frame frame = requested_frame(in);
     const auto list = decode_weld_list(frame.list);
     if (!list) return list.error();
-    if (const status fits = check_weld_slots(frame.slots, *list, frame.positions.size()); !fits) return fits;
-
-    const auto send = [&](const std::vector<glm::vec3>& stream) {
-        return stream.empty() ? vulkan::buffer{} : gpu.upload(stream);
-    };
-    const auto fetch = [&](const vulkan::buffer& from, const std::vector<glm::vec3>& sent) {
-        return sent.empty() ? sent : gpu.read<glm::vec3>(from, sent.size());
-    };
-    const vulkan::weld_list_buffer groups = upload_weld_list(gpu, *list);
-    const vulkan::buffer slots = gpu.upload(frame.slots);
-    const vulkan::weld_streams streams{gpu.upload(frame.positions), send(frame.normals),
-                                       send(frame.previous_positions)};
-    gpu.submit([&](vulkan::commands& cmd) { record_weld_apply(cmd, groups, slots, streams); });
-    return buffers{{"positions", fetch(streams.positions, frame.positions)},
-                   {"normals", fetch(streams.normals, frame.normals)},
-                   {"previous_positions", fetch(streams.previous_positions, frame.previous_positions)}};
+    const weld_apply_buffers<vulkan::buffer> memory{
+        gpu.upload(encode_weld_list(*list)), gpu.upload(frame.slots), gpu.upload(frame.positions),
+        gpu.upload(frame.normals), gpu.upload(frame.previous_positions)};
+    const auto pass =
+        weld_apply_pass(memory, *list, frame.slots, frame.positions.size(),
+                        (frame.normals.empty() ? 0 : preskin_normals) |
+                            (frame.previous_positions.empty() ? 0 : preskin_previous_positions));
+    if (!pass) return pass.error();
+    gpu.submit([&](vulkan::commands& cmd) { cmd.dispatch(*pass); });
+    return buffers{{"positions", gpu.read<glm::vec3>(memory.positions, frame.positions.size())},
+                   {"normals", gpu.read<glm::vec3>(memory.normals, frame.normals.size())},
+                   {"previous_positions",
+                    gpu.read<glm::vec3>(memory.previous_positions, frame.previous_positions.size())}};
 }
 
 }  // namespace

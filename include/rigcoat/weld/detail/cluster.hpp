@@ -7,7 +7,7 @@
 
 #include "../../core/detail/number_table.hpp"
 #include "../group.hpp"
-#include "../rule.hpp"
+#include "compare.hpp"
 
 namespace rigcoat::inline v1::detail {
 
@@ -28,7 +28,6 @@ struct weld_link {
 /// chain in ascending order. Spec: WELD-12, WELD-13.
 class weld_sets {
 public:
-    template <class = void>
     void reset(std::size_t count) {
         nodes_.resize(count);
         for (std::uint32_t i = 0; i < count; ++i) nodes_[i] = {i, no_element, 1};

@@ -124,8 +124,7 @@ RIGCOAT_DETAIL_FLATTEN void weld_stream(const bound_run& run, const bound_run& n
     }
 }
 
-template <class = void>
-void apply_run(const bound_run& run, const bound_run& next) noexcept {
+inline void apply_run(const bound_run& run, const bound_run& next) noexcept {
     weld_stream<false>(run, next, &bound_run::positions);
     weld_stream<false>(run, next, &bound_run::previous);
     weld_stream<true>(run, next, &bound_run::normals);

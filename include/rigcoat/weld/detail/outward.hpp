@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../rule.hpp"
+#include "compare.hpp"
 
 // The integer geometry behind a border's outward direction. Coordinates are below 2^30 in magnitude, so every
 // cross product fits 64 bits.

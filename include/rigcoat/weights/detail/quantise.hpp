@@ -6,26 +6,10 @@
 #include <span>
 #include <utility>
 
-#include "record.hpp"
+#include "../options.hpp"
 
 // The step that every encoder ends with: from integer masses to a record.
-namespace rigcoat::inline v1 {
-
-/// The most influences that an encoder takes for one vertex.
-inline constexpr std::size_t max_influences = 16;
-
-/// How many vertices needed each kind of mending. Weights that do not sum to 1 need none. Spec: WEIGHTS-9.
-struct weight_repairs {
-    std::size_t vertices = 0;    ///< needed any of the following
-    std::size_t invalid = 0;     ///< had a NaN, infinite or negative weight, which counted as 0
-    std::size_t duplicate = 0;   ///< weighted a joint twice; the weights were added
-    std::size_t excess = 0;      ///< weighted more than four joints; the four heaviest were kept
-    std::size_t unweighted = 0;  ///< had no weight at all, and now follow joint 0
-
-    friend constexpr bool operator==(const weight_repairs&, const weight_repairs&) = default;
-};
-
-namespace detail {
+namespace rigcoat::inline v1::detail {
 
 inline constexpr std::uint32_t repair_invalid = 1, repair_duplicate = 2, repair_excess = 4,
                                repair_unweighted = 8;
@@ -113,5 +97,4 @@ constexpr packed_weights quantise(std::span<influence> list, skeleton_map map,
     return record;
 }
 
-}  // namespace detail
-}  // namespace rigcoat::inline v1
+}  // namespace rigcoat::inline v1::detail

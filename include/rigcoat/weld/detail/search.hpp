@@ -1,31 +1,20 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "../core/detail/number_table.hpp"
-#include "detail/vectors.hpp"
-#include "rule.hpp"
+#include "../../core/detail/number_table.hpp"
+#include "compare.hpp"
 
-namespace rigcoat::inline v1 {
+// Finds the near pairs among border points.
+namespace rigcoat::inline v1::detail {
 
 /// A cell with more points than this is skipped, which keeps the search linear. Spec: WELD-10.
 inline constexpr std::size_t max_weld_cell_points = 32;
-
-/// Two near points by their ids, `first` the lower, or a crowded point named twice. Spec: WELD-11.
-struct weld_pair {
-    std::uint32_t first = 0;
-    std::uint32_t second = 0;
-    weld_verdict verdict = weld_verdict::similar;
-
-    friend constexpr bool operator==(const weld_pair&, const weld_pair&) = default;
-};
-static_assert(sizeof(weld_pair) == 12);
-
-namespace detail {
 
 constexpr bool pair_before(const weld_pair& a, const weld_pair& b) noexcept {
     return a.first != b.first ? a.first < b.first : a.second < b.second;
@@ -37,7 +26,6 @@ constexpr bool is_near(weld_verdict verdict) noexcept {
 }
 
 /// The points of each cell, chained from the highest id down. Spec: WELD-10.
-template <class = void>
 class weld_grid {
 public:
     weld_grid(std::span<const weld_point> points, std::int32_t reach)
@@ -97,10 +85,9 @@ private:
 };
 
 /// Appends the pairs among some points, whose ids start at `first_id`.
-template <class = void>
-void add_pairs(std::vector<weld_pair>& pairs, std::span<const weld_point> points, std::uint32_t first_id,
-               const weld_rule& rule) {
-    weld_grid<> grid(points, rule.max_distance);
+inline void add_pairs(std::vector<weld_pair>& pairs, std::span<const weld_point> points,
+                      std::uint32_t first_id, const weld_rule& rule) {
+    weld_grid grid(points, rule.max_distance);
     for (std::uint32_t i = 0; i < points.size(); ++i) {
         if (grid.crowded(i)) {
             pairs.push_back({first_id + i, first_id + i, weld_verdict::crowded});
@@ -111,21 +98,18 @@ void add_pairs(std::vector<weld_pair>& pairs, std::span<const weld_point> points
             const weld_verdict verdict = compare_weld_points(points[i], points[other], rule);
             if (is_near(verdict)) pairs.push_back({first_id + i, first_id + other, verdict});
         });
-        sort_from(pairs, before, pair_before);
+        std::sort(pairs.data() + before, pairs.data() + pairs.size(), pair_before);
     }
 }
-
-}  // namespace detail
 
 /// Lists every near pair with its verdict, and every crowded point, in ascending order. The points may be one
 /// avatar's or a crowd's. The `weld_bin` and `weld_search` passes give the same list, unordered.
 /// Spec: WELD-10, WELD-11.
-template <class = void>
-result<std::vector<weld_pair>> find_weld_pairs(std::span<const weld_point> points,
-                                               const weld_options& options = {}) {
+inline result<std::vector<weld_pair>> find_weld_pairs(std::span<const weld_point> points,
+                                                      const weld_options& options = {}) {
     const result<weld_rule> rule = make_weld_rule(options);
     if (!rule) return rule.error();
-    if (points.size() >= detail::no_element) return status{errc::out_of_range, "too many points for 32 bits"};
+    if (points.size() >= no_element) return status{errc::out_of_range, "too many points for 32 bits"};
 
     // Avatars never pair, so when they come in turn each gets a grid of its own, which stays in the cache.
     bool in_turn = true;
@@ -134,9 +118,9 @@ result<std::vector<weld_pair>> find_weld_pairs(std::span<const weld_point> point
     std::vector<weld_pair> pairs;
     for (std::uint32_t first = 0, end = 0; first < points.size(); first = end) {
         while (end < points.size() && (!in_turn || points[end].avatar == points[first].avatar)) ++end;
-        detail::add_pairs(pairs, {points.data() + first, end - first}, first, *rule);
+        add_pairs(pairs, {points.data() + first, end - first}, first, *rule);
     }
     return pairs;
 }
 
-}  // namespace rigcoat::inline v1
+}  // namespace rigcoat::inline v1::detail

@@ -4,27 +4,19 @@
 #include <cstdint>
 #include <span>
 
-#include "../skin/vertex.hpp"
-#include "rule.hpp"
+#include "../../skin/vertex.hpp"
+#include "../mesh.hpp"
+#include "compare.hpp"
 
-namespace rigcoat::inline v1 {
-
-/// A vertex at the avatar's rest pose, in 20 bytes. Discovery is exact from here on. Spec: WELD-1.
-struct weld_vertex {
-    weld_position position{};
-    weld_direction normal{};
-
-    friend constexpr bool operator==(const weld_vertex&, const weld_vertex&) = default;
-};
-static_assert(sizeof(weld_vertex) == 20);
+// From stored vertices to the weld's grid.
+namespace rigcoat::inline v1::detail {
 
 /// Puts a position in avatar space and its unit normal on the grid. Any bits are safe. Spec: WELD-1.
 [[nodiscard]] inline weld_vertex snap_weld_vertex(const glm::vec3& position,
                                                   const glm::vec3& normal) noexcept {
-    const auto place = [](float x) { return detail::to_fixed(x, detail::weld_grid_bits); };
+    const auto place = [](float x) { return to_fixed(x, weld_grid_bits); };
     const auto aim = [](float x) {
-        return static_cast<std::int16_t>(
-            detail::limit_direction(detail::to_fixed(x, detail::weld_direction_bits)));
+        return static_cast<std::int16_t>(limit_direction(to_fixed(x, weld_direction_bits)));
     };
     return {{place(position.x), place(position.y), place(position.z)},
             {aim(normal.x), aim(normal.y), aim(normal.z), 0}};
@@ -33,26 +25,24 @@ static_assert(sizeof(weld_vertex) == 20);
 /// Skins a mesh with its rest palette, shape included, onto the grid. Normals may be empty, and are then
 /// never averaged. Fails, writing nothing, if the sizes differ or a weighted joint is outside the palette.
 /// Spec: WELD-2.
-template <class = void>
-status skin_weld_vertices(std::span<weld_vertex> out, const skin_input& in,
-                          matrix_palette rest_palette) noexcept {
+inline status skin_weld_vertices(std::span<weld_vertex> out, const skin_input& in,
+                                 matrix_palette rest_palette) noexcept {
     const std::size_t count = in.weights.size();
     for (const std::size_t size :
          {out.size(), in.positions.size(), in.normals.empty() ? count : in.normals.size()}) {
         if (size != count)
-            return detail::sizes_differ("the positions, normals, weights and output differ in size", size,
-                                        count);
+            return sizes_differ("the positions, normals, weights and output differ in size", size, count);
     }
-    if (const status joints = detail::check_palette(in.weights, rest_palette.size()); !joints) return joints;
+    if (const status joints = check_palette(in.weights, rest_palette.size()); !joints) return joints;
 
     // Every vertex takes the one plain path, so that copies of a vertex round alike and stay one point.
     for (std::size_t i = 0; i < count; ++i) {
         const skin_vertex stored{in.positions[i], in.normals.empty() ? glm::vec3(0.0F) : in.normals[i]};
-        const skin_vertex rest = detail::transform_vertex(detail::blend_matrices(in.weights[i], rest_palette),
-                                                          stored, normal_rule::blended);
+        const skin_vertex rest =
+            transform_vertex(blend_matrices(in.weights[i], rest_palette), stored, normal_rule::blended);
         out[i] = snap_weld_vertex(rest.position, rest.normal);
     }
     return {};
 }
 
-}  // namespace rigcoat::inline v1
+}  // namespace rigcoat::inline v1::detail

@@ -34,6 +34,13 @@ uvec3 encode(uint vertex) {
     }
     uint repairs = 0u;
     if (values_are_floats != 0u) rigcoat_detail_float_masses(masses, per_vertex, repairs);
+    // A pass cannot fail, so it drops and counts what the C++ refuses.
+    uint limit = skeleton_size == 0u ? 256u : min(skeleton_size, 256u);
+    for (uint k = 0u; k < per_vertex; ++k) {
+        if (masses[k] == 0u || joints[vertex * per_vertex + k] < limit) continue;
+        masses[k] = 0u;
+        repairs |= RIGCOAT_DETAIL_REPAIR_INVALID;
+    }
     uvec3 record = rigcoat_detail_encode_weights(keys, masses, per_vertex, repairs);
 
     if (repairs != 0u) atomicAdd(repair_counts[0], 1u);

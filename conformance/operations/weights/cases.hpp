@@ -12,6 +12,10 @@ using u16s = std::vector<std::uint16_t>;
 using u32s = std::vector<std::uint32_t>;
 using f32s = std::vector<float>;
 
+constexpr packed_weights only(std::uint8_t joint) {
+    return record_of({joint, joint, joint, joint}, {65535, 0, 0});
+}
+
 /// Adds the two inputs that every encoder takes.
 inline buffers with_palette(buffers inputs, const u16s& skeleton = {}, std::uint32_t palette_size = 256) {
     inputs.set("skeleton", skeleton);

@@ -17,24 +17,73 @@ std::size_t limit_of(const buffers& in) {
     return std::min<std::size_t>({in.one<std::uint32_t>("palette_size"), mapped == 0 ? 256 : mapped, 256});
 }
 
-expectation expect_records(const std::vector<unpacked>& vertices, const buffers& in) {
+expectation expect_records(const std::vector<unpacked>& vertices, const buffers& in,
+                           std::size_t repair_kinds = 5) {
     const std::size_t limit = limit_of(in);
     if (limit == 0) return errc::invalid_option;
     const auto map = in.get<std::uint16_t>("skeleton");
     records out;
-    u32s repairs(5);
+    u32s repairs(7);
     for (const unpacked& vertex : vertices) {
         for (const mass& entry : vertex.list) {
             if (entry.amount > 0 && entry.joint >= limit) return errc::joint_out_of_range;
         }
         const encoded one = encode(vertex, map);
         out.push_back(one.record);
-        const bool any = vertex.invalid || one.duplicate || one.excess || one.unweighted;
+        const bool any = vertex.invalid || one.duplicate || one.excess || one.unweighted || vertex.clamped ||
+                         vertex.damaged;
         std::size_t kind = 0;
-        for (const bool mended : {any, vertex.invalid, one.duplicate, one.excess, one.unweighted})
+        for (const bool mended :
+             {any, vertex.invalid, one.duplicate, one.excess, one.unweighted, vertex.clamped, vertex.damaged})
             repairs[kind++] += mended ? 1 : 0;
     }
+    repairs.resize(repair_kinds);
     return expectation().exact("weights", out).exact("repairs", repairs);
+}
+
+std::uint64_t last_viewer_joint(const buffers& in) {
+    return std::clamp<std::size_t>(limit_of(in), 1, 110) - 1;
+}
+
+/// WEIGHTS-12.
+unpacked from_viewer_floats(const f32s& values, std::uint64_t last) {
+    std::vector<std::uint64_t> joints;
+    f32s weights;
+    bool clamped = false;
+    for (const float value : values) {
+        const float whole = std::isnormal(value) ? std::floor(value) : 0.0F;
+        const float joint = std::clamp(whole, 0.0F, static_cast<float>(last));
+        joints.push_back(static_cast<std::uint64_t>(joint));
+        weights.push_back(value - whole);
+        clamped = clamped || (joint != whole && weights.back() > 0);
+    }
+    unpacked vertex = from_floats(joints, weights);
+    vertex.clamped = clamped;
+    return vertex;
+}
+
+/// WEIGHTS-11, for one vertex's joints and stored weights.
+unpacked from_entries(const masses& entries, std::uint64_t last, const skeleton& map) {
+    unpacked stored;
+    f32s floats;
+    for (const auto& [joint, u] : entries) {
+        stored.list.push_back({std::min(joint, last), std::clamp<std::uint64_t>(200 * u, 13107, 13093893)});
+        floats.push_back(static_cast<float>(joint) +
+                         std::clamp(static_cast<float>(u) / 65535, 0.001F, 0.999F));
+    }
+    unpacked drawn = from_viewer_floats(floats, last);
+    std::map<std::uint64_t, double> shares;
+    double total = 0;
+    for (const auto& [joint, amount] : drawn.list) {
+        shares[joint] += 65535 * static_cast<double>(amount);
+        total += static_cast<double>(amount);
+    }
+    auto q = *by_skeleton(encode(stored, map).record, {});
+    for (const auto& [joint, share] : shares) {
+        if (std::abs(q[static_cast<std::uint32_t>(joint)] * total - share) > 0.9375 * total) return drawn;
+    }
+    stored.clamped = drawn.clamped;
+    return stored;
 }
 
 }  // namespace
@@ -68,34 +117,23 @@ expectation expect_stream(const buffers& in) {
     std::vector<unpacked> vertices(in.one<std::uint32_t>("vertex_count"));
     std::size_t at = 0;
     for (unpacked& vertex : vertices) {
-        while (vertex.list.size() < 4) {
-            if (at >= stream.size()) return errc::truncated;
-            const std::uint8_t joint = stream[at++];
-            if (joint == 255) break;
-            if (at + 2 > stream.size()) return errc::truncated;
-            const std::uint64_t u = stream[at] + 256U * stream[at + 1];
-            vertex.list.push_back(
-                {joint, std::min<std::uint64_t>(std::max<std::uint64_t>(200 * u, 13107), 13093893)});
-            at += 2;
-        }
+        masses entries;
+        for (; entries.size() < 4 && at + 2 < stream.size() && stream[at] != 255; at += 3)
+            entries.push_back({stream[at], stream[at + 1] + 256U * stream[at + 2]});
+        vertex = from_entries(entries, last_viewer_joint(in), in.get<std::uint16_t>("skeleton"));
+        if (entries.size() == 4) continue;
+        vertex.damaged = at == stream.size() || stream[at] != 255;
+        at = vertex.damaged ? stream.size() : at + 1;
     }
-    return at == stream.size() ? expect_records(vertices, in) : errc::size_mismatch;
+    if (at < stream.size() && !vertices.empty()) vertices.back().damaged = true;
+    return expect_records(vertices, in, 7);
 }
 
 expectation expect_floats(const buffers& in) {
-    const auto last = static_cast<float>(std::clamp<std::size_t>(limit_of(in), 1, 110) - 1);
     std::vector<unpacked> vertices;
-    for (const auto& values : in.get<std::array<float, 4>>("values")) {
-        std::vector<std::uint64_t> joints;
-        f32s fractions;
-        for (const float value : values) {
-            const bool valid = std::isfinite(value) && value >= 0;
-            joints.push_back(valid ? static_cast<std::uint64_t>(std::min(value, last)) : 0);
-            fractions.push_back(valid ? value - std::floor(value) : value);
-        }
-        vertices.push_back(from_floats(joints, fractions));
-    }
-    return expect_records(vertices, in);
+    for (const auto& values : in.get<std::array<float, 4>>("values"))
+        vertices.push_back(from_viewer_floats({values.begin(), values.end()}, last_viewer_joint(in)));
+    return expect_records(vertices, in, 7);
 }
 
 expectation expect_slots(const buffers& in) {

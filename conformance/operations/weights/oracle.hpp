@@ -24,7 +24,7 @@ using skeleton = std::vector<std::uint16_t>;
 /// One vertex before encoding.
 struct unpacked {
     masses list;
-    bool invalid = false;
+    bool invalid = false, clamped = false, damaged = false;
 };
 
 struct encoded {

@@ -7,7 +7,8 @@ profile weights_profile() {
     using namespace weights_oracle;
     namespace cases = weights_cases;
     const field record{"weights", "u8x4 u16x3"}, map{"skeleton", "u16"}, palette_size{"palette_size", "u32"};
-    const std::vector<field> encoder_outputs{record, {"repairs", "u32x5"}};
+    const std::vector<field> encoder_outputs{record, {"repairs", "u32x5"}},
+        viewer_outputs{record, {"repairs", "u32x7"}};
     const auto encoder = [&](const char* name, const char* type, auto oracle, auto listed,
                              weight_format format) {
         return operation{name,
@@ -36,12 +37,12 @@ profile weights_profile() {
                         weight_format::unorm16),
                 on_host({"weights.encode_second_life_stream",
                          {{"stream", "u8"}, {"vertex_count", "u32"}, map, palette_size},
-                         encoder_outputs,
+                         viewer_outputs,
                          expect_stream,
                          cases::second_life_stream}),
                 on_host({"weights.encode_second_life_floats",
                          {{"values", "f32x4"}, map, palette_size},
-                         encoder_outputs,
+                         viewer_outputs,
                          expect_floats,
                          cases::second_life_floats}),
                 on_host({"weights.encode_second_life_slots",

@@ -20,10 +20,6 @@ buffers blend_inputs(const records& sources, const f32s& shares, std::uint32_t p
     return with_palette({{"weights", sources}, {"shares", shares}, {"per_blend", per_blend}}, skeleton);
 }
 
-constexpr packed_weights only(std::uint8_t joint) {
-    return record_of({joint, joint, joint, joint}, {65535, 0, 0});
-}
-
 }  // namespace
 
 std::vector<test_case> decode() {

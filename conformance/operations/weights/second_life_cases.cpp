@@ -9,6 +9,11 @@ buffers stream_inputs(const u8s& stream, std::uint32_t vertex_count, std::uint32
     return with_palette({{"stream", stream}, {"vertex_count", vertex_count}}, {}, palette_size);
 }
 
+test_case mended(const char* name, buffers inputs, const records& weights, const u32s& repairs) {
+    return {
+        name, {"WEIGHTS-11", "WEIGHTS-9"}, std::move(inputs), {{"weights", weights}, {"repairs", repairs}}};
+}
+
 buffers random_stream(std::uint32_t vertex_count) {
     generator random(11);
     u8s stream;
@@ -34,6 +39,7 @@ f32s random_reals(std::uint32_t seed, std::size_t count, double most) {
 }  // namespace
 
 std::vector<test_case> second_life_stream() {
+    const u32s clamped{1, 0, 0, 0, 0, 1, 0}, damaged{1, 0, 0, 0, 0, 0, 1};
     return {
         {"little-endian-weights",
          {"WEIGHTS-11", "CONV-8"},
@@ -49,17 +55,27 @@ std::vector<test_case> second_life_stream() {
          {"WEIGHTS-11"},
          stream_inputs({1, 0xFF, 0xFF, 2, 0, 0, 0xFF}, 1),
          {{"weights", record_of({1, 2, 1, 1}, {65469, 66, 0})}}},
-        {"no-entries",
-         {"WEIGHTS-11", "WEIGHTS-9"},
-         stream_inputs({0xFF}, 1),
-         {{"weights", packed_weights{}}, {"repairs", u32s{1, 0, 0, 0, 1}}}},
-        {"ends-inside-an-entry", {"WEIGHTS-11"}, stream_inputs({1, 0, 8, 2, 0}, 1)},
-        {"ends-before-the-end-mark", {"WEIGHTS-11"}, stream_inputs({1, 0, 8}, 1)},
-        {"too-few-vertices", {"WEIGHTS-11"}, stream_inputs({1, 0, 8, 0xFF}, 2)},
-        {"bytes-left-over", {"WEIGHTS-11"}, stream_inputs({1, 0, 8, 0xFF, 0xFF}, 1)},
-        {"joint-outside-palette",
-         {"WEIGHTS-10", "WEIGHTS-11"},
-         stream_inputs({1, 0, 8, 20, 0, 0, 0xFF}, 1, 20)},
+        mended("no-entries", stream_inputs({0xFF}, 1), {only(0)}, {1, 0, 0, 0, 1, 0, 0}),
+        mended("ends-inside-an-entry", stream_inputs({1, 0, 8, 2, 0}, 1), {only(1)}, damaged),
+        mended("ends-after-a-joint", stream_inputs({1, 0, 8, 2}, 1), {only(1)}, damaged),
+        mended("ends-before-the-end-mark", stream_inputs({1, 0, 8}, 1), {only(1)}, damaged),
+        mended("too-few-vertices", stream_inputs({1, 0, 8, 0xFF}, 3), {only(1), only(0), only(0)},
+               {2, 0, 0, 0, 2, 0, 2}),
+        mended("bytes-left-over", stream_inputs({1, 0, 8, 0xFF, 0xFF}, 1), {only(1)}, damaged),
+        mended("end-mark-after-four-is-a-vertex",
+               stream_inputs({1, 0, 8, 1, 0, 8, 1, 0, 8, 1, 0, 8, 0xFF, 2, 0, 8, 0xFF}, 2),
+               {only(1), only(0)}, {2, 0, 1, 0, 1, 0, 1}),
+        mended("joint-outside-palette", stream_inputs({20, 0, 8, 0xFF}, 1, 20), {only(19)}, clamped),
+        mended("joint-outside-skeleton", with_palette(stream_inputs({120, 0, 8, 0xFF}, 1), {7, 8, 9}),
+               {only(2)}, clamped),
+        mended("joint-120", stream_inputs({120, 0, 8, 0xFF}, 1, 256), {only(109)}, clamped),
+        mended("clamped-joints-merge", stream_inputs({109, 0, 8, 254, 0, 8, 0xFF}, 1), {only(109)},
+               {1, 0, 1, 0, 0, 1, 0}),
+        // The viewer holds 109.001 as 109 + 131 / 2^17, so joint 109 gets 32758.497 where the stored ratio is
+        // a half.
+        mended("follows-the-viewers-rounding", stream_inputs({0, 0, 0, 109, 0, 0, 0xFF}, 1),
+               {record_of({0, 109, 0, 0}, {32777, 32758, 0})}, u32s(7)),
+        {"empty-palette", {"WEIGHTS-10", "WEIGHTS-11"}, stream_inputs({0xFF}, 1, 0)},
         {"mixed", {"WEIGHTS-11"}, random_stream(131)},
     };
 }
@@ -82,11 +98,15 @@ std::vector<test_case> second_life_floats() {
         {"joint-clamped-to-110",
          {"WEIGHTS-12"},
          with_palette({{"values", f32s{200.5F, 0, 0, 0}}}),
-         {{"weights", record_of({109, 109, 109, 109}, {65535, 0, 0})}}},
+         {{"weights", only(109)}, {"repairs", u32s{1, 0, 0, 0, 0, 1, 0}}}},
+        {"negative-follows-joint-0",
+         {"WEIGHTS-12"},
+         with_palette({{"values", f32s{-1.75F, 2.5F, -3, 0}}}),
+         {{"weights", record_of({2, 0, 2, 2}, {43690, 21845, 0})}, {"repairs", u32s{1, 0, 0, 0, 0, 1, 0}}}},
         {"bad-values",
          {"WEIGHTS-12", "WEIGHTS-9"},
-         with_palette({{"values", f32s{nan, -1.5F, 1e30F, 4}}}),
-         {{"weights", packed_weights{}}, {"repairs", u32s{1, 1, 0, 0, 1}}}},
+         with_palette({{"values", f32s{nan, -1, 1e30F, 4}}}),
+         {{"weights", packed_weights{}}, {"repairs", u32s{1, 1, 0, 0, 1, 0, 0}}}},
         {"mixed", {"WEIGHTS-12"}, with_palette({{"values", random_reals(12, 400, 12)}})},
     };
 }

@@ -27,7 +27,11 @@ MUTANTS = [
     Mutant("infinity-is-not-reported", "weights.encode", "WEIGHTS-9", "Only NaN and negative weights are invalid.",
            "weights.py", "not 0 <= value < math.inf", "not 0 <= value"),
     Mutant("stream-is-not-clamped", "weights.encode_second_life_stream", "WEIGHTS-11", "The viewer's clamp is missing.",
-           "weights.py", "clamp(200 * weight, 13107, 13093893)", "weight"),
+           "weights.py", "to_f32(min(max(u / ONE, 0.001), 0.999))", "to_f32(u / 65536)"),
+    Mutant("stored-ratios-only", "weights.encode_second_life_stream", "WEIGHTS-11", "The viewer's rounding is ignored.",
+           "weights.py", " if close else drawn", ""),
+    Mutant("joints-past-110", "weights.encode_second_life_stream", "WEIGHTS-11", "Only the palette clamps a joint.",
+           "weights.py", "min(palette.limit, VIEWER_JOINTS)", "palette.limit"),
     Mutant("distance-is-not-halved", "weights.distance", "WEIGHTS-18", "The distance is the whole L1 norm.",
            "weights.py", "b.keys()) // 2", "b.keys())"),
 

@@ -24,6 +24,8 @@ class Vertex(NamedTuple):
 
     influences: Sequence[Influence]
     invalid: bool = False
+    clamped: bool = False
+    damaged: bool = False
 
 
 @dataclass
@@ -109,16 +111,16 @@ def read_palette(request: Request) -> Palette:
     return Palette(request.integers("skeleton", "H"), request.integer("palette_size"))
 
 
-def encode_vertices(vertices: Iterable[Vertex], palette: Palette) -> Reply:
+def encode_vertices(vertices: Iterable[Vertex], palette: Palette, repair_kinds: int = 5) -> Reply:
     """The last two errors of WEIGHTS-10, the records, and the counts of WEIGHTS-9."""
     require(palette.limit > 0, "invalid_option")
-    records, repairs = [], [0] * 5
-    for influences, invalid in vertices:
+    records, repairs = [], [0] * repair_kinds
+    for influences, invalid, clamped, damaged in vertices:
         masses = add_up(influences)
         require(max(masses, default=0) < palette.limit, "joint_out_of_range")
         records.append(make_record(masses, palette))
         duplicate = sum(mass > 0 for _, mass in influences) > len(masses)
-        mended = [invalid, duplicate, len(masses) > 4, not masses]
+        mended = [invalid, duplicate, len(masses) > 4, not masses, clamped, damaged]
         repairs = [count + flag for count, flag in zip(repairs, [any(mended), *mended])]
     return {"weights": pack(RECORD, records), "repairs": pack_integers(repairs)}
 
@@ -144,35 +146,56 @@ def encode(request: Request, layout: str) -> Reply:
     return encode_vertices(vertices, read_palette(request))
 
 
+def to_f32(value: float) -> float:
+    rounded: float = struct.unpack("<f", struct.pack("<f", value))[0]
+    return rounded
+
+
+def viewer_vertex(values: Sequence[float], palette: Palette) -> Vertex:
+    """WEIGHTS-12."""
+    wholes = [math.floor(v) if 2.0**-126 <= abs(v) < math.inf else 0 for v in values]
+    joints = [clamp(whole, 0, min(palette.limit, VIEWER_JOINTS) - 1) for whole in wholes]
+    weights = [to_f32(v - whole) for v, whole in zip(values, wholes)]
+    clamped = any(joint != whole and weight > 0 for joint, whole, weight in zip(joints, wholes, weights))
+    return float_vertex(joints, weights)._replace(clamped=clamped)
+
+
+def asset_vertex(entries: Sequence[Influence], palette: Palette) -> Vertex:
+    """WEIGHTS-11, for one vertex's joints and stored weights."""
+    if not entries:
+        return Vertex([])
+    drawn = viewer_vertex([to_f32(j + to_f32(min(max(u / ONE, 0.001), 0.999))) for j, u in entries], palette)
+    stored = [(joint, clamp(200 * u, 13107, 13093893)) for (joint, _), (_, u) in zip(drawn.influences, entries)]
+    q, masses = add_up(weighted_slots(make_record(add_up(stored), palette))), add_up(drawn.influences)
+    total = sum(masses.values())
+    close = all(16 * abs(q[j] * total - ONE * masses[j]) <= 15 * total for j in masses)
+    return drawn._replace(influences=stored) if close else drawn
+
+
 def encode_second_life_stream(request: Request) -> Reply:
     """WEIGHTS-11."""
-    stream, at = request.buffers["stream"], 0
+    stream, at, palette = request.buffers["stream"], 0, read_palette(request)
+    require(palette.limit > 0, "invalid_option")
     vertices = []
-    for _ in range(request.integer("vertex_count")):
+    for left in reversed(range(request.integer("vertex_count"))):
         entries: list[Influence] = []
-        while len(entries) < 4:
-            require(at < len(stream), "truncated")
-            if stream[at] == 0xFF:
+        cut_short = False
+        while len(entries) < 4 and not cut_short:
+            if stream[at:at + 1] == b"\xFF":
                 at += 1
                 break
-            require(at + 3 <= len(stream), "truncated")
-            joint, weight = struct.unpack_from("<BH", stream, at)
-            entries.append((joint, clamp(200 * weight, 13107, 13093893)))
+            cut_short = at + 3 > len(stream)
+            if not cut_short:
+                entries.append(struct.unpack_from("<BH", stream, at))
             at += 3
-        vertices.append(Vertex(entries))
-    require(at == len(stream), "size_mismatch")
-    return encode_vertices(vertices, read_palette(request))
+        spare = left == 0 and at < len(stream)
+        vertices.append(asset_vertex(entries, palette)._replace(damaged=cut_short or spare))
+    return encode_vertices(vertices, palette, 7)
 
 
 def encode_second_life_floats(request: Request) -> Reply:
-    """WEIGHTS-12."""
     palette = read_palette(request)
-    last = min(palette.limit, VIEWER_JOINTS) - 1
-    vertices = []
-    for values in request.rows("values", "4f"):
-        joints = [0 if is_invalid(v) else min(math.floor(v), last) for v in values]
-        vertices.append(float_vertex(joints, [v if is_invalid(v) else v - math.floor(v) for v in values]))
-    return encode_vertices(vertices, palette)
+    return encode_vertices((viewer_vertex(values, palette) for values in request.rows("values", "4f")), palette, 7)
 
 
 def slot_vertex(value: float) -> Vertex:

@@ -7,16 +7,18 @@ namespace {
 
 /// Runs an encoder with the request's palette.
 template <class Encoder>
-reply answer_encoder(const buffers& in, std::size_t vertex_count, Encoder encoder) {
+reply answer_encoder(const buffers& in, std::size_t vertex_count, Encoder encoder,
+                     std::size_t repair_kinds = 5) {
     const auto skeleton = in.get<std::uint16_t>("skeleton");
     std::vector<packed_weights> records(vertex_count);
     const auto mended = encoder(records, weight_options{skeleton, in.one<std::uint32_t>("palette_size")});
     if (!mended) return mended.error();
     std::vector<std::uint32_t> counts;
-    for (const std::size_t count :
-         {mended->vertices, mended->invalid, mended->duplicate, mended->excess, mended->unweighted}) {
+    for (const std::size_t count : {mended->vertices, mended->invalid, mended->duplicate, mended->excess,
+                                    mended->unweighted, mended->clamped, mended->damaged}) {
         counts.push_back(static_cast<std::uint32_t>(count));
     }
+    counts.resize(repair_kinds);
     return buffers{{"weights", records}, {"repairs", counts}};
 }
 
@@ -36,19 +38,19 @@ reply answer_encode(const buffers& in) {
 }
 
 reply answer_stream(const buffers& in) {
-    // Every vertex takes a byte, so one more than that is as truncated as any greater count.
-    const std::size_t count =
-        (std::min<std::size_t>)(in.one<std::uint32_t>("vertex_count"), in.raw("stream").size() + 1);
-    return answer_encoder(in, count, [&](auto& out, const auto& options) {
-        return encode_second_life_stream(out, in.raw("stream"), options);
-    });
+    return answer_encoder(
+        in, in.one<std::uint32_t>("vertex_count"),
+        [&](auto& out, const auto& options) {
+            return encode_second_life_stream(out, in.raw("stream"), options);
+        },
+        7);
 }
 
 reply answer_floats(const buffers& in) {
     const auto values = in.get<glm::vec4>("values");
-    return answer_encoder(in, values.size(), [&](auto& out, const auto& options) {
-        return encode_second_life_floats(out, values, options);
-    });
+    return answer_encoder(
+        in, values.size(),
+        [&](auto& out, const auto& options) { return encode_second_life_floats(out, values, options); }, 7);
 }
 
 reply answer_slots(const buffers& in) {

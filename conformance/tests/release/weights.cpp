@@ -39,7 +39,13 @@ TEST_CASE("1.0: weight records") {
 
 TEST_CASE("1.0: weight encoders") {
     const packed_weights expected{{2, 1, 2, 2}, {49151, 16384, 0}};
-    const weight_repairs none{.vertices = 0, .invalid = 0, .duplicate = 0, .excess = 0, .unweighted = 0};
+    const weight_repairs none{.vertices = 0,
+                              .invalid = 0,
+                              .duplicate = 0,
+                              .excess = 0,
+                              .unweighted = 0,
+                              .clamped = 0,
+                              .damaged = 0};
     std::array<packed_weights, 1> out{};
     const auto gives_expected = [&](const result<weight_repairs>& done) {
         return done && *done == none && std::exchange(out[0], {}) == expected;

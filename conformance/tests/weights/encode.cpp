@@ -154,8 +154,7 @@ TEST_CASE("an encoder that fails names the vertex and writes nothing", "[WEIGHTS
     const std::vector<glm::vec4> weights(3, {1, 0, 0, 0});
     refuses(encode_weights(out, joints, weights, {.palette_size = 5}), errc::joint_out_of_range, 2);
     refuses(encode_weights(out, joints, std::span(weights).first(2)), errc::size_mismatch, 2);
-    refuses(encode_second_life_stream(out, bytes{1, 0, 8, 255, 2, 0}), errc::truncated, 1);
-    refuses(encode_second_life_stream(out, bytes{255, 255, 255, 255}), errc::size_mismatch, 3);
+    refuses(encode_second_life_stream(out, bytes{255}, {.palette_size = 0}), errc::invalid_option, no_index);
     refuses(encode_second_life_floats(out, std::span(weights).first(1)), errc::size_mismatch, 1);
     refuses(encode_second_life_slots(out, std::vector<float>{0, 255.5F, 1}), errc::joint_out_of_range, 1);
     refuses(encode_second_life_slots(out, std::vector<float>{0}), errc::size_mismatch, 1);

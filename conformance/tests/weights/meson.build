@@ -1,1 +1,2 @@
-sources = files('encode.cpp', 'records.cpp')
+sources = files('encode.cpp', 'records.cpp', 'second_life.cpp')
+gpu_sources = files('shaders.cpp')

@@ -4,7 +4,6 @@
 #include <rigcoat/weights.hpp>
 
 #include "operations/weights/samples.hpp"
-#include "protocol/buffers.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {
@@ -13,30 +12,6 @@ namespace {
 packed_weights draw_record(std::uint32_t palette_size = 256) {
     generator random(draw_bits());
     return raw_records(random, 1, palette_size)[0];
-}
-
-TEST_CASE("an asset vertex lands within one unit of the viewer's float path", "[WEIGHTS-11]") {
-    holds(
-        [] {
-            bytes stream;
-            std::array<float, 4> viewer{};
-            const auto entries = draw<std::uint8_t>(1, 5);
-            float sum = 0;
-            for (std::uint8_t joint = 0; joint < entries; ++joint) {
-                const std::uint32_t u = draw(0U, draw(0, 3) == 0 ? 200U : 65536U);
-                stream.insert(stream.end(),
-                              {joint, static_cast<std::uint8_t>(u), static_cast<std::uint8_t>(u >> 8)});
-                sum += viewer[joint] = std::clamp(static_cast<float>(u) / 65535.0F, 0.001F, 0.999F);
-            }
-            if (entries < 4) stream.push_back(0xFF);
-            std::array<packed_weights, 1> out{};
-            RC_ASSERT(encode_second_life_stream(out, stream).ok());
-            const auto q = integer_weights(out[0]);
-            for (std::size_t slot = 0; slot < entries; ++slot) {
-                RC_ASSERT(std::abs(q[slot] - 65535.0 * (viewer[out[0].joints[slot]] / sum)) <= 1.0);
-            }
-        },
-        3000);
 }
 
 TEST_CASE("any record decodes to weights that sum to one", "[WEIGHTS-2][WEIGHTS-3]") {

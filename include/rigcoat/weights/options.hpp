@@ -43,6 +43,10 @@ struct weight_repairs {
     std::size_t duplicate = 0;   ///< weighted a joint twice; the weights were added
     std::size_t excess = 0;      ///< weighted more than four joints; the four heaviest were kept
     std::size_t unweighted = 0;  ///< had no weight at all, and now follow joint 0
+    std::size_t clamped =
+        0;  ///< Second Life: weighted a joint outside the palette, and now the nearest inside
+    std::size_t damaged =
+        0;  ///< Second Life: were cut short by the stream's end, or had spare bytes after them
 
     friend constexpr bool operator==(const weight_repairs&, const weight_repairs&) = default;
 };

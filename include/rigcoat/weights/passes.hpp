@@ -25,7 +25,8 @@ struct weights_encode_buffers {
     Buffer repairs{};   ///< five words that you zero, and the pass adds the counts of WEIGHTS-9 to
 };
 
-/// Packs a mesh's weights on a GPU, to the bytes that `encode_weights` gives. Fails unless `per_vertex` is
+/// Packs a mesh's weights on a GPU, to the bytes that `encode_weights` gives. An influence outside the
+/// skeleton map, or on joint 256 or above, is dropped and counted as invalid. Fails unless `per_vertex` is
 /// from 1 to 16. Spec: WEIGHTS-14.
 template <class Buffer>
 result<pass_dispatch<Buffer>> weights_encode_pass(const weights_encode_buffers<Buffer>& b,

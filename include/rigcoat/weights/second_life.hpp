@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -13,49 +11,37 @@
 // The three forms in which Second Life and its viewers hold weights.
 namespace rigcoat::inline v1 {
 
-/// Packs the `Weights` stream of a mesh asset, which must hold exactly `out.size()` vertices. Prefer it to
-/// the floats, which have already lost bits. Spec: WEIGHTS-11. Fails, writing nothing, if the stream ends
-/// early or goes on, or a joint is outside the palette.
+/// Packs the `Weights` stream of a mesh asset's face, which has `out.size()` vertices, to within one unit of
+/// what the viewer draws. Any bytes are safe: as in the viewer, spare ones are ignored, a vertex ends where
+/// the stream does, and joints are clamped to the palette and to 110. The result counts those repairs. Fails
+/// only if `palette_size` is 0. Spec: WEIGHTS-11.
 inline result<weight_repairs> encode_second_life_stream(strided<packed_weights> out,
                                                         std::span<const std::uint8_t> stream,
                                                         const weight_options& options = {}) noexcept {
-    std::array<detail::influence, 4> entries{};
-    auto rest = stream;
+    if (options.palette_size == 0) return detail::empty_palette;
+    const std::uint32_t last = detail::last_viewer_joint(options);
+    weight_repairs counts;
     for (std::size_t vertex = 0; vertex < out.size(); ++vertex) {
-        if (!detail::read_asset_vertex(rest, entries)) {
-            return status{errc::truncated, "the weight stream ends before this vertex does", vertex};
-        }
+        std::uint32_t repairs = 0;
+        out.set(vertex, detail::encode_asset_vertex(stream, last, options.skeleton, repairs));
+        if (vertex + 1 == out.size() && !stream.empty()) repairs |= detail::repair_damaged;
+        detail::count_repairs(counts, repairs);
     }
-    if (!rest.empty())
-        return status{errc::size_mismatch, "the weight stream holds more vertices", out.size()};
-    return detail::encode_all(out, 4, 255, options, [&](detail::influence* masses, std::size_t vertex) {
-        if (vertex == 0) rest = stream;
-        detail::read_asset_vertex(rest, entries);
-        std::copy(entries.begin(), entries.end(), masses);
-        return 0U;
-    });
+    return counts;
 }
 
 /// Packs the viewer's four floats a vertex, each a joint plus its weight. As in the viewer, joints are
-/// clamped to the palette, and to 110. Any bit pattern is safe. Fails, writing nothing, if the sizes differ.
-/// Spec: WEIGHTS-12.
+/// clamped to the palette and to 110, which the result counts. Any bit pattern is safe. Fails, writing
+/// nothing, if the sizes differ. Spec: WEIGHTS-12.
 inline result<weight_repairs> encode_second_life_floats(strided<packed_weights> out,
                                                         strided<const glm::vec4> in,
                                                         const weight_options& options = {}) noexcept {
     if (in.size() != out.size())
         return detail::sizes_differ(detail::weights_and_output_differ, in.size(), out.size());
-    const auto last = static_cast<std::uint32_t>(
-        (std::min)(detail::palette_limit(options), detail::second_life_max_joints) - 1);
+    const std::uint32_t last = detail::last_viewer_joint(options);
     return detail::encode_all(out, 4, std::size_t{last} + 1, options,
                               [&](detail::influence* masses, std::size_t vertex) {
-                                  const glm::vec4 values = in[vertex];
-                                  for (glm::length_t n = 0; n < 4; ++n) {
-                                      masses[n] = {0, detail::bits_of(values[n])};
-                                      if (detail::weight_exponent(masses[n].mass) == 0) continue;
-                                      const auto [joint, weight] = detail::split_float(values[n]);
-                                      masses[n] = {(std::min)(joint, last), detail::bits_of(weight)};
-                                  }
-                                  return detail::float_masses({masses, 4});
+                                  return detail::read_viewer_floats(masses, in[vertex], last);
                               });
 }
 

@@ -15,6 +15,8 @@ inline std::size_t palette_limit(const weight_options& options) noexcept {
     return limit < max_palette_size ? limit : max_palette_size;
 }
 
+inline constexpr status empty_palette{errc::invalid_option, "palette_size must be at least 1"};
+
 template <class T>
 T nth(strided<const T> view, std::size_t vertex, std::size_t n) noexcept {
     return strided<const T>(view.data(vertex), n + 1, sizeof(T))[n];
@@ -65,7 +67,7 @@ result<weight_repairs> encode_all(strided<packed_weights> out, std::size_t per_v
                                   std::size_t joints_below, const weight_options& options,
                                   Read read) noexcept {
     const std::size_t limit = palette_limit(options);
-    if (limit == 0) return status{errc::invalid_option, "palette_size must be at least 1"};
+    if (limit == 0) return empty_palette;
     std::array<influence, max_influences> masses;
     for (std::size_t vertex = 0; vertex < out.size() && joints_below > limit; ++vertex) {
         read(masses.data(), vertex);

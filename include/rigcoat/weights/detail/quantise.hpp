@@ -12,7 +12,7 @@
 namespace rigcoat::inline v1::detail {
 
 inline constexpr std::uint32_t repair_invalid = 1, repair_duplicate = 2, repair_excess = 4,
-                               repair_unweighted = 8;
+                               repair_unweighted = 8, repair_clamped = 16, repair_damaged = 32;
 
 constexpr void count_repairs(weight_repairs& counts, std::uint32_t repairs) noexcept {
     counts.vertices += repairs != 0 ? 1 : 0;
@@ -20,6 +20,8 @@ constexpr void count_repairs(weight_repairs& counts, std::uint32_t repairs) noex
     counts.duplicate += (repairs & repair_duplicate) != 0 ? 1 : 0;
     counts.excess += (repairs & repair_excess) != 0 ? 1 : 0;
     counts.unweighted += (repairs & repair_unweighted) != 0 ? 1 : 0;
+    counts.clamped += (repairs & repair_clamped) != 0 ? 1 : 0;
+    counts.damaged += (repairs & repair_damaged) != 0 ? 1 : 0;
 }
 
 struct influence {

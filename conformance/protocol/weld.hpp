@@ -21,7 +21,10 @@ struct grid_mesh {
     std::uint32_t generation = 0;
 
     [[nodiscard]] weld_mesh view() const {
-        return {.vertices = {.weights = weights}, .skeleton = skeleton, .indices = indices};
+        return {.vertices = {.weights = weights},
+                .skeleton = skeleton,
+                .indices = indices,
+                .shared_palette = true};
     }
 };
 

@@ -26,7 +26,7 @@ void skin(skin_batch batch, uint offset) {
     vec3 position = rigcoat_skin_position(m, LOAD_VEC3(rest_positions, from));
     vec3 normal = vec3(0.0, 0.0, 0.0);
     if (has_normals != 0u)
-        normal = rigcoat_skin_normal(m, LOAD_VEC3(rest_normals, from), RIGCOAT_NORMAL_RULE_BLENDED);
+        normal = rigcoat_skin_normal(m, LOAD_VEC3(rest_normals, from), RIGCOAT_NORMAL_RULE_INVERSE_TRANSPOSE);
     grid_vertices[batch.first_output + offset] = rigcoat_detail_snap_weld_vertex(position, normal);
 }
 

@@ -18,7 +18,7 @@ std::vector<grid_mesh> grid_meshes(const character& who, const pose& rest) {
     std::vector<grid_mesh> meshes;
     for (const mesh& part : who.meshes) {
         grid_mesh& out = meshes.emplace_back();
-        if (!part.skinned) continue;
+        if (!part.skinned || part.indices.empty()) continue;
         out = {std::vector<weld_vertex>(part.positions.size()), part.weights, part.skeleton, part.indices};
         expect_skinned(part, detail::skin_weld_vertices(out.vertices, part.input(), palette(part, rest)));
     }

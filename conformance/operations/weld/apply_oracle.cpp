@@ -115,6 +115,9 @@ expectation apply(const buffers& inputs) {
     if (frame.slots.size() < list.stamps.size()) return errc::index_out_of_range;
     for (std::size_t m = 0; m < list.stamps.size(); ++m) {
         const weld_slot& slot = frame.slots[m];
+        if (slot.hidden == 0 && slot.vertex_count > 0 && slot.generation == 0 &&
+            list.stamps[m].generation > 0)
+            return errc::invalid_data;
         if (slot.hidden != 0 || slot.generation != list.stamps[m].generation) continue;
         if (slot.vertex_count < list.stamps[m].vertex_count ||
             std::uint64_t{slot.first_vertex} + slot.vertex_count > frame.positions.size())

@@ -40,6 +40,7 @@ triple unit(const triple& v) {
 errc first_error(const grid_mesh& mesh) {
     if (mesh.vertices.size() != mesh.weights.size()) return errc::size_mismatch;
     if (mesh.indices.size() % 3 != 0) return errc::truncated;
+    if (mesh.indices.empty() && !mesh.vertices.empty()) return errc::truncated;
     for (const std::uint32_t index : mesh.indices) {
         if (index >= mesh.vertices.size()) return errc::index_out_of_range;
     }

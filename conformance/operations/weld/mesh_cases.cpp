@@ -206,6 +206,7 @@ std::vector<test_case> boundary() {
          {"WELD-3"},
          boundary_request(edited(square, [](grid_mesh& m) { m.weights.pop_back(); }))},
         {"partial-triangle", {"WELD-4"}, boundary_request(with_indices(square, {9}))},
+        {"no-indices", {"WELD-4"}, boundary_request(edited(square, [](grid_mesh& m) { m.indices.clear(); }))},
         {"index-past-the-vertices", {"WELD-4"}, boundary_request(with_indices(square, {0, 1, 4}))},
         {"joint-past-the-skeleton",
          {"WELD-3"},

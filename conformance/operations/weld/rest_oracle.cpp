@@ -55,20 +55,12 @@ expectation rest(const buffers& inputs) {
     integer_bands<std::int16_t> aims{16384};
     for (std::size_t v = 0; v < records.size(); ++v) {
         const skin_oracle::blended m = skin_oracle::blend(records[v], palette);
-        const glm::dvec4 stored(positions[v], 1),
-            stored_normal(normals.empty() ? glm::vec3(0.0F) : normals[v], 0);
+        const glm::dvec4 stored(positions[v], 1);
         const glm::dvec3 p = m.value * stored, p_size = m.size * glm::abs(stored);
-        const glm::dvec3 n = m.value * stored_normal, n_size = m.size * glm::abs(stored_normal);
-        const double length = glm::length(n);
-        for (int k = 0; k < 3; ++k) {
-            places.add(0x1p20 * p[k], 0x1p20 * 32 * float_unit * p_size[k]);
-            if (length == 0) {
-                aims.add(0, 0);
-            } else {
-                aims.add(0x1p14 * n[k] / length,
-                         0x1p14 * float_unit * (16 + 64 * glm::length(n_size) / length));
-            }
-        }
+        for (int k = 0; k < 3; ++k) places.add(0x1p20 * p[k], 0x1p20 * 32 * float_unit * p_size[k]);
+        skin_oracle::bounds normal;
+        skin_oracle::add_normal(normal, m, normals.empty() ? glm::dvec3(0.0) : glm::dvec3(normals[v]), true);
+        for (const auto& [value, tolerance] : normal) aims.add(0x1p14 * value, 0x1p14 * tolerance);
     }
     return expectation().either("positions", places.low, places.high).either("normals", aims.low, aims.high);
 }

@@ -33,6 +33,10 @@ MUTANTS = [
            "weld.py", "len(words) >= 2", "len(words) > 2"),
     Mutant("stale-member-drops-out", "weld.apply", "WELD-18", "A replaced mesh is treated as a hidden one.",
            "weld.py", "stale.add(mesh)", "hidden.add(mesh)"),
+    Mutant("generation-0-is-stale", "weld.apply", "WELD-19", "A generation that was left out quietly welds nothing.",
+           "weld.py", "generation != 0 or count == 0", "True"),
+    Mutant("rest-normals-ignore-stretch", "weld.rest", "WELD-2", "Normals are transformed as positions are.",
+           "weld.py", "skin.times(cofactors, normals)", "skin.times(transforms[..., :3], normals)"),
 
     Mutant("blends-unweighted-joints", "weld.rest", "WELD-2", "All four slots' matrices are blended, NaN or not.",
            "rigcoat/skin.glsl", "q.y != 0u ? j.y : used, q.z != 0u ? j.z : used, q.w != 0u ? j.w : used", "j.yzw",

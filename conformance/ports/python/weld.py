@@ -82,7 +82,10 @@ def rest(request: Request) -> Reply:
     require(len(positions) == len(records) and len(normals) in (0, len(records)), "size_mismatch")
     slots = skin.Slots(records)
     transforms = slots.blend(slots.gather(request.floats("palette", 3, 4)))
-    normals = skin.times(transforms[..., :3], normals) if len(normals) else np.zeros_like(positions)
+    a0, a1, a2 = (transforms[:, :, column] for column in range(3))
+    cofactors = np.stack([np.cross(a1, a2), np.cross(a2, a0), np.cross(a0, a1)], axis=-1)
+    cofactors[np.linalg.det(transforms[..., :3]) < 0] *= -1
+    normals = skin.times(cofactors, normals) if len(normals) else np.zeros_like(positions)
     return {
         "positions": pack("3i", snap_positions(skin.place(transforms, positions))),
         "normals": pack("3h", snap_normals(skin.unit(normals))),
@@ -114,7 +117,7 @@ def find_border(mesh: int, vertices: Sequence[Vector], records: Sequence[Record]
                 indices: Sequence[int]) -> tuple[list[Point], int]:
     """A mesh's border points and its count of skipped vertices (WELD-3 to WELD-7)."""
     require(len(vertices) == len(records), "size_mismatch")
-    require(len(indices) % 3 == 0, "truncated")
+    require(len(indices) % 3 == 0 and (len(indices) > 0 or not vertices), "truncated")
     require(all(index < len(vertices) for index in indices), "index_out_of_range")
     weights = [by_skeleton_joint(record, skeleton) for record in records]
     positions = [vertex[:3] for vertex in vertices]
@@ -369,6 +372,7 @@ def apply(request: Request) -> Reply:
         if is_hidden:
             hidden.add(mesh)
         elif generation != stamp[0]:
+            require(generation != 0 or count == 0, "invalid_data")
             stale.add(mesh)
         else:
             require(count >= stamp[1] and first + count <= len(positions), "index_out_of_range")

@@ -17,7 +17,8 @@ struct two_squares {
                             .indices = left.indices},
                   weld_mesh{.vertices = {right.weights, right.positions, right.normals},
                             .rest_palette = rest,
-                            .indices16 = short_indices}};
+                            .indices16 = short_indices,
+                            .shared_palette = true}};
     }
 };
 
@@ -75,6 +76,7 @@ TEST_CASE("1.0: discovery") {
     const weld_boundary::copy copy = border.copies_of(1)[0];
     CHECK((border.points.size() == 4 && border.copies.size() == 4 && border.copy_ends == words{1, 2, 3, 4}));
     CHECK((border.skipped_vertices == 0 && border.vertex_count == 4 && border.generation == 0));
+    CHECK((border.unmapped_palette != 0 && borders[1].unmapped_palette == 0));
     CHECK((copy.vertex == 1 && copy.normal[1] == 1 << 14));
 
     const weld_seams seams = *discover_weld_seams(borders);

@@ -22,7 +22,7 @@ struct cache_model {
     struct worn {
         shared_mesh mesh;
         int lod = 0;
-        std::uint32_t generation = 0;
+        std::uint32_t generation = 0xFFFFFFFFU;
     };
     std::array<worn, wardrobe_slots> slots;
     weld_options options;
@@ -34,7 +34,7 @@ struct cache_model {
         std::vector<weld_boundary> boundaries;
         for (const worn& slot : slots) {
             boundaries.push_back(slot.mesh ? *find_weld_boundary(*slot.mesh) : weld_boundary{});
-            if (slot.mesh) boundaries.back().generation = slot.generation;
+            boundaries.back().generation = slot.generation;
         }
         return discover_weld_seams(boundaries, options)->list;
     }
@@ -50,7 +50,7 @@ void change_something(generator& random, shared_cache& cache, cache_model& model
     cache_model::worn& slot = model.slots[at];
     const std::uint32_t event = random.below(6);
     if (event < 3) {
-        slot = {nullptr, random.between(0, 3), slot.generation + 1};
+        slot = {nullptr, random.between(0, 3), std::max(slot.generation + 1, 1U)};
         slot.mesh = garment(at, slot.lod, 0);
         RC_ASSERT(cache.set_mesh(at, slot.mesh).ok());
         ++model.changes;
@@ -78,13 +78,33 @@ void return_a_job(job_in_flight flight, bool run, shared_cache& cache, cache_mod
     const bool current = flight.changes == model.changes;
     const result<weld_job_outcome> taken = cache.finish(std::move(flight.job), 0.5);
     RC_ASSERT(taken.error().code == (current && !run ? errc::cancelled : errc::ok));
-    RC_ASSERT((*taken == weld_job_outcome::applied) == (current && run));
+    RC_ASSERT((taken && *taken == weld_job_outcome::applied) == (current && run));
     model.counters.seconds += 0.5;
     ++(current && run ? model.counters.recomputes : model.counters.discarded);
     if (current && !run) model.offered = -1;
     if (!current || !run) return;
     model.list = model.fresh();
     model.accepted = model.changes;
+}
+
+/// Leaves out each generation in turn, on the CPU and for the pass. Only an absent mesh may do without.
+void check_generations_are_needed(const weld_list& list, const std::vector<weld_target>& targets) {
+    for (std::size_t forgotten = 0; forgotten < targets.size(); ++forgotten) {
+        std::vector<weld_target> careless = targets;
+        careless[forgotten].generation = 0;
+        std::vector<weld_slot> slots;
+        for (const weld_target& target : careless) {
+            slots.push_back({100 * static_cast<std::uint32_t>(slots.size()),
+                             static_cast<std::uint32_t>(target.vertices.positions.size()),
+                             target.generation});
+        }
+        const bool absent = targets[forgotten].vertices.positions.empty();
+        for (const status outcome : {apply_weld(careless, list), check_weld_slots(slots, list, 1000),
+                                     weld_apply_pass<int>({}, list, slots, 1000, 0).error()}) {
+            RC_ASSERT(outcome.code == (absent ? errc::ok : errc::invalid_data));
+            RC_ASSERT(outcome.part == (absent ? no_index : forgotten));
+        }
+    }
 }
 
 /// Welds buffers of the meshes' present sizes, and checks that no mesh moved which has changed since the
@@ -104,6 +124,7 @@ void check_a_frame(const shared_cache& cache, const cache_model& model) {
         if (model.slots[s].generation == model.list.meshes()[s].generation) continue;
         for (const glm::vec3& p : skinned[s]) RC_ASSERT(p.x == static_cast<float>(s));
     }
+    check_generations_are_needed(cache.seams().list, targets);
 }
 
 bool catch_up(shared_cache& cache) {
@@ -114,7 +135,7 @@ bool catch_up(shared_cache& cache) {
 
 }  // namespace
 
-TEST_CASE("the cache follows its model through random events", "[weld][WELD-20][WELD-21][WELD-22]") {
+TEST_CASE("the cache follows its model through random events", "[weld][WELD-19][WELD-20][WELD-21][WELD-22]") {
     holds([] {
         generator random(draw_bits());
         shared_cache cache(wardrobe_slots);

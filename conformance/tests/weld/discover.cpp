@@ -42,7 +42,7 @@ grid_mesh reordered(generator& random, const grid_mesh& mesh, std::vector<std::u
 
 /// Whether two similar pairs that share a point are equally far apart, in space and in weight.
 bool has_exact_tie(const std::vector<grid_mesh>& meshes) {
-    const std::vector<weld_point> points = *gather_weld_points(*boundaries_of(meshes));
+    const std::vector<weld_point> points = *gather_weld_points(*boundaries_of(meshes), 0);
     std::set<std::array<std::int64_t, 3>> seen;
     for (const weld_pair& pair : *detail::find_weld_pairs(points)) {
         const weld_point &a = points[pair.first], &b = points[pair.second];
@@ -122,6 +122,50 @@ TEST_CASE("what must weld", "[weld][WELD-9][WELD-12][WELD-14]") {
     }
 }
 
+TEST_CASE("seams that depend on a missing skeleton map are refused", "[weld][WELD-23]") {
+    stored_mesh left(strip({}, -9000, 1, blend(0, 60000, 1))), right(strip({}, 9000, 1, blend(0, 60000, 1)));
+    left.view.shared_palette = right.view.shared_palette = false;
+    const auto discover = [&] {
+        return discover_weld_seams(
+            std::array{*find_weld_boundary(left.view), *find_weld_boundary(right.view)});
+    };
+    const std::array<std::uint16_t, 2> straight{0, 1}, swapped{1, 0};
+    CHECK(discover()->position_groups == 2);
+
+    SECTION("the sides follow different palette indices") {
+        std::ranges::fill(right.grid.weights, blend(1, 60000, 0));
+        CHECK_THAT(discover().error().message, says("shared_palette"));
+        left.view.skeleton = straight;
+        CHECK(discover().error().part == 1);
+        right.view.shared_palette = true;
+        CHECK(discover()->position_groups == 0);
+        right.view.skeleton = swapped;
+        CHECK(discover()->position_groups == 2);
+    }
+    SECTION("the indices agree, but the rest palettes are not the same") {
+        right.rest_palette[0][0].x = 2;
+        CHECK(discover().error().code == errc::invalid_option);
+        left.view.shared_palette = right.view.shared_palette = true;
+        CHECK(discover()->position_groups == 2);
+    }
+    SECTION("meshes that do not meet need no map") {
+        for (glm::mat4& joint : right.rest_palette) joint[3].x = 1;
+        CHECK(discover()->pairs.empty());
+    }
+}
+
+TEST_CASE("a seam is smooth when one side's stretch is in its palette", "[weld][WELD-2][WELD-13]") {
+    // As with a bind-shape matrix: the right side is stored at an eighth of its width, with normals to suit.
+    const stored_mesh left(strip({}, -9000, 1, {}, tilted(45)));
+    stored_mesh right(strip({}, 1125, 1));
+    std::ranges::fill(right.normals, glm::normalize(glm::vec3(8, 0, 1)));
+    right.rest_palette[0][0].x = 8;
+    const weld_seams seams =
+        *discover_weld_seams(std::array{*find_weld_boundary(left.view), *find_weld_boundary(right.view)});
+    REQUIRE(seams.list.groups().size() == 2);
+    CHECK(seams.list.groups()[0].welds == (weld_group::positions | weld_group::normals));
+}
+
 TEST_CASE("discovery equals its oracle on random tangles",
           "[weld][WELD-3][WELD-4][WELD-6][WELD-12][WELD-13]") {
     holds([] {
@@ -196,7 +240,7 @@ TEST_CASE("100,000 coincident vertices are skipped and reported", "[weld][WELD-5
 TEST_CASE("a crowd's pairs are its avatars', whether or not they come in turn", "[weld][WELD-11]") {
     generator random(5);
     const auto boundaries = *boundaries_of(tangle(random, 5, 20));
-    const std::vector<weld_pair> own = *detail::find_weld_pairs(*gather_weld_points(boundaries));
+    const std::vector<weld_pair> own = *detail::find_weld_pairs(*gather_weld_points(boundaries, 0));
     REQUIRE_FALSE(own.empty());
     for (const auto& avatars :
          {std::array<std::uint16_t, 3>{0, 4, 9}, std::array<std::uint16_t, 3>{9, 0, 4}}) {
@@ -215,7 +259,7 @@ TEST_CASE("a crowd's pairs are its avatars', whether or not they come in turn", 
 TEST_CASE("pairs from another search give the same seams", "[weld][WELD-11][WELD-12]") {
     generator random(5);
     const auto boundaries = *boundaries_of(tangle(random, 5, 20));
-    std::vector<weld_pair> pairs = *detail::find_weld_pairs(*gather_weld_points(boundaries));
+    std::vector<weld_pair> pairs = *detail::find_weld_pairs(*gather_weld_points(boundaries, 0));
     shuffle_with(random, pairs);
     const weld_seams direct = *discover_weld_seams(boundaries),
                      grouped = *group_weld_pairs(boundaries, pairs);
@@ -261,6 +305,10 @@ TEST_CASE("a bad mesh is refused with its cause", "[weld][WELD-2][CONV-7]") {
     SECTION("indices that end inside a triangle") {
         stored.view.indices = stored.view.indices.first(5);
         refusal(errc::truncated, 3);
+    }
+    SECTION("no indices") {
+        stored.view.indices = {};
+        refusal(errc::truncated, 0);
     }
     SECTION("an index past the vertices") {
         stored.grid.indices[4] = 4;

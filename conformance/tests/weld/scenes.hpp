@@ -39,6 +39,7 @@ struct stored_mesh {
         }
         for (glm::mat4& joint : rest_palette) joint[3] = glm::vec4(shape_offset, 1.0F);
         view = {{grid.weights, positions, normals}, rest_palette, grid.skeleton, grid.indices};
+        view.shared_palette = true;
     }
     stored_mesh(const stored_mesh&) = delete;
     stored_mesh& operator=(const stored_mesh&) = delete;

@@ -21,7 +21,10 @@ inline result<weld_boundary> find_weld_boundary(const weld_mesh& mesh) {
     std::vector<weld_vertex> rest(mesh.vertices.weights.size());
     if (const status skinned = detail::skin_weld_vertices(rest, mesh.vertices, mesh.rest_palette); !skinned)
         return skinned;
-    return find_weld_boundary(mesh, rest);
+    auto found = find_weld_boundary(mesh, rest);
+    if (found && found->unmapped_palette != 0)
+        found->unmapped_palette = detail::hash_palette(mesh.rest_palette);
+    return found;
 }
 
 }  // namespace rigcoat::inline v1

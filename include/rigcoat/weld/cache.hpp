@@ -33,9 +33,11 @@ enum class weld_job_outcome : std::uint8_t {
 /// leaves the later slots for the next one to read.
 template <class MeshPointer = const weld_mesh*>
 class weld_cache {
+    static constexpr std::uint32_t never_attached = 0xFFFFFFFFU;
+
     struct slot_state {
         MeshPointer mesh{};
-        std::uint32_t generation = 0;
+        std::uint32_t generation = never_attached;
         std::uint64_t changed_at = 0;  ///< the revision of its last change
         bool known = true;             ///< whether its boundary is up to date
     };
@@ -57,10 +59,10 @@ public:
                     return;
                 }
                 boundaries_[i] = *std::move(found);
-                boundaries_[i].generation = slots_[i].generation;
                 slots_[i].known = true;
                 ++found_;
             }
+            for (std::size_t i = 0; i < slots_.size(); ++i) boundaries_[i].generation = slots_[i].generation;
             seams_ = discover_weld_seams(boundaries_, options_);
         }
 
@@ -77,7 +79,7 @@ public:
     /// An avatar with room for this many meshes. Its list always numbers that many, so that a crowd's table
     /// of meshes keeps its shape as outfits change.
     explicit weld_cache(std::size_t slots) : slots_(slots), boundaries_(slots) {
-        seams_.list = *detail::make_weld_list({}, std::vector<weld_stamp>(slots), {});
+        seams_.list = *detail::make_weld_list({}, std::vector(slots, weld_stamp{never_attached}), {});
     }
 
     /// Attaches a mesh, replaces it for an outfit or LOD change, or with a null pointer detaches it. The slot
@@ -85,7 +87,7 @@ public:
     status set_mesh(std::size_t slot, MeshPointer mesh) {
         if (slot >= slots_.size()) return {errc::index_out_of_range, "the cache has no such slot", slot};
         if (!mesh && !slots_[slot].mesh) return {};
-        ++slots_[slot].generation;
+        slots_[slot].generation = slots_[slot].generation % never_attached + 1;
         change(slot, std::move(mesh));
         return {};
     }
@@ -149,7 +151,8 @@ public:
     [[nodiscard]] const weld_seams& seams() const noexcept { return seams_; }
     /// Whether `seams()` reflects every change.
     [[nodiscard]] bool up_to_date() const noexcept { return finished_ == revision_; }
-    /// For the slot's `weld_target` or `weld_slot`; 0 if there is no such slot.
+    /// For the slot's `weld_target` or `weld_slot`. It is 0 only if there is no such slot, and nor is any
+    /// stamp of the cache's lists, so a generation that was left out is always refused.
     [[nodiscard]] std::uint32_t generation(std::size_t slot) const noexcept {
         return slot < slots_.size() ? slots_[slot].generation : 0;
     }

@@ -24,9 +24,10 @@ struct weld_seams {
     std::size_t skipped_vertices = 0;   ///< in crowded cells, or in points with too many vertices
 };
 
-/// An avatar's border points, mesh after mesh. A point's place here is its id. Spec: WELD-7.
+/// An avatar's border points, mesh after mesh. Give each avatar of one search its own number. A point's place
+/// here is its id. Spec: WELD-7.
 inline result<std::vector<weld_point>> gather_weld_points(std::span<const weld_boundary> meshes,
-                                                          std::uint16_t avatar = 0) {
+                                                          std::uint16_t avatar) {
     if (meshes.size() > 65536) return status{errc::out_of_range, "an avatar has over 65536 meshes"};
     std::vector<weld_point> points;
     for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
@@ -44,6 +45,7 @@ namespace detail {
 inline result<weld_seams> build_seams(std::span<const weld_boundary> meshes,
                                       std::span<const weld_point> points, std::vector<weld_pair> pairs,
                                       const weld_rule& rule) {
+    if (const status known = check_joints_known(pairs, points, meshes); !known) return known;
     weld_seams seams;
     std::vector<weld_stamp> stamps;
     std::vector<std::span<const weld_boundary::copy>> copies;
@@ -76,10 +78,11 @@ inline result<weld_seams> build_seams(std::span<const weld_boundary> meshes,
 }  // namespace detail
 
 /// Finds the seams between one avatar's meshes, which the list numbers as they are here. An empty boundary
-/// holds a place for an absent mesh. Spec: WELD-8 to WELD-14.
+/// holds a place for an absent mesh. Fails if the seams depend on a skeleton map that is missing. Spec:
+/// WELD-8 to WELD-14, WELD-23.
 inline result<weld_seams> discover_weld_seams(std::span<const weld_boundary> meshes,
                                               const weld_options& options = {}) {
-    const auto points = gather_weld_points(meshes);
+    const auto points = gather_weld_points(meshes, 0);
     if (!points) return points.error();
     auto pairs = detail::find_weld_pairs(*points, options);
     if (!pairs) return pairs.error();
@@ -90,7 +93,7 @@ inline result<weld_seams> discover_weld_seams(std::span<const weld_boundary> mes
 /// avatar's first point. Fails if a pair names no such point. Spec: WELD-12 to WELD-14.
 inline result<weld_seams> group_weld_pairs(std::span<const weld_boundary> meshes,
                                            std::vector<weld_pair> pairs, const weld_options& options = {}) {
-    const auto points = gather_weld_points(meshes);
+    const auto points = gather_weld_points(meshes, 0);
     if (!points) return points.error();
     const auto rule = detail::make_weld_rule(options);
     if (!rule) return rule.error();

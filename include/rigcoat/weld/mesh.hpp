@@ -16,9 +16,10 @@ namespace rigcoat::inline v1 {
 struct weld_mesh {
     skin_input vertices{};                       ///< as stored; normals may be empty, and tangents are unused
     matrix_palette rest_palette{};               ///< the rest pose in avatar space, with the avatar's shape
-    skeleton_map skeleton{};                     ///< needed unless all of the avatar's palettes agree
+    skeleton_map skeleton{};                     ///< needed unless `shared_palette` is set
     std::span<const std::uint32_t> indices{};    ///< a triangle list
     std::span<const std::uint16_t> indices16{};  ///< used when `indices` is empty
+    bool shared_palette = false;  ///< says that palette indices are skeleton joints. Spec: WELD-23
 };
 
 /// A vertex at the avatar's rest pose, in 20 bytes. Discovery is exact from here on. Spec: WELD-1.
@@ -43,6 +44,9 @@ struct weld_boundary {
     std::uint32_t skipped_vertices = 0;    ///< those of points with too many
     std::uint32_t vertex_count = 0;        ///< the whole mesh's
     std::uint32_t generation = 0;          ///< the caller's, to be stamped on the list; see `weld_target`
+    /// 0 if the mesh's skeleton joints are known, else what tells its rest palette from another. Spec:
+    /// WELD-23.
+    std::uint64_t unmapped_palette = 0;
 
     [[nodiscard]] std::span<const copy> copies_of(std::size_t point) const noexcept {
         const std::uint32_t first = point == 0 ? 0 : copy_ends[point - 1];

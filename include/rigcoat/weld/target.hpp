@@ -6,7 +6,8 @@
 
 namespace rigcoat::inline v1 {
 
-/// One mesh of a list as it is this frame. Spec: WELD-18.
+/// One mesh of a list as it is this frame. Its `generation` is the cache's, or else that of its
+/// `weld_boundary`. Leaving it at 0 when the list has another is an error. Spec: WELD-18, WELD-19.
 struct weld_target {
     skin_output vertices{};        ///< just skinned; normals and previous positions may be empty
     std::uint32_t generation = 0;  ///< changes whenever the mesh's vertex numbers do

@@ -133,6 +133,9 @@ result<weld_boundary> find_boundary(const weld_mesh& mesh, std::span<const Index
                             mesh.vertices.weights.size());
     if (indices.size() % 3 != 0)
         return status{errc::truncated, "the indices end inside a triangle", indices.size() / 3 * 3};
+    if (indices.empty() && !rest.empty())
+        return status{errc::truncated, "the mesh has no indices; for loose triangles, give 0, 1, 2 and so on",
+                      0};
     if (rest.size() >= no_element || indices.size() >= no_element)
         return status{errc::out_of_range, "the mesh has too many vertices or indices for 32 bits"};
     for (std::size_t i = 0; i < indices.size(); ++i) {
@@ -153,7 +156,9 @@ result<weld_boundary> find_boundary(const weld_mesh& mesh, std::span<const Index
         }
     }
     const std::vector<std::uint32_t> point = merge_points(rest, weights);
-    return collect_border(border_edges(indices, point), point, rest, weights);
+    weld_boundary found = collect_border(border_edges(indices, point), point, rest, weights);
+    found.unmapped_palette = mesh.skeleton.empty() && !mesh.shared_palette ? 1 : 0;
+    return found;
 }
 
 }  // namespace rigcoat::inline v1::detail

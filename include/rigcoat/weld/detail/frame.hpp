@@ -19,14 +19,25 @@ constexpr bool is_live(const Mesh& mesh, const weld_stamp& stamp) noexcept {
     return !mesh.hidden && mesh.generation == stamp.generation;
 }
 
+/// No mesh goes back to generation 0, so one that seems to was never given its own. Spec: WELD-19.
+template <class Mesh>
+constexpr status check_generation(const Mesh& mesh, std::size_t vertex_count, const weld_stamp& stamp,
+                                  std::size_t number) noexcept {
+    if (mesh.hidden || vertex_count == 0 || mesh.generation != 0 || stamp.generation == 0) return {};
+    return {errc::invalid_data, "a mesh's generation was left at 0; set it from weld_cache::generation",
+            no_index, number};
+}
+
 inline status check_targets(std::span<const weld_target> targets,
                             std::span<const weld_stamp> stamps) noexcept {
     if (targets.size() < stamps.size())
         return {errc::index_out_of_range, list_has_more_meshes, no_index, targets.size()};
     const skin_output* model = nullptr;
     for (std::size_t m = 0; m < stamps.size(); ++m) {
-        if (!is_live(targets[m], stamps[m]) || stamps[m].vertex_count == 0) continue;
         const skin_output& mesh = targets[m].vertices;
+        if (const status given = check_generation(targets[m], mesh.positions.size(), stamps[m], m); !given)
+            return given;
+        if (!is_live(targets[m], stamps[m]) || stamps[m].vertex_count == 0) continue;
         if (mesh.positions.size() < stamps[m].vertex_count)
             return {errc::index_out_of_range, mesh_is_shorter, mesh.positions.size(), m};
         if (model == nullptr) model = &mesh;

@@ -94,6 +94,23 @@ private:
     weld_sets sets_;
 };
 
+/// Refuses a verdict that compared the palette indices of meshes which may not share them. Spec: WELD-23.
+inline status check_joints_known(std::span<const weld_pair> pairs, std::span<const weld_point> points,
+                                 std::span<const weld_boundary> meshes) noexcept {
+    for (const weld_pair& pair : pairs) {
+        const std::size_t first = points[pair.first].mesh, second = points[pair.second].mesh;
+        const std::uint64_t a = meshes[first].unmapped_palette, b = meshes[second].unmapped_palette;
+        const bool joints_differ =
+            pair.verdict == weld_verdict::weights_differ || pair.verdict == weld_verdict::dominant_differs;
+        if ((joints_differ && (a != 0 || b != 0)) || (a != 0 && b != 0 && a != b))
+            return {errc::invalid_option,
+                    "meshes that meet may order their joints differently; give each a skeleton, or set "
+                    "shared_palette",
+                    no_index, a != 0 ? first : second};
+    }
+    return {};
+}
+
 /// Merges nearest first, and gives each similar pair its final verdict. Spec: WELD-12.
 inline weld_sets merge_pairs(std::span<weld_pair> pairs, std::span<const weld_point> points,
                              const weld_rule& rule) {

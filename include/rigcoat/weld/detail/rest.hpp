@@ -39,10 +39,22 @@ inline status skin_weld_vertices(std::span<weld_vertex> out, const skin_input& i
     for (std::size_t i = 0; i < count; ++i) {
         const skin_vertex stored{in.positions[i], in.normals.empty() ? glm::vec3(0.0F) : in.normals[i]};
         const skin_vertex rest =
-            transform_vertex(blend_matrices(in.weights[i], rest_palette), stored, normal_rule::blended);
+            *skin_linear_vertex(stored, in.weights[i], rest_palette, {normal_rule::inverse_transpose});
         out[i] = snap_weld_vertex(rest.position, rest.normal);
     }
     return {};
+}
+
+/// Never 0, and the same for palettes of equal values. Spec: WELD-23.
+inline std::uint64_t hash_palette(matrix_palette palette) noexcept {
+    std::uint64_t hash = palette.size();
+    for (std::size_t joint = 0; joint < palette.size(); ++joint) {
+        const matrix_rows matrix = to_matrix_rows(palette[joint]);
+        for (const auto& row : matrix.rows) {
+            for (const float x : row) hash = hash_position({to_fixed(x, weld_grid_bits), 0, 0}, hash);
+        }
+    }
+    return hash | 1;
 }
 
 }  // namespace rigcoat::inline v1::detail

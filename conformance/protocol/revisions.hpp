@@ -14,6 +14,7 @@ struct operation_change {
 /// Every operation that a revision added, or whose buffers or rule it changed. Every profile began at 1.
 inline constexpr operation_change operation_changes[] = {
     {"weights.encode_second_life_stream", 2},
+    {"weights.encode_second_life_floats", 2},
     {"skin.linear", 2},
     {"skin.crowd", 2},
     {"cor.bake", 2},
@@ -21,6 +22,9 @@ inline constexpr operation_change operation_changes[] = {
     {"cor.sheared_bones", 2},
     {"cor.skin", 2},
     {"cor.skin_sheared", 2},
+    {"weld.rest", 2},
+    {"weld.boundary", 2},
+    {"weld.discover", 2},
     {"weld.apply", 2},
     {"snow.depth", 2},
 };

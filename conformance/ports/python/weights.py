@@ -186,7 +186,7 @@ def encode_second_life_stream(request: Request) -> Reply:
                 break
             cut_short = at + 3 > len(stream)
             if not cut_short:
-                entries.append(struct.unpack_from("<BH", stream, at))
+                entries.append((stream[at], stream[at + 1] + 256 * stream[at + 2]))
             at += 3
         spare = left == 0 and at < len(stream)
         vertices.append(asset_vertex(entries, palette)._replace(damaged=cut_short or spare))

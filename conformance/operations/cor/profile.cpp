@@ -1,9 +1,87 @@
-#include <cmath>
-
 #include "operations/cor/cor.hpp"
-#include "operations/weights/oracle.hpp"
 
+// The operations of docs/spec/cor.md and their buffers.
 namespace rigcoat::conformance {
+namespace cor {
+namespace {
+
+std::vector<operation> offset_operations() {
+    const field offsets{"offsets", "i8x3 u8"}, vectors{"vectors", "f32x3"};
+    return {
+        {.name = "cor.decode",
+         .inputs = {offsets},
+         .outputs = {vectors, {"from_bgra", "f32x3"}},
+         .oracle = expect_decoded,
+         .cases = offset_decode_cases},
+        {.name = "cor.encode",
+         .inputs = {vectors},
+         .outputs = {offsets},
+         .oracle = [](const buffers& in) { return expect_encoded(in, false); },
+         .cases = canonical_cases,
+         .host_only = true,
+         .optional = true},
+        {.name = "cor.encode_refined",
+         .inputs = {vectors},
+         .outputs = {offsets},
+         .oracle = [](const buffers& in) { return expect_encoded(in, true); },
+         .cases = refined_cases,
+         .host_only = true,
+         .optional = true},
+        {.name = "cor.round_trip",
+         .inputs = {vectors},
+         .outputs = {{"decoded", "f32x3"}},
+         .oracle = expect_round_trip,
+         .cases = [] { return encoder_cases("COR-4"); },
+         .invariant = round_trip_distances,
+         .host_only = true},
+    };
+}
+
+std::vector<operation> bone_operations() {
+    std::vector<operation> operations;
+    for (const bool sheared : {false, true}) {
+        operations.push_back({.name = sheared ? "cor.sheared_bones" : "cor.bones",
+                              .inputs = {{"palette", "f32x12"}},
+                              .outputs = {{"bones", sheared ? "f32x16" : "f32x12"}, {"lost", "u32x2"}},
+                              .oracle = [sheared](const buffers& in) { return expect_bones(in, sheared); },
+                              .cases = [sheared] { return bone_cases(sheared); },
+                              .model_cases = bone_model_cases,
+                              .invariant =
+                                  [sheared](const buffers& in, const buffers& out) {
+                                      return bones_give_their_matrices(in, out, sheared);
+                                  },
+                              .host_only = true});
+    }
+    return operations;
+}
+
+std::vector<operation> skin_operations() {
+    std::vector<operation> operations;
+    for (const bool sheared : {false, true}) {
+        const std::string bone = sheared ? "f32x16" : "f32x12";
+        operations.push_back(
+            {.name = sheared ? "cor.skin_sheared" : "cor.skin",
+             .inputs = {{"weights", "u8x4 u16x3"},
+                        {"offsets", "i8x3 u8"},
+                        {"positions", "f32x3"},
+                        {"normals", "f32x3"},
+                        {"tangents", "f32x4"},
+                        {"bones", bone},
+                        {"previous_bones", bone},
+                        {"normal_rule", "u32"}},
+             .outputs = {{"positions", "f32x3"},
+                         {"normals", "f32x3"},
+                         {"tangents", "f32x4"},
+                         {"previous_positions", "f32x3"}},
+             .oracle = [sheared](const buffers& in) { return expect_skinned(in, sheared); },
+             .cases = [sheared] { return skin_cases(sheared); },
+             .model_cases = [sheared](const character& who) { return skin_model_cases(who, sheared); }});
+    }
+    return operations;
+}
+
+}  // namespace
+}  // namespace cor
 
 profile cor_profile() {
     profile out{"cor", cor::offset_operations()};
@@ -14,33 +92,4 @@ profile cor_profile() {
     return out;
 }
 
-namespace cor {
-
-matrix_rows stored_transform(const glm::dmat4& transform) {
-    matrix_rows stored;
-    for (std::size_t i = 0; i < 12; ++i) {
-        stored.rows[i / 4][i % 4] =
-            static_cast<float>(transform[static_cast<int>(i % 4)][static_cast<int>(i / 4)]);
-    }
-    return stored;
-}
-
-glm::dvec4 any_rotation(generator& random) {
-    const glm::dvec4 q{random.between(-99, 99), random.between(-99, 99), random.between(-99, 99),
-                       random.between(5, 99)};
-    return q / std::sqrt(glm::dot(q, q));
-}
-
-packed_weights two_joints(std::uint8_t a, std::uint8_t b, std::uint16_t first) {
-    const auto second = static_cast<std::uint16_t>(65535 - first);
-    if (first < second) return two_joints(b, a, second);
-    return {{a, second != 0 ? b : a, a, a}, {first, second, 0}};
-}
-
-std::array<double, 4> exact_weights(const packed_weights& record) {
-    const auto q = weights_oracle::integers(record);
-    return {q[0] / 65535.0, q[1] / 65535.0, q[2] / 65535.0, q[3] / 65535.0};
-}
-
-}  // namespace cor
 }  // namespace rigcoat::conformance

@@ -5,6 +5,8 @@
 
 #include <glm/geometric.hpp>
 
+#include <rigcoat/skin/passes.hpp>
+
 #include "operations/weights/oracle.hpp"
 
 namespace rigcoat::conformance::skin_oracle {
@@ -40,7 +42,67 @@ void add_direction(bounds& out, const glm::dvec3& v, const glm::dvec3& size, boo
     }
 }
 
+expectation expect_batches(const buffers& in, const std::vector<skin_batch>& batches) {
+    const auto records = in.get<packed_weights>("weights");
+    const auto positions = in.get<glm::vec3>("positions"), normals = in.get<glm::vec3>("normals");
+    const auto tangents = in.get<glm::vec4>("tangents");
+    const auto palette = in.get<matrix_rows>("palette"), previous = in.get<matrix_rows>("previous_palette");
+    const bool inverse_transpose = in.one<std::uint32_t>("normal_rule") == 1;
+    const auto optional_fits = [](std::size_t size, std::size_t wanted) {
+        return size == 0 || size == wanted;
+    };
+    if (positions.size() != records.size() || !optional_fits(normals.size(), records.size()) ||
+        !optional_fits(tangents.size(), records.size()) || !optional_fits(previous.size(), palette.size())) {
+        return errc::size_mismatch;
+    }
+
+    std::map<std::size_t, std::pair<std::size_t, std::size_t>> sources;
+    for (const skin_batch& batch : batches) {
+        for (std::size_t i = 0; i < batch.vertex_count; ++i)
+            sources[batch.first_output + i] = {batch.first_input + i, batch.first_joint};
+    }
+    bounds out_positions, out_normals, out_tangents, out_previous;
+    for (const auto& entry : sources) {
+        const auto [i, first_joint] = entry.second;
+        if (!weights_oracle::fits(records.at(i), palette.size() - first_joint))
+            return errc::joint_out_of_range;
+        const blended m = blend(records[i], palette, first_joint);
+        add_position(out_positions, m, positions[i]);
+        if (!normals.empty()) add_normal(out_normals, m, normals[i], inverse_transpose);
+        if (!tangents.empty()) add_tangent(out_tangents, m, tangents[i]);
+        if (!previous.empty())
+            add_position(out_previous, blend(records[i], previous, first_joint), positions[i]);
+    }
+    return expectation()
+        .bounded("positions", out_positions)
+        .bounded("normals", out_normals)
+        .bounded("tangents", out_tangents)
+        .bounded("previous_positions", out_previous);
+}
+
 }  // namespace
+
+expectation expect_linear(const buffers& in) {
+    return expect_batches(
+        in, {{.vertex_count = static_cast<std::uint32_t>(in.get<packed_weights>("weights").size())}});
+}
+
+expectation expect_crowd(const buffers& in) {
+    return expect_batches(in, in.get<skin_batch>("batches"));
+}
+
+expectation expect_triangle(const buffers& in) {
+    const auto records = in.get<packed_weights>("weights");
+    const auto positions = in.get<glm::vec3>("positions");
+    const auto palette = in.get<matrix_rows>("palette");
+    bounds corners;
+    for (const std::uint32_t i : in.get<std::uint32_t>("corners")) {
+        if (i >= records.size()) return errc::index_out_of_range;
+        if (!weights_oracle::fits(records[i], palette.size())) return errc::joint_out_of_range;
+        add_position(corners, blend(records[i], palette), positions.at(i));
+    }
+    return expectation().bounded("positions", corners);
+}
 
 blended blend(const packed_weights& record, const std::vector<matrix_rows>& palette,
               std::size_t first_joint) {

@@ -13,6 +13,10 @@
 // docs/spec/skin.md in float64, with its bounds. Of the library it uses only the stored types.
 namespace rigcoat::conformance::skin_oracle {
 
+expectation expect_linear(const buffers& in);
+expectation expect_crowd(const buffers& in);
+expectation expect_triangle(const buffers& in);
+
 using bounds = std::vector<bounded_value>;
 
 /// A vertex's transform, and the same blend of its joints' absolute values, which the bounds scale with.

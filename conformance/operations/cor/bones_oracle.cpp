@@ -2,8 +2,8 @@
 #include <cmath>
 #include <limits>
 
-#include "characters/pose.hpp"
-#include "operations/cor/cor.hpp"
+#include "operations/cor/oracle.hpp"
+#include "protocol/cor.hpp"
 
 namespace rigcoat::conformance::cor {
 namespace {
@@ -15,7 +15,7 @@ struct bone_shape {
     double skew = 0;
 
     explicit bone_shape(const glm::dmat4& transform) : m(transform), n(transform) {
-        for (int i = 0; i < 4; ++i) finite = finite && detail::is_finite(glm::vec3(transform[i]));
+        for (int i = 0; i < 4; ++i) finite = finite && all_finite(glm::vec3(transform[i]));
         if (!finite) return;
         for (int i = 0; i < 3; ++i) n[i] = glm::length(m[i]) < 0x1p-30 ? glm::dvec3(0) : glm::normalize(m[i]);
         for (int i = 0; i < 3; ++i) skew = std::max(skew, std::abs(glm::dot(n[i], n[(i + 1) % 3])));
@@ -77,6 +77,8 @@ void expect_bone(std::vector<bounded_value>& out, const glm::dmat4& transform, b
     out.emplace_back();
 }
 
+}  // namespace
+
 expectation expect_bones(const buffers& in, bool sheared) {
     std::vector<bounded_value> bones;
     std::array<std::uint32_t, 2> lost{0, 0xFFFFFFFF};
@@ -109,86 +111,9 @@ std::string bones_give_their_matrices(const buffers& in, const buffers& out, boo
     return {};
 }
 
-std::vector<test_case> bone_cases(bool sheared) {
-    const auto diagonal = [](double x, double y, double z) { return glm::dmat3(x, 0, 0, 0, y, 0, 0, 0, z); };
-    generator random(303);
-    // Eleven of each, so that a port's vector loop and its remainder both run.
-    const auto turned = [&](const std::vector<glm::dmat3>& stretches) {
-        std::vector<matrix_rows> palette;
-        for (std::size_t i = 0; i < 11; ++i) {
-            glm::dmat4 m(rotation_matrix(any_rotation(random)) * stretches[i % stretches.size()]);
-            m[3] = {random.real(-2, 2), random.real(-2, 2), random.real(-2, 2), 1};
-            palette.push_back(stored_transform(m));
-        }
-        return buffers{{"palette", palette}};
-    };
-    const auto given = [](const std::vector<glm::dmat4>& matrices) {
-        std::vector<matrix_rows> palette;
-        for (const glm::dmat4& m : matrices) palette.push_back(stored_transform(m));
-        return buffers{{"palette", palette}};
-    };
-    const auto by_hand = [&](const exact_bone& bone) {
-        return buffers{{"bones", stored_bones({bone}, sheared)}};
-    };
-    const std::string layout = sheared ? "COR-16" : "COR-15";
-    const glm::dmat3 identity(1.0), shear(1, 0, 0, 0.4, 1.2, 0, -0.2, 0.1, 0.8);
-    glm::dmat4 broken(1.0), far_away(1.0);
-    broken[1].z = std::numeric_limits<double>::quiet_NaN();
-    far_away[3].x = std::numeric_limits<double>::infinity();
-    return {
-        // A third of a turn about (1, 1, 1) takes x to y, y to z and z to x.
-        {"third-turn",
-         {layout, "COR-18", "CONV-5"},
-         given({glm::dmat4(0, 2, 0, 0, 0, 0, 3, 0, 4, 0, 0, 0, 5, 6, 7, 1)}),
-         by_hand({{0.5, 0.5, 0.5, 0.5}, diagonal(2, 3, 4), {5, 6, 7}})},
-        {"mirror-goes-to-z",
-         {"COR-18", "COR-17"},
-         given({glm::dmat4(0, -1, 0, 0, 0, 0, -1, 0, -1, 0, 0, 0, 0, 0, 0, 1) *
-                glm::dmat4(diagonal(-1, -1, 1))}),
-         by_hand({{0.5, 0.5, 0.5, 0.5}, diagonal(1, 1, -1)})},
-        {"rotations", {"COR-18"}, turned({identity})},
-        {"half-turns",
-         {"COR-18"},
-         given({diagonal(1, -1, -1), diagonal(-1, 1, -1), diagonal(-1, -1, 1),
-                glm::dmat3(0, -1, 0, -1, 0, 0, 0, 0, -1), rotation_matrix({0.36, -0.48, 0.8, 0})})},
-        {"scales", {"COR-18"}, turned({identity * 100.0, identity * 1e-4, diagonal(1.5, 0.5, 1)})},
-        {"mirrors",
-         {"COR-18", "COR-17"},
-         turned({diagonal(-1, 1, 1), diagonal(2, -1, 3), diagonal(-1, -1, -1)})},
-        {"shears",
-         {sheared ? "COR-18" : "COR-20"},
-         turned({identity, identity, shear, shear * diagonal(-1, 1, 1)})},
-        {"slight-shears",
-         {"COR-20", "COR-18"},
-         turned({glm::dmat3(1, 0, 0, 5e-5, 1, 0, 0, 0, 1), glm::dmat3(1, 0, 0, 0, 1, 0, 0, 3e-4, 1)})},
-        {"zero-scale", {"COR-19", "COR-17"}, turned({glm::dmat3(0.0), identity * 1e-12, identity})},
-        {"flattened",
-         {"COR-19"},
-         turned({diagonal(0, 1, 2), diagonal(2, 0, -1), diagonal(1, 1, 0), diagonal(0, 3, 0)})},
-        {"columns-in-one-plane",
-         {"COR-19", "COR-20"},
-         given({glm::dmat3(1, 0, 0, 0, 1, 0, 1, 1, 0), glm::dmat3(-1, 2, 0, -2, 4, 0, 1, -2, 0)})},
-        {"not-finite", {"COR-20"}, given({glm::dmat4(2.0), broken, glm::dmat4(1.0), far_away})},
-        {"empty", {layout}, given({})},
-    };
+double skew_of(const glm::dmat4& transform) {
+    return bone_shape(transform).skew;
 }
-
-std::vector<test_case> bone_model_cases(const character& who) {
-    std::vector<test_case> cases;
-    for (const named_pose& posed : sample_poses(who, 3)) {
-        std::vector<matrix_rows> matrices;
-        for (const mesh& part : who.meshes) {
-            for (const glm::dmat4& m : exact_palette(part, posed.nodes)) {
-                const double skew = bone_shape(m).skew;
-                if (skew < 0x1p-14 || skew > 0x1p-12) matrices.push_back(stored_transform(m));
-            }
-        }
-        cases.push_back({"pose-" + std::to_string(cases.size()), {"COR-18"}, {{"palette", matrices}}});
-    }
-    return cases;
-}
-
-}  // namespace
 
 double frobenius(const glm::dmat3& m) {
     return std::sqrt(glm::dot(m[0], m[0]) + glm::dot(m[1], m[1]) + glm::dot(m[2], m[2]));
@@ -239,24 +164,6 @@ std::vector<float> stored_bones(const std::vector<exact_bone>& bones, bool shear
         row({p[0].x, p[1].y, p[2].z, 0});
     }
     return stored;
-}
-
-std::vector<operation> bone_operations() {
-    std::vector<operation> operations;
-    for (const bool sheared : {false, true}) {
-        operations.push_back({.name = sheared ? "cor.sheared_bones" : "cor.bones",
-                              .inputs = {{"palette", "f32x12"}},
-                              .outputs = {{"bones", sheared ? "f32x16" : "f32x12"}, {"lost", "u32x2"}},
-                              .oracle = [sheared](const buffers& in) { return expect_bones(in, sheared); },
-                              .cases = [sheared] { return bone_cases(sheared); },
-                              .model_cases = bone_model_cases,
-                              .invariant =
-                                  [sheared](const buffers& in, const buffers& out) {
-                                      return bones_give_their_matrices(in, out, sheared);
-                                  },
-                              .host_only = true});
-    }
-    return operations;
 }
 
 }  // namespace rigcoat::conformance::cor

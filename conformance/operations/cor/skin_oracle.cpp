@@ -1,7 +1,8 @@
 #include <cmath>
 #include <limits>
 
-#include "operations/cor/cor.hpp"
+#include "operations/cor/oracle.hpp"
+#include "operations/weights/oracle.hpp"
 
 namespace rigcoat::conformance::cor {
 namespace {
@@ -82,6 +83,13 @@ struct exact_blend {
     }
 };
 
+}  // namespace
+
+std::array<double, 4> exact_weights(const packed_weights& record) {
+    const auto q = weights_oracle::integers(record);
+    return {q[0] / 65535.0, q[1] / 65535.0, q[2] / 65535.0, q[3] / 65535.0};
+}
+
 expectation expect_skinned(const buffers& in, bool sheared) {
     const auto records = in.get<packed_weights>("weights");
     const auto offsets = in.get<cor_offset>("offsets");
@@ -122,33 +130,6 @@ expectation expect_skinned(const buffers& in, bool sheared) {
     expectation expected;
     for (const auto& [name, values] : out) expected.bounded(name, values);
     return expected;
-}
-
-}  // namespace
-
-std::vector<operation> skin_operations() {
-    std::vector<operation> operations;
-    for (const bool sheared : {false, true}) {
-        const std::string bone = sheared ? "f32x16" : "f32x12";
-        operations.push_back(
-            {.name = sheared ? "cor.skin_sheared" : "cor.skin",
-             .inputs = {{"weights", "u8x4 u16x3"},
-                        {"offsets", "i8x3 u8"},
-                        {"positions", "f32x3"},
-                        {"normals", "f32x3"},
-                        {"tangents", "f32x4"},
-                        {"bones", bone},
-                        {"previous_bones", bone},
-                        {"normal_rule", "u32"}},
-             .outputs = {{"positions", "f32x3"},
-                         {"normals", "f32x3"},
-                         {"tangents", "f32x4"},
-                         {"previous_positions", "f32x3"}},
-             .oracle = [sheared](const buffers& in) { return expect_skinned(in, sheared); },
-             .cases = [sheared] { return skin_cases(sheared); },
-             .model_cases = [sheared](const character& who) { return skin_model_cases(who, sheared); }});
-    }
-    return operations;
 }
 
 }  // namespace rigcoat::conformance::cor

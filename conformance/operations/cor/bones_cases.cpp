@@ -1,0 +1,87 @@
+#include <limits>
+
+#include "characters/pose.hpp"
+#include "operations/cor/cor.hpp"
+
+namespace rigcoat::conformance::cor {
+
+std::vector<test_case> bone_cases(bool sheared) {
+    const auto diagonal = [](double x, double y, double z) { return glm::dmat3(x, 0, 0, 0, y, 0, 0, 0, z); };
+    generator random(303);
+    // Eleven of each, so that a port's vector loop and its remainder both run.
+    const auto turned = [&](const std::vector<glm::dmat3>& stretches) {
+        std::vector<matrix_rows> palette;
+        for (std::size_t i = 0; i < 11; ++i) {
+            glm::dmat4 m(rotation_matrix(any_rotation(random)) * stretches[i % stretches.size()]);
+            m[3] = {random.real(-2, 2), random.real(-2, 2), random.real(-2, 2), 1};
+            palette.push_back(stored_transform(m));
+        }
+        return buffers{{"palette", palette}};
+    };
+    const auto given = [](const std::vector<glm::dmat4>& matrices) {
+        std::vector<matrix_rows> palette;
+        for (const glm::dmat4& m : matrices) palette.push_back(stored_transform(m));
+        return buffers{{"palette", palette}};
+    };
+    const auto by_hand = [&](const exact_bone& bone) {
+        return buffers{{"bones", stored_bones({bone}, sheared)}};
+    };
+    const std::string layout = sheared ? "COR-16" : "COR-15";
+    const glm::dmat3 identity(1.0), shear(1, 0, 0, 0.4, 1.2, 0, -0.2, 0.1, 0.8);
+    glm::dmat4 broken(1.0), far_away(1.0);
+    broken[1].z = std::numeric_limits<double>::quiet_NaN();
+    far_away[3].x = std::numeric_limits<double>::infinity();
+    return {
+        // A third of a turn about (1, 1, 1) takes x to y, y to z and z to x.
+        {"third-turn",
+         {layout, "COR-18", "CONV-5"},
+         given({glm::dmat4(0, 2, 0, 0, 0, 0, 3, 0, 4, 0, 0, 0, 5, 6, 7, 1)}),
+         by_hand({{0.5, 0.5, 0.5, 0.5}, diagonal(2, 3, 4), {5, 6, 7}})},
+        {"mirror-goes-to-z",
+         {"COR-18", "COR-17"},
+         given({glm::dmat4(0, -1, 0, 0, 0, 0, -1, 0, -1, 0, 0, 0, 0, 0, 0, 1) *
+                glm::dmat4(diagonal(-1, -1, 1))}),
+         by_hand({{0.5, 0.5, 0.5, 0.5}, diagonal(1, 1, -1)})},
+        {"rotations", {"COR-18"}, turned({identity})},
+        {"half-turns",
+         {"COR-18"},
+         given({diagonal(1, -1, -1), diagonal(-1, 1, -1), diagonal(-1, -1, 1),
+                glm::dmat3(0, -1, 0, -1, 0, 0, 0, 0, -1), rotation_matrix({0.36, -0.48, 0.8, 0})})},
+        {"scales", {"COR-18"}, turned({identity * 100.0, identity * 1e-4, diagonal(1.5, 0.5, 1)})},
+        {"mirrors",
+         {"COR-18", "COR-17"},
+         turned({diagonal(-1, 1, 1), diagonal(2, -1, 3), diagonal(-1, -1, -1)})},
+        {"shears",
+         {sheared ? "COR-18" : "COR-20"},
+         turned({identity, identity, shear, shear * diagonal(-1, 1, 1)})},
+        {"slight-shears",
+         {"COR-20", "COR-18"},
+         turned({glm::dmat3(1, 0, 0, 5e-5, 1, 0, 0, 0, 1), glm::dmat3(1, 0, 0, 0, 1, 0, 0, 3e-4, 1)})},
+        {"zero-scale", {"COR-19", "COR-17"}, turned({glm::dmat3(0.0), identity * 1e-12, identity})},
+        {"flattened",
+         {"COR-19"},
+         turned({diagonal(0, 1, 2), diagonal(2, 0, -1), diagonal(1, 1, 0), diagonal(0, 3, 0)})},
+        {"columns-in-one-plane",
+         {"COR-19", "COR-20"},
+         given({glm::dmat3(1, 0, 0, 0, 1, 0, 1, 1, 0), glm::dmat3(-1, 2, 0, -2, 4, 0, 1, -2, 0)})},
+        {"not-finite", {"COR-20"}, given({glm::dmat4(2.0), broken, glm::dmat4(1.0), far_away})},
+        {"empty", {layout}, given({})},
+    };
+}
+
+std::vector<test_case> bone_model_cases(const character& who) {
+    std::vector<test_case> cases;
+    for (const named_pose& posed : sample_poses(who, 3)) {
+        std::vector<matrix_rows> matrices;
+        for (const mesh& part : who.meshes) {
+            for (const glm::dmat4& m : exact_palette(part, posed.nodes)) {
+                const double skew = skew_of(m);
+                if (skew < 0x1p-14 || skew > 0x1p-12) matrices.push_back(stored_transform(m));
+            }
+        }
+        cases.push_back({"pose-" + std::to_string(cases.size()), {"COR-18"}, {{"palette", matrices}}});
+    }
+    return cases;
+}
+
+}  // namespace rigcoat::conformance::cor

@@ -72,7 +72,7 @@ template <class Bone>
 void fuzz_skinning(input& bytes, const char* operation) {
     std::vector<glm::mat4> palette(1 + bytes.below(9));
     const std::size_t count = bytes.below(11);
-    const std::uint32_t rule = bytes.below(2);
+    const std::uint32_t rule = bytes.below(3);
     for (glm::mat4& m : palette) {
         m = glm::mat4(1.0F);
         for (int i = 0; i < 4; ++i) m[i] += glm::vec4(coarse_vector(bytes) * 2.0F, 0.0F);
@@ -81,7 +81,8 @@ void fuzz_skinning(input& bytes, const char* operation) {
     const auto lost = write_cor_bones(bones, palette);
     for (std::size_t i = 0; i < bones.size() && lost->count == 0; ++i) {
         for (int c = 0; c < 4; ++c)
-            require(glm::distance(cor_bone_matrix(bones[i])[c], palette[i][c]) < 2e-3F);
+            require(glm::distance(cor_bone_matrix(bones[i])[c], palette[i][c]) <
+                    (std::is_same_v<Bone, cor_bone> ? 4 * detail::most_skew : 1e-5F));
     }
     std::vector<glm::vec3> positions, normals;
     std::vector<glm::vec4> tangents;
@@ -111,8 +112,13 @@ void fuzz_bones(input& bytes) {
     std::vector<cor_bone> bones(palette.size());
     const auto held = std::count_if(palette.begin(), palette.end(), detail::fits_three_rows);
     require(write_cor_bones(bones, palette)->count + static_cast<std::size_t>(held) == palette.size());
-    for (const cor_bone& bone : bones)
-        require(std::abs(glm::length(detail::rotation_of(detail::widened(bone))) - 1) < 1e-6F);
+    std::vector<cor_sheared_bone> sheared(palette.size());
+    const auto finite =
+        std::ranges::count_if(palette, [](const glm::mat4& m) { return detail::is_finite(m); });
+    require(write_cor_bones(sheared, palette)->count + static_cast<std::size_t>(finite) == palette.size());
+    for (const cor_bone& bone : bones) sheared.push_back(detail::widened(bone));
+    for (const cor_sheared_bone& bone : sheared)
+        require(std::abs(glm::length(detail::rotation_of(bone)) - 1) < 1e-6F);
 }
 
 void run(input bytes) {

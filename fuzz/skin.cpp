@@ -14,7 +14,7 @@ std::vector<float> moderate_floats(input& bytes, std::size_t count) {
 }
 
 void run(input bytes) {
-    const std::size_t count = bytes.below(20), joints = bytes.below(6), streams = bytes.below(16);
+    const std::size_t count = bytes.below(20), joints = bytes.below(6), streams = bytes.below(24);
     auto records = bytes.many<packed_weights>(count);
     for (packed_weights& record : records) {
         for (std::uint8_t& joint : record.joints)

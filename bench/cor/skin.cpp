@@ -4,10 +4,10 @@ namespace rigcoat::conformance {
 namespace {
 
 template <class Bone>
-void time_cor_skin(benchmark::State& state, std::size_t copies, Bone /*form*/) {
+void time_cor_skin(benchmark::State& state, std::size_t copies, Bone /*form*/, bool with_sliders = false) {
     const mesh part = bench_mesh(copies);
     const auto offsets = bench_offsets(part);
-    const auto bones = bench_bones<Bone>(bench_palette(part));
+    const auto bones = bench_bones<Bone>(with_sliders ? shaped(bench_palette(part)) : bench_palette(part));
     std::vector<glm::vec3> positions(part.positions.size()), normals(positions.size());
     for ([[maybe_unused]] auto iteration : state) {
         benchmark::DoNotOptimize(skin_cor({positions, normals}, part.input(), offsets, bones));
@@ -17,8 +17,8 @@ void time_cor_skin(benchmark::State& state, std::size_t copies, Bone /*form*/) {
 }
 
 template <class Rows>
-void time_rows(benchmark::State& state, std::size_t copies, Rows /*form*/) {
-    const auto one = bench_palette(bench_mesh());
+void time_rows(benchmark::State& state, std::size_t copies, Rows /*form*/, bool with_sliders = false) {
+    const auto one = with_sliders ? shaped(bench_palette(bench_mesh())) : bench_palette(bench_mesh());
     std::vector<glm::mat4> matrices;
     for (std::size_t i = 0; i < copies; ++i) matrices.insert(matrices.end(), one.begin(), one.end());
     std::vector<Rows> rows(matrices.size());
@@ -34,12 +34,14 @@ void time_rows(benchmark::State& state, std::size_t copies, Rows /*form*/) {
     report_time_per(state, "bone", rows.size());
 }
 
-BENCHMARK_CAPTURE(time_cor_skin, , 1, cor_bone{})->Name("cor/skin");
-BENCHMARK_CAPTURE(time_cor_skin, , 10, cor_bone{})->Name("cor/skin_x10");
-BENCHMARK_CAPTURE(time_cor_skin, , 1, cor_sheared_bone{})->Name("cor/skin_sheared");
+BENCHMARK_CAPTURE(time_cor_skin, , 1, cor_sheared_bone{})->Name("cor/skin");
+BENCHMARK_CAPTURE(time_cor_skin, , 10, cor_sheared_bone{})->Name("cor/skin_x10");
+BENCHMARK_CAPTURE(time_cor_skin, , 1, cor_sheared_bone{}, true)->Name("cor/skin_shaped");
+BENCHMARK_CAPTURE(time_cor_skin, , 1, cor_bone{})->Name("cor/skin_three_rows");
 BENCHMARK_CAPTURE(time_rows, , 1, cor_bone{})->Name("cor/bone_rows");
 BENCHMARK_CAPTURE(time_rows, , 10, cor_bone{})->Name("cor/bone_rows_x10");
 BENCHMARK_CAPTURE(time_rows, , 1, cor_sheared_bone{})->Name("cor/sheared_bone_rows");
+BENCHMARK_CAPTURE(time_rows, , 1, cor_sheared_bone{}, true)->Name("cor/sheared_bone_rows_shaped");
 BENCHMARK_CAPTURE(time_rows, , 1, matrix_rows{})->Name("cor/matrix_rows_baseline");
 
 }  // namespace

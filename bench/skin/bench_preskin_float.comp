@@ -14,10 +14,11 @@ uvec4 load_weights(uint vertex) {
     return float_weights[vertex];
 }
 
-rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous) {
+rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous, uint rule,
+                              inout vec3 normal) {
     vec4 stored = uintBitsToFloat(weights);
     vec4 w = fract(stored);
-    return blend_joints(w / (w.x + w.y + w.z + w.w), uvec4(stored) + first_joint, previous);
+    return blend_joints(w / (w.x + w.y + w.z + w.w), uvec4(stored) + first_joint, previous, rule, normal);
 }
 
 #include "passes/preskin_main.glsl"

@@ -74,6 +74,12 @@ void linear(benchmark::State& state, std::size_t copies, normal_rule rule) {
     });
 }
 
+void linear_shaped(benchmark::State& state) {
+    skinning s{bench_mesh()};
+    s.matrices = shaped(s.matrices);
+    s.time(state, [&] { return skin_linear({s.positions, s.normals}, s.part.input(), s.matrices); });
+}
+
 void linear_interleaved(benchmark::State& state) {
     skinning s{bench_mesh()};
     struct engine_vertex {
@@ -132,9 +138,11 @@ void float_baseline(benchmark::State& state) {
         state.SkipWithError("the baseline skins wrongly");
 }
 
-BENCHMARK_CAPTURE(linear, , 1, normal_rule::blended)->Name("skin/linear");
+BENCHMARK_CAPTURE(linear, , 1, normal_rule::per_joint)->Name("skin/linear");
+BENCHMARK(linear_shaped)->Name("skin/linear_shaped");
+BENCHMARK_CAPTURE(linear, , 1, normal_rule::blended)->Name("skin/linear_blended");
 BENCHMARK(float_baseline)->Name("skin/float_baseline");
-BENCHMARK_CAPTURE(linear, , 10, normal_rule::blended)->Name("skin/linear_x10");
+BENCHMARK_CAPTURE(linear, , 10, normal_rule::per_joint)->Name("skin/linear_x10");
 BENCHMARK_CAPTURE(linear, , 1, normal_rule::inverse_transpose)->Name("skin/linear_inverse_transpose");
 BENCHMARK(linear_interleaved)->Name("skin/linear_interleaved");
 BENCHMARK(linear_all_streams)->Name("skin/linear_all_streams");

@@ -5,11 +5,12 @@
 namespace rigcoat::conformance {
 namespace {
 
-void preskin(benchmark::State& state, std::uint32_t avatars) {
+void preskin(benchmark::State& state, std::uint32_t avatars, normal_rule rule = normal_rule::per_joint) {
     const preskin_crowd* crowd = preskin_crowd::of(state, avatars);
     if (crowd == nullptr) return;
     crowd->time(state, preskin_crowd::vertex_bytes, [&](vulkan::commands& record) {
-        record.dispatch(preskin_pass(crowd->streams, crowd->constants));
+        record.dispatch(
+            preskin_pass(crowd->streams, {.batch_count = crowd->constants.batch_count, .normals = rule}));
     });
 }
 
@@ -41,6 +42,7 @@ void copy(benchmark::State& state, bool by_shader) {
 
 BENCHMARK_CAPTURE(preskin, , 62)->Name("gpu/skin/preskin")->UseManualTime();
 BENCHMARK_CAPTURE(preskin, , 6)->Name("gpu/skin/preskin_tenth")->UseManualTime();
+BENCHMARK_CAPTURE(preskin, , 62, normal_rule::blended)->Name("gpu/skin/preskin_blended")->UseManualTime();
 BENCHMARK(preskin_floats)->Name("gpu/skin/float_baseline")->UseManualTime();
 BENCHMARK_CAPTURE(copy, , true)->Name("gpu/skin/copy_baseline")->UseManualTime();
 BENCHMARK_CAPTURE(copy, , false)->Name("gpu/skin/transfer_baseline")->UseManualTime();

@@ -54,6 +54,12 @@ mesh bench_mesh(std::size_t copies) {
     return whole;
 }
 
+std::vector<glm::mat4> shaped(std::vector<glm::mat4> palette) {
+    const glm::mat4 slider(glm::mat3(1.2F, 0, 0, 0, 0.85F, 0, 0, 0, 1));
+    for (glm::mat4& m : palette) m = slider * m;
+    return palette;
+}
+
 std::vector<glm::mat4> bench_palette(const mesh& part, double degrees) {
     return palette(part, bent_pose(bench_character(), degrees));
 }

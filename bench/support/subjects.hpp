@@ -15,6 +15,9 @@ mesh bench_mesh(std::size_t copies = 1);
 /// A pose of the character with every joint bent.
 std::vector<glm::mat4> bench_palette(const mesh& part, double degrees = 25);
 
+/// The palette under a shape slider, which shears every joint.
+std::vector<glm::mat4> shaped(std::vector<glm::mat4> palette);
+
 /// Adds the time for each of `count` items as a counter.
 inline void report_time_per(benchmark::State& state, const char* item, std::size_t count) {
     state.counters[item] = {static_cast<double>(count),

@@ -58,12 +58,19 @@ class Headers(unittest.TestCase):
             with self.subTest(header.relative_to(INCLUDE)):
                 self.assert_compiles(f"#include <{header.relative_to(INCLUDE).as_posix()}>\n")
 
-    def test_they_survive_the_macros_of_windows_h(self) -> None:
+    def test_they_are_ascii(self) -> None:
+        # Under code page 936, MSVC joins a comment that ends in such a character to the next line.
+        shaders = [file for file in (INCLUDE.parent / "reference_shaders").rglob("*") if file.is_file()]
+        self.assertEqual([file for file in HEADERS + shaders if not file.read_bytes().isascii()], [])
+
+    def test_they_survive_the_macros_of_windows_apple_and_unreal(self) -> None:
         # The libraries come first, since libstdc++ would undefine min and max. scripts/platforms uses the real header.
         libraries = sorted({name for header in HEADERS for name in includes(header, "<") if not name.endswith(".h")})
         source = "".join(f"#include <{name}>\n" for name in libraries)
         source += "#define min(a, b) ((a) < (b) ? (a) : (b))\n#define max(a, b) ((a) > (b) ? (a) : (b))\n"
         source += "".join(f"#define {name} @\n" for name in ("near", "far", "small", "interface", "pascal", "cdecl"))
+        source += "".join(f"#define {name}(...) @\n" for name in ("check", "require", "verify", "ensure", "checkf"))
+        source += "".join(f"#define {name} @\n" for name in ("nil", "YES", "NO", "PI", "TEXT"))
         for flag in ("-URIGCOAT_NO_SIMD", "-DRIGCOAT_NO_SIMD"):
             self.assert_compiles(source + "#include <rigcoat/rigcoat.hpp>\n", flag)
 

@@ -200,8 +200,9 @@ void describe(section& out, const subject& what, const cor_findings& found, stud
             " vertices have more than four joints, and were baked with their four heaviest.");
     }
     if (found.sheared_poses != 0) {
-        out.warnings.push_back(grouped(found.sheared_poses) + " of the " + grouped(what.poses.size()) +
-                               " poses shear a bone, so this character needs cor_sheared_bone.");
+        out.warnings.push_back(
+            grouped(found.sheared_poses) + " of the " + grouped(what.poses.size()) +
+            " poses shear a bone. The default bones hold that, but the three rows of cor_bone would not.");
     }
 
     const std::vector<skinned_vertex> vertices = widest_shifts(what, found);

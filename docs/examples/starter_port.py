@@ -3,7 +3,7 @@
 import math
 import struct
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 Vector = Sequence[float]
@@ -15,14 +15,19 @@ class Refusal(Exception):
     """An error code from CONV-7."""
 
 
-def columns(record: Sequence[int], palette: Sequence[Vector]) -> list[Vector]:  # WEIGHTS-2, SKIN-1
-    m, left = [0.0] * 12, 65535
+def weighted(record: Sequence[int], palette: Sequence[Vector]) -> Iterator[tuple[float, list[Vector]]]:  # WEIGHTS-2
+    left = 65535
     for joint, stored in zip(record, [*record[4:], 65535]):
         if q := min(stored, left):
             if joint >= len(palette):
                 raise Refusal("joint_out_of_range")
-            m, left = [x + q / 65535 * y for x, y in zip(m, palette[joint])], left - q
-    return [m[column::4] for column in range(4)]
+            left -= q
+            yield q / 65535, [palette[joint][column::4] for column in range(4)]
+
+
+def columns(record: Sequence[int], palette: Sequence[Vector]) -> list[Vector]:  # SKIN-1
+    weights, joints = zip(*weighted(record, palette))
+    return [times(column, weights) for column in zip(*joints)]
 
 
 def times(m: Sequence[Vector], v: Vector) -> Vector:
@@ -37,6 +42,17 @@ def unit(v: Vector, sign: int = 1) -> Vector:  # SKIN-6
     return [sign * x / math.hypot(*v) if math.hypot(*v) >= 2**-60 else 0 for x in v]
 
 
+def cofactors(m: Sequence[Vector]) -> tuple[list[Vector], float]:  # and the determinant
+    found = [cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])]
+    return found, sum(x * y for x, y in zip(m[0], found[0]))
+
+
+def joint_normal(m: Sequence[Vector], n: Vector) -> Vector:  # SKIN-11
+    c, determinant = cofactors(m)
+    size = max(abs(determinant)**(1 / 3), math.hypot(*m[0], *m[1], *m[2]) / 16, 2**-30)
+    return [x / (-size if determinant < 0 else size) for x in times(c, n)]
+
+
 def skin(weights: Any, positions: Any, normals: Any, tangents: Any, palette: Any, previous_palette: Any,
          normal_rule: Any, batches: Any = None) -> dict[str, list[float]]:
     sizes = {len(stream) for stream in (normals, tangents) if stream} | {len(positions), len(weights)}
@@ -47,14 +63,17 @@ def skin(weights: Any, positions: Any, normals: Any, tangents: Any, palette: Any
     for _, first, count, joint in sorted((run[1], run[0], run[2], run[3]) for run in runs):  # SKIN-9
         for i in range(first, first + count):
             m = columns(weights[i], palette[joint:])
-            cofactors = [cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])]
-            h = -1 if sum(x * y for x, y in zip(m[0], cofactors[0])) < 0 else 1
+            c, determinant = cofactors(m)
+            h = -1 if determinant < 0 else 1
             out["positions"] += times(m, [*positions[i], 1])  # SKIN-2
             if previous_palette:
                 out["previous_positions"] += times(columns(weights[i], previous_palette[joint:]), [*positions[i], 1])
-            if normals:  # SKIN-3, SKIN-4
+            if normals and normal_rule == [(2,)]:  # SKIN-11
+                shares, joints = zip(*weighted(weights[i], palette[joint:]))
+                out["normals"] += unit(times([joint_normal(each, normals[i]) for each in joints], shares))
+            elif normals:  # SKIN-3, SKIN-4
                 blended = normal_rule == [(0,)]
-                out["normals"] += unit(times(m, normals[i])) if blended else unit(times(cofactors, normals[i]), h)
+                out["normals"] += unit(times(m, normals[i])) if blended else unit(times(c, normals[i]), h)
             if tangents:  # SKIN-5
                 out["tangents"] += [*unit(times(m, tangents[i][:3])), h * tangents[i][3]]
     return out

@@ -18,7 +18,8 @@ BONE bone(uint index, bool previous) {
     return bones[index];
 }
 
-rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous) {
+rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous, uint rule,
+                              inout vec3 normal) {
     vec4 w = rigcoat_decode_weights(weights.xyz);
     vec3 centre = rest + rigcoat_decode_cor_offset(weights.w);
     uvec4 j = weighted_joints(weights.xyz, first_joint);
@@ -37,6 +38,7 @@ rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool p
             j = j.yzww;
         }
     }
+    normal = rigcoat_skin_normal(m, normal, rule);
     return m;
 }
 

@@ -10,9 +10,10 @@ uvec4 load_weights(uint vertex) {
     return uvec4(load_record(vertex), 0u);
 }
 
-rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous) {
+rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous, uint rule,
+                              inout vec3 normal) {
     return blend_joints(rigcoat_decode_weights(weights.xyz), weighted_joints(weights.xyz, first_joint),
-                        previous);
+                        previous, rule, normal);
 }
 
 #include "preskin_main.glsl"

@@ -3,7 +3,8 @@
 // The pass that includes this first defines:
 //
 //     uvec4 load_weights(uint vertex)     whatever a vertex's transform depends on, besides its position
-//     rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous)
+//     rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous, uint rule,
+//                                   inout vec3 normal)     which also skins the normal
 
 layout(local_size_x = 128) in;
 
@@ -33,18 +34,18 @@ void skin(skin_batch batch, uint wanted, uint rule) {
             next = load_rest(batch.first_input + i + gl_WorkGroupSize.x, wanted);
 
         uint to = batch.first_output + i;
-        rigcoat_matrix_rows m = transform(v.weights, batch.first_joint, v.position, false);
+        rigcoat_matrix_rows m = transform(v.weights, batch.first_joint, v.position, false, rule, v.normal);
         vec3 position = rigcoat_skin_position(m, v.position);
         STORE_VEC3(positions, to, position)
         if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) {
-            vec3 normal = rigcoat_skin_normal(m, v.normal, rule);
-            STORE_VEC3(normals, to, normal)
+            STORE_VEC3(normals, to, v.normal)
         }
         if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u)
             tangents[to] = rigcoat_skin_tangent(m, rest_tangents[batch.first_input + i]);
         if ((wanted & RIGCOAT_PRESKIN_PREVIOUS_POSITIONS) != 0u) {
-            vec3 previous =
-                rigcoat_skin_position(transform(v.weights, batch.first_joint, v.position, true), v.position);
+            m = transform(v.weights, batch.first_joint, v.position, true, RIGCOAT_NORMAL_RULE_BLENDED,
+                          v.normal);
+            vec3 previous = rigcoat_skin_position(m, v.position);
             STORE_VEC3(previous_positions, to, previous)
         }
     }
@@ -53,8 +54,8 @@ void skin(skin_batch batch, uint wanted, uint rule) {
 void main() {
     for (uint b = gl_WorkGroupID.x; b < batch_count; b += gl_NumWorkGroups.x) {
         // The usual case gets a loop of its own, without branches.
-        if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_BLENDED) {
-            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED);
+        if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_PER_JOINT) {
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT);
         } else {
             skin(batches[b], streams, normal_rule);
         }

@@ -4,10 +4,10 @@
 //
 //     uvec4 j = rigcoat_skin_joints(record);
 //     vec3 centre = rest_position + rigcoat_decode_cor_offset(offset);
-//     rigcoat_matrix_rows m = rigcoat_cor_transform(rigcoat_decode_weights(record), centre, bones[j.x],
-//                                                   bones[j.y], bones[j.z], bones[j.w]);
+//     rigcoat_matrix_rows m = rigcoat_cor_sheared_transform(rigcoat_decode_weights(record), centre,
+//                                                           bones[j.x], bones[j.y], bones[j.z], bones[j.w]);
 //     vec3 position = rigcoat_skin_position(m, rest_position);
-//     vec3 normal = rigcoat_skin_normal(m, rest_normal, RIGCOAT_NORMAL_RULE_BLENDED);
+//     vec3 normal = rigcoat_skin_normal(m, rest_normal, RIGCOAT_NORMAL_RULE_INVERSE_TRANSPOSE);
 #ifndef RIGCOAT_COR_GLSL
 #define RIGCOAT_COR_GLSL
 

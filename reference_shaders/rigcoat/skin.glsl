@@ -1,17 +1,19 @@
 // Linear blend skinning. Spec: docs/spec/skin.md.
 //
 //     uvec4 j = rigcoat_skin_joints(record);
-//     rigcoat_matrix_rows m = rigcoat_blend_rows(rigcoat_decode_weights(record), palette[j.x], palette[j.y],
-//                                                palette[j.z], palette[j.w]);
-//     vec3 position = rigcoat_skin_position(m, rest_position);
+//     vec4 w = rigcoat_decode_weights(record);
+//     rigcoat_matrix_rows a = palette[j.x], b = palette[j.y], c = palette[j.z], d = palette[j.w];
+//     vec3 position = rigcoat_skin_position(rigcoat_blend_rows(w, a, b, c, d), rest_position);
+//     vec3 normal = rigcoat_blend_normal(w, rest_normal, a, b, c, d);
 #ifndef RIGCOAT_SKIN_GLSL
 #define RIGCOAT_SKIN_GLSL
 
 #include "weights.glsl"
 
-// How a normal follows the vertex's transform. SKIN-3, SKIN-4.
+// How a normal follows the vertex's joints. SKIN-3, SKIN-4, SKIN-11.
 #define RIGCOAT_NORMAL_RULE_BLENDED 0u
 #define RIGCOAT_NORMAL_RULE_INVERSE_TRANSPOSE 1u
+#define RIGCOAT_NORMAL_RULE_PER_JOINT 2u
 
 // An affine transform: three rows, each ending in its translation. CONV-4.
 struct rigcoat_matrix_rows {
@@ -73,12 +75,36 @@ float rigcoat_detail_handedness(rigcoat_matrix_rows m) {
     return dot(m.x.xyz, cross(m.y.xyz, m.z.xyz)) < 0.0 ? -1.0 : 1.0;
 }
 
-// SKIN-3, SKIN-4.
+// The cofactor matrix times n.
+vec3 rigcoat_detail_cofactors(rigcoat_matrix_rows m, vec3 n) {
+    vec3 across = cross(n, m.x.xyz);
+    return vec3(dot(cross(m.y.xyz, m.z.xyz), n), -dot(m.z.xyz, across), dot(m.y.xyz, across));
+}
+
+// One joint's term of SKIN-11.
+vec3 rigcoat_detail_joint_normal(float weight, vec3 normal, rigcoat_matrix_rows m) {
+    float volume = dot(m.x.xyz, cross(m.y.xyz, m.z.xyz));
+    float squared = dot(m.x.xyz, m.x.xyz) + dot(m.y.xyz, m.y.xyz) + dot(m.z.xyz, m.z.xyz);
+    // The floors, 2^-100 and 2^-52, keep log2 and inversesqrt from zero. The second also keeps the size from
+    // 2^-30 up.
+    float scale = min(exp2(log2(max(abs(volume), uintBitsToFloat(0x0D800000u))) * (-1.0 / 3.0)),
+                      16.0 * inversesqrt(max(squared, uintBitsToFloat(0x25800000u))));
+    return rigcoat_detail_cofactors(m, normal) * (volume < 0.0 ? -weight * scale : weight * scale);
+}
+
+// A linearly skinned vertex's normal, right under any scale or shear. SKIN-11.
+vec3 rigcoat_blend_normal(vec4 weights, vec3 normal, rigcoat_matrix_rows m0, rigcoat_matrix_rows m1,
+                          rigcoat_matrix_rows m2, rigcoat_matrix_rows m3) {
+    return rigcoat_detail_unit(rigcoat_detail_joint_normal(weights.x, normal, m0) +
+                               rigcoat_detail_joint_normal(weights.y, normal, m1) +
+                               rigcoat_detail_joint_normal(weights.z, normal, m2) +
+                               rigcoat_detail_joint_normal(weights.w, normal, m3));
+}
+
+// The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
 vec3 rigcoat_skin_normal(rigcoat_matrix_rows m, vec3 normal, uint rule) {
     if (rule == RIGCOAT_NORMAL_RULE_BLENDED) return rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
-    vec3 cofactor = vec3(dot(cross(m.y.xyz, m.z.xyz), normal), dot(cross(m.z.xyz, m.x.xyz), normal),
-                         dot(cross(m.x.xyz, m.y.xyz), normal));
-    return rigcoat_detail_unit(cofactor) * rigcoat_detail_handedness(m);
+    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
 }
 
 // SKIN-5.

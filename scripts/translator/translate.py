@@ -11,6 +11,7 @@ SCALARS = {"float", "int", "uint", "bool"}
 KEYWORDS = {"if", "for", "while", "switch", "return", "else", "case", "defined"}
 FUNCTIONS = {
     **{name: name for name in "abs all any ceil clamp cross dot floor length max min normalize sign sqrt".split()},
+    "exp2": "exp2", "log2": "log2",
     "floatBitsToInt": "asint", "floatBitsToUint": "asuint", "intBitsToFloat": "asfloat", "uintBitsToFloat": "asfloat",
     "fma": "mad", "fract": "frac", "inversesqrt": "rsqrt", "mix": "lerp",
     "barrier": "GroupMemoryBarrierWithGroupSync",

@@ -43,7 +43,8 @@ int main() {
         for (glm::mat4& m : palette) {
             for (glm::length_t column = 0; column < 4; ++column) m[column] += glm::vec4(point(), 0.0F);
         }
-        std::vector<cor_bone> bones(4);
+        if (trial % 5 == 0) palette.assign(4, glm::mat4(glm::mat3(0.6F, 0.8F, 0, -0.8F, 0.6F, 0, 0, 0, 1)));
+        std::vector<cor_sheared_bone> bones(4);
         if (!write_cor_bones(bones, palette)) return 2;
         const std::vector<packed_weights> weights(copies, {{0, 1, 2, 3}, {30001, 20011, 10007}});
         const std::vector<cor_offset> offsets(copies, {11, -70, 23, 140});

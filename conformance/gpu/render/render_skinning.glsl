@@ -53,5 +53,7 @@ void skin(uint how, uint palette_start, out vec3 position, out vec3 normal) {
                                           as_sheared_bone(c), as_sheared_bone(d));
     }
     position = rigcoat_skin_position(m, rest_position);
-    normal = rigcoat_skin_normal(m, rest_normal, RIGCOAT_NORMAL_RULE_BLENDED);
+    normal = how == skin_linear ? rigcoat_blend_normal(w, rest_normal, as_matrix(a), as_matrix(b),
+                                                       as_matrix(c), as_matrix(d))
+                                : rigcoat_skin_normal(m, rest_normal, RIGCOAT_NORMAL_RULE_INVERSE_TRANSPOSE);
 }

@@ -56,7 +56,8 @@ std::vector<test_case> bone_cases(bool sheared) {
          turned({identity, identity, shear, shear * diagonal(-1, 1, 1)})},
         {"slight-shears",
          {"COR-20", "COR-18"},
-         turned({glm::dmat3(1, 0, 0, 5e-5, 1, 0, 0, 0, 1), glm::dmat3(1, 0, 0, 0, 1, 0, 0, 3e-4, 1)})},
+         turned({glm::dmat3(1, 0, 0, 5e-5, 1, 0, 0, 0, 1), glm::dmat3(1, 0, 0, 0, 1, 0, 0, 3e-4, 1),
+                 glm::dmat3(1, 0, 0, 0, 1, 0, 8e-4, 0, 1), glm::dmat3(1, 0, 0, 1.2e-3, 1, 0, 0, 0, 1)})},
         {"zero-scale", {"COR-19", "COR-17"}, turned({glm::dmat3(0.0), identity * 1e-12, identity})},
         {"flattened",
          {"COR-19"},
@@ -65,6 +66,11 @@ std::vector<test_case> bone_cases(bool sheared) {
          {"COR-19", "COR-20"},
          given({glm::dmat3(1, 0, 0, 0, 1, 0, 1, 1, 0), glm::dmat3(-1, 2, 0, -2, 4, 0, 1, -2, 0)})},
         {"not-finite", {"COR-20"}, given({glm::dmat4(2.0), broken, glm::dmat4(1.0), far_away})},
+        // A bind-shape matrix under a slider: sheared, and up to 400 times as long as it is thin.
+        {"thin-and-sheared",
+         {sheared ? "COR-18" : "COR-20"},
+         turned({shear * diagonal(1.7, 0.3, 1.1), shear * diagonal(2, 0.05, -1),
+                 shear * diagonal(2, 0.005, 0.01), shear * diagonal(2, 1, 0.005)})},
         {"empty", {layout}, given({})},
     };
 }
@@ -76,7 +82,7 @@ std::vector<test_case> bone_model_cases(const character& who) {
         for (const mesh& part : who.meshes) {
             for (const glm::dmat4& m : exact_palette(part, posed.nodes)) {
                 const double skew = skew_of(m);
-                if (skew < 0x1p-14 || skew > 0x1p-12) matrices.push_back(stored_transform(m));
+                if (skew < 0x1p-11 || skew > 0x1p-9) matrices.push_back(stored_transform(m));
             }
         }
         cases.push_back({"pose-" + std::to_string(cases.size()), {"COR-18"}, {{"palette", matrices}}});

@@ -86,7 +86,7 @@ expectation expect_bones(const buffers& in, bool sheared) {
     for (const matrix_rows& stored : in.get<matrix_rows>("palette")) {
         expect_bone(bones, read_transform(stored), sheared);
         const bone_shape shape(read_transform(stored));
-        if (!shape.finite || (!sheared && shape.skew > 0x1p-13))
+        if (!shape.finite || (!sheared && shape.skew > 0x1p-10))
             lost = {lost[0] + 1, std::min(lost[1], index)};
         ++index;
     }

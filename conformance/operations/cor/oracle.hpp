@@ -50,6 +50,10 @@ double frobenius(const glm::dmat3& m);
 std::vector<exact_bone> read_bones(const std::vector<float>& stored, bool sheared);
 std::vector<float> stored_bones(const std::vector<exact_bone>& bones, bool sheared);
 
+/// COR-22.
+glm::dvec3 exact_position(const packed_weights& record, const std::vector<exact_bone>& bones,
+                          const glm::dvec3& stored, cor_offset offset);
+
 /// WEIGHTS-2, as fractions.
 std::array<double, 4> exact_weights(const packed_weights& record);
 

@@ -194,6 +194,17 @@ std::vector<test_case> skin_cases(bool sheared) {
     large.previous = posed_bones(random, 256, uneven);
     add("several-batches", {"COR-27", "COR-22", "COR-26"}, large);
     cases.back().generated = true;
+
+    const auto by_default = [](skin_scene& s) { s.normal_rule = 2; };
+    add("per-joint-under-rotations", {"COR-25"},
+        edited(under({identity, identity * 3.0, scaling(1, 1.0001, 0.9999)}), by_default));
+    add("per-joint-under-sliders", {"COR-25"},
+        edited(under({scaling(1, 1.002, 1), uneven[0], uneven[1], mirror}), by_default));
+    if (sheared) {
+        const auto leaning = [](double by) { return glm::dmat3(1, by, 0, by, 1, 0, 0, 0, 1); };
+        add("slight-shears", {"COR-22", "COR-25"},
+            edited(under({leaning(1e-6), leaning(1e-4), leaning(2e-3)}), by_default));
+    }
     return cases;
 }
 
@@ -206,7 +217,8 @@ std::vector<test_case> skin_model_cases(const character& who, bool sheared) {
     for (const mesh& part : who.meshes) {
         if (!part.skinned) continue;
         skin_scene scene{
-            {}, {}, part.weights, baked->offsets[cases.size()], part.positions, part.normals, part.tangents};
+            {}, {}, part.weights, baked->offsets[cases.size()], part.positions, part.normals, part.tangents,
+            2};
         for (const glm::dmat4& m : exact_palette(part, poses.back().nodes))
             scene.bones.push_back(exact_decomposition(m));
         for (const glm::dmat4& m : exact_palette(part, poses.front().nodes))

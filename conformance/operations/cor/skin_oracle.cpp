@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -20,6 +21,7 @@ struct exact_blend {
     glm::dmat3 linear{0.0}, a{0.0};
     glm::dvec3 translation{0.0};
     double p = 0, g = 1, reach = 0;
+    bool uniform = true;     ///< COR-25
     bool undecided = false;  ///< a quaternion's sign is within rounding
 
     exact_blend(const packed_weights& record, const std::vector<exact_bone>& bones) {
@@ -37,6 +39,8 @@ struct exact_blend {
             undecided |=
                 std::abs(agreement) <= 16 * float_unit && bone.rotation * leader->rotation != glm::dvec4(0);
             turns = turns && kind_of(bone) != 0 && kind_of(bone) == kind_of(*leader);
+            const double mean = (bone.stretch[0].x + bone.stretch[1].y + bone.stretch[2].z) / 3;
+            uniform = uniform && mean > 0 && frobenius(bone.stretch - glm::dmat3(mean)) <= 0x1p-11 * mean;
             rotation += (agreement < 0 ? -w : w) * bone.rotation;
             stretch += w * bone.stretch;
             linear += w * rotation_matrix(bone.rotation) * bone.stretch;
@@ -55,10 +59,14 @@ struct exact_blend {
 
     [[nodiscard]] double handedness() const { return glm::determinant(a) < 0 ? -1 : 1; }
 
+    [[nodiscard]] glm::dvec3 moved(const glm::dvec3& v, const glm::dvec3& d) const {
+        return linear * (v + d) + translation - a * d;
+    }
+
     void position(std::vector<bounded_value>& out, const glm::dvec3& v, const glm::dvec3& d) const {
-        const glm::dvec3 moved = linear * (v + d) + translation - a * d;
+        const glm::dvec3 place = moved(v, d);
         const double bound = float_unit * (128 * g * p * (glm::length(v) + glm::length(d)) + 16 * reach);
-        for (int i = 0; i < 3; ++i) out.push_back({moved[i], undecided ? any_number : bound});
+        for (int i = 0; i < 3; ++i) out.push_back({place[i], undecided ? any_number : bound});
     }
 
     /// A direction before it is brought to unit length, and the error that it may have by then.
@@ -81,6 +89,19 @@ struct exact_blend {
         const double error = 256 * float_unit * g * p * p * glm::length(n);
         direction(out, handedness() * cofactors * n, error > 0 && unsure_of_sign() ? any_number : error);
     }
+
+    void normal(std::vector<bounded_value>& out, const glm::dvec3& n, std::uint32_t rule) const {
+        if (rule == 0) return blended(out, n);
+        inverse_transpose(out, n);
+        if (rule == 1 || !uniform) return;
+        std::vector<bounded_value> other;
+        blended(other, n);
+        for (std::size_t i = 0; i < 3; ++i) {
+            bounded_value& own = out[out.size() - 3 + i];
+            own.tolerance =
+                std::max(own.tolerance, std::abs(other[i].value - own.value) + other[i].tolerance);
+        }
+    }
 };
 
 }  // namespace
@@ -90,6 +111,11 @@ std::array<double, 4> exact_weights(const packed_weights& record) {
     return {q[0] / 65535.0, q[1] / 65535.0, q[2] / 65535.0, q[3] / 65535.0};
 }
 
+glm::dvec3 exact_position(const packed_weights& record, const std::vector<exact_bone>& bones,
+                          const glm::dvec3& stored, cor_offset offset) {
+    return exact_blend(record, bones).moved(stored, exact_offset(offset));
+}
+
 expectation expect_skinned(const buffers& in, bool sheared) {
     const auto records = in.get<packed_weights>("weights");
     const auto offsets = in.get<cor_offset>("offsets");
@@ -97,7 +123,7 @@ expectation expect_skinned(const buffers& in, bool sheared) {
     const auto tangents = in.get<glm::vec4>("tangents");
     const auto bones = read_bones(in.get<float>("bones"), sheared);
     const auto previous = read_bones(in.get<float>("previous_bones"), sheared);
-    const bool blended = in.one<std::uint32_t>("normal_rule") == 0;
+    const auto rule = in.one<std::uint32_t>("normal_rule");
 
     const std::size_t count = records.size();
     if (offsets.size() != count || positions.size() != count ||
@@ -114,9 +140,7 @@ expectation expect_skinned(const buffers& in, bool sheared) {
         }
         const exact_blend blend(records[i], bones);
         blend.position(out["positions"], positions[i], exact_offset(offsets[i]));
-        if (!normals.empty())
-            blended ? blend.blended(out["normals"], normals[i])
-                    : blend.inverse_transpose(out["normals"], normals[i]);
+        if (!normals.empty()) blend.normal(out["normals"], normals[i], rule);
         if (!tangents.empty()) {
             blend.blended(out["tangents"], glm::vec3(tangents[i]));
             out["tangents"].push_back(blend.unsure_of_sign()

@@ -81,7 +81,8 @@ scene mesh_scene(const mesh& part, const pose& now, const pose& before, normal_r
 }  // namespace
 
 std::vector<test_case> linear() {
-    constexpr auto blended = normal_rule::blended, inverse_transpose = normal_rule::inverse_transpose;
+    constexpr auto blended = normal_rule::blended, inverse_transpose = normal_rule::inverse_transpose,
+                   per_joint = normal_rule::per_joint;
     const glm::vec3 one(1);
     const matrix_rows quarter_turn{{{{0, -1, 0, 10}, {1, 0, 0, 20}, {0, 0, 1, 30}}}};
     const matrix_rows not_a_number = transform(glm::vec3(std::numeric_limits<float>::quiet_NaN()));
@@ -89,6 +90,11 @@ std::vector<test_case> linear() {
                      transform(one, {0, 0, 15})};
     const packed_weights four_joints = record_of({0, 1, 2, 3}, {34952, 17476, 8738});
 
+    const packed_weights two_to_one = record_of({0, 1, 0, 0}, {43690, 21845, 0});
+
+    scene slight = random_scene(38, 35, per_joint, 1, 6);
+    for (std::size_t i = 0; i < 6; ++i)
+        slight.palette[i] = transform({1, 1 + 1e-4F * static_cast<float>(i * i), 1});
     generator random(31);
     scene any_bits = random_scene(32, 67, blended);
     any_bits.weights = raw_records(random, 67, 9);
@@ -140,6 +146,55 @@ std::vector<test_case> linear() {
          scene{.normals = {{0.6F, 0.8F, 0}}, .palette = {transform({-1, 1, 1})}, .rule = inverse_transpose}
              .inputs(),
          {{"normals", f32s{-0.6F, 0.8F, 0}}}},
+        {"stretch-per-joint",
+         {"SKIN-11"},
+         scene{.normals = {{1, 1, 0}}, .palette = {transform({3, 4, 1})}, .rule = per_joint}.inputs(),
+         {{"normals", f32s{0.8F, 0.6F, 0}}}},
+        // Two thirds of (3, 0, 0) and a third of (0, 8, 0), as blending the matrices gives.
+        {"rotations-per-joint-are-blended",
+         {"SKIN-11"},
+         scene{.weights = {two_to_one},
+               .normals = {{1, 0, 0}},
+               .palette = {transform(3.0F * one), {{{{0, -8, 0, 0}, {8, 0, 0, 0}, {0, 0, 8, 0}}}}},
+               .rule = per_joint}
+             .inputs(),
+         {{"normals", f32s{0.6F, 0.8F, 0}}}},
+        // The second joint's N is diag(-1/2, 4, 4).
+        {"mirrored-joint",
+         {"SKIN-11"},
+         scene{.weights = {two_to_one},
+               .normals = {{4, 0.75F, 0}},
+               .palette = {transform(one), transform({-8, 1, 1})},
+               .rule = per_joint}
+             .inputs(),
+         {{"normals", f32s{0.8F, 0.6F, 0}}}},
+        // Its size is 5/16, so its N is diag(0, 0, 38.4).
+        {"flattened-joint",
+         {"SKIN-11"},
+         scene{.weights = {two_to_one},
+               .normals = {{15.15F, 0, 1}},
+               .palette = {transform(one), transform({3, 4, 0})},
+               .rule = per_joint}
+             .inputs(),
+         {{"normals", f32s{0.6F, 0, 0.8F}}}},
+        {"hidden-joint",
+         {"SKIN-11", "SKIN-6"},
+         scene{.weights = {two_to_one, record_of({1, 1, 1, 1}, {65535, 0, 0})},
+               .positions = {one, one},
+               .normals = {{0, 1, 0}, {0, 1, 0}},
+               .palette = {transform({1, 2, 3}), transform(glm::vec3(0))},
+               .rule = per_joint}
+             .inputs(),
+         {{"normals", f32s{0, 1, 0, 0, 0, 0}}}},
+        {"unweighted-normal-matrices-are-not-read",
+         {"SKIN-11", "SKIN-1"},
+         scene{.weights = {record_of({0, 1, 1, 1}, {65535, 0, 0})},
+               .normals = {{1, 1, 0}},
+               .palette = {transform({3, 4, 1}), transform({1e30F, 2e30F, 1e30F})},
+               .rule = per_joint}
+             .inputs(),
+         {{"normals", f32s{0.8F, 0.6F, 0}}}},
+        {"slight-stretches", {"SKIN-12", "SKIN-11"}, slight.inputs()},
         {"mirrored-tangent",
          {"SKIN-5"},
          scene{.tangents = {{1, 0, 0, 1}}, .palette = {transform({-1, 1, 1})}}.inputs(),
@@ -164,6 +219,10 @@ std::vector<test_case> linear() {
         {"sheared-inverse-transpose", {"SKIN-4", "SKIN-7"}, random_scene(34, 67, inverse_transpose).inputs()},
         {"scale-100", {"SKIN-6", "SKIN-7"}, random_scene(35, 35, inverse_transpose, 100).inputs()},
         {"scale-0.003", {"SKIN-6", "SKIN-7"}, random_scene(36, 35, inverse_transpose, 0.003F).inputs()},
+        {"sheared-per-joint", {"SKIN-11", "SKIN-12"}, random_scene(39, 131, per_joint).inputs()},
+        {"scale-100-per-joint", {"SKIN-11", "SKIN-12"}, random_scene(40, 35, per_joint, 100).inputs()},
+        {"scale-0.003-per-joint", {"SKIN-11", "SKIN-12"}, random_scene(44, 35, per_joint, 0.003F).inputs()},
+        {"256-joints-per-joint", {"SKIN-11"}, random_scene(45, 2053, per_joint, 1, 256).inputs(), {}, true},
         {"any-weight-bits", {"SKIN-1", "WEIGHTS-2"}, any_bits.inputs()},
         {"256-joints", {"SKIN-1"}, random_scene(37, 2053, blended, 1, 256).inputs(), {}, true},
         {"mannequin-running",
@@ -184,8 +243,9 @@ std::vector<test_case> linear_model(const character& who) {
         const std::string name = "model-mesh-" + std::to_string(i);
         cases.push_back(
             {name,
-             {"SKIN-1"},
-             mesh_scene(who.meshes[i], poses.front().nodes, node_pose(who), normal_rule::blended).inputs()});
+             {"SKIN-1", "SKIN-11"},
+             mesh_scene(who.meshes[i], poses.front().nodes, node_pose(who), normal_rule::per_joint)
+                 .inputs()});
         cases.push_back({name + "-inverse-transpose",
                          {"SKIN-4"},
                          mesh_scene(who.meshes[i], poses.back().nodes, poses.front().nodes,
@@ -211,9 +271,10 @@ std::vector<test_case> triangle() {
 }
 
 std::vector<test_case> crowd() {
-    const auto with = [](std::size_t vertices, const std::vector<skin_batch>& batches) {
+    const auto with = [](std::size_t vertices, const std::vector<skin_batch>& batches,
+                         normal_rule rule = normal_rule::blended) {
         generator random(42);
-        scene made = random_scene(43, vertices, normal_rule::blended, 1, 5);
+        scene made = random_scene(43, vertices, rule, 1, 5);
         made.palette = random_palette(random, 15, 1);
         made.previous = random_palette(random, 15, 1);
         buffers inputs = made.inputs();
@@ -225,6 +286,9 @@ std::vector<test_case> crowd() {
         {"odd-starts-out-of-order",
          {"SKIN-9", "WEIGHTS-14"},
          with(40, {{7, 20, 33, 5}, {1, 0, 19, 0}, {3, 7, 0, 0}, {39, 19, 1, 10}})},
+        {"normals-per-joint",
+         {"SKIN-11", "SKIN-10"},
+         with(9, {{1, 8, 8, 10}, {0, 0, 8, 5}}, normal_rule::per_joint)},
         {"long-batches",
          {"SKIN-9", "SKIN-10"},
          with(1500, {{0, 1301, 1500, 5}, {199, 0, 1301, 10}}),

@@ -1,5 +1,6 @@
 #include "operations/skin/oracle.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -28,9 +29,9 @@ double handedness(const blended& m) {
     return determinant < 0 ? -1 : 1;
 }
 
-void add_direction(bounds& out, const glm::dvec3& v, const glm::dvec3& size, bool sign_known = true) {
+/// `error` is e of SKIN-7.
+void add_direction(bounds& out, const glm::dvec3& v, double error, bool sign_known = true) {
     const double length = glm::length(v);
-    const double error = sum_error * glm::length(size);
     const bool vanishes = length + error < 0x1p-61;
     const bool open = !sign_known || length - 2 * error < 0x1p-59;
     for (int axis = 0; axis < 3; ++axis) {
@@ -42,12 +43,51 @@ void add_direction(bounds& out, const glm::dvec3& v, const glm::dvec3& size, boo
     }
 }
 
+/// The cofactor matrix, and the same formula in absolute values.
+std::pair<glm::dmat3, glm::dmat3> cofactors(const blended& m) {
+    glm::dmat3 value(0.0), size(0.0);
+    for (int i = 0; i < 3; ++i) {
+        value[i] = glm::cross(m.value[(i + 1) % 3], m.value[(i + 2) % 3]);
+        size[i] = cross_size(m.size[(i + 1) % 3], m.size[(i + 2) % 3]);
+    }
+    return {value, size};
+}
+
+double norm(const glm::dmat3& m) {
+    return std::sqrt(glm::dot(m[0], m[0]) + glm::dot(m[1], m[1]) + glm::dot(m[2], m[2]));
+}
+
+/// SKIN-11 and SKIN-12.
+void add_normal_per_joint(bounds& out, const packed_weights& record, const std::vector<matrix_rows>& palette,
+                          std::size_t first_joint, const glm::dvec3& normal) {
+    glm::dvec3 sum(0);
+    double error = 0;
+    bool signs_known = true;
+    const auto q = weights_oracle::integers(record);
+    for (std::size_t slot = 0; slot < 4; ++slot) {
+        if (q[slot] == 0) continue;
+        const double weight = q[slot] / 65535.0;
+        const blended joint = blend({{record.joints[slot]}, {65535}}, palette, first_joint);
+        const glm::dmat3 a(joint.value);
+        const auto [value, size] = cofactors(joint);
+        const double s = std::max({std::cbrt(std::abs(glm::determinant(a))), norm(a) / 16, 0x1p-30});
+        const glm::dmat3 n = value * (handedness(joint) < 0 ? -1 / s : 1 / s);
+        const double roundings =
+            72 + 12 * std::abs(std::log2(s)) + 16 * glm::dot(joint.size[0], size[0]) / (s * s * s);
+        sum += weight * (n * normal);
+        error += weight * roundings * float_unit * glm::length(size * glm::abs(normal)) / s;
+        if (norm(n - a) <= 0x1p-11 * norm(a)) error += weight * glm::length((n - a) * normal);
+        signs_known = signs_known && handedness(joint) != 0;
+    }
+    add_direction(out, sum, error, signs_known);
+}
+
 expectation expect_batches(const buffers& in, const std::vector<skin_batch>& batches) {
     const auto records = in.get<packed_weights>("weights");
     const auto positions = in.get<glm::vec3>("positions"), normals = in.get<glm::vec3>("normals");
     const auto tangents = in.get<glm::vec4>("tangents");
     const auto palette = in.get<matrix_rows>("palette"), previous = in.get<matrix_rows>("previous_palette");
-    const bool inverse_transpose = in.one<std::uint32_t>("normal_rule") == 1;
+    const auto rule = in.one<std::uint32_t>("normal_rule");
     const auto optional_fits = [](std::size_t size, std::size_t wanted) {
         return size == 0 || size == wanted;
     };
@@ -68,7 +108,10 @@ expectation expect_batches(const buffers& in, const std::vector<skin_batch>& bat
             return errc::joint_out_of_range;
         const blended m = blend(records[i], palette, first_joint);
         add_position(out_positions, m, positions[i]);
-        if (!normals.empty()) add_normal(out_normals, m, normals[i], inverse_transpose);
+        if (!normals.empty()) {
+            rule == 2 ? add_normal_per_joint(out_normals, records[i], palette, first_joint, normals[i])
+                      : add_normal(out_normals, m, normals[i], rule == 1);
+        }
         if (!tangents.empty()) add_tangent(out_tangents, m, tangents[i]);
         if (!previous.empty())
             add_position(out_previous, blend(records[i], previous, first_joint), positions[i]);
@@ -97,7 +140,7 @@ expectation expect_triangle(const buffers& in) {
     const auto palette = in.get<matrix_rows>("palette");
     bounds corners;
     for (const std::uint32_t i : in.get<std::uint32_t>("corners")) {
-        if (i >= records.size()) return errc::index_out_of_range;
+        if (i >= std::min(records.size(), positions.size())) return errc::index_out_of_range;
         if (!weights_oracle::fits(records[i], palette.size())) return errc::joint_out_of_range;
         add_position(corners, blend(records[i], palette), positions.at(i));
     }
@@ -128,13 +171,11 @@ void add_position(bounds& out, const blended& m, const glm::dvec3& position) {
 
 void add_normal(bounds& out, const blended& m, const glm::dvec3& normal, bool inverse_transpose) {
     if (!inverse_transpose)
-        return add_direction(out, m.value * glm::dvec4(normal, 0), m.size * glm::dvec4(glm::abs(normal), 0));
-    glm::dvec3 value(0), size(0);
-    for (int i = 0; i < 3; ++i) {
-        value += normal[i] * glm::cross(m.value[(i + 1) % 3], m.value[(i + 2) % 3]);
-        size += std::abs(normal[i]) * cross_size(m.size[(i + 1) % 3], m.size[(i + 2) % 3]);
-    }
-    add_direction(out, handedness(m) < 0 ? -value : value, size, handedness(m) != 0);
+        return add_direction(out, m.value * glm::dvec4(normal, 0),
+                             sum_error * glm::length(m.size * glm::dvec4(glm::abs(normal), 0)));
+    const auto [value, size] = cofactors(m);
+    add_direction(out, (handedness(m) < 0 ? -value : value) * normal,
+                  sum_error * glm::length(size * glm::abs(normal)), handedness(m) != 0);
 }
 
 void add_tangent(bounds& out, const blended& m, const glm::dvec4& tangent) {

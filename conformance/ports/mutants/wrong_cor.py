@@ -15,6 +15,8 @@ MUTANTS = [
            "cor.py", "quaternion_of(rotation))", "quaternion_of(rotation.T))"),
     Mutant("mirror-in-x", "cor.bones", "COR-18", "A mirrored bone negates its x scale.",
            "cor.py", "matrix * [1, 1, -1]", "matrix * [-1, 1, 1]"),
+    Mutant("rounding-is-shear", "cor.bones", "COR-20", "An exporter's rounding is reported as lost shear.",
+           "cor.py", "skew > 2.0**-10", "skew > 2.0**-13"),
     Mutant("no-quaternion-sign-fix", "cor.skin", "COR-21", "Quaternions are summed as they are stored.",
            "cor.py", "np.where(opposed, -quaternions, quaternions)", "quaternions"),
     Mutant("signs-follow-w", "cor.skin", "COR-21", "Quaternions are flipped to w >= 0, not towards the leader.",

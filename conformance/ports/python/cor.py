@@ -8,6 +8,7 @@ from numerics import U32_MAX, Floats
 from protocol import Operations, Reply, Request, pack_floats, pack_integers, require
 from skin import Slots, directions, read_mesh, times, unit
 
+
 # Bones
 
 
@@ -55,7 +56,7 @@ def bones(request: Request, sheared: bool) -> Reply:
         finite = np.isfinite(transform).all()
         transform = transform if finite else np.eye(3, 4)
         rotation, stretch, skew = decompose(transform[:, :3], sheared)
-        if not finite or (not sheared and skew > 2.0**-13):
+        if not finite or (not sheared and skew > 2.0**-10):
             lost.append(index)
         rows.append(quaternion_of(rotation))
         if sheared:

@@ -10,7 +10,7 @@ from numerics import Floats, Integers
 from protocol import Operations, Reply, Request, pack_floats, require
 from weights import ONE, RECORD, Record, integer_weights
 
-INVERSE_TRANSPOSE = 1
+BLENDED, INVERSE_TRANSPOSE, PER_JOINT = range(3)
 
 
 class Slots:
@@ -71,14 +71,29 @@ def unit(vectors: Floats) -> Floats:
     return np.where(squared < 2.0**-120, 0.0, vectors / np.sqrt(squared))
 
 
+def cofactors_of(linear: Floats) -> tuple[Floats, Floats]:
+    """Each matrix's cofactors, and its determinant as a vector of one."""
+    a0, a1, a2 = (linear[..., column] for column in range(3))
+    cofactors = np.stack([np.cross(a1, a2), np.cross(a2, a0), np.cross(a0, a1)], axis=-1)
+    return cofactors, (a0 * cofactors[..., 0]).sum(axis=-1, keepdims=True)
+
+
+def normal_matrices(linear: Floats) -> Floats:
+    """SKIN-11."""
+    cofactors, determinants = cofactors_of(linear)
+    norms = np.linalg.norm(linear, axis=(-2, -1))[..., None]
+    sizes = np.maximum(np.cbrt(np.abs(determinants)), np.maximum(norms / 16, 2.0**-30))
+    matrices: Floats = cofactors / np.where(determinants < 0, -sizes, sizes)[..., None]
+    return matrices
+
+
 def directions(linear: Floats, mesh: Mesh, normal_rule: int) -> Reply:
     """SKIN-3 to SKIN-5, given each vertex's A."""
-    a0, a1, a2 = (linear[:, :, column] for column in range(3))
-    cofactors = np.stack([np.cross(a1, a2), np.cross(a2, a0), np.cross(a0, a1)], axis=-1)
-    handedness = np.where((a0 * cofactors[:, :, 0]).sum(axis=-1, keepdims=True) < 0, -1.0, 1.0)
+    cofactors, determinants = cofactors_of(linear)
+    handedness = np.where(determinants < 0, -1.0, 1.0)
 
     normals, tangents = mesh.normals, mesh.tangents
-    if len(normals) and normal_rule == INVERSE_TRANSPOSE:
+    if len(normals) and normal_rule != BLENDED:
         normals = handedness * unit(times(cofactors, normals))
     elif len(normals):
         normals = unit(times(linear, normals))
@@ -89,8 +104,11 @@ def directions(linear: Floats, mesh: Mesh, normal_rule: int) -> Reply:
 
 def skin_mesh(mesh: Mesh, palette: Floats, previous_palette: Floats, normal_rule: int) -> Reply:
     slots = Slots(mesh.records)
-    transforms = slots.blend(slots.gather(palette))
+    joints = slots.gather(palette)
+    transforms = slots.blend(joints)
     reply = directions(transforms[..., :3], mesh, normal_rule)
+    if len(mesh.normals) and normal_rule == PER_JOINT:
+        reply["normals"] = pack_floats(unit(times(slots.blend(normal_matrices(joints[..., :3])), mesh.normals)))
     reply["positions"] = pack_floats(place(transforms, mesh.positions))
     reply["previous_positions"] = b""
     if len(previous_palette):

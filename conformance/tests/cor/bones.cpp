@@ -1,3 +1,5 @@
+#include <glm/gtc/matrix_transform.hpp>
+
 #include <rigcoat/cor/bones.hpp>
 
 #include "operations/cor/cor.hpp"
@@ -65,6 +67,37 @@ TEST_CASE("any bits give a unit quaternion", "[COR-20]") {
         2000);
 }
 
+TEST_CASE("an exporter's rounding is not shear", "[COR-20]") {
+    const glm::mat4 noisy =
+        glm::scale(glm::mat4(1.0F), {1, 1.0003F, 0.9997F}) * glm::rotate(glm::mat4(1.0F), 0.8F, {1, 0, 0});
+    const glm::mat4 slider = glm::scale(glm::mat4(1.0F), {1, 1.003F, 1}) * noisy;
+    cor_bone_history<cor_bone> three_rows(1);
+    CHECK(three_rows.advance(std::vector{noisy})->count == 0);
+    CHECK(three_rows.advance(std::vector{slider})->count == 1);
+}
+
+TEST_CASE("a matrix gives the same bone beside any others", "[COR-18]") {
+    generator random(7);
+    std::vector<glm::mat4> palette;
+    for (int i = 0; i < 19; ++i) {
+        glm::dmat3 m = cor::rotation_matrix(cor::any_rotation(random));
+        m[1] += m[0] * double{random.real(0, i % 4)};
+        palette.emplace_back(glm::mat3(m));
+    }
+    std::vector<cor_sheared_bone> together(palette.size()), alone(1);
+    REQUIRE(write_cor_bones(together, palette));
+    for (std::size_t i = 0; i < palette.size(); ++i) {
+        REQUIRE(write_cor_bones(alone, {&palette[i], 1}));
+        CHECK(
+            (alone[0].rotation == together[i].rotation && alone[0].stretch.rows == together[i].stretch.rows));
+    }
+}
+
+// A shader reads one form of bone, so only a history that names its form gives out bytes.
+template <class History>
+constexpr bool can_upload = requires(History history) { history.current().data(); };
+static_assert(!can_upload<cor_bone_history<>> && can_upload<cor_bone_history<cor_sheared_bone>>);
+
 TEST_CASE("the history keeps the last frame's bones, without allocating", "[COR-26]") {
     const auto at = [](float x) {
         std::vector palette(5, glm::mat4(1.0F));
@@ -73,7 +106,8 @@ TEST_CASE("the history keeps the last frame's bones, without allocating", "[COR-
     };
     cor_bone_history history(5);
     const auto shown = [&] {
-        return std::pair(history.previous()[4].translation[0], history.current()[4].translation[0]);
+        return std::pair(cor_bone_matrix(history.previous()[4])[3].x,
+                         cor_bone_matrix(history.current()[4])[3].x);
     };
     REQUIRE(history.advance(at(1)).ok());
     CHECK(shown() == std::pair(1.0F, 1.0F));

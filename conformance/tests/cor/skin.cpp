@@ -61,7 +61,7 @@ template <class Bone>
 void check_batch_against_plain() {
     generator random(draw_bits());
     scattered_mesh part(random, draw<std::size_t>(1, 40));
-    const skin_options options{static_cast<normal_rule>(draw(0, 2))};
+    const skin_options options{static_cast<normal_rule>(draw(0, 3))};
     const auto bones = bones_of<Bone>(part.palette);
     const std::vector previous(bones.rbegin(), bones.rend());
     interleaved posed = part.rest;
@@ -140,7 +140,7 @@ TEST_CASE("bones that share one transform skin as linear skinning does", "[COR-2
     const glm::mat4 still(1.0F),
         moved = glm::rotate(glm::translate(still, {1, 2, 3}), 2.0F, glm::normalize(glm::vec3(1, -2, 3)));
     const glm::mat4 shear(glm::mat3(1, 0, 0, 0.5, 1, 0, -0.25, 0.25, 2));
-    const auto rule = GENERATE(normal_rule::blended, normal_rule::inverse_transpose);
+    const auto rule = GENERATE(normal_rule::blended, normal_rule::inverse_transpose, normal_rule::per_joint);
     for (const glm::mat4& shared :
          {still, moved, glm::scale(moved, glm::vec3(100)), glm::scale(moved, {-1, 1, 1}),
           glm::scale(moved, {1.5, 1, 0.5}), moved * shear, glm::scale(moved * shear, {1, -1, 1})}) {

@@ -16,7 +16,7 @@ TEST_CASE("1.0: linear skinning") {
                           .normals = posed.normals,
                           .tangents = posed.tangents,
                           .previous_positions = previous};
-    CHECK(skin_options{}.normals == normal_rule::blended);
+    CHECK(skin_options{}.normals == normal_rule::per_joint);
     REQUIRE(skin_linear(out.subview(1, 2), in.subview(1, 2), palette, before,
                         {.normals = normal_rule::inverse_transpose}));
     CHECK((close(posed.positions[1], {0.5F, 3, -0.5F}) && close(previous[1], {0.5F, 4, -0.5F})));
@@ -40,7 +40,25 @@ TEST_CASE("1.0: what the pre-skin pass reads") {
     CHECK(words{preskin_normals, preskin_tangents, preskin_previous_positions} == words{1, 2, 4});
     CHECK(stored(preskin_constants{
               .batch_count = 3, .streams = 2, .normals = normal_rule::inverse_transpose}) == words{3, 2, 1});
-    CHECK(stored(preskin_constants{}) == words{0, 1, 0});
+    CHECK(stored(preskin_constants{}) == words{0, 1, 2});
+    CHECK(stored(normal_rule::blended) == words{0});
+
+    const preskin_buffers<int> buffers{.batches = 0,
+                                       .weights = 1,
+                                       .rest_positions = 2,
+                                       .rest_normals = 3,
+                                       .rest_tangents = 4,
+                                       .positions = 5,
+                                       .normals = 6,
+                                       .tangents = 7,
+                                       .previous_positions = 8,
+                                       .palettes = 9,
+                                       .previous_palettes = 10};
+    const pass_dispatch<int> pass = preskin_pass(buffers, {.batch_count = 3});
+    CHECK((pass.name() == std::string("preskin") && pass.workgroups()[0] == 3 &&
+           pass.constants().size() == 12));
+    CHECK((pass.bindings()[5].buffer == 5 && pass.bindings()[5].written));
+    CHECK(cor_preskin_pass<cor_sheared_bone>(buffers, 11, {}).bindings()[11].buffer == 11);
 }
 
 }  // namespace release

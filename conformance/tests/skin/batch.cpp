@@ -59,7 +59,7 @@ struct posed_streams {
 TEST_CASE("the batch path agrees with the plain one for every choice of streams", "[SKIN-1][SKIN-7]") {
     holds([] {
         const rig source(draw_bits(), draw<std::size_t>(0, 150));
-        const skin_options options{draw(0, 2) == 0 ? normal_rule::blended : normal_rule::inverse_transpose};
+        const skin_options options{static_cast<normal_rule>(draw(0, 3))};
         posed_streams posed(source.weights.size());
         skin_output out = posed.output();
         if (draw(0, 3) == 0) out.normals = {};

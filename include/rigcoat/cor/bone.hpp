@@ -8,7 +8,7 @@
 
 #include "../skin/palette.hpp"
 
-// The two forms of a bone. Both stand for R P x + t of a point x: a stretch P, a rotation R and a translation
+// The two forms of a bone. Both take a point x to R P x + t, by a stretch P, a rotation R and a translation
 // t.
 namespace rigcoat::inline v1 {
 
@@ -26,6 +26,13 @@ struct cor_sheared_bone {
     matrix_rows stretch{{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};  ///< P's rows, each ending in t
 };
 static_assert(sizeof(cor_sheared_bone) == 64);
+
+/// The bones that their rows do not hold: those that are not finite, which get the default bone, and in three
+/// rows those with shear, which lose it. Spec: COR-20.
+struct cor_bone_losses {
+    std::size_t count = 0;
+    std::size_t first = no_index;  ///< a palette index
+};
 
 namespace detail {
 

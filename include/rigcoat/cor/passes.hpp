@@ -9,7 +9,7 @@ namespace rigcoat::inline v1 {
 
 /// Skins a whole crowd about its centres. The buffers' palettes hold bones of the form `Bone`, and `offsets`
 /// holds a `cor_offset` for each record of the weights. Spec: COR-27.
-template <class Bone = cor_sheared_bone, class Buffer>
+template <class Bone, class Buffer>
 [[nodiscard]] pass_dispatch<Buffer> cor_preskin_pass(const preskin_buffers<Buffer>& buffers,
                                                      const Buffer& offsets,
                                                      const preskin_constants& constants) noexcept {

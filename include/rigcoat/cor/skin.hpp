@@ -17,7 +17,7 @@ status skin_about_centres(const skin_output& out, const skin_input& in, strided<
     }
     return for_both_frames(out, in, bones.size(), previous.size(),
                            [&](const skin_output& to, bool is_previous, bool /*in_range*/) {
-                               cor_kernel<Bone>(is_previous ? previous : bones).run(to, in, offsets, rule);
+                               skin_with_bones(to, in, offsets, is_previous ? previous : bones, rule);
                            });
 }
 
@@ -27,30 +27,27 @@ status skin_about_centres(const skin_output& out, const skin_input& in, strided<
 /// bones. Equal vertices give equal bits wherever they lie. Fails, writing nothing, if sizes differ or a
 /// weighted joint is outside the bones. It never allocates, and takes under 40 KB of stack.
 /// Spec: COR-21 to COR-26.
-template <class = void>
-status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
-                std::span<const cor_bone> bones, std::span<const cor_bone> previous_bones,
-                const skin_options& options = {}) noexcept {
+inline status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
+                       std::span<const cor_bone> bones, std::span<const cor_bone> previous_bones,
+                       const skin_options& options = {}) noexcept {
     return detail::skin_about_centres(out, in, offsets, bones, previous_bones, options.normals);
 }
 
-template <class = void>
-status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
-                std::span<const cor_sheared_bone> bones, std::span<const cor_sheared_bone> previous_bones,
-                const skin_options& options = {}) noexcept {
+inline status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
+                       std::span<const cor_sheared_bone> bones,
+                       std::span<const cor_sheared_bone> previous_bones,
+                       const skin_options& options = {}) noexcept {
     return detail::skin_about_centres(out, in, offsets, bones, previous_bones, options.normals);
 }
 
 /// The same without previous positions.
-template <class = void>
-status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
-                std::span<const cor_bone> bones, const skin_options& options = {}) noexcept {
+inline status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
+                       std::span<const cor_bone> bones, const skin_options& options = {}) noexcept {
     return skin_cor(out, in, offsets, bones, std::span<const cor_bone>{}, options);
 }
 
-template <class = void>
-status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
-                std::span<const cor_sheared_bone> bones, const skin_options& options = {}) noexcept {
+inline status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
+                       std::span<const cor_sheared_bone> bones, const skin_options& options = {}) noexcept {
     return skin_cor(out, in, offsets, bones, std::span<const cor_sheared_bone>{}, options);
 }
 

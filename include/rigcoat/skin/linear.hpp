@@ -4,10 +4,10 @@
 
 namespace rigcoat::inline v1 {
 
-/// Skins a mesh, and writes its previous positions with the previous frame's palette. Spec: SKIN-1 to SKIN-8.
-/// Equal vertices give equal bits wherever they lie, in any meshes whose streams are laid out alike. Fails,
-/// writing nothing, if sizes differ or a weighted joint is outside the palette. It never allocates, and takes
-/// about 25 KB of stack.
+/// Skins a mesh, and writes its previous positions with the previous frame's palette. Spec: SKIN-1 to SKIN-8,
+/// SKIN-11. Equal vertices give equal bits wherever they lie, in any meshes whose streams are laid out alike.
+/// Fails, writing nothing, if sizes differ or a weighted joint is outside the palette. It never allocates,
+/// and takes about 25 KB of stack.
 inline status skin_linear(const skin_output& out, const skin_input& in, matrix_palette palette,
                           matrix_palette previous_palette, const skin_options& options = {}) noexcept {
     return detail::for_both_frames(out, in, palette.size(), previous_palette.size(),

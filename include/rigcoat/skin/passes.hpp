@@ -28,7 +28,7 @@ inline constexpr std::uint32_t preskin_normals = 1, preskin_tangents = 2, preski
 struct preskin_constants {
     std::uint32_t batch_count = 0;
     std::uint32_t streams = preskin_normals;
-    normal_rule normals = normal_rule::blended;
+    normal_rule normals = normal_rule::per_joint;
 };
 static_assert(sizeof(preskin_constants) == 12);
 

@@ -47,14 +47,15 @@ struct skin_output {
     }
 };
 
-/// How a normal follows the vertex's 3 x 3 transform. Spec: SKIN-3, SKIN-4.
+/// How a normal follows the vertex's joints. Spec: SKIN-3, SKIN-4, SKIN-11.
 enum class normal_rule : std::uint32_t {
-    blended,            ///< like a tangent: right for rotations, mirrors and uniform scale, and the cheapest
-    inverse_transpose,  ///< stays perpendicular to the surface under non-uniform scale and shear too
+    blended,            ///< like a tangent, as in most engines: it tilts under non-uniform scale and shear
+    inverse_transpose,  ///< by the inverse transpose of the vertex's blended transform
+    per_joint,          ///< by each joint's inverse transpose, blended; for rotations that is `blended`
 };
 
 struct skin_options {
-    normal_rule normals = normal_rule::blended;
+    normal_rule normals = normal_rule::per_joint;
 };
 
 namespace detail {

@@ -133,8 +133,8 @@ inline void flatten_into(cor_bone& bone, const glm::dmat3& matrix) noexcept {
     return bone;
 }
 
-/// The largest cosine between two columns that three rows are said to hold. Spec: COR-20.
-inline constexpr float most_skew = 0x1p-13F;
+/// The largest cosine between two columns that counts as an exporter's rounding. Spec: COR-20.
+inline constexpr float most_skew = 0x1p-10F;
 
 [[nodiscard]] inline bool fits_three_rows(const glm::mat4& matrix) noexcept {
     if (!is_finite(matrix)) return false;

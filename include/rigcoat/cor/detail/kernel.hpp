@@ -12,10 +12,35 @@
 // The batch path. Bones are blended a row at a time, and everything after that has a vertex in each lane.
 namespace rigcoat::inline v1::detail {
 
-template <class Bone>
+/// The sum of the squares of P's diagonal, and of its other entries.
+inline std::array<float, 2> stretch_squares(const cor_sheared_bone& bone) noexcept {
+    const auto& p = bone.stretch.rows;
+    return {p[0][0] * p[0][0] + p[1][1] * p[1][1] + p[2][2] * p[2][2],
+            (p[0][1] * p[0][1] + p[1][0] * p[1][0]) + (p[0][2] * p[0][2] + p[2][0] * p[2][0]) +
+                (p[1][2] * p[1][2] + p[2][1] * p[2][1])};
+}
+
+/// Whether P is further from diagonal than a quarter of what the bounds allow for rounding.
+inline bool has_shear(const cor_sheared_bone& bone) noexcept {
+    const auto [diagonal, others] = stretch_squares(bone);
+    return others > diagonal * 0x1p-38F;
+}
+
+/// Whether a bone is a rotation with a positive uniform scale, but for an exporter's rounding. Spec: COR-25.
+inline bool is_uniform(const cor_sheared_bone& bone) noexcept {
+    const auto& p = bone.stretch.rows;
+    const float mean = (p[0][0] + p[1][1] + p[2][2]) * (1.0F / 3);
+    const glm::vec3 uneven(p[0][0] - mean, p[1][1] - mean, p[2][2] - mean);
+    return mean > 0x1p-30F && glm::dot(uneven, uneven) + stretch_squares(bone)[1] < mean * mean * 0x1p-24F;
+}
+
+/// Without `Sheared` it takes only bones for which `has_shear` is false, and gives the same positions for
+/// them.
+template <bool Sheared>
 class cor_kernel {
 public:
     /// Turning four vectors for each vertex would cost far more than expanding each bone's matrix once.
+    template <class Bone>
     explicit cor_kernel(std::span<const Bone> bones) noexcept {
         for (std::size_t i = 0; i < bones.size() && i < max_palette_size; ++i) {
             const cor_sheared_bone bone = widened(bones[i]);
@@ -24,9 +49,10 @@ public:
             const matrix_rows matrix = to_matrix_rows(cor_bone_matrix(bone));
             for (std::size_t row = 0; row < 3; ++row) e.rows[row] = simd::load<f32x4>(&matrix.rows[row]);
             e.rows[3] = f32x4{p[0][0], p[1][1], p[2][2], static_cast<float>(bone_kind(bone))};
-            if constexpr (sheared) {
-                e.rows[4] = f32x4{p[0][1], p[0][2], p[1][2], 0};
-                e.rows[5] = f32x4{p[1][0], p[2][0], p[2][1], 0};
+            if constexpr (Sheared) {
+                const bool kept = has_shear(bone);
+                e.rows[4] = kept ? f32x4{p[0][1], p[0][2], p[1][2], 0} : f32x4{};
+                e.rows[5] = kept ? f32x4{p[1][0], p[2][0], p[2][1], 0} : f32x4{};
             }
             e.rotation = simd::load<f32x4>(&bone.rotation);
         }
@@ -50,8 +76,7 @@ private:
     using mat3xn = simd::mat3xn;
     using quad = std::array<f32xn, 4>;
 
-    static constexpr bool sheared = std::is_same_v<Bone, cor_sheared_bone>;
-    static constexpr std::size_t row_count = sheared ? 6 : 4;
+    static constexpr std::size_t row_count = Sheared ? 6 : 4;
     /// Groups that go through each stage together. One group alone is a long chain of dependent steps.
     static constexpr std::size_t stage_groups = 4;
 
@@ -141,7 +166,7 @@ private:
         const f32xn wx = x2 * w, wy = y2 * w, wz = z2 * w;
         const quad diagonal = row_of(g, 3);
         const auto stretched = [&](const vec3xn& r) RIGCOAT_DETAIL_LAMBDA {
-            if constexpr (sheared) {
+            if constexpr (Sheared) {
                 const quad upper = row_of(g, 4), lower = row_of(g, 5);
                 return mat3xn{{diagonal[0], lower[0], lower[1]},
                               {upper[0], diagonal[1], lower[2]},
@@ -213,5 +238,21 @@ private:
 
     std::array<entry, max_palette_size> table_;  ///< entries past the bones are never read
 };
+
+/// Skins checked input, but for its previous positions, by the cheapest code that is right for these bones.
+template <class Bone>
+void skin_with_bones(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
+                     std::span<const Bone> bones, normal_rule rule) noexcept {
+    bool sheared = false, uniform = rule == normal_rule::per_joint;
+    for (const Bone& bone : bones) {
+        sheared = sheared || has_shear(widened(bone));
+        uniform = uniform && is_uniform(widened(bone));
+    }
+    if (uniform) rule = normal_rule::blended;
+    if constexpr (std::is_same_v<Bone, cor_sheared_bone>) {
+        if (sheared) return cor_kernel<true>(bones).run(out, in, offsets, rule);
+    }
+    cor_kernel<false>(bones).run(out, in, offsets, rule);
+}
 
 }  // namespace rigcoat::inline v1::detail

@@ -12,6 +12,9 @@
 // Floats are classified and quantised through their bits, which no compiler flag or rounding mode changes.
 namespace rigcoat::inline v1::detail {
 
+/// A direction whose squared length is below this has none. Spec: SKIN-6.
+inline constexpr float least_squared_length = 0x1p-120F;
+
 [[nodiscard]] constexpr std::uint32_t bits_of(float x) noexcept {
 #if defined(__clang__) && __FINITE_MATH_ONLY__
     // Clang recognises a test of the bits as a test of the float, and under -ffast-math would fold it away.

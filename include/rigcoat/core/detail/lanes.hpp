@@ -7,7 +7,7 @@
 #include <cstring>
 #include <utility>
 
-#include "../../skin/vertex.hpp"
+#include "bits.hpp"
 #include "simd.hpp"
 
 // Vertices side by side, one in each lane of a wide vector.
@@ -48,6 +48,14 @@ RIGCOAT_DETAIL_INLINE vec3xn operator+(const vec3xn& a, const vec3xn& b) noexcep
     return {a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
+RIGCOAT_DETAIL_INLINE vec3xn operator-(const vec3xn& a, const vec3xn& b) noexcept {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+RIGCOAT_DETAIL_INLINE vec3xn select(i32xn mask, const vec3xn& a, const vec3xn& b) noexcept {
+    return {select(mask, a.x, b.x), select(mask, a.y, b.y), select(mask, a.z, b.z)};
+}
+
 /// A 3 x 3 matrix, by rows.
 struct mat3xn {
     vec3xn x, y, z;
@@ -57,6 +65,30 @@ RIGCOAT_DETAIL_INLINE vec3xn operator*(const mat3xn& m, const vec3xn& v) noexcep
     return {dot(m.x, v), dot(m.y, v), dot(m.z, v)};
 }
 
+RIGCOAT_DETAIL_INLINE mat3xn cofactors(const mat3xn& m) noexcept {
+    return {cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)};
+}
+
+/// The square of the Frobenius norm.
+RIGCOAT_DETAIL_INLINE f32xn squared_norm(const mat3xn& m) noexcept {
+    return dot(m.x, m.x) + dot(m.y, m.y) + dot(m.z, m.z);
+}
+
+/// The transposed 3 x 3 part of `matrix(i)` in each lane i: its rows are the matrices' columns.
+template <class Matrix>
+RIGCOAT_DETAIL_INLINE mat3xn load_columns(Matrix&& matrix) noexcept {
+    const auto column = [&](glm::length_t c) RIGCOAT_DETAIL_LAMBDA {
+        const auto v = gather_transposed([&](std::size_t i) RIGCOAT_DETAIL_LAMBDA { return &matrix(i)[c]; });
+        return vec3xn{v[0], v[1], v[2]};
+    };
+    return {column(0), column(1), column(2)};
+}
+
+/// Where a magnitude is above the limit. On bits, so that NaN is above any under any compiler flags.
+RIGCOAT_DETAIL_INLINE i32xn above(f32xn v, float limit) noexcept {
+    return (std::bit_cast<i32xn>(v) & INT32_MAX) > std::bit_cast<std::int32_t>(limit);
+}
+
 /// `a` where the mask is set, else 0.
 RIGCOAT_DETAIL_INLINE f32xn masked(i32xn mask, f32xn a) noexcept {
     return std::bit_cast<f32xn>(std::bit_cast<i32xn>(a) & mask);
@@ -64,6 +96,11 @@ RIGCOAT_DETAIL_INLINE f32xn masked(i32xn mask, f32xn a) noexcept {
 
 RIGCOAT_DETAIL_INLINE f32xn negated_where(i32xn mask, f32xn a) noexcept {
     return std::bit_cast<f32xn>(std::bit_cast<i32xn>(a) ^ (mask & INT32_MIN));
+}
+
+/// `a`, negated where `b` has its sign bit.
+RIGCOAT_DETAIL_INLINE f32xn with_sign(f32xn a, f32xn b) noexcept {
+    return negated_where(std::bit_cast<i32xn>(b), a);
 }
 
 /// What takes a vector of this squared length to unit length. Spec: SKIN-6.

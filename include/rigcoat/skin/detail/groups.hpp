@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "../../core/detail/lanes.hpp"
+#include "../vertex.hpp"
 
 // What the batch paths share. A group is as many vertices as a wide vector has lanes.
 namespace rigcoat::inline v1::detail {
@@ -57,10 +58,8 @@ RIGCOAT_DETAIL_INLINE void write_directions(const skin_output& out, const skin_i
     };
     if (!out.normals.empty()) {
         const vec3xn n = simd::load_vec3(in.normals.data(first), in.normals.stride());
-        const vec3xn turned = rule == normal_rule::blended
-                                  ? a * n
-                                  : simd::mat3xn{cross(a.y, a.z), cross(a.z, a.x), cross(a.x, a.y)} * n *
-                                        handed(simd::splat<simd::f32xn>(1.0F));
+        const vec3xn turned =
+            rule == normal_rule::blended ? a * n : cofactors(a) * n * handed(simd::splat<simd::f32xn>(1.0F));
         simd::store_vec3(out.normals.data(first), out.normals.stride(), simd::unit(turned));
     }
     if (!out.tangents.empty()) {

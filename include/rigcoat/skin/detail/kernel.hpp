@@ -8,6 +8,7 @@
 
 #include "blend_matrix.hpp"
 #include "groups.hpp"
+#include "normal_matrices.hpp"
 
 // The batch path of linear skinning. It always blends four slots: real meshes change their count of
 // influences every few vertices, so a branch on it costs more than it saves.
@@ -19,10 +20,36 @@ public:
     static constexpr std::size_t record_size = sizeof(packed_weights);
     using group = std::array<simd::f32xn, 4>;
 
-    explicit packed_blender(matrix_palette palette) noexcept {
-        for (std::size_t i = 0; i < palette.size() && i < max_palette_size; ++i) {
-            table_[i] = simd::folded_matrix::of(palette[i], weight_unit);
+    /// The palette has at most `max_palette_size` joints.
+    explicit packed_blender(matrix_palette palette) noexcept : size_(palette.size()) {
+        for (std::size_t i = 0; i < size_; ++i) table_[i] = simd::folded_matrix::of(palette[i], weight_unit);
+    }
+
+    /// From now on it blends the same palette's normal matrices. Spec: SKIN-11.
+    void take_normal_matrices(matrix_palette palette) noexcept {
+        for (std::size_t first = 0; first < size_; first += simd::width) {
+            const simd::mat3xn n = normal_columns(joint_columns(palette, first));
+            const auto put = [&](std::size_t column, const simd::vec3xn& v) RIGCOAT_DETAIL_LAMBDA {
+                simd::scatter_transposed({v.x, v.y, simd::f32xn{}, v.z},
+                                         [&](std::size_t i, simd::f32x4 entry) RIGCOAT_DETAIL_LAMBDA {
+                                             table_[first + i].columns[column] = entry * weight_unit;
+                                         });
+            };
+            put(0, n.x);
+            put(1, n.y);
+            put(2, n.z);
         }
+    }
+
+    [[nodiscard]] bool is_finite() const noexcept {
+        simd::i32x4 not_finite{};
+        for (std::size_t i = 0; i < size_; ++i) {
+            simd::unrolled<3>([&](auto column) RIGCOAT_DETAIL_LAMBDA {
+                not_finite |=
+                    (simd::load<simd::i32x4>(&table_[i].columns[column]) & 0x7F800000) == 0x7F800000;
+            });
+        }
+        return !simd::any(not_finite);
     }
 
     RIGCOAT_DETAIL_INLINE static group decode(const std::byte* records, std::size_t stride) noexcept {
@@ -41,10 +68,12 @@ private:
     /// Scaled by one unit of weight, so that the weights need not be. Entries past the palette are never
     /// read.
     std::array<simd::folded_matrix, max_palette_size> table_;
+    std::size_t size_;
 };
 
-/// What the loop over vertices keeps for the directions, which are finished a group at a time.
-enum class kept : std::uint8_t { nothing, normal, columns };
+/// What the loop over vertices keeps for the directions, which are finished a group at a time. With
+/// `only_normal` it writes no positions.
+enum class kept : std::uint8_t { nothing, normal, only_normal, columns };
 
 /// Skins up to 64 vertices in three loops: weights, transforms and directions. The first and last have a
 /// vertex in each lane, and being apart keeps the square root off the end of every vertex's chain. `Tight`
@@ -87,7 +116,7 @@ private:
     RIGCOAT_DETAIL_INLINE static void transform(const simd::blend_matrix& m, const skin_output& out,
                                                 const skin_input& in, std::size_t first,
                                                 held& kept_here) noexcept {
-        if constexpr (Kept == kept::normal) {
+        if constexpr (Kept == kept::normal || Kept == kept::only_normal) {
             const auto normal =
                 m.direction(simd::load_spread<I, Tight>(at(in.normals, first), stride(in.normals)));
             if constexpr (Tight) {
@@ -100,9 +129,11 @@ private:
             kept_here[1][I] = m.y;
             kept_here[2][I] = m.z;
         }
-        simd::store_result(
-            at(out.positions, first), stride(out.positions), I,
-            m.position(simd::load_spread<I, Tight>(at(in.positions, first), stride(in.positions))));
+        if constexpr (Kept != kept::only_normal) {
+            simd::store_result(
+                at(out.positions, first), stride(out.positions), I,
+                m.position(simd::load_spread<I, Tight>(at(in.positions, first), stride(in.positions))));
+        }
     }
 
     RIGCOAT_DETAIL_INLINE static void finish(const skin_output& out, const skin_input& in, normal_rule rule,
@@ -139,24 +170,20 @@ RIGCOAT_DETAIL_FLATTEN void skin_groups(const Blender& blender, const skin_outpu
 
 /// The form of `skin_groups` for these streams.
 inline auto choose_skin_loop(const skin_output& out, const skin_input& in, normal_rule rule) noexcept {
-    const bool general = !out.tangents.empty() || (!out.normals.empty() && rule != normal_rule::blended);
-    const bool tight = in.weights.stride() == sizeof(packed_weights) && in.positions.stride() == 12 &&
-                       out.positions.stride() == 12 && in.normals.stride() == 12 &&
-                       out.normals.stride() == 12;
-    return general               ? skin_groups<kept::columns, false, packed_blender>
-           : out.normals.empty() ? skin_groups<kept::nothing, false, packed_blender>
-           : tight               ? skin_groups<kept::normal, true, packed_blender>
-                                 : skin_groups<kept::normal, false, packed_blender>;
-}
-
-inline bool is_finite(matrix_palette palette) noexcept {
-    simd::i32x4 not_finite{};
-    for (const glm::mat4& m : palette) {
-        simd::unrolled<4>([&](auto column) {
-            not_finite |= (simd::load<simd::i32x4>(&m[glm::length_t{column}]) & 0x7F800000) == 0x7F800000;
-        });
-    }
-    return !simd::any(not_finite);
+    const bool positions = !out.positions.empty(), normals = !out.normals.empty();
+    if (!out.tangents.empty() || (normals && rule != normal_rule::blended))
+        return skin_groups<kept::columns, false, packed_blender>;
+    const bool tight = in.weights.stride() == sizeof(packed_weights) &&
+                       (!positions || (in.positions.stride() == 12 && out.positions.stride() == 12)) &&
+                       (!normals || (in.normals.stride() == 12 && out.normals.stride() == 12));
+    if (!normals)
+        return tight ? skin_groups<kept::nothing, true, packed_blender>
+                     : skin_groups<kept::nothing, false, packed_blender>;
+    if (!positions)
+        return tight ? skin_groups<kept::only_normal, true, packed_blender>
+                     : skin_groups<kept::only_normal, false, packed_blender>;
+    return tight ? skin_groups<kept::normal, true, packed_blender>
+                 : skin_groups<kept::normal, false, packed_blender>;
 }
 
 /// The same record with every slot on a weighted joint.
@@ -169,15 +196,13 @@ inline packed_weights without_stray_joints(packed_weights record) noexcept {
     return record;
 }
 
-/// Skins checked input with one palette, but for its previous positions. `joints_in_range` is what
-/// `all_joints_in_range` said.
-inline void skin_packed(const skin_output& out, const skin_input& in, matrix_palette palette,
-                        bool joints_in_range, normal_rule rule) noexcept {
-    const packed_blender blender(palette);
+/// Writes the streams of `out` that are not empty. The rule is not `per_joint`.
+inline void skin_blended(const skin_output& out, const skin_input& in, const packed_blender& blender,
+                         bool joints_in_range, normal_rule rule) noexcept {
     const auto loop = choose_skin_loop(out, in, rule);
     const auto run = [&](const skin_output& to, const skin_input& from, std::size_t /*first*/,
                          std::size_t count) { loop(blender, to, from, rule, count); };
-    if (joints_in_range && is_finite(palette)) return in_groups(out, in, run);
+    if (joints_in_range && blender.is_finite()) return in_groups(out, in, run);
     // A slot without weight could read past the table or meet a NaN, so the kernel gets copies that cannot.
     std::array<packed_weights, 256> copies;
     for (std::size_t first = 0; first < in.weights.size(); first += copies.size()) {
@@ -191,6 +216,21 @@ inline void skin_packed(const skin_output& out, const skin_input& in, matrix_pal
                   {std::span(copies).first(size), part(in.positions), part(in.normals), part(in.tangents)},
                   run);
     }
+}
+
+/// Skins checked input with one palette, but for its previous positions. `joints_in_range` is what
+/// `all_joints_in_range` said.
+inline void skin_packed(const skin_output& out, const skin_input& in, matrix_palette palette,
+                        bool joints_in_range, normal_rule rule) noexcept {
+    if (palette.size() > max_palette_size) palette = palette.first(max_palette_size);
+    packed_blender blender(palette);
+    if (rule != normal_rule::per_joint) return skin_blended(out, in, blender, joints_in_range, rule);
+    if (out.normals.empty() || !any_stretched(palette))
+        return skin_blended(out, in, blender, joints_in_range, normal_rule::blended);
+    skin_blended({.positions = out.positions, .tangents = out.tangents}, in, blender, joints_in_range,
+                 normal_rule::blended);
+    blender.take_normal_matrices(palette);
+    skin_blended({.normals = out.normals}, in, blender, joints_in_range, normal_rule::blended);
 }
 
 }  // namespace rigcoat::inline v1::detail

@@ -11,6 +11,13 @@ test('headers', python,
   suite: 'adoption',
   timeout: 900,
 )
+test('layers', python, args: ['-B', files('test_layers.py'), 'Includes'], suite: 'adoption')
+# The distribution's Python is the one that sees its clang bindings.
+test('oracles', find_program('/usr/bin/python3', 'python3'),
+  args: ['-B', files('test_layers.py'), 'Oracles'],
+  suite: 'adoption',
+  timeout: 900,
+)
 test('translator', python, args: ['-B', files('test_hlsl.py'), 'Translation'], suite: 'adoption')
 if with_vulkan
   test('hlsl', python,

@@ -26,7 +26,7 @@ struct snow_window {
 
     template <class T>
     [[nodiscard]] std::vector<T> paste(const std::vector<T>& part, shelter_grid grid) const {
-        std::vector<T> whole(grid.texel_count());
+        std::vector<T> whole(std::size_t{grid.size} * grid.size);
         for (std::size_t k = 0; k < count(); ++k) whole.at(in_map(k, grid)) = part.at(k);
         return whole;
     }

@@ -35,27 +35,54 @@ int rigcoat_detail_snow_fixed(float x) {
     return bits >> 31 != 0u ? -units : units;
 }
 
-// In metres, for a point in map space.
+// Whether the surfaces at the four texels round a point lie over it, instead of holding it.
+bool rigcoat_detail_lies_over(uvec4 heights, ivec2 point, int height, int width, int reach) {
+    int share = 0;
+    int rise = 0;
+    for (int k = 0; k < 4; ++k) {
+        if (heights[k] == 0u) continue;
+        int above = int(heights[k]) - height;
+        int area = int(rigcoat_detail_corner_area(point, k));
+        ivec2 away = 256 * ivec2(k & 1, k >> 1) - (point & 255);
+        if (above >= width / 2) share += away.x * away.x + away.y * away.y <= 76 * 76 ? 65536 : area;
+        if (above >= -reach) rise += area * min(above, 4 * width);
+    }
+    return share >= 180 * 256 || (share > 32768 && rise > 16384 * width);
+}
+
+// In metres, for a point in map space. Under cover it is 0, unless snow is buried there.
 float rigcoat_snow_depth_at(rigcoat_shelter_map map, vec3 position) {
     int width = int(rigcoat_shelter_texel_width(map));
     ivec2 from_centre = ivec2(rigcoat_detail_snow_fixed(position.x), rigcoat_detail_snow_fixed(position.y));
     ivec2 point = max(from_centre + (int(map.size) + 1) * width / 2, 0) * 256 / width;
-    uint height = uint(max(rigcoat_detail_snow_fixed(position.z) + 8192, 0));
+    int height = max(rigcoat_detail_snow_fixed(position.z) + 8192, 0);
     uint reach = rigcoat_detail_snow_reach(map);
 
-    uint sum = 0u;
+    // Each corner's height | depth << 16.
+    uvec4 top = uvec4(0u);
+    uvec4 under = uvec4(0u);
     for (int k = 0; k < 4; ++k) {
         ivec2 at = (point >> 8) - 1 + ivec2(k & 1, k >> 1);
         if (!rigcoat_is_on_shelter_map(map, at)) continue;
-        rigcoat_shelter_texel texel =
-            rigcoat_unpack_shelter_texel(rigcoat_load_shelter_texel(rigcoat_shelter_texel_index(map, at)));
-        if (rigcoat_detail_heights_match(texel.height, height, reach)) {
-            sum += rigcoat_detail_corner_area(point, k) * texel.depth;
-        } else if (rigcoat_detail_heights_match(texel.under_height, height, reach)) {
-            sum += rigcoat_detail_corner_area(point, k) * texel.under_depth;
+        uvec2 words = rigcoat_load_shelter_texel(rigcoat_shelter_texel_index(map, at));
+        top[k] = words.x;
+        under[k] = words.y;
+    }
+
+    bool covered = rigcoat_detail_lies_over(top & 0xFFFFu, point, height, width, int(reach));
+    uint open = 0u;
+    uint buried = 0u;
+    for (int corner = 0; corner < 4; ++corner) {
+        uint area = rigcoat_detail_corner_area(point, corner);
+        bool overhead = covered && int(top[corner] & 0xFFFFu) - height >= width / 2;
+        if (rigcoat_detail_heights_match(top[corner] & 0xFFFFu, uint(height), reach) && !overhead) {
+            open += area * (top[corner] >> 16);
+        } else if (rigcoat_detail_heights_match(under[corner] & 0xFFFFu, uint(height), reach)) {
+            buried += area * (under[corner] >> 16);
         }
     }
-    return float(sum >> 16) * RIGCOAT_SHELTER_DEPTH_UNIT;
+    if (rigcoat_detail_lies_over(under & 0xFFFFu, point, height, width, int(reach))) buried = 0u;
+    return covered && buried == 0u ? 0.0 : float((open + buried) >> 16) * RIGCOAT_SHELTER_DEPTH_UNIT;
 }
 
 #endif

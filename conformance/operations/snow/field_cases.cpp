@@ -222,12 +222,25 @@ std::vector<test_case> mesh_cases() {
 std::vector<test_case> depth_cases() {
     constexpr float unit = 0x1p-13F, mid = 40 * unit, mm = 0x1p-18F;
     const sample row = row_of({{16384, 4000, 8192, 500}, {16384, 2000}});
+    const sample step{.window = {127, 127, 2, 2},
+                      .state = {{16424, 800}, {16300, 800}, {16300, 800}, {16300, 800}}};
     generator random(609);
     const sample rough = hills(random, {128}, {0, 0, 9, 9});
     std::vector<float> points;
     for (int k = 0; k < 90; ++k)
         points.insert(points.end(),
                       {random.real(-1.27, -1.06), random.real(-1.27, -1.06), random.real(1.35, 1.7)});
+    sample layers{.grid = {128}, .window = {60, 60, 8, 8}};
+    const auto any = [&random](int low, int high) {
+        return static_cast<std::uint16_t>(random.between(low, high));
+    };
+    std::vector<float> between;
+    for (int k = 0; k < 64; ++k)
+        layers.state.push_back(
+            {any(16300, 16700), any(0, 9000), any(16000, 16300), k % 3 == 0 ? any(0, 5000) : any(0, 0)});
+    for (int k = 0; k < 200; ++k)
+        between.insert(between.end(),
+                       {random.real(-0.09, 0.09), random.real(-0.09, 0.09), random.real(0.94, 1.04)});
     return {
         {"blends-between-centres",
          {"SNOW-27"},
@@ -235,13 +248,41 @@ std::vector<test_case> depth_cases() {
          {{"depths", std::vector{4000 * mm, 3500 * mm, 2000 * mm}}}},
         {"picks-the-surface",
          {"SNOW-27", "SNOW-5"},
-         row.depth_request({mid, mid, 0, mid, mid, 0.5F, mid, mid, 1 - 218 * unit, mid, mid, 1 - 219 * unit}),
+         row.depth_request({mid, mid, 0, mid, mid, 0.5F, mid, mid, 1 + 218 * unit, mid, mid, 1 + 219 * unit}),
          {{"depths", std::vector{500 * mm, 0.0F, 4000 * mm, 0.0F}}}},
+        {"bare-under-a-brim",
+         {"SNOW-27"},
+         row.depth_request(
+             {mid, mid, 1 - 39 * unit, mid, mid, 1 - 40 * unit, mid, mid, 0.99F, mid, mid, 0.98F}),
+         {{"depths", std::vector{4000 * mm, 0.0F, 0.0F, 0.0F}}}},
+        // The brim has 3/4 of the first point, 5/8 of the second and 1/2 of the last.
+        {"bare-from-the-rim-in",
+         {"SNOW-27"},
+         row.depth_request({20 * unit, mid, 0.99F, 10 * unit, mid, 0.99F, 0, mid, 0.99F}),
+         {{"depths", std::vector{0.0F, 0.0F, 2000 * mm}}}},
+        // Both layers' surfaces are 100 units apart, so each matches a point on the other.
+        {"buried-under-a-brim",
+         {"SNOW-27"},
+         row_of({{16384, 4000, 16284, 500}})
+             .depth_request({mid, mid, 1 - 100 * unit, mid, mid, 1 - 200 * unit}),
+         {{"depths", std::vector{500 * mm, 0.0F}}}},
+        // On 58 degrees, the uphill texel has 5/8 of the first point and is 48 units above it.
+        {"a-slope-is-not-cover",
+         {"SNOW-27"},
+         row_of({{16304, 800}, {16432, 800}})
+             .depth_request({90 * unit, mid, 1, 90 * unit, mid, 1 - 21 * unit}),
+         {{"depths", std::vector{800 * mm, 0.0F}}}},
+        // The high texel has under 2/3 of each point, but is 68 from the first and 91 from the second.
+        {"close-to-a-high-texel",
+         {"SNOW-27"},
+         step.depth_request({-25 * unit, -25 * unit, 1, -20 * unit, -20 * unit, 1}),
+         {{"depths", std::vector{0.0F, 800 * mm}}}},
         {"not-finite",
          {"SNOW-27"},
          row.depth_request({not_a_number, mid, 1, mid, -infinite, 1, mid, mid, infinite, 1e30F, 0, 0}),
          {{"depths", std::vector<float>(4)}}},
         {"hills-in-a-corner", {"SNOW-27"}, rough.depth_request(points)},
+        {"close-layers", {"SNOW-27"}, layers.depth_request(between)},
     };
 }
 

@@ -117,12 +117,31 @@ expectation depth(const buffers& in) {
     std::vector<float> depths;
     for (const auto& [u, v, h] : in.get<std::array<float, 3>>("points")) {
         const wide height = over(units(h) + 8192, 0);
-        wide sum = 0;
-        for (const corner& c : corners_of(along(u), along(v))) {
+        const wide x = along(u), y = along(v);
+        const auto overhead = [&](wide surface) { return surface >= height + width / 2; };
+        const auto lies_over = [&](bool under) {
+            wide share = 0, rise = 0;
+            bool close = false;
+            for (const corner& c : corners_of(x, y)) {
+                const wide surface = under ? state(c.i, c.j).under_height : state(c.i, c.j).height;
+                const wide du = 256 * c.i - x, dv = 256 * c.j - y;
+                share += overhead(surface) ? c.area : 0;
+                close = close || (overhead(surface) && du * du + dv * dv <= 5776);
+                if (surface != 0 && surface >= height - within)
+                    rise += c.area * std::min(surface - height, 4 * width);
+            }
+            return close || share >= 46080 || (share > 32768 && 4 * rise > 65536 * width);
+        };
+        wide open = 0, buried = 0;
+        for (const corner& c : corners_of(x, y)) {
             const shelter_texel texel = state(c.i, c.j);
-            const wide under = match(texel.under_height, height, within) ? texel.under_depth : 0;
-            sum += c.area * (match(texel.height, height, within) ? texel.depth : under);
+            if (match(texel.height, height, within) && !(overhead(texel.height) && lies_over(false))) {
+                open += c.area * texel.depth;
+            } else if (match(texel.under_height, height, within) && !lies_over(true)) {
+                buried += c.area * texel.under_depth;
+            }
         }
+        const wide sum = lies_over(false) && buried == 0 ? 0 : open + buried;
         depths.push_back(static_cast<float>(sum >> 16) * 0x1p-18F);
     }
     return expectation().exact("depths", depths);

@@ -36,6 +36,10 @@ MUTANTS = [
            "snow_mesh.py", 'request.integer("layer") == 1', "False"),
     Mutant("clockwise-snow", "snow.mesh", "SNOW-25", "Triangles face downwards.",
            "snow_mesh.py", "self.next(s, b), (place, CENTRE)", "(place, CENTRE), self.next(s, b)"),
+    Mutant("snow-shows-through-a-brim", "snow.depth", "SNOW-27", "A point takes the snow of a surface just over it.",
+           "snow.py", "covered = lies_over([field[place].height for place, _ in around])", "covered = False"),
+    Mutant("slopes-cover-themselves", "snow.depth", "SNOW-27", "A slope's uphill texels count as cover.",
+           "snow.py", " and rise > 16384 * grid.texel", ""),
 
     Mutant("diagonals-flow-as-fast", "snow.tick", "SNOW-19", "A diagonal neighbour gets a whole share.",
            "passes/snow_settle.comp", "other_depth) >> (3 + diagonal)", "other_depth) >> 3", "snow_settle"),

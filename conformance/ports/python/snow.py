@@ -312,13 +312,28 @@ def depth_at(point: Sequence[float], field: Field, grid: Grid, rules: Rules) -> 
     """SNOW-27."""
     u, v, h = (clamp(fixed(x, 13), -2**20, 2**20) for x in point)
     x, y = (max(along + (grid.size + 1) * grid.texel // 2, 0) * 256 // grid.texel - 256 for along in (u, v))
-    height, within, total = max(h + 8192, 0), rules.reach(grid.texel), 0
-    for corner, area in corners(x, y):
-        if match(field[corner].height, height, within):
-            total += area * field[corner].depth
-        elif match(field[corner].under_height, height, within):
-            total += area * field[corner].under_depth
-    return math.ldexp(total >> 16, -18)
+    height, within = max(h + 8192, 0), rules.reach(grid.texel)
+    least_overhead = height + grid.texel // 2
+    around = list(corners(x, y))
+
+    def lies_over(surfaces: Sequence[int]) -> bool:
+        overhead = [corner for corner, surface in zip(around, surfaces) if surface >= least_overhead]
+        share = sum(area for _, area in overhead)
+        close = any((256 * i - x)**2 + (256 * j - y)**2 <= 76**2 for (i, j), _ in overhead)
+        rise = sum(area * min(surface - height, 4 * grid.texel)
+                   for (_, area), surface in zip(around, surfaces) if surface and surface >= height - within)
+        return close or share >= 46080 or (share > 32768 and rise > 16384 * grid.texel)
+
+    covered = lies_over([field[place].height for place, _ in around])
+    under_both = lies_over([field[place].under_height for place, _ in around])
+    exposed = buried = 0
+    for place, area in around:
+        texel = field[place]
+        if match(texel.height, height, within) and not (covered and texel.height >= least_overhead):
+            exposed += area * texel.depth
+        elif match(texel.under_height, height, within) and not under_both:
+            buried += area * texel.under_depth
+    return 0.0 if covered and not buried else math.ldexp((exposed + buried) >> 16, -18)
 
 
 def depth(request: Request) -> Reply:

@@ -141,8 +141,12 @@ public:
         return {buffers_.draws, buffers_.positions, buffers_.indices};
     }
 
-    /// The array's width, height and layers. Its copy takes 4 bytes for each of their texels.
-    [[nodiscard]] std::array<std::uint32_t, 3> target() const noexcept { return {256, 256, items_[1]}; }
+    /// The array's width, height and layers. Its copy takes 4 bytes for each of their texels. Even one map
+    /// gets two layers, since Vulkan's validation takes a write of `gl_Layer` to a single layer for
+    /// undefined.
+    [[nodiscard]] std::array<std::uint32_t, 3> target() const noexcept {
+        return {256, 256, (std::max)(items_[1], 2U)};
+    }
 
     /// The command for `draws[number]`, as Vulkan and Direct3D lay out an indirect draw without indices.
     [[nodiscard]] static constexpr std::array<std::uint32_t, 4> command(

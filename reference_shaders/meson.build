@@ -3,10 +3,11 @@ passes = files(
   'passes/preskin.comp',
   'passes/cor_preskin.comp', 'passes/cor_preskin_sheared.comp',
   'passes/weld_apply.comp', 'passes/weld_bin.comp', 'passes/weld_rest.comp', 'passes/weld_search.comp',
-  'passes/shelter_export.comp', 'passes/shelter_layers.vert', 'passes/shelter_layers_resolve.comp',
-  'passes/shelter_raster.comp', 'passes/shelter_resolve.comp',
+  'passes/shelter_export.comp', 'passes/shelter_layers.vert', 'passes/shelter_layers16.vert',
+  'passes/shelter_layers_resolve.comp', 'passes/shelter_raster.comp', 'passes/shelter_raster16.comp',
+  'passes/shelter_resolve.comp',
   'passes/snow_cap.comp', 'passes/snow_carry.comp', 'passes/snow_settle.comp', 'passes/snow_resample.comp',
-  'passes/snow_mesh_count.comp', 'passes/snow_mesh_emit.comp',
+  'passes/snow_mesh_count.comp', 'passes/snow_mesh_emit.comp', 'passes/snow_mesh_emit16.comp',
 )
 
 # `shaders` holds the suite's own, since its programs look for all their SPIR-V in one folder.

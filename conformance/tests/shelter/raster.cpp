@@ -50,6 +50,34 @@ TEST_CASE("the fast rasteriser matches the plain one on a character", "[shelter]
     CHECK((state == drawn_map(avatar, {}).state));
 }
 
+TEST_CASE("16-bit indices draw and fail as 32-bit ones do", "[shelter][SHELTER-15]") {
+    holds(
+        [] {
+            const shelter_ops::raster_request soup = late_soup(draw_bits());
+            std::vector<std::uint16_t> narrow(soup.indices.begin(), soup.indices.end());
+            const shelter_mesh wide_mesh{soup.positions, soup.indices, soup.tags};
+            const shelter_mesh mesh{.positions = soup.positions, .tags = soup.tags, .indices16 = narrow};
+            std::vector<shelter_vertex> workspace(draw(0, 2) == 0 ? soup.positions.size() : 0);
+            scratch_words wanted(little_grid.texel_count()), crowd(wanted), alone(wanted);
+            RC_ASSERT(raster_shelter(wanted, {soup.maps, soup.draws, wide_mesh}).ok());
+            RC_ASSERT(raster_shelter(crowd, {soup.maps, soup.draws, mesh}, {.workspace = workspace}).ok());
+            RC_ASSERT((crowd == wanted));
+
+            shelter_mesh whole = mesh;
+            whole.indices16 = std::span(narrow).subspan(1);
+            const auto draw_alone = [&] {
+                return raster_shelter(alone, little_grid, whole, shelter_ops::on_grid,
+                                      {.workspace = workspace});
+            };
+            RC_ASSERT(draw_alone().ok() && alone == wanted);
+            const std::size_t bad = draw<std::size_t>(1, narrow.size());
+            narrow[bad] = static_cast<std::uint16_t>(soup.positions.size());
+            RC_ASSERT(draw_alone().index == bad - 1);
+            RC_ASSERT(check_shelter_crowd({soup.maps, soup.draws, mesh}, 16384).index == bad - 1);
+        },
+        20);
+}
+
 TEST_CASE("a triangle of any size samples only the map", "[shelter][SHELTER-16]") {
     constexpr std::int32_t edge = 1 << 29;
     std::size_t samples = 0;

@@ -1,5 +1,6 @@
 #include "ports/vulkan/shaders.hpp"
 #include "characters/mannequin.hpp"
+#include "gpu/shelter.hpp"
 #include "judge/verdict.hpp"
 #include "operations/shelter/cases.hpp"
 #include "ports/reference/reference.hpp"
@@ -22,6 +23,38 @@ TEST_CASE("the compute rasteriser gives the C++ one's bytes in any order",
         shuffle_triangles(request, 1);
         CHECK((on_gpu(request.inputs()).outputs == wanted));
     }
+}
+
+TEST_CASE("both rasterisers draw the same from 16-bit indices", "[shelter][SHELTER-15]") {
+    vulkan::device gpu;
+    const bool layered = GENERATE(false, true);
+    if (layered && !gpu.can_draw_layers()) {
+        WARN("the device cannot draw into layers");
+        return;
+    }
+    shelter_ops::raster_request soup = late_soup(3);
+    const auto scratch_from = [&](bool narrow) {
+        shelter_buffers<vulkan::buffer> crowd = upload_casters(gpu, soup);
+        if (narrow) {
+            crowd.indices = {};
+            crowd.indices16 =
+                gpu.upload(std::vector<std::uint16_t>(soup.indices.begin(), soup.indices.end()));
+        }
+        if (layered) {
+            const vulkan::shelter_layers layers(gpu, {crowd, soup.maps}, soup.draws);
+            gpu.submit([&](vulkan::commands& list) {
+                layers.record_draw(list);
+                layers.record_resolve(list);
+            });
+        } else {
+            gpu.submit(
+                [&](vulkan::commands& list) { list.dispatch(shelter_raster_pass(crowd, soup.draws)); });
+        }
+        return gpu.read<std::uint32_t>(crowd.scratch, soup.texel_count());
+    };
+    const std::vector<std::uint32_t> wanted = scratch_from(false);
+    CHECK(std::ssize(wanted) - std::ranges::count(wanted, 0U) > 100);
+    CHECK((scratch_from(true) == wanted));
 }
 
 TEST_CASE("the hardware path draws a character inside its band", "[shelter][SHELTER-17][SHELTER-18]") {

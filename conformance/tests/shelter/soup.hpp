@@ -35,6 +35,18 @@ inline shelter_ops::raster_request triangle_soup(std::uint32_t seed) {
     return out;
 }
 
+/// The same with indices above 2^15, which start at an odd place.
+inline shelter_ops::raster_request late_soup(std::uint32_t seed) {
+    constexpr std::uint32_t unused = 40000;
+    shelter_ops::raster_request out = triangle_soup(seed);
+    out.positions.insert(out.positions.begin(), unused, glm::vec3(0));
+    out.tags.insert(out.tags.begin(), unused, 0);
+    for (std::uint32_t& index : out.indices) index += unused;
+    out.indices.insert(out.indices.begin(), 0);
+    out.draws[0].first_index = 1;
+    return out;
+}
+
 /// Reorders the triangles and reverses their winding, keeping each one's first corner.
 inline void shuffle_triangles(shelter_ops::raster_request& request, std::uint32_t seed) {
     auto triangles = from_bytes<std::array<std::uint32_t, 3>>(to_bytes(request.indices));

@@ -55,6 +55,28 @@ TEST_CASE("the mesh is open only where it meets the body, and spans no ledge",
         60);
 }
 
+TEST_CASE("the mesh takes 16-bit indices until it outgrows them", "[SNOW-25]") {
+    const snow_rules rules = *make_snow_rules();
+    const bool too_much = GENERATE(false, true);
+    const snow_store store = scattered_snow(too_much);
+    snow_triangles wide = make_snow_triangles(store, rules, up_axis::z);
+    std::vector<std::uint16_t> narrow(wide.indices.size());
+    const auto build = [&] {
+        return build_snow_mesh({.positions = wide.positions, .normals = wide.normals, .indices16 = narrow},
+                               store.grid, store.texels, rules, up_axis::z);
+    };
+    if (too_much) {
+        CHECK(build().error().code == errc::out_of_range);
+        CHECK_THAT(build().error().message, says("16-bit"));
+        CHECK(std::ranges::max(narrow) == 0);
+        return;
+    }
+    CHECK(build()->vertices == 65535);
+    CHECK(std::ranges::equal(narrow, wide.indices));
+    narrow.pop_back();
+    CHECK(build().error().code == errc::size_mismatch);
+}
+
 TEST_CASE("the mesh of a dome encloses its snow", "[SNOW-24]") {
     snow_avatar avatar;
     avatar.rebase(disc_scene({}, 0.3));

@@ -137,6 +137,31 @@ TEST_CASE("covered snow has the mesh that it had in the open", "[SNOW-24]") {
     CHECK((gpu.read<std::uint32_t>(meshes.indices, indices) == open.indices));
 }
 
+TEST_CASE("the passes write 16-bit indices until the mesh outgrows them", "[SNOW-28]") {
+    const snow_rules rules = *make_snow_rules();
+    const bool too_much = GENERATE(false, true);
+    const snow_store store = scattered_snow(too_much);
+    const snow_triangles wanted = make_snow_triangles(store, rules, up_axis::z);
+    const auto count = static_cast<std::uint32_t>(wanted.indices.size());
+
+    // The mesh starts and ends inside a word, whose other half must stay as it was.
+    vulkan::device gpu;
+    auto crowd = vulkan::make_snow_buffers(gpu, rules, store.texels.size());
+    crowd.state = gpu.upload(store.texels);
+    const std::vector<snow_mesh_job> jobs{{{}, up_axis::z, 7, 70000, 1, count}};
+    auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
+    std::vector<std::uint16_t> indices(*snow_buffer_sizes(jobs).indices16 / 2, 0xABCD);
+    meshes.indices16 = gpu.upload(indices);
+    build_meshes(gpu, crowd, meshes, jobs);
+
+    const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, 1)[0];
+    CHECK(draw.fits() != too_much);
+    CHECK(draw.needed.vertices == wanted.positions.size());
+    REQUIRE(indices.size() == count + 2);
+    if (!too_much) std::ranges::copy(wanted.indices, indices.begin() + 1);
+    CHECK((gpu.read<std::uint16_t>(*meshes.indices16, indices.size()) == indices));
+}
+
 TEST_CASE("a mesh that does not fit is not written, and says what it needs", "[SNOW-28]") {
     vulkan::device gpu;
     snow_avatar avatar({128});

@@ -29,6 +29,14 @@ inline snow_scene disc_scene(shelter_grid grid, double diameter) {
     return scene_of(grid, [=](double u, double v) { return std::hypot(u, v) <= diameter / 2 ? 1.5 : -1.0; });
 }
 
+/// Snow whose mesh has 65,535 vertices, which is all that 16-bit indices reach, or else 5 more.
+inline snow_store scattered_snow(bool too_much) {
+    snow_store store{{256}};
+    for (std::size_t k = 0; k < (too_much ? 13108U : 13107U); ++k)
+        store.texels[2 * k + k / 128 % 2] = {9000, 900};
+    return store;
+}
+
 /// Snows for `seconds` in one step, and then for two more a tick at a time.
 inline void snow_for(snow_avatar& avatar, std::uint64_t seconds = 240) {
     avatar.wait(seconds * 1'000'000);

@@ -54,9 +54,38 @@ struct shelter_crowd {
 };
 
 namespace detail {
-[[nodiscard]] inline std::span<const std::uint32_t> indices_of(const shelter_crowd& crowd,
-                                                               const shelter_draw& draw) noexcept {
-    return crowd.geometry.indices.subspan(draw.first_index, std::size_t{3} * draw.triangle_count);
+template <class Index>
+status check_draw(const shelter_crowd& crowd, const shelter_draw& draw,
+                  std::span<const Index> shared) noexcept {
+    const std::size_t vertices = crowd.geometry.positions.size();
+    if (!is_valid(draw.transform)) return bad_shelter_transform;
+    if (draw.map >= crowd.maps.size()) return {errc::index_out_of_range, "a draw names a missing map"};
+    if (draw.first_index + std::uint64_t{3} * draw.triangle_count > shared.size())
+        return {errc::index_out_of_range, "a draw ends past the indices"};
+    return check_shelter_indices(shared.subspan(draw.first_index, std::size_t{3} * draw.triangle_count),
+                                 vertices - (std::min)(vertices, std::size_t{draw.first_vertex}));
+}
+
+/// Draws one checked draw that has triangles.
+template <class Index>
+void raster_draw(std::span<std::uint32_t> scratch, const shelter_crowd& crowd, const shelter_draw& draw,
+                 std::span<const Index> shared, shelter_raster_options options) noexcept {
+    const shelter_map& map = crowd.maps[draw.map];
+    const std::span<const Index> indices =
+        shared.subspan(draw.first_index, std::size_t{3} * draw.triangle_count);
+    std::uint32_t lowest = ~0U, highest = 0;
+    for (const std::uint32_t index : indices) {
+        lowest = (std::min)(lowest, index);
+        highest = (std::max)(highest, index);
+    }
+    const std::size_t vertices = std::size_t{highest} + 1;
+    const shelter_mesh mesh{.positions = crowd.geometry.positions.subview(draw.first_vertex, vertices),
+                            .tags = crowd.geometry.tags.subview(draw.first_vertex, vertices)};
+    options.tag_offset = static_cast<std::uint16_t>(options.tag_offset + draw.tag_offset);
+    if (!options.top_scratch.empty()) options.top_scratch = map.in(options.top_scratch);
+    // A draw that picks a few triangles from many vertices is cheaper without snapping them all.
+    if (highest - lowest > indices.size()) options.workspace = {};
+    raster_checked(map.in(scratch), map.grid, mesh, indices, draw.transform, options, lowest);
 }
 }  // namespace detail
 
@@ -73,17 +102,10 @@ inline status check_shelter_crowd(const shelter_crowd& crowd, std::size_t texels
     }
     if (const status s = detail::check_shelter_streams(crowd.geometry, texels, {}); !s) return s;
 
-    const auto check_draw = [&crowd](const shelter_draw& draw) -> status {
-        const std::size_t vertices = crowd.geometry.positions.size();
-        if (!detail::is_valid(draw.transform)) return detail::bad_shelter_transform;
-        if (draw.map >= crowd.maps.size()) return {errc::index_out_of_range, "a draw names a missing map"};
-        if (draw.first_index + std::uint64_t{3} * draw.triangle_count > crowd.geometry.indices.size())
-            return {errc::index_out_of_range, "a draw ends past the indices"};
-        return detail::check_shelter_indices(detail::indices_of(crowd, draw),
-                                             vertices - (std::min)(vertices, std::size_t{draw.first_vertex}));
-    };
     for (std::size_t i = 0; i < crowd.draws.size(); ++i) {
-        if (const status s = check_draw(crowd.draws[i]); !s) return {s.code, s.message, s.index, i};
+        const status s = detail::with_indices(
+            crowd.geometry, [&](auto shared) { return detail::check_draw(crowd, crowd.draws[i], shared); });
+        if (!s) return {s.code, s.message, s.index, i};
     }
     return {};
 }
@@ -97,22 +119,8 @@ inline status raster_shelter(std::span<std::uint32_t> scratch, const shelter_cro
     if (const status s = detail::check_shelter_streams(crowd.geometry, scratch.size(), options); !s) return s;
     for (const shelter_draw& draw : crowd.draws) {
         if ((draw.casters & crowd.caster_mask) == 0 || draw.triangle_count == 0) continue;
-        const shelter_map& map = crowd.maps[draw.map];
-        const std::span<const std::uint32_t> indices = detail::indices_of(crowd, draw);
-        std::uint32_t lowest = ~0U, highest = 0;
-        for (const std::uint32_t index : indices) {
-            lowest = (std::min)(lowest, index);
-            highest = (std::max)(highest, index);
-        }
-        const std::size_t vertices = std::size_t{highest} + 1;
-        const shelter_mesh mesh{crowd.geometry.positions.subview(draw.first_vertex, vertices), indices,
-                                crowd.geometry.tags.subview(draw.first_vertex, vertices)};
-        shelter_raster_options own = options;
-        own.tag_offset = static_cast<std::uint16_t>(options.tag_offset + draw.tag_offset);
-        if (!own.top_scratch.empty()) own.top_scratch = map.in(own.top_scratch);
-        // A draw that picks a few triangles from many vertices is cheaper without snapping them all.
-        if (highest - lowest > indices.size()) own.workspace = {};
-        detail::raster_checked(map.in(scratch), map.grid, mesh, draw.transform, own, lowest);
+        detail::with_indices(
+            crowd.geometry, [&](auto shared) { detail::raster_draw(scratch, crowd, draw, shared, options); });
     }
     return {};
 }

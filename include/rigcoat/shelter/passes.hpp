@@ -38,13 +38,14 @@ static_assert(sizeof(shelter_export_constants) == 8);
 /// A crowd's shared buffers. A pass needs only those that it binds; `shelter_memory_for` gives the sizes.
 template <class Buffer>
 struct shelter_buffers {
-    Buffer maps{};                   ///< the `shelter_map`s to draw
-    Buffer draws{};                  ///< `shelter_draw`s, after `plan_shelter_draws`
-    Buffer positions{}, indices{};   ///< three floats a vertex, and 32-bit indices
-    std::optional<Buffer> tags{};    ///< 16 bits a vertex, padded to whole words; snow needs them
-    Buffer scratch{};                ///< a word a texel
-    std::optional<Buffer> second{};  ///< another scratch, for the second surface
-    Buffer state{};                  ///< a `shelter_texel` a texel
+    Buffer maps{};                      ///< the `shelter_map`s to draw
+    Buffer draws{};                     ///< `shelter_draw`s, after `plan_shelter_draws`
+    Buffer positions{}, indices{};      ///< three floats a vertex, and 32-bit indices
+    std::optional<Buffer> indices16{};  ///< in place of `indices`, padded to whole words
+    std::optional<Buffer> tags{};       ///< 16 bits a vertex, padded to whole words; snow needs them
+    Buffer scratch{};                   ///< a word a texel
+    std::optional<Buffer> second{};     ///< another scratch, for the second surface
+    Buffer state{};                     ///< a `shelter_texel` a texel
 };
 
 namespace detail {
@@ -83,13 +84,13 @@ template <class Buffer>
     const std::uint32_t batches =
         draws.empty() ? 0 : draws.back().first_batch + detail::shelter_batches(draws.back());
     const std::uint32_t rows = batches / 65535 + 1, per_row = (batches + rows - 1) / rows;
-    return {
-        "shelter_raster",
-        {reads(b.maps), reads(b.draws), reads(b.positions), reads(b.indices), reads(b.tags.value_or(b.maps)),
-         reads(b.scratch, gap != 0, b.maps), writes(gap != 0 ? *b.second : b.scratch)},
-        shelter_raster_constants{static_cast<std::uint32_t>(draws.size()), batches, per_row, caster_mask,
-                                 b.tags ? 1U : 0U, gap},
-        {per_row, rows, 1}};
+    return {b.indices16 ? "shelter_raster16" : "shelter_raster",
+            {reads(b.maps), reads(b.draws), reads(b.positions), reads(b.indices16.value_or(b.indices)),
+             reads(b.tags.value_or(b.maps)), reads(b.scratch, gap != 0, b.maps),
+             writes(gap != 0 ? *b.second : b.scratch)},
+            shelter_raster_constants{static_cast<std::uint32_t>(draws.size()), batches, per_row, caster_mask,
+                                     b.tags ? 1U : 0U, gap},
+            {per_row, rows, 1}};
 }
 
 /// Makes the maps' snowless `state` from `scratch`, and from `second` if there is one. Spec: SHELTER-14.
@@ -134,11 +135,13 @@ public:
         : buffers_(buffers), items_(detail::over_maps(maps)) {}
 
     /// The shader is `passes/NAME.vert`. It has no vertex inputs and no push constants.
-    [[nodiscard]] const char* name() const noexcept { return "shelter_layers"; }
+    [[nodiscard]] const char* name() const noexcept {
+        return buffers_.indices16 ? "shelter_layers16" : "shelter_layers";
+    }
 
     /// The storage buffers of set 0, from binding 0, all of which it only reads.
     [[nodiscard]] std::array<Buffer, 3> bindings() const noexcept {
-        return {buffers_.draws, buffers_.positions, buffers_.indices};
+        return {buffers_.draws, buffers_.positions, buffers_.indices16.value_or(buffers_.indices)};
     }
 
     /// The array's width, height and layers. Its copy takes 4 bytes for each of their texels. Even one map

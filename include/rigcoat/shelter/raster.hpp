@@ -18,10 +18,11 @@ namespace rigcoat::inline v1 {
 
 /// Triangles that give shelter.
 struct shelter_mesh {
-    strided<const glm::vec3> positions;      ///< already skinned, or a rigid attachment's own
-    std::span<const std::uint32_t> indices;  ///< a triangle list; either winding counts
+    strided<const glm::vec3> positions;        ///< already skinned, or a rigid attachment's own
+    std::span<const std::uint32_t> indices{};  ///< a triangle list; either winding counts
     /// Optional, one a vertex. A triangle marks its texels with its first corner's tag.
     strided<const std::uint16_t> tags{};
+    std::span<const std::uint16_t> indices16{};  ///< used when `indices` is empty
 };
 
 struct shelter_raster_options {
@@ -37,16 +38,32 @@ struct shelter_raster_options {
 
 namespace detail {
 
+/// Calls `use` with whichever indices the mesh has.
+template <class Use>
+auto with_indices(const shelter_mesh& mesh, Use use) noexcept {
+    return mesh.indices.empty() ? use(mesh.indices16) : use(mesh.indices);
+}
+
 /// Checks that each index is below `vertices`.
-inline status check_shelter_indices(std::span<const std::uint32_t> indices, std::size_t vertices) noexcept {
+template <class Index>
+status check_shelter_indices(std::span<const Index> indices, std::size_t vertices) noexcept {
     simd::i32xn top{};
     std::size_t i = 0;
     if (vertices <= 0x7FFFFFFFU) {
         // An index or a difference that is out of range sets a sign bit.
         const auto last = simd::splat<simd::u32xn>(static_cast<std::uint32_t>(vertices) - 1);
-        for (; i + simd::width <= indices.size(); i += simd::width) {
-            const auto some = simd::load<simd::u32xn>(&indices[i]);
+        const auto sift = [&](simd::u32xn some) {
             top = top | std::bit_cast<simd::i32xn>(some | (last - some));
+        };
+        constexpr std::size_t count = sizeof(simd::u32xn) / sizeof(Index);
+        for (; i + count <= indices.size(); i += count) {
+            const auto words = simd::load<simd::u32xn>(&indices[i]);
+            if constexpr (sizeof(Index) == 2) {
+                sift(words >> 16U);
+                sift(words & 0xFFFFU);
+            } else {
+                sift(words);
+            }
         }
     }
     for (i = simd::any(top < 0) ? 0 : i; i < indices.size(); ++i) {
@@ -88,11 +105,11 @@ struct scratch_writer {
 
 /// Draws from snapped vertices. Triangles that hold no texel centre's row or column, often most of them, are
 /// sifted out first without a branch.
-template <class WriterOf>
-void raster_snapped(std::int32_t size, const shelter_vertex* vertices, std::span<const std::uint32_t> indices,
+template <class Index, class WriterOf>
+void raster_snapped(std::int32_t size, const shelter_vertex* vertices, std::span<const Index> indices,
                     WriterOf writer_of) noexcept {
     constexpr std::size_t run = 256;
-    std::array<const std::uint32_t*, run> kept;  // written before it is read
+    std::array<const Index*, run> kept;  // written before it is read
     for (std::size_t first = 0; first < indices.size(); first += 3 * run) {
         const std::size_t end = (std::min)(first + 3 * run, indices.size());
         std::size_t count = 0;
@@ -108,7 +125,7 @@ void raster_snapped(std::int32_t size, const shelter_vertex* vertices, std::span
             kept[count] = &indices[i];
             count += static_cast<std::size_t>(crosses[0] > 63) & static_cast<std::size_t>(crosses[1] > 63);
         }
-        for (const std::uint32_t* corner : std::span(kept).first(count)) {
+        for (const Index* corner : std::span(kept).first(count)) {
             const shelter_vertex &a = vertices[corner[0]], &b = vertices[corner[1]], &c = vertices[corner[2]];
             const texel_range columns(a.x, b.x, c.x, size), rows(a.y, b.y, c.y, size);
             if (((columns.last - columns.first) | (rows.last - rows.first)) < 0) continue;
@@ -124,10 +141,11 @@ void raster_snapped(std::int32_t size, const shelter_vertex* vertices, std::span
     }
 }
 
-template <bool Second>
+/// Draws `indices`, and not the mesh's own.
+template <bool Second, class Index>
 void raster_checked(std::uint32_t* scratch, shelter_grid grid, const shelter_mesh& mesh,
-                    const shelter_transform& transform, const shelter_raster_options& options,
-                    std::size_t first_used) noexcept {
+                    std::span<const Index> indices, const shelter_transform& transform,
+                    const shelter_raster_options& options, std::size_t first_used) noexcept {
     const auto size = static_cast<std::int32_t>(grid.size);
     const auto writer_of = [scratch, tags = mesh.tags, options](std::uint32_t vertex) {
         const std::uint32_t tag = (tags.empty() ? 0U : tags[vertex]) + options.tag_offset;
@@ -136,7 +154,6 @@ void raster_checked(std::uint32_t* scratch, shelter_grid grid, const shelter_mes
     const auto snap = [transform, positions = mesh.positions](std::size_t vertex) {
         return snap_shelter_vertex(transform, positions[vertex]);
     };
-    const std::span<const std::uint32_t> indices = mesh.indices;
     if (options.workspace.empty()) {
         for (std::size_t i = 0; i < indices.size(); i += 3) {
             raster_triangle_plain(size, snap(indices[i]), snap(indices[i + 1]), snap(indices[i + 2]),
@@ -148,13 +165,14 @@ void raster_checked(std::uint32_t* scratch, shelter_grid grid, const shelter_mes
     raster_snapped(size, options.workspace.data(), indices, writer_of);
 }
 
-inline void raster_checked(std::span<std::uint32_t> scratch, shelter_grid grid, const shelter_mesh& mesh,
-                           const shelter_transform& transform, const shelter_raster_options& options,
-                           std::size_t first_used) noexcept {
+template <class Index>
+void raster_checked(std::span<std::uint32_t> scratch, shelter_grid grid, const shelter_mesh& mesh,
+                    std::span<const Index> indices, const shelter_transform& transform,
+                    const shelter_raster_options& options, std::size_t first_used) noexcept {
     if (options.top_scratch.empty()) {
-        raster_checked<false>(scratch.data(), grid, mesh, transform, options, first_used);
+        raster_checked<false>(scratch.data(), grid, mesh, indices, transform, options, first_used);
     } else {
-        raster_checked<true>(scratch.data(), grid, mesh, transform, options, first_used);
+        raster_checked<true>(scratch.data(), grid, mesh, indices, transform, options, first_used);
     }
 }
 
@@ -170,11 +188,13 @@ inline status raster_shelter(std::span<std::uint32_t> scratch, shelter_grid grid
     if (const status s = detail::check_grid(grid, scratch.size()); !s) return s;
     if (const status s = detail::check_shelter_streams(mesh, scratch.size(), options); !s) return s;
     if (!detail::is_valid(transform)) return detail::bad_shelter_transform;
-    if (mesh.indices.size() % 3 != 0)
-        return {errc::truncated, "the indices end inside a triangle", mesh.indices.size() / 3 * 3};
-    if (const status s = detail::check_shelter_indices(mesh.indices, mesh.positions.size()); !s) return s;
-    detail::raster_checked(scratch, grid, mesh, transform, options, 0);
-    return {};
+    return detail::with_indices(mesh, [&](auto indices) -> status {
+        if (indices.size() % 3 != 0)
+            return {errc::truncated, "the indices end inside a triangle", indices.size() / 3 * 3};
+        if (const status s = detail::check_shelter_indices(indices, mesh.positions.size()); !s) return s;
+        detail::raster_checked(scratch, grid, mesh, indices, transform, options, 0);
+        return {};
+    });
 }
 
 }  // namespace rigcoat::inline v1

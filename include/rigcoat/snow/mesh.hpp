@@ -31,6 +31,7 @@ struct snow_mesh_output {
     strided<glm::vec3> positions{};
     strided<glm::vec3> normals{};
     std::span<std::uint32_t> indices{};
+    std::span<std::uint16_t> indices16{};  ///< used when `indices` is empty, for up to 65,535 vertices
 };
 
 namespace detail {
@@ -184,23 +185,34 @@ private:
 
 /// Builds the surface of one layer of snow, and returns how much of the output it used. Every patch's rim
 /// comes down to the body, and no triangle spans a ledge. Fails, writing nothing, on a bad grid or size or if
-/// the mesh does not fit. Spec: SNOW-24 to SNOW-26.
+/// the mesh does not fit the output or its 16-bit indices. Spec: SNOW-24 to SNOW-26.
 inline result<snow_mesh_size> build_snow_mesh(const snow_mesh_output& out, shelter_grid grid,
                                               std::span<const shelter_texel> texels, const snow_rules& rules,
                                               up_axis up, snow_layer layer = snow_layer::top) noexcept {
     const result<snow_mesh_size> size = measure_snow_mesh(grid, texels, rules, layer);
     if (!size) return size;
+    const bool narrow = out.indices.empty() && !out.indices16.empty();
+    // Index 65535 would restart the primitive on some APIs.
+    if (narrow && size->vertices > 65535)
+        return status{errc::out_of_range, "the snow mesh has too many vertices for 16-bit indices"};
     if (const std::size_t room = (std::min)(out.positions.size(), out.normals.size()); room < size->vertices)
         return detail::sizes_differ("the snow mesh has more vertices than the output holds", room,
                                     size->vertices);
-    if (out.indices.size() < size->indices)
-        return detail::sizes_differ("the snow mesh has more indices than the output holds",
-                                    out.indices.size(), size->indices);
+    if (const std::size_t room = narrow ? out.indices16.size() : out.indices.size(); room < size->indices)
+        return detail::sizes_differ("the snow mesh has more indices than the output holds", room,
+                                    size->indices);
 
     detail::snow_mesher mesher(grid, texels, rules, layer);
     std::size_t vertex = 0, index = 0;
+    const auto put = [&](std::uint32_t corner) {
+        if (narrow) {
+            out.indices16[index++] = static_cast<std::uint16_t>(corner);
+        } else {
+            out.indices[index++] = corner;
+        }
+    };
     return mesher.walk([&](int i, int j, std::uint32_t rims) { mesher.write(out, vertex, i, j, rims, up); },
-                       [&](auto... corners) { ((out.indices[index++] = corners), ...); });
+                       [&](auto... corners) { (put(corners), ...); });
 }
 
 }  // namespace rigcoat::inline v1

@@ -50,7 +50,8 @@ struct snow_mesh_draw {
     std::uint32_t first_instance = 0;
     snow_mesh_size needed{};
 
-    /// False if the mesh outgrew its job's room. It was then not written, and this draws nothing.
+    /// False if the mesh outgrew its job's room or its 16-bit indices. It was then not written, and this
+    /// draws nothing.
     [[nodiscard]] constexpr bool fits() const noexcept { return index_count == needed.indices; }
 };
 static_assert(sizeof(snow_mesh_draw) == 28);
@@ -76,7 +77,9 @@ struct snow_mesh_buffers {
     Buffer rows{};                  ///< working memory, which needs no clearing
     Buffer positions{}, normals{};  ///< three floats a vertex
     Buffer indices{};               ///< 32 bits each
-    Buffer draws{};                 ///< a `snow_mesh_draw` a job
+    /// In place of `indices`. A mesh of more than 65,535 vertices then does not fit.
+    std::optional<Buffer> indices16{};
+    Buffer draws{};  ///< a `snow_mesh_draw` a job
 };
 
 /// The bytes of each buffer, for a crowd with at most this many texels, maps and motions.
@@ -108,6 +111,7 @@ struct snow_mesh_buffers {
             .positions = vertices * 12,
             .normals = vertices * 12,
             .indices = indices * 4,
+            .indices16 = (indices + 1) / 2 * 4,
             .draws = jobs.size() * sizeof(snow_mesh_draw)};
 }
 
@@ -165,11 +169,11 @@ template <class Buffer>
                 "snow_mesh_count",
                 {reads(m.jobs), reads(b.rules), reads(b.state), writes(b.landings), writes(m.rows)},
                 std::uint32_t{0}, rows),
-            pass_dispatch<Buffer>(
-                "snow_mesh_emit",
-                {reads(m.jobs), reads(b.rules), reads(b.state), reads(b.landings), reads(m.rows),
-                 writes(m.positions), writes(m.normals), writes(m.indices), writes(m.draws)},
-                std::uint32_t{0}, rows)};
+            pass_dispatch<Buffer>(m.indices16 ? "snow_mesh_emit16" : "snow_mesh_emit",
+                                  {reads(m.jobs), reads(b.rules), reads(b.state), reads(b.landings),
+                                   reads(m.rows), writes(m.positions), writes(m.normals),
+                                   writes(m.indices16.value_or(m.indices)), writes(m.draws)},
+                                  std::uint32_t{0}, rows)};
 }
 
 }  // namespace rigcoat::inline v1

@@ -51,11 +51,11 @@ float rigcoat_shelter_height_m(uint height) {
 }
 
 vec3 rigcoat_to_map_axes(vec3 v, uint up) {
-    return up == RIGCOAT_UP_AXIS_Y ? vec3(v.x, -v.z, v.y) : v;
+    return up == RIGCOAT_UP_AXIS_Z ? v : vec3(v.x, -v.z, v.y);
 }
 
 vec3 rigcoat_from_map_axes(vec3 v, uint up) {
-    return up == RIGCOAT_UP_AXIS_Y ? vec3(v.x, v.z, -v.y) : v;
+    return up == RIGCOAT_UP_AXIS_Z ? v : vec3(v.x, v.z, -v.y);
 }
 
 // Where an avatar stands: its feet, the cosine and sine of its yaw, and the up axis.

@@ -261,6 +261,8 @@ std::vector<test_case> crowd_cases() {
         {"factor-too-large", {"SHELTER-8"}, broken([](auto& r) {
              r.draws[0].transform.rows[1][0] = -32769;
          })},
+        {"transform-left-out", {"SHELTER-15"}, broken([](auto& r) { r.draws[0].transform = {}; })},
+        {"empty-draw-needs-no-transform", {"SHELTER-15"}, broken([](auto& r) { r.draws.emplace_back(); })},
         {"missing-map", {"SHELTER-15"}, broken([](auto& r) { r.draws[0].map = 1; })},
         {"draw-past-the-indices", {"SHELTER-15"}, broken([](auto& r) { r.draws[0].first_index = 1; })},
         {"index-past-the-vertices", {"SHELTER-15"}, broken([](auto& r) { r.draws[0].first_vertex = 1; })},

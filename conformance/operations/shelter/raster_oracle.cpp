@@ -40,6 +40,7 @@ errc raster_error(const raster_request& in) {
             if (std::abs(integer{draw.transform.rows[k / 4][k % 4]}) > (k % 4 == 3 ? 1 << 27 : 1 << 15))
                 return errc::invalid_data;
         }
+        if (draw.triangle_count != 0 && draw.transform == shelter_transform{}) return errc::invalid_data;
         const std::uint64_t end = draw.first_index + std::uint64_t{3} * draw.triangle_count;
         if (draw.map >= in.maps.size() || end > in.indices.size()) return errc::index_out_of_range;
         for (std::size_t i = draw.first_index; i < end; ++i) {

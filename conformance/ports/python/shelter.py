@@ -174,6 +174,7 @@ def read_scene(request: Request, tags: Sequence[int]) -> list[tuple[Grid, list[T
     for first_index, count, first_vertex, target, casters, tag_offset, _, *words in request.rows("draws", "7I13i"):
         limits = [64] + [2**15, 2**15, 2**15, 2**27] * 3
         require(all(abs(word) <= limit for word, limit in zip(words, limits)), "invalid_data")
+        require(any(words) or not count, "invalid_data")
         require(target < len(scene) and first_index + 3 * count <= len(indices), "index_out_of_range")
         vertices = [first_vertex + index for index in indices[first_index:first_index + 3 * count]]
         require(all(vertex < len(positions) for vertex in vertices), "index_out_of_range")

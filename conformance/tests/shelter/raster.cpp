@@ -114,6 +114,7 @@ TEST_CASE("bad raster input is named, and nothing is written", "[shelter][SHELTE
     CHECK(fails({.top_scratch = scratch, .gap = 0}).code == errc::invalid_option);
     CHECK(fails({}, {256, 0}).code == errc::size_mismatch);
     CHECK(fails({}, {100, 0}).code == errc::invalid_option);
+    CHECK_THAT(fails({}, little_grid, {}).message, says("make_shelter_transform"));
     CHECK(fails({}, little_grid, {.fraction_bits = 65}).code == errc::invalid_data);
     for (std::size_t i = 0; i < indices.size(); ++i) {
         const std::uint32_t good = std::exchange(indices[i], i % 2 == 0 ? 3U : 0x80000001U);
@@ -123,7 +124,8 @@ TEST_CASE("bad raster input is named, and nothing is written", "[shelter][SHELTE
 
     const std::array<shelter_map, 1> maps{{{4, little_grid}}};
     CHECK(raster_shelter(scratch, {maps, {}, {positions, indices}}).code == errc::index_out_of_range);
-    const std::array<shelter_draw, 2> draws{{{}, {.triangle_count = 1, .first_vertex = ~0U}}};
+    const std::array<shelter_draw, 2> draws{
+        {{}, {.triangle_count = 1, .first_vertex = ~0U, .transform = shelter_ops::on_grid}}};
     CHECK(check_shelter_crowd({maps, draws, {positions, indices}}, 65536).part == 1);
     indices.pop_back();
     CHECK(fails().code == errc::truncated);
@@ -163,14 +165,11 @@ TEST_CASE("queries are defined for any floats and any view", "[shelter][SHELTER-
         const glm::vec3 shares(shelter_cover(view, a, b), shelter_exposure(view, a, b),
                                shelter_ground_dryness(view, a));
         REQUIRE((glm::clamp(shares, 0.0F, 1.0F) == shares));
-        const shelter_splash splash = trace_shelter_drop(view, a, b);
+        const shelter_splash splash = trace_shelter_drop({state, view.grid}, a, b);
         REQUIRE(std::abs(glm::length(splash.normal) - (splash.hit ? 1.0F : 0.0F)) < 1e-5F);
         hits += splash.hit ? 1 : 0;
     }
     CHECK(hits > 1000);
-    const shelter_view short_of_texels{state, {256, 0}};
-    CHECK(shelter_cover(short_of_texels, {0, 0, -0.9F}, {0, 0, 1}) == 0);
-    CHECK_FALSE(trace_shelter_drop(short_of_texels, {0, 0, 9}, {0, 0, -2}).hit);
 }
 
 TEST_CASE("a frame of shelter allocates nothing", "[shelter]") {

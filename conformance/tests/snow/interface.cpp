@@ -2,6 +2,7 @@
 #include <limits>
 #include <numbers>
 
+#include "tests/shelter/assertion.hpp"
 #include "tests/snow/shapes.hpp"
 
 namespace rigcoat::conformance {
@@ -88,7 +89,7 @@ TEST_CASE("a bad grid or size is refused with nothing written") {
                says("landings"));
     CHECK((avatar.store == before));
     CHECK(snow_depth_at({good.texels, grid}, {0, 0, 1.5F}, rules) > 0.03F);
-    CHECK(snow_depth_at({good.texels, {256}}, {0, 0, 1.5F}, rules) == 0);
+    CHECK_THAT(resample_snow(good, good, rules).error().message, says("overlap"));
     CHECK(build_snow_mesh({}, {256}, good.texels, rules, up_axis::y).error().code == errc::size_mismatch);
 
     const snow_mesh_size size = *measure_snow_mesh(grid, good.texels, rules);
@@ -103,6 +104,54 @@ TEST_CASE("a bad grid or size is refused with nothing written") {
             .message,
         says("indices"));
     CHECK(enough[0].x == 7);
+}
+
+template <class Job>
+concept needs_no_axis = requires { Job{.map = {}, .max_vertices = 1}; };
+static_assert(!needs_no_axis<snow_mesh_job> && !std::is_default_constructible_v<snow_mesh_job>);
+static_assert(std::is_trivially_copyable_v<snow_mesh_job> &&
+              snow_mesh_job{.up = up_axis::z}.up == up_axis::z);
+
+TEST_CASE("every call refuses rules that were never made", "[SNOW-4]") {
+    snow_store store{{128}}, other{{128}};
+    const snow_field field = store.field();
+    std::vector<snow_landing> landings(16384);
+    const std::vector<std::uint32_t> scratch(16384);
+    snow_clock clock;
+    const snow_rules unmade;
+    const std::vector<std::function<void()>> calls{
+        [&] { (void)advance_snow_clock(clock, 0, {}, unmade); },
+        [&] { (void)rebase_snow(field, landings, scratch, {}, unmade); },
+        [&] { (void)tick_snow(field, {}, unmade); },
+        [&] { (void)resample_snow(other.field(), field, unmade); },
+        [&] { (void)measure_snow_mesh(field.grid, field.texels, unmade); },
+        [&] { (void)build_snow_mesh({}, field.grid, field.texels, unmade, up_axis::y); },
+        [&] { (void)snow_depth_at({field.texels, field.grid}, {0, 0, 1}, unmade); }};
+    for (const auto& call : calls) CHECK_THAT(assertion_from(call), says("make_snow_rules"));
+}
+
+TEST_CASE("unfinished jobs and views are refused", "[SNOW-28]") {
+    const snow_buffers<int> crowd;
+    const snow_mesh_buffers<int> meshes;
+    std::vector<snow_mesh_job> jobs{{.up = up_axis::y}};
+    const auto build = [&] { (void)snow_mesh_passes(crowd, meshes, jobs); };
+    CHECK_THAT(assertion_from(build), says("room"));
+    jobs[0].max_vertices = jobs[0].max_indices = 100;
+    CHECK(assertion_from(build).empty());
+    jobs.push_back(jobs[0]);
+    jobs[1].layer = snow_layer::under;
+    CHECK_THAT(assertion_from(build), says("two lists"));
+    CHECK_THAT(assertion_from([&] { (void)snow_update_passes(crowd, std::vector<snow_job>(2)); }),
+               says("overlap"));
+    CHECK_THAT(assertion_from([&] { (void)snow_resample_pass(crowd, std::vector<snow_resample_job>(2)); }),
+               says("overlap"));
+
+    const std::vector<shelter_texel> state(16384);
+    const snow_rules rules = *make_snow_rules();
+    CHECK_THAT(assertion_from([&] { (void)snow_depth_at({state}, {0, 0, 1}, rules); }), says("the grid"));
+    CHECK_THAT(assertion_from([&] { (void)snow_depth_at({state, {128}, {0, 0.5F}}, {0, 0, 1}, rules); }),
+               says("upright"));
+    CHECK_THAT(assertion_from([&] { (void)snow_volume({100}, state); }), says("the grid"));
 }
 
 TEST_CASE("the clock says that the snow has melted only once the field is bare") {

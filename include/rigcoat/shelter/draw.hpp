@@ -21,7 +21,7 @@ struct shelter_draw {
     std::uint32_t casters = 1;     ///< the engine's own classes, a bit each; see `shelter_crowd::caster_mask`
     std::uint32_t tag_offset = 0;  ///< added to every tag, modulo 2^16
     std::uint32_t first_batch = 0;  ///< set by `plan_shelter_draws`
-    shelter_transform transform{};
+    shelter_transform transform{};  ///< from `make_shelter_transform`
 
     friend constexpr bool operator==(const shelter_draw&, const shelter_draw&) = default;
 };
@@ -58,7 +58,7 @@ template <class Index>
 status check_draw(const shelter_crowd& crowd, const shelter_draw& draw,
                   std::span<const Index> shared) noexcept {
     const std::size_t vertices = crowd.geometry.positions.size();
-    if (!is_valid(draw.transform)) return bad_shelter_transform;
+    if (const status s = check_transform(draw.transform, draw.triangle_count != 0); !s) return s;
     if (draw.map >= crowd.maps.size()) return {errc::index_out_of_range, "a draw names a missing map"};
     if (draw.first_index + std::uint64_t{3} * draw.triangle_count > shared.size())
         return {errc::index_out_of_range, "a draw ends past the indices"};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <cstdint>
 
@@ -16,21 +17,30 @@
 // avatar.
 namespace rigcoat::inline v1 {
 
+namespace detail {
+/// What a frame holds until it is given an axis.
+inline constexpr auto no_up_axis = static_cast<up_axis>(2);
+
+[[nodiscard]] inline bool is_z_up(up_axis up) noexcept {
+    assert((up == up_axis::y || up == up_axis::z) && "say which axis is up, as make_shelter_frame does");
+    return up == up_axis::z;
+}
+}  // namespace detail
+
 /// A vector of a Y-up or Z-up space along the map's axes. Spec: SHELTER-5.
 [[nodiscard]] inline glm::vec3 to_map_axes(const glm::vec3& v, up_axis up) noexcept {
-    return up == up_axis::y ? glm::vec3(v.x, -v.z, v.y) : v;
+    return detail::is_z_up(up) ? v : glm::vec3(v.x, -v.z, v.y);
 }
 
 [[nodiscard]] inline glm::vec3 from_map_axes(const glm::vec3& v, up_axis up) noexcept {
-    return up == up_axis::y ? glm::vec3(v.x, v.z, -v.y) : v;
+    return detail::is_z_up(up) ? v : glm::vec3(v.x, v.z, -v.y);
 }
 
-/// Where an avatar stands in some outer space, usually the world. The default frame takes avatar space to map
-/// space. Spec: SHELTER-5.
+/// Where an avatar stands in some outer space, usually the world. Spec: SHELTER-5.
 struct shelter_frame {
-    glm::vec3 position{0.0F};       ///< of the feet
-    glm::vec2 heading{1.0F, 0.0F};  ///< the cosine and sine of the yaw, counter-clockwise seen from above
-    up_axis up = up_axis::y;
+    glm::vec3 position{0.0F};         ///< of the feet
+    glm::vec2 heading{1.0F, 0.0F};    ///< the cosine and sine of the yaw, counter-clockwise seen from above
+    up_axis up = detail::no_up_axis;  ///< must be given; using a frame without it asserts
 };
 
 [[nodiscard]] inline shelter_frame make_shelter_frame(const glm::vec3& position, float yaw_radians,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -69,6 +70,8 @@ struct shelter_map {
     /// This map's part of a crowd's buffer, which must hold it.
     template <class T>
     [[nodiscard]] constexpr std::span<T> in(std::span<T> crowd) const noexcept {
+        assert(std::size_t{first_texel} + grid.texel_count() <= crowd.size() &&
+               "the buffer ends before the map");
         return crowd.subspan(first_texel, grid.texel_count());
     }
 
@@ -86,9 +89,25 @@ constexpr status check_grid(shelter_grid grid, std::size_t elements) noexcept {
     return {};
 }
 
-/// The greatest size among the maps that `map_of` finds in a list.
+/// Whether the maps that `map_of` finds in a list are valid, and no two overlap.
+template <class T, class MapOf>
+constexpr bool are_apart(std::span<const T> all, MapOf map_of) noexcept {
+    const auto end = [](shelter_map map) { return std::uint64_t{map.first_texel} + map.grid.texel_count(); };
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const shelter_map map = map_of(all[i]);
+        if (!map.grid.valid()) return false;
+        for (const T& earlier : all.first(i)) {
+            if (map.first_texel < end(map_of(earlier)) && map_of(earlier).first_texel < end(map))
+                return false;
+        }
+    }
+    return true;
+}
+
+/// The greatest size among the maps that a pass serves.
 template <class T, class MapOf>
 constexpr std::uint32_t largest_map_size(std::span<const T> all, MapOf map_of) noexcept {
+    assert(are_apart(all, map_of) && "a pass's maps must be in use, and must not overlap");
     std::uint32_t largest = 0;
     for (const T& each : all) largest = (std::max)(largest, map_of(each).grid.size);
     return largest;

@@ -49,6 +49,18 @@ struct shelter_buffers {
 };
 
 namespace detail {
+/// How many workgroups `plan_shelter_draws` has shared among the draws.
+constexpr std::uint32_t planned_batches(std::span<const shelter_draw> draws) noexcept {
+    std::uint32_t batches = 0;
+    for (const shelter_draw& draw : draws) {
+        assert(draw.first_batch == batches && "call plan_shelter_draws before uploading the draws");
+        assert(check_transform(draw.transform, draw.triangle_count != 0) &&
+               "a draw needs make_shelter_transform");
+        batches += shelter_batches(draw);
+    }
+    return batches;
+}
+
 /// x is a run of `texels_each` texels, and y the map.
 constexpr std::array<std::uint32_t, 3> over_maps(std::span<const shelter_map> maps,
                                                  std::uint32_t texels_each = 1) noexcept {
@@ -81,8 +93,7 @@ template <class Buffer>
     using detail::reads, detail::writes;
     const shelter_buffers<Buffer>& b = buffers;
     assert((gap == 0 || b.second) && "the second surface needs a buffer");
-    const std::uint32_t batches =
-        draws.empty() ? 0 : draws.back().first_batch + detail::shelter_batches(draws.back());
+    const std::uint32_t batches = detail::planned_batches(draws);
     const std::uint32_t rows = batches / 65535 + 1, per_row = (batches + rows - 1) / rows;
     return {b.indices16 ? "shelter_raster16" : "shelter_raster",
             {reads(b.maps), reads(b.draws), reads(b.positions), reads(b.indices16.value_or(b.indices)),
@@ -155,6 +166,8 @@ public:
     [[nodiscard]] static constexpr std::array<std::uint32_t, 4> command(
         std::span<const shelter_draw> draws, std::uint32_t number, std::uint32_t caster_mask = ~0U) noexcept {
         const shelter_draw& draw = draws[number];
+        assert(detail::check_transform(draw.transform, draw.triangle_count != 0) &&
+               "a draw needs make_shelter_transform");
         return {3 * draw.triangle_count, (draw.casters & caster_mask) != 0 ? 1U : 0U, 0, number};
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <span>
 
@@ -13,7 +14,8 @@
 // Points and normals are in map space. Queries decide in integers, and are defined for every bit pattern.
 namespace rigcoat::inline v1 {
 
-/// One map's state, for queries. A view whose grid is invalid or whose texels are too few shelters nothing.
+/// One map's state, for queries. A view with no texels, for an avatar without a map, shelters nothing. One
+/// whose grid is invalid or whose texels are too few is a mistake, which asserts.
 struct shelter_view {
     std::span<const shelter_texel> texels;
     shelter_grid grid{};
@@ -23,7 +25,9 @@ struct shelter_view {
 namespace detail {
 
 [[nodiscard]] constexpr bool is_usable(const shelter_view& view) noexcept {
-    return view.grid.valid() && view.texels.size() >= view.grid.texel_count();
+    const bool usable = view.grid.valid() && view.texels.size() >= view.grid.texel_count();
+    assert((usable || view.texels.empty()) && "give a shelter_view the grid that its texels were drawn on");
+    return usable;
 }
 
 /// Whether each coordinate is a number smaller than `limit`.
@@ -46,6 +50,12 @@ inline constexpr float shelter_reach = 32.0F;
 
 [[nodiscard]] inline glm::ivec3 cut_slant(const shelter_view& view) noexcept {
     return cut_direction(glm::vec3(view.slant.x, view.slant.y, 0.0F));
+}
+
+/// For the queries that know nothing of wind.
+[[nodiscard]] inline bool is_usable_upright(const shelter_view& view) noexcept {
+    assert(cut_slant(view) == glm::ivec3(0) && "snow and drops need the upright map, not a wind map");
+    return is_usable(view);
 }
 
 /// The share, in 1/65536, of the four texels round a point that lie above it. Spec: SHELTER-21.

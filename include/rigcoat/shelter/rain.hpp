@@ -50,13 +50,13 @@ namespace detail {
 
 }  // namespace detail
 
-/// Follows a drop's movement in one frame across an upright map; the view's slant is not used. The drop
+/// Follows a drop's movement in one frame across an upright map; a view with a slant asserts. The drop
 /// splashes only where it comes down through the surface, so one blown in under a rim misses. It costs a step
 /// for each texel of sideways travel. Spec: SHELTER-25 to SHELTER-27.
 [[nodiscard]] inline shelter_splash trace_shelter_drop(const shelter_view& view, const glm::vec3& from,
                                                        const glm::vec3& to) noexcept {
     using detail::shelter_reach;
-    if (!detail::is_usable(view) || !detail::is_within(from, shelter_reach) ||
+    if (!detail::is_usable_upright(view) || !detail::is_within(from, shelter_reach) ||
         !detail::is_within(to, shelter_reach))
         return {};
     const auto width = static_cast<std::int32_t>(view.grid.texel_width());

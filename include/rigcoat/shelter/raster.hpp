@@ -87,8 +87,6 @@ inline status check_shelter_streams(const shelter_mesh& mesh, std::size_t texels
     return {};
 }
 
-inline constexpr status bad_shelter_transform{errc::invalid_data, "a transform is outside its limits"};
-
 /// Keeps each texel's greatest word. Height 0 changes nothing. Spec: SHELTER-12, SHELTER-13.
 template <bool Second>
 struct scratch_writer {
@@ -187,7 +185,7 @@ inline status raster_shelter(std::span<std::uint32_t> scratch, shelter_grid grid
                              const shelter_raster_options& options = {}) noexcept {
     if (const status s = detail::check_grid(grid, scratch.size()); !s) return s;
     if (const status s = detail::check_shelter_streams(mesh, scratch.size(), options); !s) return s;
-    if (!detail::is_valid(transform)) return detail::bad_shelter_transform;
+    if (const status s = detail::check_transform(transform); !s) return s;
     return detail::with_indices(mesh, [&](auto indices) -> status {
         if (indices.size() % 3 != 0)
             return {errc::truncated, "the indices end inside a triangle", indices.size() / 3 * 3};

@@ -61,6 +61,14 @@ inline constexpr std::int32_t max_shelter_fraction_bits = 64;
     return valid;
 }
 
+/// No placement gives the default transform, so triangles that have it were forgotten.
+constexpr status check_transform(const shelter_transform& transform, bool has_triangles = true) noexcept {
+    if (!is_valid(transform)) return {errc::invalid_data, "a transform is outside its limits"};
+    if (has_triangles && transform == shelter_transform{})
+        return {errc::invalid_data, "a transform is all zeros; get it from make_shelter_transform"};
+    return {};
+}
+
 [[nodiscard]] constexpr float power_of_two(std::int32_t exponent) noexcept {
     return float_of(static_cast<std::uint32_t>(127 + exponent) << 23);
 }

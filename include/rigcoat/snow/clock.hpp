@@ -92,6 +92,7 @@ inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int3
 [[nodiscard]] inline snow_step advance_snow_clock(snow_clock& clock, std::uint64_t microseconds,
                                                   const snow_weather& weather,
                                                   const snow_rules& rules) noexcept {
+    if (!detail::check_rules(rules)) return {};
     const glm::vec3& p = weather.position;
     const std::array position{detail::to_fixed(p.x, 12), detail::to_fixed(p.y, 12),
                               detail::to_fixed(p.z, 12)};

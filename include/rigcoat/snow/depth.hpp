@@ -41,11 +41,11 @@ inline bool lies_over(const std::array<snow_corner, 4>& corners, std::uint16_t s
 
 /// The depth in metres of the snow that lies on a point of the body, for tinting or displacing the body's own
 /// surface. Under cover it is 0, unless snow is buried there. The point is in map space; multiply by a facing
-/// term to keep thin things' undersides bare. Snow lies on upright maps, so the view's slant is ignored.
+/// term to keep thin things' undersides bare. Snow lies on upright maps, so a view with a slant asserts.
 /// Spec: SNOW-27.
 [[nodiscard]] inline float snow_depth_at(const shelter_view& view, const glm::vec3& point,
                                          const snow_rules& rules) noexcept {
-    if (!detail::is_usable(view)) return 0.0F;
+    if (!detail::check_rules(rules) || !detail::is_usable_upright(view)) return 0.0F;
     const shelter_grid grid = view.grid;
     const auto fixed = [](float x) { return std::clamp(detail::to_fixed(x, 13), -(1 << 20), 1 << 20); };
     const int width = static_cast<int>(grid.texel_width());

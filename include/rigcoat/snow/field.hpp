@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -66,6 +67,7 @@ inline constexpr double snow_volume_unit_ml = 80.0 * 80.0 * 0x1p-44 * 1e6;
 /// All the snow in a map, covered snow included, in units of `snow_volume_unit_ml`. Spec: SNOW-2.
 [[nodiscard]] constexpr std::uint64_t snow_volume(shelter_grid grid,
                                                   std::span<const shelter_texel> texels) noexcept {
+    assert((grid.valid() || texels.empty()) && "a volume needs the grid that the texels lie on");
     std::uint64_t sum = 0;
     for (const shelter_texel& texel : texels) sum += std::uint64_t{texel.depth} + texel.under_depth;
     return grid.valid() ? sum << (2 * detail::snow_scale(grid)) : 0;
@@ -73,7 +75,8 @@ inline constexpr double snow_volume_unit_ml = 80.0 * 80.0 * 0x1p-44 * 1e6;
 
 namespace detail {
 
-constexpr status check_field(const snow_field& field) noexcept {
+constexpr status check_field(const snow_field& field, const snow_rules& rules) noexcept {
+    if (const status made = check_rules(rules); !made) return made;
     if (const status texels = check_grid(field.grid, field.texels.size()); !texels) return texels;
     return check_grid(field.grid, field.support.size());
 }

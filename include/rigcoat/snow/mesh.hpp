@@ -179,6 +179,7 @@ private:
                                                               std::span<const shelter_texel> texels,
                                                               const snow_rules& rules,
                                                               snow_layer layer = snow_layer::top) noexcept {
+    if (const status checked = detail::check_rules(rules); !checked) return checked;
     if (const status checked = detail::check_grid(grid, texels.size()); !checked) return checked;
     return detail::snow_mesher(grid, texels, rules, layer).walk([](auto...) {}, [](auto...) {});
 }

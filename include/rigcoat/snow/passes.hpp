@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -16,6 +17,20 @@
 // The host's side of snow's passes, each of which serves a list of jobs whose maps do not overlap. The
 // functions take the host's copy of the jobs that the buffers hold, and work out the workgroups from it.
 namespace rigcoat::inline v1 {
+
+namespace detail {
+/// A member with no default, so that leaving it out does not compile.
+template <class T>
+class must_be_given {
+public:
+    must_be_given() = delete;
+    constexpr must_be_given(T value) noexcept : value_(value) {}
+    constexpr operator T() const noexcept { return value_; }
+
+private:
+    T value_;
+};
+}  // namespace detail
 
 /// One map's `rebase_snow`, if it was rasterised this frame, and then its `tick_snow`.
 struct snow_job {
@@ -35,7 +50,7 @@ static_assert(sizeof(snow_resample_job) == 24);
 /// One map's `build_snow_mesh`, and its room in the crowd's vertex and index buffers.
 struct snow_mesh_job {
     shelter_map map{};
-    up_axis up = up_axis::y;
+    detail::must_be_given<up_axis> up;
     std::uint32_t first_vertex = 0, max_vertices = 0;
     std::uint32_t first_index = 0, max_indices = 0;
     snow_layer layer = snow_layer::top;
@@ -164,6 +179,10 @@ template <class Buffer>
     using detail::reads, detail::writes;
     const snow_buffers<Buffer>& b = buffers;
     const snow_mesh_buffers<Buffer>& m = meshes;
+    assert(detail::are_apart(jobs, [](const snow_mesh_job& job) { return job.map; }) &&
+           "a pass's maps must be in use, and must not overlap; a map's two layers take two lists");
+    for ([[maybe_unused]] const snow_mesh_job& job : jobs)
+        assert(job.max_vertices != 0 && job.max_indices != 0 && "give a snow_mesh_job room for its mesh");
     const std::array<std::uint32_t, 3> rows{1, 256, static_cast<std::uint32_t>(jobs.size())};
     return {pass_dispatch<Buffer>(
                 "snow_mesh_count",

@@ -189,7 +189,7 @@ inline result<snow_ledger> rebase_snow(const snow_field& field, std::span<snow_l
                                        std::span<const std::uint32_t> scratch,
                                        std::span<const snow_motion> motions,
                                        const snow_rules& rules) noexcept {
-    if (const status checked = detail::check_field(field); !checked) return checked;
+    if (const status checked = detail::check_field(field, rules); !checked) return checked;
     if (const status checked = detail::check_grid(field.grid, scratch.size()); !checked) return checked;
     if (landings.size() < scratch.size())
         return detail::sizes_differ("there are fewer landings than texels", landings.size(), scratch.size());

@@ -2,12 +2,20 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "field.hpp"
 
 namespace rigcoat::inline v1 {
 
 namespace detail {
+
+template <class T>
+bool overlap(std::span<T> a, std::span<T> b) noexcept {
+    const auto address = [](const T* element) { return reinterpret_cast<std::uintptr_t>(element); };
+    return address(a.data()) < address(b.data() + b.size()) &&
+           address(b.data()) < address(a.data() + a.size());
+}
 
 struct snow_slot {
     std::uint16_t height = 0, depth = 0, tag = 0, cap = 0;
@@ -44,12 +52,14 @@ inline snow_slot merge_snow_slots(const snow_field& from, int i, int j, int coun
 }  // namespace detail
 
 /// Carries snow to another tier or coverage without making any. The heights are only approximate until the
-/// next raster and rebase. `from` is only read, and must not overlap `to`. Fails, writing nothing, on a bad
-/// grid or size. Spec: SNOW-23.
+/// next raster and rebase. `from` is only read. Fails, writing nothing, on a bad grid or size, or if the
+/// fields overlap. Spec: SNOW-23.
 inline result<snow_ledger> resample_snow(const snow_field& to, const snow_field& from,
                                          const snow_rules& rules) noexcept {
-    if (const status checked = detail::check_field(to); !checked) return checked;
-    if (const status checked = detail::check_field(from); !checked) return checked;
+    if (const status checked = detail::check_field(to, rules); !checked) return checked;
+    if (const status checked = detail::check_field(from, rules); !checked) return checked;
+    if (detail::overlap(to.texels, from.texels) || detail::overlap(to.support, from.support))
+        return status{errc::invalid_option, "the fields overlap; copy the old one out first"};
 
     const auto new_scale = detail::snow_scale(to.grid), old_scale = detail::snow_scale(from.grid);
     const int size = static_cast<int>(to.grid.size), count = (std::max)(1 << new_scale >> old_scale, 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cmath>
 #include <cstdint>
 
@@ -46,7 +47,8 @@ struct snow_ring {
 }  // namespace detail
 
 /// The options in integers, with the dome's shape as a table. One serves every map, and its bytes are the
-/// passes' `rules` buffer. Get it from `make_snow_rules` and leave it as it is. Spec: SNOW-4.
+/// passes' `rules` buffer. Get it from `make_snow_rules` and leave it as it is: using the default asserts,
+/// and without assertions is an error where a call can fail. Spec: SNOW-4.
 struct snow_rules {
     std::uint32_t max_depth = 0, edge_radius = 0, ledge = 0, match_height = 0, cling = 0, visible_depth = 0;
     std::uint32_t fall_rate = 0, cover_melt_rate = 0, indoor_melt_rate = 0, creep_rate = 0;
@@ -61,6 +63,13 @@ struct snow_rules {
 static_assert(sizeof(snow_rules) == 1024);
 
 namespace detail {
+
+/// No options give a `slide_end` of 0.
+constexpr status check_rules(const snow_rules& rules) noexcept {
+    assert(rules.slide_end != 0 && "get snow_rules from make_snow_rules");
+    if (rules.slide_end == 0) return {errc::invalid_option, "get snow_rules from make_snow_rules"};
+    return {};
+}
 
 /// The k of a texel 80 * 2^k wide.
 constexpr std::uint32_t snow_scale(shelter_grid grid) noexcept {

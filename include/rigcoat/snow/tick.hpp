@@ -11,7 +11,7 @@ namespace rigcoat::inline v1 {
 /// size. Spec: SNOW-18 to SNOW-22.
 inline result<snow_ledger> tick_snow(const snow_field& field, const snow_step& step,
                                      const snow_rules& rules) noexcept {
-    if (const status checked = detail::check_field(field); !checked) return checked;
+    if (const status checked = detail::check_field(field, rules); !checked) return checked;
     if (!step.due()) return snow_ledger{};
     if (step.clear != 0) {
         const snow_ledger ledger{.cleared = snow_volume(field.grid, field.texels)};

@@ -53,11 +53,11 @@ float rigcoat_shelter_height_m(uint height) {
 }
 
 float3 rigcoat_to_map_axes(float3 v, uint up) {
-    return up == RIGCOAT_UP_AXIS_Y ? float3(v.x, -v.z, v.y) : v;
+    return up == RIGCOAT_UP_AXIS_Z ? v : float3(v.x, -v.z, v.y);
 }
 
 float3 rigcoat_from_map_axes(float3 v, uint up) {
-    return up == RIGCOAT_UP_AXIS_Y ? float3(v.x, v.z, -v.y) : v;
+    return up == RIGCOAT_UP_AXIS_Z ? v : float3(v.x, v.z, -v.y);
 }
 
 // Where an avatar stands: its feet, the cosine and sine of its yaw, and the up axis.

@@ -71,7 +71,8 @@ void frames(input& bytes) {
     against_oracle("shelter.coverage", {{"up", bytes.below(2)},
                                         {"levels", levels},
                                         {"margin", static_cast<float>(bytes.any<std::int8_t>()) / 100},
-                                        {"bounds", vectors(bytes, 2, 12)}});
+                                        {"bounds", vectors(bytes, 2, 12)},
+                                        {"slant", glm::vec2{coordinate(bytes, 2), coordinate(bytes, 2)}}});
     shelter_transform_options options{.slant = {coordinate(bytes, 1), coordinate(bytes, 1)}};
     for (int k = 0; k < 12; ++k) options.placement[k / 3][k % 3] = coordinate(bytes, 2);
     const auto transform = make_shelter_transform({128, bytes.below(4)}, up_axis::y, options);

@@ -44,18 +44,26 @@ expectation coverage(const buffers& in) {
     const auto [current, max_level] = in.one<std::array<std::uint32_t, 2>>("levels");
     const auto box = in.one<vector_pair>("bounds");
     if (!is_number(margin) || margin < 0 || margin > 1 || max_level > 3) return errc::invalid_option;
+    const auto wind = in.one<glm::vec2>("slant");
+    if (!within({wind.x, wind.y, 0}, 2)) return errc::invalid_option;
     if (!within(box.first(), 1e300) || !within(box.second(), 1e300)) return errc::not_finite;
 
     const glm::dvec3 a = along_map(box.first(), in), b = along_map(box.second(), in);
     const double reach = std::max({std::abs(a.x), std::abs(a.y), std::abs(b.x), std::abs(b.y)});
     const auto fixed = [](double x) { return std::round(x * 8192); };
     const auto half = [](std::uint32_t level) { return std::ldexp(10240.0, static_cast<int>(level)); };
-    const double need = fixed(reach) + fixed(margin);
+    const double su = std::round(double{wind.x} * 4096), sv = std::round(double{wind.y} * 4096);
+    const auto from_pivot = [&](double h) {
+        return std::abs(std::clamp(fixed(h), 1 - 0x1p31, 0x1p31 - 1) - 8192);
+    };
+    const double drift = std::floor(std::floor(std::sqrt(su * su + sv * sv)) *
+                                    std::max(from_pivot(a.z), from_pivot(b.z)) / 4096);
+    const double need = fixed(reach) + fixed(margin) + drift;
     std::uint32_t level = max_level;
     for (std::uint32_t l = max_level; l-- > 0;) {
         if (l < current ? 5 * need <= 4 * half(l) : need <= half(l)) level = l;
     }
-    std::uint32_t clipped = 0;
+    std::uint32_t clipped = need > half(level) ? 1 : 0;
     double scale = 1;
     for (const auto& [extent, room] : {std::pair{reach, half(level) - fixed(margin)},
                                        {std::max(a.z, b.z), 57343.0},

@@ -83,9 +83,13 @@ std::vector<test_case> slant_cases() {
 
 std::vector<test_case> coverage_cases() {
     const auto request = [](const floats& bounds, std::uint32_t current = 0, std::uint32_t up = z_up,
-                            std::uint32_t max_level = 2, float margin = 0.125F) {
-        return buffers{
-            {"bounds", bounds}, {"up", up}, {"margin", margin}, {"levels", words{current, max_level}}};
+                            std::uint32_t max_level = 2, float margin = 0.125F,
+                            const floats& slant = {0, 0}) {
+        return buffers{{"bounds", bounds},
+                       {"up", up},
+                       {"margin", margin},
+                       {"levels", words{current, max_level}},
+                       {"slant", slant}};
     };
     const auto gives = [](std::uint32_t level, std::uint32_t clipped = 0, float scale = 1) {
         return buffers{{"coverage", words{level, clipped}}, {"fitting_scale", scale}};
@@ -102,6 +106,16 @@ std::vector<test_case> coverage_cases() {
         {"past-the-cap", rule, request({-78, -13, 0, 66, 13, 79}), gives(2, 1, 0.0625F)},
         {"too-tall", rule, request({-1, -1, 0, 1, 1, 8}), gives(0, 1, 57343.0F / 65536)},
         {"too-deep", rule, request({-1, -1, -2, 1, 1, 1}), gives(0, 1, 8191.0F / 16384)},
+        // The slants are 0.625 long, so a top 1 m over the pivot drifts by just the room that is left.
+        {"wind-just-fits", rule, request({-0.5F, 0, 0, 0.5F, 0, 2}, 0, z_up, 2, 0.125F, {0.375F, -0.5F}),
+         gives(0)},
+        {"wind-widens", rule, request({-0.5F, 0, 0, 0.5F, 0, 2.01F}, 0, z_up, 2, 0.125F, {0.375F, -0.5F}),
+         gives(1)},
+        {"wind-moves-the-feet", rule, request({-0.6F, 0, 0, 0.6F, 0, 1}, 0, z_up, 2, 0.125F, {0.625F, 0}),
+         gives(1)},
+        {"wind-past-the-cap", rule, request({-0.5F, 0, 0, 0.5F, 0, 3}, 0, z_up, 0, 0.125F, {0, 1}),
+         gives(0, 1)},
+        {"slant-too-large", rule, request({0, 0, 0, 1, 1, 1}, 0, z_up, 2, 0.125F, {0, -2})},
         {"not-finite", rule, request({0, 0, 0, infinite, 1, 1})},
         {"cap-too-high", rule, request({0, 0, 0, 1, 1, 1}, 0, z_up, 4)},
     };

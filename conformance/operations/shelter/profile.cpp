@@ -26,7 +26,7 @@ profile shelter_profile() {
              .cases = slant_cases,
              .host_only = true},
             {.name = "shelter.coverage",
-             .inputs = {{"bounds", "f32x6"}, up, {"margin", "f32"}, {"levels", "u32x2"}},
+             .inputs = {{"bounds", "f32x6"}, up, {"margin", "f32"}, {"levels", "u32x2"}, {"slant", "f32x2"}},
              .outputs = {{"coverage", "u32x2"}, {"fitting_scale", "f32"}},
              .oracle = oracle::coverage,
              .cases = coverage_cases,

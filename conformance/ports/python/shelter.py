@@ -71,13 +71,15 @@ def coverage(request: Request) -> Reply:
     """SHELTER-7."""
     corners, (margin_m,) = request.floats("bounds", 3), request.row("margin", "f")
     current, max_level = request.row("levels", "2I")
-    require(0 <= margin_m <= 1 and max_level <= 3, "invalid_option")
+    wind = request.row("slant", "2f")
+    require(0 <= margin_m <= 1 and max_level <= 3 and all(abs(x) < 2 for x in wind), "invalid_option")
     require(np.isfinite(corners).all(), "not_finite")
 
     along = map_axes(request.integer("up")) @ corners.T
     extents = float(np.abs(along[:2]).max()), float(along[2].max()), float(-along[2].min())
     margin = fixed(margin_m, 13)
-    reach = fixed(extents[0], 13) + margin
+    from_pivot = max(abs(fixed(float(h), 13) - 8192) for h in along[2])
+    reach = fixed(extents[0], 13) + margin + (math.isqrt(sum(fixed(x, 12)**2 for x in wind)) * from_pivot >> 12)
 
     def fits(level: int) -> bool:
         return 5 * reach <= 4 * (10240 << level) if level < current else reach <= 10240 << level
@@ -85,7 +87,8 @@ def coverage(request: Request) -> Reply:
     level = next(filter(fits, range(max_level)), max_level)
     rooms = (10240 << level) - margin, 57343, 8191
     scales = [room / 8192 / x for x, room in zip(extents, rooms) if fixed(x, 13) > room]
-    return {"coverage": pack_integers([level, bool(scales)]), "fitting_scale": pack_floats(min(scales, default=1))}
+    clipped = bool(scales) or reach > 10240 << level
+    return {"coverage": pack_integers([level, clipped]), "fitting_scale": pack_floats(min(scales, default=1))}
 
 
 # Raster

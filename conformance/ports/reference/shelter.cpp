@@ -34,7 +34,7 @@ reply coverage(const buffers& in) {
     const auto box = in.one<vector_pair>("bounds");
     const auto [current, max_level] = in.one<std::array<u32, 2>>("levels");
     const auto fit = fit_shelter_coverage(box.first(), box.second(), up_of(in), current,
-                                          {in.one<float>("margin"), max_level});
+                                          {in.one<float>("margin"), max_level, in.one<glm::vec2>("slant")});
     if (!fit) return fit.error();
     return buffers{{"coverage", std::array{fit->level, fit->clipped ? 1U : 0U}},
                    {"fitting_scale", fit->fitting_scale}};

@@ -216,6 +216,20 @@ TEST_CASE("a wind map agrees with slanted rays, where an upright one does not", 
     CHECK(wrong > 3 * 3000 * (1 - agreed.x));
 }
 
+TEST_CASE("a wind map's own coverage keeps a held-out hand dry in a gale",
+          "[shelter][SHELTER-6][SHELTER-7]") {
+    const posed_casters canopy{.positions = {{0.3F, 2.1F, -0.4F}, {0.9F, 2.1F, 0}, {0.3F, 2.1F, 0.4F}},
+                               .indices = {0, 1, 2},
+                               .meshes = {}};
+    const glm::vec2 slant = shelter_slant({9, 0, -9});
+    const auto cover_of_hand = [&](glm::vec2 fitted_to) {
+        const auto fit = fit_shelter_coverage({-1, 0, -1}, {1, 2.1F, 1}, up_axis::y, 0, {.slant = fitted_to});
+        return shelter_cover(drawn_map(canopy, {256, fit->level}, slant).view(), {1, 0, 1.6F}, upward);
+    };
+    CHECK(cover_of_hand(slant) == 1);
+    CHECK(cover_of_hand({0, 0}) == 0);  // the upright map's level leaves the canopy off a wind map
+}
+
 void check_agreement(const std::vector<character>& cast) {
     glm::dvec2 mean(0), worst(1);
     for (const character& who : cast) {

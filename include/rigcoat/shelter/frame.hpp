@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -81,6 +82,8 @@ struct shelter_frame {
 struct shelter_coverage_options {
     float margin_m = 0.1F;        ///< kept free round the bounds
     std::uint32_t max_level = 2;  ///< the cap: 10 m
+    /// For a wind map, whose slant spreads the avatar sideways.
+    glm::vec2 slant{0.0F};
 };
 
 struct shelter_coverage {
@@ -88,7 +91,7 @@ struct shelter_coverage {
     /// Part of the avatar is outside the capped map or its height range. What is beside or below the map
     /// shelters nothing, and what is above it is flattened against its top.
     bool clipped = false;
-    /// The remedy: 1, or the scale that would make the avatar fit.
+    /// The remedy: 1, or the scale that would make the avatar fit an upright map.
     float fitting_scale = 1.0F;
 };
 
@@ -102,6 +105,10 @@ struct shelter_coverage {
         return status{errc::invalid_option, "margin_m must be from 0 to 1"};
     if (options.max_level > detail::max_shelter_level)
         return status{errc::invalid_option, "max_level must be 0 to 3"};
+    const glm::vec2 slant = options.slant;
+    if (!detail::is_finite(glm::vec3(slant, 0.0F)) ||
+        (std::max)(std::abs(slant.x), std::abs(slant.y)) >= 2.0F)
+        return status{errc::invalid_option, "slant must be within 2 along each axis"};
     if (!detail::is_finite(low) || !detail::is_finite(high))
         return status{errc::not_finite, "the avatar's bounds are not finite"};
 
@@ -110,12 +117,19 @@ struct shelter_coverage {
     const float top = (std::max)(a.z, b.z), bottom = (std::min)(a.z, b.z);
 
     const std::int64_t margin = detail::to_fixed(options.margin_m, 13);
-    const std::int64_t need = detail::to_fixed(reach, 13) + margin;
+    // The slant's length is taken, so that turning does not change the level.
+    const std::int64_t su = detail::to_fixed(slant.x, 12), sv = detail::to_fixed(slant.y, 12);
+    const auto from_pivot = [](float h) { return std::abs(std::int64_t{detail::to_fixed(h, 13)} - 8192); };
+    const std::int64_t drift = detail::isqrt(static_cast<std::uint64_t>(su * su + sv * sv)) *
+                                   (std::max)(from_pivot(top), from_pivot(bottom)) >>
+                               12;
+    const std::int64_t need = detail::to_fixed(reach, 13) + margin + drift;
     const auto half_side = [](std::uint32_t level) { return std::int64_t{10240} << level; };
     shelter_coverage out;
     while (out.level < options.max_level &&
            (out.level < current ? 5 * need > 4 * half_side(out.level) : need > half_side(out.level)))
         ++out.level;
+    out.clipped = need > half_side(out.level);
 
     const auto limit = [&out](float extent, std::int64_t room) {
         if (detail::to_fixed(extent, 13) <= room) return;

@@ -94,4 +94,28 @@ TEST_CASE("1.0: drawing and querying a shelter map") {
     CHECK((export_shelter_r16f(red, green, state) && red[64 * 129] == 0x4200));
 }
 
+TEST_CASE("shelter's passes, 16-bit indices and a wind map's coverage") {
+    const shelter_buffers<int> crowd{.maps = 1,
+                                     .draws = 2,
+                                     .positions = 3,
+                                     .indices = 4,
+                                     .indices16 = 5,
+                                     .tags = 6,
+                                     .scratch = 7,
+                                     .second = 8,
+                                     .state = 9};
+    const std::array<shelter_map, 1> maps{};
+    const std::array<shelter_draw, 1> draws{};
+    CHECK(shelter_raster_pass(crowd, draws, 1, 640).name() == std::string("shelter_raster16"));
+    CHECK(shelter_resolve_pass(crowd, maps).name() == std::string("shelter_resolve"));
+    CHECK(shelter_export_pass(crowd, maps, 10, 11, shelter_channel::snow_depth).bindings().size() == 5);
+    const shelter_layers_pass<int> layers(crowd, maps);
+    CHECK((layers.name() == std::string("shelter_layers16") && layers.bindings()[2] == 5 &&
+           layers.target()[0] == 256));
+    CHECK((layers.viewport[2] == 4096 && layers.command(draws, 0, 1)[1] == 1 &&
+           layers.resolve(10).bindings().size() == 3));
+    CHECK(shelter_mesh{.positions = {}, .indices16 = {}}.indices16.empty());
+    CHECK(fit_shelter_coverage({0, 0, 0}, {1, 2, 1}, up_axis::y, 0, {.slant = {1, 0}})->level == 1);
+}
+
 }  // namespace release

@@ -130,4 +130,23 @@ TEST_CASE("1.0: snow falls, moves and is meshed") {
     CHECK(size.vertices > 16384);
 }
 
+TEST_CASE("snow's passes, and the sizes of their buffers") {
+    const snow_buffers<std::size_t> crowd = snow_buffer_sizes(100, 2, 3);
+    CHECK(std::vector{crowd.rules, crowd.state, crowd.support, crowd.scratch, crowd.landings, crowd.jobs,
+                      crowd.motions, *crowd.ledgers, crowd.resample_jobs, crowd.old_state,
+                      crowd.old_support} ==
+          std::vector<std::size_t>{1024, 800, 800, 400, 1200, 112, 156, 48, 48, 800, 800});
+    const std::array jobs{
+        snow_mesh_job{.up = up_axis::z, .first_vertex = 1, .max_vertices = 9, .max_indices = 21}};
+    const snow_mesh_buffers<std::size_t> meshes = snow_buffer_sizes(jobs);
+    CHECK(std::vector{meshes.jobs, meshes.rows, meshes.positions, meshes.normals, meshes.indices,
+                      *meshes.indices16,
+                      meshes.draws} == std::vector<std::size_t>{36, 1024, 120, 120, 84, 44, 28});
+    CHECK(snow_update_passes(crowd, std::array<snow_job, 1>{})[2].workgroups() == std::array{16U, 32U, 1U});
+    CHECK(snow_resample_pass(crowd, std::array<snow_resample_job, 1>{}).name() ==
+          std::string("snow_resample"));
+    CHECK(snow_mesh_passes(crowd, meshes, jobs)[1].name() == std::string("snow_mesh_emit16"));
+    CHECK(snow_mesh_output{.indices16 = {}}.indices16.empty());
+}
+
 }  // namespace release

@@ -26,6 +26,8 @@ inline constexpr operation_change operation_changes[] = {
     {"weld.boundary", 2},
     {"weld.discover", 2},
     {"weld.apply", 2},
+    {"shelter.coverage", 2},
+    {"shelter.raster", 2},
     {"snow.depth", 2},
 };
 

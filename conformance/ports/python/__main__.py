@@ -13,7 +13,7 @@ from importlib.util import find_spec
 SYSTEM_PYTHON = "/usr/bin/python3"
 
 # The revision of each profile that this port follows (PORT-9).
-REVISIONS = {"weights": 2, "skin": 2, "cor": 2, "weld": 2, "shelter": 1, "snow": 2}
+REVISIONS = {"weights": 2, "skin": 2, "cor": 2, "weld": 2, "shelter": 2, "snow": 2}
 
 # The matrices here are 3 x 3, and a pool of BLAS threads would only spin. numpy reads this when it is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -107,7 +107,9 @@ TEST_CASE("shelter's passes, 16-bit indices and a wind map's coverage") {
     const std::array<shelter_map, 1> maps{};
     const std::array<shelter_draw, 1> draws{};
     CHECK(shelter_raster_pass(crowd, draws, 1, 640).name() == std::string("shelter_raster16"));
-    CHECK(shelter_resolve_pass(crowd, maps).name() == std::string("shelter_resolve"));
+    const pass_dispatch<int> resolve = shelter_resolve_pass(crowd, maps);
+    const pass_dispatch<int>::binding state = resolve.bindings()[3];
+    CHECK((state.buffer == 9 && state.written && resolve.constants().size() == 4));
     CHECK(shelter_export_pass(crowd, maps, 10, 11, shelter_channel::snow_depth).bindings().size() == 5);
     const shelter_layers_pass<int> layers(crowd, maps);
     CHECK((layers.name() == std::string("shelter_layers16") && layers.bindings()[2] == 5 &&

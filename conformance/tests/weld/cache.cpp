@@ -165,6 +165,37 @@ TEST_CASE("the cache follows its model through random events", "[weld][WELD-19][
     });
 }
 
+TEST_CASE("a generation that was read too early is refused", "[weld][WELD-22]") {
+    shared_cache cache(2);
+    std::vector<glm::vec3> left(4), right(4);
+    const std::uint32_t unattached = cache.generation(1);
+    for (std::size_t s = 0; s < 2; ++s) REQUIRE(cache.set_mesh(s, garment(s, 0, 0)).ok());
+    const std::uint32_t replaced = cache.generation(1);
+    REQUIRE(cache.set_mesh(1, garment(1, 0, 0)).ok());
+    REQUIRE(catch_up(cache));
+    weld_list crowd;
+    REQUIRE(crowd.append(cache.seams().list).ok());
+    for (const std::uint32_t early : {unattached, replaced}) {
+        const std::array targets{weld_target{{left}, cache.generation(0)}, weld_target{{right}, early}};
+        CHECK(apply_weld(targets, cache.seams().list).part == 1);
+        CHECK(check_weld_slots(std::array{weld_slot{0, 4, cache.generation(0)}, weld_slot{4, 4, early}},
+                               crowd, 8)
+                  .part == 1);
+        // A stored list may hold an engine's own generations, which come in any order.
+        CHECK(apply_weld(targets, *decode_weld_list(encode_weld_list(crowd))).ok());
+    }
+}
+
+TEST_CASE("a cache refuses another avatar's job", "[weld][WELD-21]") {
+    shared_cache mine(1), theirs(1);
+    REQUIRE((mine.set_mesh(0, garment(0, 0, 0)) && theirs.set_mesh(0, garment(0, 3, 0))));
+    shared_cache::job job = theirs.take_job();
+    job.run();
+    CHECK(mine.finish(std::move(job)).error().code == errc::invalid_data);
+    REQUIRE(catch_up(mine));
+    CHECK(mine.seams().boundary_vertices == 4);
+}
+
 TEST_CASE("only a changed mesh has its borders found again", "[weld][WELD-20]") {
     shared_cache cache(wardrobe_slots);
     for (std::size_t s = 0; s < wardrobe_slots; ++s) REQUIRE(cache.set_mesh(s, garment(s, 2, 0)).ok());

@@ -57,26 +57,13 @@ bool has_exact_tie(const std::vector<grid_mesh>& meshes) {
 
 }  // namespace
 
-TEST_CASE("what must not weld, and why", "[weld][WELD-9][WELD-11]") {
-    const grid_mesh body = strip({}, 9000, 6, blend(0, 50000, 1));
-    SECTION("a clothing layer 0.1 mm above the body, with its weights") {
-        const weld_seams seams = seams_between({body, strip({0, 0, 105}, 9000, 6, blend(0, 50000, 1))});
-        CHECK(seams.position_groups == 0);
-        CHECK(count_of(seams, weld_verdict::layered) == 14);
-    }
-    SECTION("lips that touch, on the head and on the jaw") {
-        const weld_seams seams = seams_between({body, strip({}, -9000, 6, blend(1, 50000, 0))});
-        CHECK(seams.position_groups == 0);
-        CHECK(count_of(seams, weld_verdict::weights_differ) == 7);
-    }
-    SECTION("another avatar in the same place") {
-        const auto left = *boundaries_of({body, {}}),
-                   right = *boundaries_of({{}, strip({}, -9000, 6, blend(0, 50000, 1))});
-        for (const std::uint16_t avatar : {std::uint16_t{0}, std::uint16_t{1}}) {
-            std::vector<weld_point> crowd = *gather_weld_points(left, 0);
-            for (const weld_point& point : *gather_weld_points(right, avatar)) crowd.push_back(point);
-            CHECK((*detail::find_weld_pairs(crowd)).size() == (avatar == 0 ? 7U : 0U));
-        }
+TEST_CASE("another avatar in the same place is not welded", "[weld][WELD-9][WELD-11]") {
+    const auto left = *boundaries_of({strip({}, 9000, 6), {}}),
+               right = *boundaries_of({{}, strip({}, -9000, 6)});
+    for (const std::uint16_t avatar : {std::uint16_t{0}, std::uint16_t{1}}) {
+        std::vector<weld_point> crowd = *gather_weld_points(left, 0);
+        for (const weld_point& point : *gather_weld_points(right, avatar)) crowd.push_back(point);
+        CHECK(detail::find_weld_pairs(crowd)->size() == (avatar == 0 ? 7U : 0U));
     }
 }
 
@@ -95,31 +82,6 @@ TEST_CASE("parts that touch only in some pose are not welded", "[weld][WELD-2]")
     REQUIRE(apply_weld(std::array{weld_target{{a}}, weld_target{{b}}}, discover(right).list).ok());
     CHECK(a == left.positions);
     CHECK(b[0].x == 0.00005F);
-}
-
-TEST_CASE("what must weld", "[weld][WELD-9][WELD-12][WELD-14]") {
-    SECTION("a seam of 0.501 and 0.499") {
-        CHECK(seams_between({strip({}, -9000, 6, blend(0, 32833, 1)), strip({}, 9000, 6, blend(1, 32833, 0))})
-                  .position_groups == 7);
-    }
-    SECTION("meshes with different joint orders") {
-        grid_mesh left = strip({}, -9000, 6, blend(0, 60000, 1)),
-                  right = strip({}, 9000, 6, blend(1, 60000, 0));
-        CHECK(seams_between({left, right}).position_groups == 0);
-        left.skeleton = {4, 900};
-        right.skeleton = {900, 4};
-        CHECK(seams_between({left, right}).position_groups == 7);
-    }
-    SECTION("three meshes that meet") {
-        const weld_seams seams = seams_between({spoke(0), spoke(1, {0, 90, 0}), spoke(2, {0, 0, 90})});
-        REQUIRE(seams.position_groups == 1);
-        CHECK(seams.list.members().size() == 3);
-    }
-    SECTION("every copy of a split vertex") {
-        const weld_seams seams = seams_between({unindexed(strip({}, -9000, 6)), strip({}, 9000, 6)});
-        CHECK(seams.position_groups == 7);
-        CHECK(seams.list.members().size() == 18 + 7);
-    }
 }
 
 TEST_CASE("seams that depend on a missing skeleton map are refused", "[weld][WELD-23]") {

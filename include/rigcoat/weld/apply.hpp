@@ -12,10 +12,10 @@ namespace rigcoat::inline v1 {
 
 /// Closes the seams in place, after skinning. `targets` are numbered as the list's meshes, and must not
 /// overlap. A hidden mesh drops out of its groups, and a group with a mesh of another generation is skipped.
-/// Allocates nothing. Fails, writing nothing, if the list points outside the targets, if a generation was
-/// left at 0, or if only some of them have normals or previous positions. Spec: WELD-16 to WELD-19.
+/// Allocates nothing. Fails, writing nothing, if the list points outside the targets, if a generation is left
+/// at 0 or out of date, or if only some of them have normals or previous positions. Spec: WELD-16 to WELD-19.
 inline status apply_weld(std::span<const weld_target> targets, const weld_list& list) noexcept {
-    if (const status checked = detail::check_targets(targets, list.meshes()); !checked) return checked;
+    if (const status checked = detail::check_targets(targets, list); !checked) return checked;
     const detail::weld_plan& plan = detail::plan_of(list);
     const auto live = [&](std::uint32_t mesh) { return detail::is_live(targets[mesh], list.meshes()[mesh]); };
     detail::bound_run waiting;
@@ -39,8 +39,7 @@ inline status check_weld_slots(std::span<const weld_slot> slots, const weld_list
     if (slots.size() < stamps.size())
         return {errc::index_out_of_range, detail::list_has_more_meshes, no_index, slots.size()};
     for (std::size_t m = 0; m < stamps.size(); ++m) {
-        if (const status given = detail::check_generation(slots[m], slots[m].vertex_count, stamps[m], m);
-            !given)
+        if (const status given = detail::check_generation(slots[m], slots[m].vertex_count, list, m); !given)
             return given;
         if (!detail::is_live(slots[m], stamps[m])) continue;
         if (slots[m].vertex_count < stamps[m].vertex_count)

@@ -80,6 +80,7 @@ public:
     /// of meshes keeps its shape as outfits change.
     explicit weld_cache(std::size_t slots) : slots_(slots), boundaries_(slots) {
         seams_.list = *detail::make_weld_list({}, std::vector(slots, weld_stamp{never_attached}), {});
+        detail::weld_list_maker::mark_from_cache(seams_.list);
     }
 
     /// Attaches a mesh, replaces it for an outfit or LOD change, or with a null pointer detaches it. The slot
@@ -127,9 +128,10 @@ public:
     /// run gives `cancelled`, and is.
     result<weld_job_outcome> finish(job done, double seconds = 0) {
         if (!done) return weld_job_outcome::stale;
+        if (!could_have_made(done)) return status{errc::invalid_data, "the job was taken from another cache"};
         counters_.seconds += seconds;
         counters_.boundaries += done.found_;
-        for (std::size_t i = 0; i < slots_.size() && i < done.slots_.size(); ++i) {
+        for (std::size_t i = 0; i < slots_.size(); ++i) {
             // Even a stale job's borders hold for the meshes that have not changed since.
             if (slots_[i].known || !done.slots_[i].known || slots_[i].changed_at > done.revision_) continue;
             boundaries_[i] = std::move(done.boundaries_[i]);
@@ -137,6 +139,7 @@ public:
         }
         if (done.revision_ == revision_ && done.seams_) {
             seams_ = *std::move(done.seams_);
+            detail::weld_list_maker::mark_from_cache(seams_.list);
             finished_ = revision_;
             ++counters_.recomputes;
             return weld_job_outcome::applied;
@@ -159,6 +162,17 @@ public:
     [[nodiscard]] const weld_counters& counters() const noexcept { return counters_; }
 
 private:
+    [[nodiscard]] bool could_have_made(const job& done) const noexcept {
+        if (done.revision_ > revision_ || done.slots_.size() != slots_.size()) return false;
+        const auto address = [](const slot_state& slot) { return slot.mesh ? &*slot.mesh : nullptr; };
+        for (std::size_t i = 0; i < slots_.size(); ++i) {
+            const slot_state &now = slots_[i], &then = done.slots_[i];
+            if (now.changed_at > done.revision_) continue;
+            if (now.generation != then.generation || address(now) != address(then)) return false;
+        }
+        return done.revision_ != revision_ || done.options_ == options_;
+    }
+
     void change(std::size_t slot, MeshPointer mesh) {
         slots_[slot].known = !mesh;
         slots_[slot].mesh = std::move(mesh);

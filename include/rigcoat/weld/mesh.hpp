@@ -44,9 +44,7 @@ struct weld_boundary {
     std::uint32_t skipped_vertices = 0;    ///< those of points with too many
     std::uint32_t vertex_count = 0;        ///< the whole mesh's
     std::uint32_t generation = 0;          ///< the caller's, to be stamped on the list; see `weld_target`
-    /// 0 if the mesh's skeleton joints are known, else what tells its rest palette from another. Spec:
-    /// WELD-23.
-    std::uint64_t unmapped_palette = 0;
+    std::uint64_t unmapped_palette = 0;    ///< 0, or without a skeleton map a hash of the palette; WELD-23
 
     [[nodiscard]] std::span<const copy> copies_of(std::size_t point) const noexcept {
         const std::uint32_t first = point == 0 ? 0 : copy_ends[point - 1];

@@ -19,23 +19,28 @@ constexpr bool is_live(const Mesh& mesh, const weld_stamp& stamp) noexcept {
     return !mesh.hidden && mesh.generation == stamp.generation;
 }
 
-/// No mesh goes back to generation 0, so one that seems to was never given its own. Spec: WELD-19.
+/// Refuses a generation that was left out, or read before the mesh last changed. Spec: WELD-19, WELD-22.
 template <class Mesh>
-constexpr status check_generation(const Mesh& mesh, std::size_t vertex_count, const weld_stamp& stamp,
-                                  std::size_t number) noexcept {
-    if (mesh.hidden || vertex_count == 0 || mesh.generation != 0 || stamp.generation == 0) return {};
-    return {errc::invalid_data, "a mesh's generation was left at 0; set it from weld_cache::generation",
+status check_generation(const Mesh& mesh, std::size_t vertex_count, const weld_list& list,
+                        std::size_t number) noexcept {
+    const std::uint32_t stamp = list.meshes()[number].generation;
+    if (mesh.hidden || vertex_count == 0 || mesh.generation == stamp) return {};
+    // A cache's first generation is 2^32 - 1.
+    const bool behind = plan_of(list).from_caches && mesh.generation + 1 < stamp + 1;
+    if (mesh.generation != 0 && !behind) return {};
+    return {errc::invalid_data,
+            "a mesh's generation is 0 or out of date; set it from weld_cache::generation each frame",
             no_index, number};
 }
 
-inline status check_targets(std::span<const weld_target> targets,
-                            std::span<const weld_stamp> stamps) noexcept {
+inline status check_targets(std::span<const weld_target> targets, const weld_list& list) noexcept {
+    const std::span<const weld_stamp> stamps = list.meshes();
     if (targets.size() < stamps.size())
         return {errc::index_out_of_range, list_has_more_meshes, no_index, targets.size()};
     const skin_output* model = nullptr;
     for (std::size_t m = 0; m < stamps.size(); ++m) {
         const skin_output& mesh = targets[m].vertices;
-        if (const status given = check_generation(targets[m], mesh.positions.size(), stamps[m], m); !given)
+        if (const status given = check_generation(targets[m], mesh.positions.size(), list, m); !given)
             return given;
         if (!is_live(targets[m], stamps[m]) || stamps[m].vertex_count == 0) continue;
         if (mesh.positions.size() < stamps[m].vertex_count)

@@ -77,6 +77,7 @@ inline status check_weld_list(std::span<const weld_group> groups, std::span<cons
 /// For sections that have passed WELD-15.
 inline weld_plan make_weld_plan(std::span<const weld_group> groups, std::span<const weld_member> members) {
     weld_plan plan;
+    plan.from_caches = false;
     std::vector<std::array<std::uint32_t, 5>> order;  // the run's key, the group, its upper leader's vertex
     for (std::uint32_t g = 0; g < groups.size(); ++g) {
         const auto own = members.subspan(groups[g].first, groups[g].count);
@@ -122,6 +123,8 @@ struct weld_list_maker {
         list.members_ = std::move(members);
         return list;
     }
+
+    static void mark_from_cache(weld_list& list) noexcept { list.plan_.from_caches = true; }
 };
 
 /// A list from its three sections. Spec: WELD-15.

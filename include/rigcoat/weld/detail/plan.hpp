@@ -35,8 +35,10 @@ struct weld_plan {
     std::vector<weld_leaders> leaders;
     std::vector<weld_follower> followers;
     std::vector<std::uint32_t> junctions;  ///< the groups of three meshes or more
+    bool from_caches = true;               ///< whether every stamp is a cache's, whose generations only rise
 
     void append(weld_plan other, std::uint32_t first_group, std::uint32_t first_mesh) {
+        from_caches = from_caches && other.from_caches;
         for (weld_run& run : other.runs) {
             run.lower += first_mesh;
             run.upper += first_mesh;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 
 #include <glm/vec3.hpp>
 
@@ -15,27 +15,31 @@ namespace rigcoat::inline v1 {
 
 namespace detail {
 
-/// One of the four texels round a point.
-struct snow_corner {
-    shelter_texel texel{};
-    int area = 0;        ///< in 65536ths
-    bool close = false;  ///< within a quarter of a texel, and the rounding of a look-up
-};
+/// The four texels round a point, which is `x` and `y` 256ths of a texel from the first one's centre.
+struct snow_corners {
+    std::array<shelter_texel, 4> texels;
+    int x, y;
 
-/// Whether one layer of surfaces lies over a point, instead of holding it. `shelter_cover` moves a point up
-/// to a quarter of a texel along its normal, so this must hold for any normal and yet spare a slope, whose
-/// uphill texels are above the point too. Spec: SNOW-27.
-inline bool lies_over(const std::array<snow_corner, 4>& corners, std::uint16_t shelter_texel::* layer,
-                      int height, int width, int reach) noexcept {
-    int share = 0, rise = 0;
-    for (const snow_corner& corner : corners) {
-        const int above = corner.texel.*layer - height;
-        if (corner.texel.*layer == 0) continue;
-        if (above >= width / 2) share += corner.close ? 65536 : corner.area;
-        if (above >= -reach) rise += corner.area * (std::min)(above, 4 * width);
+    [[nodiscard]] int across(std::size_t k) const noexcept { return k % 2 == 0 ? x : 256 - x; }
+    [[nodiscard]] int along(std::size_t k) const noexcept { return k < 2 ? y : 256 - y; }
+    [[nodiscard]] int area(std::size_t k) const noexcept { return (256 - across(k)) * (256 - along(k)); }
+
+    /// Whether one layer of surfaces lies over the point, instead of holding it. `shelter_cover` moves a
+    /// point a quarter of a texel along its normal, or 76 with rounding. This must hold for any normal, and
+    /// yet spare a slope, whose uphill texels are above the point too. Spec: SNOW-27.
+    [[nodiscard]] bool lie_over(std::uint16_t shelter_texel::* layer, int height, int width,
+                                int reach) const noexcept {
+        int share = 0, rise = 0;
+        for (std::size_t k = 0; k < 4; ++k) {
+            if (texels[k].*layer == 0) continue;
+            const int above = texels[k].*layer - height;
+            const bool close = across(k) * across(k) + along(k) * along(k) <= 76 * 76;
+            if (above >= width / 2) share += close ? 65536 : area(k);
+            if (above >= -reach) rise += area(k) * (std::min)(above, 4 * width);
+        }
+        return share >= 180 * 256 || (share > 32768 && rise > 16384 * width);
     }
-    return share >= 180 * 256 || (share > 32768 && rise > 16384 * width);
-}
+};
 
 }  // namespace detail
 
@@ -57,30 +61,33 @@ inline bool lies_over(const std::array<snow_corner, 4>& corners, std::uint16_t s
     const int height = (std::max)(fixed(point.z) + int{detail::shelter_feet_height}, 0);
     const std::uint32_t reach = detail::snow_reach(rules, grid.texel_width());
 
-    std::array<detail::snow_corner, 4> corners;
+    const auto at = [&](int a, int b) {
+        return detail::texel_at(grid, view.texels, (x >> 8) - 1 + a, (y >> 8) - 1 + b);
+    };
+    const detail::snow_corners corners{{at(0, 0), at(1, 0), at(0, 1), at(1, 1)}, x & 255, y & 255};
     std::uint32_t any_snow = 0;
-    for (std::size_t k = 0; k < 4; ++k) {
-        const int a = static_cast<int>(k % 2), b = static_cast<int>(k / 2);
-        const int du = std::abs(256 * a - (x & 255)), dv = std::abs(256 * b - (y & 255));
-        corners[k] = {detail::texel_at(grid, view.texels, (x >> 8) - 1 + a, (y >> 8) - 1 + b),
-                      (256 - du) * (256 - dv), du * du + dv * dv <= 76 * 76};
-        any_snow |= std::uint32_t{corners[k].texel.depth} | corners[k].texel.under_depth;
+    int highest = 0;
+    for (const shelter_texel& texel : corners.texels) {
+        any_snow |= std::uint32_t{texel.depth} | texel.under_depth;
+        highest = (std::max)(highest, int{texel.height});
     }
     if (any_snow == 0) return 0.0F;
     const auto lies_over = [&](std::uint16_t shelter_texel::* layer) {
-        return detail::lies_over(corners, layer, height, width, static_cast<int>(reach));
+        return corners.lie_over(layer, height, width, static_cast<int>(reach));
     };
     const auto matches = [&](std::uint32_t surface) {
         return detail::heights_match(surface, static_cast<std::uint32_t>(height), reach);
     };
 
-    const bool covered = lies_over(&shelter_texel::height);
+    const bool covered = highest - height >= width / 2 && lies_over(&shelter_texel::height);
     std::uint32_t open = 0, buried = 0;
-    for (const auto& [texel, area, close] : corners) {
+    for (std::size_t k = 0; k < 4; ++k) {
+        const shelter_texel& texel = corners.texels[k];
+        const auto area = static_cast<std::uint32_t>(corners.area(k));
         if (matches(texel.height) && !(covered && texel.height - height >= width / 2)) {
-            open += static_cast<std::uint32_t>(area) * texel.depth;
+            open += area * texel.depth;
         } else if (matches(texel.under_height)) {
-            buried += static_cast<std::uint32_t>(area) * texel.under_depth;
+            buried += area * texel.under_depth;
         }
     }
     if (buried != 0 && lies_over(&shelter_texel::under_height)) buried = 0;

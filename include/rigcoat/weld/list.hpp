@@ -22,9 +22,16 @@ struct weld_list_maker;
 /// has to check each mesh, not each member.
 class weld_list {
 public:
-    [[nodiscard]] std::span<const weld_group> groups() const noexcept { return groups_; }
-    [[nodiscard]] std::span<const weld_stamp> meshes() const noexcept { return meshes_; }
-    [[nodiscard]] std::span<const weld_member> members() const noexcept { return members_; }
+    // A span from a pointer is much quicker to compile than one from a range, and every frame includes this.
+    [[nodiscard]] std::span<const weld_group> groups() const noexcept {
+        return {groups_.data(), groups_.size()};
+    }
+    [[nodiscard]] std::span<const weld_stamp> meshes() const noexcept {
+        return {meshes_.data(), meshes_.size()};
+    }
+    [[nodiscard]] std::span<const weld_member> members() const noexcept {
+        return {members_.data(), members_.size()};
+    }
     [[nodiscard]] std::span<const weld_member> members(const weld_group& group) const noexcept {
         return members().subspan(group.first, group.count);
     }

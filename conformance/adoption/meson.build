@@ -5,12 +5,14 @@ if not with_tests or not python.found()
   subdir_done()
 endif
 
-test('headers', python,
-  args: ['-B', files('test_headers.py')],
-  env: {'RIGCOAT_CXX': '\n'.join(cpp.cmd_array())},
-  suite: 'adoption',
-  timeout: 900,
-)
+foreach name, script : {'headers': 'test_headers.py', 'mixed flags': 'test_mixed_flags.py'}
+  test(name, python,
+    args: ['-B', files(script)],
+    env: {'RIGCOAT_CXX': '\n'.join(cpp.cmd_array())},
+    suite: 'adoption',
+    timeout: 900,
+  )
+endforeach
 test('layers', python, args: ['-B', files('test_layers.py'), 'Includes'], suite: 'adoption')
 # The distribution's Python is the one that sees its clang bindings.
 test('oracles', find_program('/usr/bin/python3', 'python3'),

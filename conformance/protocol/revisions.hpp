@@ -19,7 +19,6 @@ inline constexpr operation_change operation_changes[] = {
     {"skin.crowd", 2},
     {"cor.bake", 2},
     {"cor.bones", 2},
-    {"cor.sheared_bones", 2},
     {"cor.skin", 2},
     {"cor.skin_sheared", 2},
     {"weld.rest", 2},

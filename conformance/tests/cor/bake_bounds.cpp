@@ -119,7 +119,7 @@ TEST_CASE("sums of very many like terms do not drift", "[COR-10]") {
 }
 
 std::size_t kept_bytes(const cor_field& field) {
-    return detail::cor_field_access::data(field)->centres.kept_bytes();
+    return detail::cor_field_access::data(field)->centres->kept_bytes();
 }
 
 TEST_CASE("the work for a coat's vertex does not grow with the body") {

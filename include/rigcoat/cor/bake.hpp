@@ -30,10 +30,10 @@ struct baked_cor {
     cor_statistics statistics;
 };
 
-namespace detail {
+namespace detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Spec: COR-14.
-inline result<baked_cor> cor_offsets_from(const cor_centres& field, std::span<const cor_part> parts,
+inline result<baked_cor> cor_offsets_from(const cor_centre_source& field, std::span<const cor_part> parts,
                                           const weight_groups& groups, const cor_bake_options& options) {
     const auto centres = field.of(groups.distinct.keys(), options);
     if (!centres) return centres.error();
@@ -71,7 +71,9 @@ inline result<baked_cor> cor_offsets_from(const cor_centres& field, std::span<co
     return out;
 }
 
-}  // namespace detail
+}  // namespace detail::inline RIGCOAT_DETAIL_TARGET
+
+inline namespace RIGCOAT_DETAIL_TARGET {
 
 /// Bakes all of an avatar's parts as one surface, so that their seams share centres. Fails on a bad part or
 /// an offset too large to encode, naming the part and the vertex, on parts that do not belong together, or
@@ -95,7 +97,8 @@ inline result<baked_cor> bake_cor_offsets(const cor_field& field, std::span<cons
     detail::cor_agreement agreement = data->agreement;
     const bool shared_palette = options.shared_palette || agreement.is_only(parts);
     if (const status checked = agreement.add(parts, shared_palette); !checked) return checked;
-    return detail::cor_offsets_from(data->centres, parts, detail::weight_groups(parts), options);
+    return detail::cor_offsets_from(*data->centres, parts, detail::weight_groups(parts), options);
 }
 
+}  // namespace RIGCOAT_DETAIL_TARGET
 }  // namespace rigcoat::inline v1

@@ -9,6 +9,8 @@
 
 namespace rigcoat::inline v1 {
 
+inline namespace RIGCOAT_DETAIL_TARGET {
+
 /// Decomposes a palette into four rows a bone, which hold every finite matrix. Fails, writing nothing, if the
 /// sizes differ. It never allocates. Spec: COR-18 to COR-20.
 inline result<cor_bone_losses> write_cor_bones(std::span<cor_sheared_bone> out,
@@ -20,6 +22,8 @@ inline result<cor_bone_losses> write_cor_bones(std::span<cor_sheared_bone> out,
 inline result<cor_bone_losses> write_cor_bones(std::span<cor_bone> out, matrix_palette palette) noexcept {
     return detail::write_bones(out, palette);
 }
+
+}  // namespace RIGCOAT_DETAIL_TARGET
 
 namespace detail {
 /// The bones of a history whose form was left to the library. They go to `skin_cor` and `cor_bone_matrix`,
@@ -53,6 +57,7 @@ public:
         : current_(palette_size), previous_(palette_size) {}
 
     /// Starts a frame. Fails, changing nothing, if the palette's size is not the constructor's.
+    template <class Target = detail::simd::this_target>
     result<cor_bone_losses> advance(matrix_palette palette) noexcept {
         const auto losses = detail::write_bones<stored>(previous_, palette);
         if (!losses) return losses;

@@ -16,7 +16,7 @@ namespace detail {
 /// What a `cor_field` holds.
 struct cor_field_data {
     cor_agreement agreement;
-    cor_centres centres;
+    std::unique_ptr<const cor_centre_source> centres;
 };
 
 struct cor_field_access;
@@ -44,7 +44,7 @@ public:
     /// The centre in avatar space, or nothing for weights with one joint or no similar surface. The joints
     /// must be numbered as the field's parts numbered them.
     [[nodiscard]] std::optional<glm::dvec3> centre(const skeleton_weights& weights) const {
-        return data_ ? data_->centres.of(weights) : std::nullopt;
+        return data_ ? data_->centres->of(weights) : std::nullopt;
     }
 
 private:
@@ -56,19 +56,22 @@ struct detail::cor_field_access {
     static auto& data(auto& field) noexcept { return field.data_; }
 };
 
+inline namespace RIGCOAT_DETAIL_TARGET {
+
 /// Summarises all of an avatar's parts as one surface. Fails on a bad part, naming it and the vertex or the
 /// place in its indices, on parts that do not belong together, or when cancelled. Spec: COR-9, COR-13.
 inline result<cor_field> bake_cor_field(std::span<const cor_part> parts,
                                         const cor_bake_options& options = {}) {
     auto agreement = detail::check_cor_surface(parts, options);
     if (!agreement) return agreement.error();
+    auto centres = std::make_unique<const detail::cor_centres>(
+        detail::cor_surface(parts, detail::weight_groups(parts)), detail::cor_centres::use::lasting);
+    if (const status ran = centres->prepare(options); !ran) return ran;
     cor_field field;
-    auto& data = detail::cor_field_access::data(field);
-    data = std::make_shared<const detail::cor_field_data>(detail::cor_field_data{
-        *std::move(agreement),
-        detail::cor_centres({parts, detail::weight_groups(parts)}, detail::cor_centres::use::lasting)});
-    if (const status ran = data->centres.prepare(options); !ran) return ran;
+    detail::cor_field_access::data(field) = std::make_shared<const detail::cor_field_data>(
+        detail::cor_field_data{*std::move(agreement), std::move(centres)});
     return field;
 }
 
+}  // namespace RIGCOAT_DETAIL_TARGET
 }  // namespace rigcoat::inline v1

@@ -6,7 +6,7 @@
 #include "detail/kernel.hpp"
 
 namespace rigcoat::inline v1 {
-namespace detail {
+namespace detail::inline RIGCOAT_DETAIL_TARGET {
 
 template <class Bone>
 status skin_about_centres(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
@@ -21,7 +21,9 @@ status skin_about_centres(const skin_output& out, const skin_input& in, strided<
                            });
 }
 
-}  // namespace detail
+}  // namespace detail::inline RIGCOAT_DETAIL_TARGET
+
+inline namespace RIGCOAT_DETAIL_TARGET {
 
 /// Skins a mesh about its centres of rotation, and writes its previous positions with the previous frame's
 /// bones. Equal vertices give equal bits wherever they lie. Fails, writing nothing, if sizes differ or a
@@ -51,4 +53,5 @@ inline status skin_cor(const skin_output& out, const skin_input& in, strided<con
     return skin_cor(out, in, offsets, bones, std::span<const cor_sheared_bone>{}, options);
 }
 
+}  // namespace RIGCOAT_DETAIL_TARGET
 }  // namespace rigcoat::inline v1

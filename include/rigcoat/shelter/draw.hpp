@@ -53,7 +53,7 @@ struct shelter_crowd {
     std::uint32_t caster_mask = ~0U;  ///< a draw whose `casters` has none of these bits is left out
 };
 
-namespace detail {
+namespace detail::inline RIGCOAT_DETAIL_TARGET {
 template <class Index>
 status check_draw(const shelter_crowd& crowd, const shelter_draw& draw,
                   std::span<const Index> shared) noexcept {
@@ -87,7 +87,9 @@ void raster_draw(std::span<std::uint32_t> scratch, const shelter_crowd& crowd, c
     if (highest - lowest > indices.size()) options.workspace = {};
     raster_checked(map.in(scratch), map.grid, mesh, indices, draw.transform, options, lowest);
 }
-}  // namespace detail
+}  // namespace detail::inline RIGCOAT_DETAIL_TARGET
+
+inline namespace RIGCOAT_DETAIL_TARGET {
 
 /// Checks the ranges that the passes take on trust, for buffers of `texels` elements. A failure's `part` is
 /// the draw, or its `index` the map. Spec: SHELTER-15.
@@ -124,5 +126,7 @@ inline status raster_shelter(std::span<std::uint32_t> scratch, const shelter_cro
     }
     return {};
 }
+
+}  // namespace RIGCOAT_DETAIL_TARGET
 
 }  // namespace rigcoat::inline v1

@@ -36,7 +36,7 @@ struct shelter_raster_options {
     std::uint16_t gap = 640;
 };
 
-namespace detail {
+namespace detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Calls `use` with whichever indices the mesh has.
 template <class Use>
@@ -174,7 +174,9 @@ void raster_checked(std::span<std::uint32_t> scratch, shelter_grid grid, const s
     }
 }
 
-}  // namespace detail
+}  // namespace detail::inline RIGCOAT_DETAIL_TARGET
+
+inline namespace RIGCOAT_DETAIL_TARGET {
 
 /// Draws a mesh into one map's scratch, keeping each texel's greatest word, so the order of meshes and
 /// triangles does not matter. Zero the scratch before an avatar's first mesh. Any positions are safe: a
@@ -195,4 +197,5 @@ inline status raster_shelter(std::span<std::uint32_t> scratch, shelter_grid grid
     });
 }
 
+}  // namespace RIGCOAT_DETAIL_TARGET
 }  // namespace rigcoat::inline v1

@@ -2,7 +2,7 @@
 
 #include "detail/kernel.hpp"
 
-namespace rigcoat::inline v1 {
+namespace rigcoat::inline v1::inline RIGCOAT_DETAIL_TARGET {
 
 /// Skins a mesh, and writes its previous positions with the previous frame's palette. Spec: SKIN-1 to SKIN-8,
 /// SKIN-11. Equal vertices give equal bits wherever they lie, in any meshes whose streams are laid out alike.
@@ -23,4 +23,4 @@ inline status skin_linear(const skin_output& out, const skin_input& in, matrix_p
     return skin_linear(out, in, palette, matrix_palette{}, options);
 }
 
-}  // namespace rigcoat::inline v1
+}  // namespace rigcoat::inline v1::inline RIGCOAT_DETAIL_TARGET

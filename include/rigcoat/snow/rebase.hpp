@@ -22,7 +22,7 @@ struct snow_landing {
 /// What snow adds to a texel's memory: its support, and the rebase's landing.
 inline constexpr std::size_t snow_bytes_per_texel = sizeof(snow_support) + sizeof(snow_landing);
 
-namespace detail {
+namespace detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// How far a point moves: along u and v in 256ths of a texel, and up in height units. Spec: SNOW-10.
 inline std::array<int, 3> snow_shift(shelter_grid grid, const snow_motion& motion, int i, int j,
@@ -178,7 +178,9 @@ struct snow_rebase {
     }
 };
 
-}  // namespace detail
+}  // namespace detail::inline RIGCOAT_DETAIL_TARGET
+
+inline namespace RIGCOAT_DETAIL_TARGET {
 
 /// Puts a field on the surfaces that `raster_shelter` has just drawn into `scratch`. Each texel's snow
 /// follows its tag's motion, goes under whatever now covers it, comes out again, or is lost with its surface;
@@ -201,4 +203,5 @@ inline result<snow_ledger> rebase_snow(const snow_field& field, std::span<snow_l
     return detail::as_volumes({.rebased = before - rebase.settle()}, field.grid);
 }
 
+}  // namespace RIGCOAT_DETAIL_TARGET
 }  // namespace rigcoat::inline v1

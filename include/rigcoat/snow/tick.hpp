@@ -4,7 +4,7 @@
 #include "detail/ticker.hpp"
 #include "field.hpp"
 
-namespace rigcoat::inline v1 {
+namespace rigcoat::inline v1::inline RIGCOAT_DETAIL_TARGET {
 
 /// Applies a step from `advance_snow_clock`: repose, snowfall, melting, shedding and spilling, or the
 /// clearing after a teleport. A step that is not due does nothing. Fails, writing nothing, on a bad grid or
@@ -21,4 +21,4 @@ inline result<snow_ledger> tick_snow(const snow_field& field, const snow_step& s
     return detail::as_volumes(detail::snow_row_ticker(field, {field.grid, step, rules}).run(), field.grid);
 }
 
-}  // namespace rigcoat::inline v1
+}  // namespace rigcoat::inline v1::inline RIGCOAT_DETAIL_TARGET

@@ -8,7 +8,7 @@
 #include "list.hpp"
 #include "target.hpp"
 
-namespace rigcoat::inline v1 {
+namespace rigcoat::inline v1::inline RIGCOAT_DETAIL_TARGET {
 
 /// Closes the seams in place, after skinning. `targets` are numbered as the list's meshes, and must not
 /// overlap. A hidden mesh drops out of its groups, and a group with a mesh of another generation is skipped.
@@ -50,4 +50,4 @@ inline status check_weld_slots(std::span<const weld_slot> slots, const weld_list
     return {};
 }
 
-}  // namespace rigcoat::inline v1
+}  // namespace rigcoat::inline v1::inline RIGCOAT_DETAIL_TARGET

@@ -10,7 +10,7 @@
 // From matrices to bones, a bone in each lane. Each form has two steps, which are apart because each is a
 // long chain that the processor can only overlap with the same step of other groups. `finish` returns the
 // lanes that need the plain path.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Writes the quaternions of rotations, which are given by columns.
 template <class Bone>
@@ -172,4 +172,4 @@ result<cor_bone_losses> write_bones(std::span<Bone> out, matrix_palette palette)
     return losses;
 }
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

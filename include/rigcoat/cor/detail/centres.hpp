@@ -12,27 +12,27 @@
 #include <utility>
 #include <vector>
 
+#include "centre_source.hpp"
 #include "surface.hpp"
 #include "tasks.hpp"
 
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Gives the centres of rotation of a surface, from its pairs' tables. Spec: COR-10 to COR-12.
 ///
 /// A table depends on its pair alone, so it makes no difference to a centre when the table is made or whether
 /// it is kept. It is made when first needed, and kept if its size is in proportion to the surface that it
 /// stands for. The others are quick to make again, and a batch of weights makes each only once.
-class cor_centres {
+class cor_centres final : public cor_centre_source {
 public:
     enum class use : std::uint8_t { one_batch, lasting };
 
     cor_centres(cor_surface surface, use how)
         : surface_(std::move(surface)), kept_(surface_.pairs.size()), lasting_(how == use::lasting) {}
 
-    [[nodiscard]] std::size_t joint_pairs() const noexcept { return surface_.pairs.size(); }
+    [[nodiscard]] std::size_t joint_pairs() const noexcept override { return surface_.pairs.size(); }
 
-    /// What the tables that are being kept take.
-    [[nodiscard]] std::size_t kept_bytes() const noexcept {
+    [[nodiscard]] std::size_t kept_bytes() const noexcept override {
         std::size_t bytes = 0;
         for (const kept_tables& pair : kept_) {
             for (const cor_pair_table* table : pair.by_reach) bytes += table != nullptr ? table->bytes() : 0;
@@ -48,7 +48,7 @@ public:
         });
     }
 
-    [[nodiscard]] std::optional<glm::dvec3> of(const skeleton_weights& weights) const {
+    [[nodiscard]] std::optional<glm::dvec3> of(const skeleton_weights& weights) const override {
         std::array<term, 6> room{};
         const std::span terms(room.data(), write_terms(room, weights));
         verdict found;
@@ -65,7 +65,7 @@ public:
 
     /// The same for many weights, pair by pair.
     result<std::vector<std::optional<glm::dvec3>>> of(std::span<const skeleton_weights> weights,
-                                                      const cor_bake_options& options) const {
+                                                      const cor_bake_options& options) const override {
         std::vector<std::optional<glm::dvec3>> centres(weights.size());
         std::vector<std::size_t> open(weights.size());
         std::iota(open.begin(), open.end(), std::size_t{0});
@@ -213,4 +213,4 @@ private:
     bool lasting_;
 };
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

@@ -10,7 +10,7 @@
 #include "../vertex.hpp"
 
 // The batch path. Bones are blended a row at a time, and everything after that has a vertex in each lane.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// The sum of the squares of P's diagonal, and of its other entries.
 inline std::array<float, 2> stretch_squares(const cor_sheared_bone& bone) noexcept {
@@ -255,4 +255,4 @@ void skin_with_bones(const skin_output& out, const skin_input& in, strided<const
     cor_kernel<false>(bones).run(out, in, offsets, rule);
 }
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

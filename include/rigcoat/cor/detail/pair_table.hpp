@@ -15,7 +15,7 @@
 #include "quadrature.hpp"
 #include "weight_grid.hpp"
 
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// The surface on which two joints both have weight, u and v.
 struct cor_pair {
@@ -202,4 +202,4 @@ private:
     std::array<std::array<weight_nodes, levels>, levels> nodes_;  ///< by level in u, then in v
 };
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

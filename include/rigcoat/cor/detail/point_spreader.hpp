@@ -12,7 +12,7 @@
 #include "../../core/detail/lanes.hpp"
 #include "weight_grid.hpp"
 
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Four quadrature points: their two weights, and each one's first moment and mass.
 struct four_points {
@@ -115,4 +115,4 @@ private:
     float cells_;
 };
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

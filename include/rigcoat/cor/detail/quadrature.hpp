@@ -10,7 +10,7 @@
 #include "../../weights/record.hpp"
 
 // Integrating over the bake's triangles.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Four floats as the bake stores them, which is the same under any vector flags.
 struct alignas(16) stored_quad {
@@ -199,4 +199,4 @@ RIGCOAT_DETAIL_INLINE simd::f32x4 weight_at(const std::array<std::uint16_t, 3>& 
     return (first + s * (corner[1] - first) + t * (corner[2] - first)) * weight_unit;
 }
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

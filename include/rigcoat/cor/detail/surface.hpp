@@ -15,7 +15,7 @@
 #include "pair_table.hpp"
 #include "part_checks.hpp"
 
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// The distinct weight vectors of some parts, and which one each vertex has.
 struct weight_groups {
@@ -130,4 +130,4 @@ private:
     }
 };
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

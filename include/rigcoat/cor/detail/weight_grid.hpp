@@ -11,7 +11,7 @@
 #include "quadrature.hpp"
 
 // Moments laid out over two weights (u, v), and their sum under the similarity's kernel.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Each node holds a first moment and, last, a mass. Node (1, 1) is at u = v = 0.
 struct weight_grid {
@@ -156,4 +156,4 @@ private:
     std::size_t count_ = 0;
 };
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

@@ -11,7 +11,7 @@
 #include "simd.hpp"
 
 // Vertices side by side, one in each lane of a wide vector.
-namespace rigcoat::inline v1::detail::simd {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET::simd {
 
 /// Calls `body` with 0 to N - 1 as constants, since g++ unrolls no loop at -O2.
 template <std::size_t N, class Body>
@@ -184,4 +184,4 @@ RIGCOAT_DETAIL_INLINE void store_vec3(std::byte* first, std::size_t stride, cons
     });
 }
 
-}  // namespace rigcoat::inline v1::detail::simd
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET::simd

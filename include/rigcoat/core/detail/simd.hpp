@@ -11,12 +11,10 @@
 
 #include "../version.hpp"
 #include "inlining.hpp"
+#include "target.hpp"
 
-// The vector types behind the batch paths: compiler vector extensions under g++ and clang, which map to SSE2,
-// AVX2 or NEON as the build's flags allow, and plain arrays elsewhere or when RIGCOAT_NO_SIMD is defined.
-#if !defined(RIGCOAT_NO_SIMD) && (defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 12)) && \
-    (defined(__SSE2__) || defined(__aarch64__))
-#define RIGCOAT_DETAIL_SIMD 1
+// The vector types behind the batch paths.
+#if RIGCOAT_DETAIL_SIMD
 #ifdef __aarch64__
 #include <arm_neon.h>
 #elif defined(__AVX2__)
@@ -25,11 +23,13 @@
 #include <emmintrin.h>  // a tenth of the time that <immintrin.h> takes to compile
 #endif
 #else
-#define RIGCOAT_DETAIL_SIMD 0
 #include "simd_portable.hpp"
 #endif
 
-namespace rigcoat::inline v1::detail::simd {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET::simd {
+
+/// As a default template argument, it gives each target its own copy of a member function.
+struct this_target;
 
 /// Lanes in the widest float vector. A wide vector is one or two quads: groups of four lanes.
 #if RIGCOAT_DETAIL_SIMD && defined(__AVX2__)
@@ -245,4 +245,4 @@ RIGCOAT_DETAIL_INLINE V sqrt(V v) noexcept {
 #endif
 }
 
-}  // namespace rigcoat::inline v1::detail::simd
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET::simd

@@ -6,8 +6,9 @@
 
 #include "../version.hpp"
 #include "inlining.hpp"
+#include "target.hpp"
 
-namespace rigcoat::inline v1::detail::simd {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET::simd {
 
 /// Stands in for a compiler vector type, with the same operators.
 template <class T, std::size_t N>
@@ -110,4 +111,4 @@ RIGCOAT_DETAIL_INLINE constexpr portable_vector<T, N> operator~(portable_vector<
     return each_lane<T>(a, a, [](T x, T) { return ~x; });
 }
 
-}  // namespace rigcoat::inline v1::detail::simd
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET::simd

@@ -8,7 +8,7 @@
 #include "../transform.hpp"
 
 // One triangle on a map's grid: the plain rule, and the fast one. Both call `write(texel, height)`.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Twice the signed area of a, b and the point. Coordinates are within +-2^29, so it fits.
 [[nodiscard]] constexpr std::int64_t edge_weight(const shelter_vertex& a, const shelter_vertex& b,
@@ -162,4 +162,4 @@ private:
     stepped_weight a_{}, b_{};
 };
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

@@ -11,7 +11,7 @@
 
 // One vertex in each quad of a wide vector: vertex i of a group, and i + 4 if the group has eight. A result
 // is (x, y, anything, z), as `store_xyz` takes it.
-namespace rigcoat::inline v1::detail::simd {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET::simd {
 
 /// Vertex I's x, y and z, each in every lane of its quad. It reads nothing outside the group's elements.
 template <std::size_t I, bool Tight>
@@ -93,4 +93,4 @@ struct blend_matrix {
     }
 };
 
-}  // namespace rigcoat::inline v1::detail::simd
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET::simd

@@ -9,7 +9,7 @@
 #include "../vertex.hpp"
 
 // What the batch paths share. A group is as many vertices as a wide vector has lanes.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Whether every slot, weighted or not, names a joint in the palette: so for all that an encoder writes. It
 /// takes a fraction of a cycle a vertex, and spares `check_palette`.
@@ -132,4 +132,4 @@ status for_both_frames(const skin_output& out, const skin_input& in, std::size_t
     return {};
 }
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

@@ -12,7 +12,7 @@
 
 // The batch path of linear skinning. It always blends four slots: real meshes change their count of
 // influences every few vertices, so a branch on it costs more than it saves.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Gives the transforms of records whose four joints are all in the palette. Spec: SKIN-1.
 class packed_blender {
@@ -233,4 +233,4 @@ inline void skin_packed(const skin_output& out, const skin_input& in, matrix_pal
     skin_blended({.normals = out.normals}, in, blender, joints_in_range, normal_rule::blended);
 }
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

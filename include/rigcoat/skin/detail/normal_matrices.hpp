@@ -7,7 +7,7 @@
 #include "../palette.hpp"
 
 // The joints' normal matrices of SKIN-11, a joint in each lane.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// The columns of the joints from `first` on. Lanes past the palette repeat its last joint.
 RIGCOAT_DETAIL_INLINE simd::mat3xn joint_columns(matrix_palette palette, std::size_t first) noexcept {
@@ -59,4 +59,4 @@ RIGCOAT_DETAIL_INLINE simd::mat3xn normal_columns(const simd::mat3xn& a) noexcep
     return {select(own, c.x * scale, a.x), select(own, c.y * scale, a.y), select(own, c.z * scale, a.z)};
 }
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

@@ -9,7 +9,7 @@
 #include "../field.hpp"
 
 // How much snow each texel of a freshly rasterised map can hold. `rebase_snow` is the way in.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// isqrt for n below 2^31, where a double's root is exact enough to truncate.
 inline std::uint32_t quick_isqrt(std::uint32_t n) noexcept {
@@ -105,4 +105,4 @@ inline std::uint16_t snow_grip(std::uint32_t cap) noexcept {
     return static_cast<std::uint16_t>(quick_isqrt(cap + 4));
 }
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

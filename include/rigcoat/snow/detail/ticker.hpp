@@ -11,7 +11,7 @@
 #include "../field.hpp"
 
 // One step of a field: the plain rule for a texel, and the fast one for a map. `tick_snow` is the way in.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// The way from a texel to a neighbour. Spec: SNOW-19.
 struct snow_link {
@@ -204,4 +204,4 @@ private:
     snow_ledger depths_;
 };
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

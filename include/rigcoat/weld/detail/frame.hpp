@@ -9,7 +9,7 @@
 #include "kernel.hpp"
 
 // A frame's checks, and the plain weld of one group.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 inline constexpr const char* list_has_more_meshes = "the list has more meshes than were given";
 inline constexpr const char* mesh_is_shorter = "a mesh has fewer vertices than when the list was made";
@@ -86,4 +86,4 @@ inline void apply_group(std::span<const weld_target> targets, const weld_list& l
     }
 }
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

@@ -10,7 +10,7 @@
 #include "plan.hpp"
 
 // The loops over one run of a plan. Spec: WELD-16, WELD-17.
-namespace rigcoat::inline v1::detail {
+namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Normals whose sum has a squared length below this have cancelled, and are left alone. Spec: WELD-17.
 inline constexpr float least_normal_sum = 0x1p-12F;
@@ -134,4 +134,4 @@ inline void apply_run(const bound_run& run, const bound_run& next) noexcept {
     follow_leaders<true>(run.followers, run.normals);
 }
 
-}  // namespace rigcoat::inline v1::detail
+}  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

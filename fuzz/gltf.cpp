@@ -6,7 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "characters/pose.hpp"
+#include "characters/root_motion.hpp"
 #include "fuzz.hpp"
 
 namespace {
@@ -26,17 +26,22 @@ void check_mesh(const character& who, const mesh& part) {
     require(std::ranges::max(part.source.joints) < part.skeleton.size());
     for (std::size_t n = 0; n < count; ++n) {
         require(std::isfinite(glm::length(glm::dvec3(part.positions[n]))));
-        require(std::abs(glm::length(part.normals[n]) - 1) < 1e-3F);
+        require(part.normals[n] == glm::vec3(0.0F) || std::abs(glm::length(part.normals[n]) - 1) < 1e-3F);
         require(std::ranges::max(part.weights[n].joints) < part.skeleton.size());
     }
     std::size_t vertices = 0;
     std::size_t indices = 0;
     for (const primitive& run : part.primitives) {
-        require(run.first_vertex == vertices && run.first_index == indices && run.index_count % 3 == 0);
+        // Its vertices are new, or those of the primitive before it.
+        require(run.first_vertex == vertices || run.first_vertex + run.vertex_count == vertices);
+        require(run.first_index == indices && run.index_count % 3 == 0);
         for (; indices < run.first_index + run.index_count; ++indices) {
-            require(part.indices.at(indices) - vertices < run.vertex_count);
+            require(part.indices.at(indices) - run.first_vertex < run.vertex_count);
         }
-        vertices += run.vertex_count;
+        vertices = run.first_vertex + run.vertex_count;
+        require(!run.share ||
+                (run.share->kept.size() == run.vertex_count &&
+                 std::ranges::all_of(run.share->kept, [&](auto n) { return n < run.share->listed; })));
     }
     require(vertices == count && indices == part.indices.size());
 }
@@ -61,10 +66,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     std::vector<named_pose> poses = sample_poses(who, 2);
     poses.push_back({"bind", bind_pose(who)});
+    for (const clip* motion : playable_clips(who)) {
+        if (poses.size() < 5) poses.push_back({"followed", root_motion(who, *motion).at(0.5).nodes});
+    }
     for (const mesh& part : who.meshes) {
         check_mesh(who, part);
         bind_transform(who, part);
-        for (const named_pose& sample : poses) exact_positions(part, sample.nodes);
+        for (const named_pose& sample : poses) {
+            exact_positions(part, sample.nodes);
+            wound_indices(part, sample.nodes);
+        }
     }
     return 0;
 }

@@ -5,7 +5,7 @@
 # shellcheck disable=SC2034
 suite_packages=(
     g++ meson ninja-build pkg-config libglm-dev nlohmann-json3-dev rapidjson-dev libcli11-dev libstb-dev
-    libtinygltf-dev libmeshoptimizer-dev libdraco-dev
+    libb64-dev libmeshoptimizer-dev libdraco-dev
     glslang-tools libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers
     catch2 librapidcheck-dev libbenchmark-dev python3 python3-numpy
 )

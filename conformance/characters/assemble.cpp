@@ -30,33 +30,23 @@ std::size_t add_node(character& who, const std::string& name, int parent, const 
     return who.nodes.size() - 1;
 }
 
-bool matches_wildcards(std::string_view pattern, std::string_view name) {
-    std::size_t star = pattern.find('*');
-    if (star == std::string_view::npos) return pattern == name;
-    if (!name.starts_with(pattern.substr(0, star))) return false;
-    name.remove_prefix(star);
-    pattern.remove_prefix(star + 1);
-    while ((star = pattern.find('*')) != std::string_view::npos) {
-        const std::size_t found = name.find(pattern.substr(0, star));
-        if (found == std::string_view::npos) return false;
-        name.remove_prefix(found + star);
-        pattern.remove_prefix(star + 1);
-    }
-    return name.ends_with(pattern);
-}
-
 /// A part's node as one of the avatar's, and the transform from the first's space to the second's.
 struct counterpart {
     std::size_t node = 0;
     glm::dmat4 frame{1.0};
 };
 
-/// The first node of each name. Joints come first, as meshes are often named after them.
-std::map<std::string, std::size_t> nodes_by_name(const character& who, const std::vector<bool>& is_joint) {
+/// The first node of each name. Joints come first, as meshes are often named after them, and the node of a
+/// skinned mesh is no place to hang anything.
+std::map<std::string, std::size_t> nodes_by_name(const character& who) {
+    const std::vector<bool> is_joint = skin_joints(who);
+    std::vector<bool> holds_skin(who.nodes.size());
+    for (const mesh& own : who.meshes) holds_skin[own.node] = holds_skin[own.node] || own.skinned;
     std::map<std::string, std::size_t> by_name;
     for (const bool joints : {true, false}) {
         for (std::size_t at = 0; at < who.nodes.size(); ++at) {
-            if (is_joint[at] == joints) by_name.emplace(who.nodes[at].name, at);
+            if (is_joint[at] == joints && (joints || !holds_skin[at]))
+                by_name.emplace(who.nodes[at].name, at);
         }
     }
     return by_name;
@@ -69,11 +59,8 @@ struct part_nodes {
 };
 
 part_nodes match_joints(const character& who, const character& part) {
-    const std::vector<bool> own_joints = skin_joints(who);
-    const std::vector<bool> part_joints = skin_joints(part);
-    const std::map<std::string, std::size_t> by_name = nodes_by_name(who, own_joints);
+    const std::map<std::string, std::size_t> by_name = nodes_by_name(who);
     part_nodes nodes;
-    bool shares_joint = false;  // a root called "Armature" in both proves nothing
     for (const mesh& added : part.meshes) {
         for (const std::size_t start : added.skeleton) {
             for (int link = static_cast<int>(start); link >= 0;) {
@@ -81,17 +68,22 @@ part_nodes match_joints(const character& who, const character& part) {
                 const auto found = by_name.find(part.nodes[at].name);
                 if (found != by_name.end() && (added.skinned || at != start)) {
                     nodes.matched[at].node = found->second;
-                    shares_joint = shares_joint || part_joints[at] || own_joints[found->second];
                     break;
                 }
                 link = nodes.own.insert(at).second ? part.nodes[at].parent : -1;
             }
         }
     }
-    if (shares_joint) return nodes;
-    const auto first = std::ranges::find_if(part.meshes, &mesh::skinned);
-    if (first == part.meshes.end()) throw std::runtime_error("it has no skin; attach it to a joint instead");
-    throw_unknown_name("joint", part.nodes[first->skeleton.front()].name, names_of(who.nodes));
+    // A weightless root that both files call "Armature" or "_rootJoint" proves nothing.
+    const std::vector<bool> weighted = weighted_joints(part);
+    std::vector<std::string> strangers;
+    for (std::size_t at = 0; at < weighted.size(); ++at) {
+        if (weighted[at] && nodes.matched.contains(at)) return nodes;
+        if (weighted[at]) strangers.push_back(part.nodes[at].name);
+    }
+    if (strangers.empty()) throw std::runtime_error("it has no skin; attach it to a joint instead");
+    throw std::runtime_error("none of the joints that it weighs is in the avatar: " + quoted_list(strangers) +
+                             "; the avatar has " + quoted_list(names_of(who.nodes)));
 }
 
 /// Two exports of one rig may give its joints different axes and units. If the joints stand in the same
@@ -105,7 +97,9 @@ void reconcile_frames(std::map<std::size_t, counterpart>& matched, const charact
 
     double reach = 0;
     double apart = 0;
+    const std::vector<bool> weighted = weighted_joints(part);
     for (const auto& [joint, other] : matched) {
+        if (!weighted[joint]) continue;
         reach = std::max(reach, glm::length(glm::dvec3(own[other.node][3])));
         apart = std::max(apart, glm::distance(own[other.node][3], theirs[joint][3]));
     }
@@ -161,8 +155,11 @@ void add_part(character& who, const character& part) {
         added.node = added.skinned ? holders[added.node] : added.skeleton.front();
         if (added.skin >= 0) added.skin += skins;
         pack_weights(added);  // ties are settled by skeleton joint, and those have changed
+        check_nodes_of(added, whole.nodes);
         whole.meshes.push_back(std::move(added));
     }
+    whole.left_out.insert(whole.left_out.end(), part.left_out.begin(), part.left_out.end());
+    wind_for_node_pose(whole);
     who = std::move(whole);
 }
 
@@ -184,20 +181,21 @@ void attach(character& who, const character& prop, const mount& at) {
         const glm::dmat4 local = glm::inverse(frame) * world * bind_transform(prop, piece);
         bind_rigidly(whole.meshes.emplace_back(piece),
                      add_node(whole, piece.name, static_cast<int>(joint), local));
+        check_nodes_of(whole.meshes.back(), whole.nodes);
     }
+    whole.left_out.insert(whole.left_out.end(), prop.left_out.begin(), prop.left_out.end());
+    wind_for_node_pose(whole);
     who = std::move(whole);
 }
 
 void hide(character& who, const std::vector<std::string>& patterns) {
     for (const std::string& pattern : patterns) {
-        const auto matches = [&](const mesh& part) { return matches_wildcards(pattern, part.name); };
-        if (std::ranges::none_of(who.meshes, matches))
+        const auto matches = [&](const std::string& name) { return matches_any({&pattern, 1}, name); };
+        if (std::ranges::none_of(who.meshes, matches, &mesh::name) &&
+            std::ranges::none_of(who.left_out, matches))
             throw_unknown_name("mesh", pattern, names_of(who.meshes));
     }
-    const auto hidden = [&](const mesh& part) {
-        return std::ranges::any_of(
-            patterns, [&](const std::string& pattern) { return matches_wildcards(pattern, part.name); });
-    };
+    const auto hidden = [&](const mesh& part) { return matches_any(patterns, part.name); };
     if (std::ranges::none_of(who.meshes, [&](const mesh& part) { return part.skinned && !hidden(part); })) {
         throw std::runtime_error("no skinned mesh is left once those are hidden");
     }
@@ -217,11 +215,12 @@ attachment parse_attachment(const std::string& text) {
 }
 
 character assemble(const assembly& plan) {
-    load_options options{.allow_outside_files = plan.allow_outside_files};
+    load_options options{.allow_outside_files = plan.allow_outside_files, .hidden = plan.hidden};
     character who =
         plan.files.empty() ? make_mannequin(plan.built_in) : load_character(plan.files.front(), options);
     if (!plan.files.empty()) who.up = plan.up;
     set_scale(who, plan.scale);
+    options.with_clips = false;
     for (std::size_t n = 1; n < plan.files.size(); ++n) {
         const character part = load_character(plan.files[n], options);
         naming_file(plan.files[n], [&] { add_part(who, part); });

@@ -42,8 +42,8 @@ attachment parse_attachment(const std::string& text);
 /// Sets how many metres one of the avatar's units is.
 void set_scale(character& who, double scale);
 
-/// Adds another model's meshes, bound to the avatar's joints of the same names. Its other joints are added
-/// below those, and its clips are not taken.
+/// Adds another model's meshes, bound to the avatar's joints of the same names, of which it must weigh
+/// one. Its other joints are added below those, and its clips are not taken.
 void add_part(character& who, const character& part);
 
 /// Adds a model's meshes, in their bind shape, as rigid ones that follow a joint.

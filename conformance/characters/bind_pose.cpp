@@ -1,12 +1,16 @@
 // A file does not say where its bind shape stands. Its inverse bind matrices give the joints in each mesh's
 // stored space, which may be Z-up, in centimetres or a quantiser's unit box, and its nodes may hold any
 // pose. So one mesh of each skeleton is stood up by the node pose, and the others follow through the joints
-// that they share with it.
+// that they share with it. Only weighted joints have a say: a skin may list others with any matrix at all,
+// since nothing shows it.
 
 #include <algorithm>
-#include <array>
+#include <climits>
 #include <cmath>
 #include <map>
+#include <set>
+#include <tuple>
+#include <utility>
 
 #include "characters/hierarchy.hpp"
 #include "characters/pose.hpp"
@@ -17,7 +21,7 @@ namespace {
 /// What one joint says about where a mesh's stored space lies.
 struct joint_vote {
     glm::dmat4 transform;
-    std::size_t palette_index;
+    std::size_t index;
 };
 
 bool is_invertible(const glm::dmat4& transform) {
@@ -37,6 +41,16 @@ bool moves_alike(const glm::dmat4& a, const glm::dmat4& b, double extent, double
         if (glm::distance(a[column], b[column]) > share * glm::length(a[column])) return false;
     }
     return glm::distance(a[3], b[3]) <= share * extent * glm::length(a[0]);
+}
+
+/// The greatest factor by which two transforms differ in the length of an axis.
+double scale_ratio(const glm::dmat4& a, const glm::dmat4& b) {
+    double greatest = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double ratio = glm::length(a[axis]) / glm::length(b[axis]);
+        greatest = std::max({greatest, ratio, 1 / ratio});
+    }
+    return greatest;
 }
 
 /// The first of the votes that most others agree with, and how many do.
@@ -73,6 +87,41 @@ glm::dmat4 squared_up(const glm::dmat4& transform, const glm::dvec4& pivot) {
     return square;
 }
 
+/// The meshes of one skin, which store their positions in one space.
+struct skin_group {
+    struct joint {
+        std::size_t node;
+        glm::dmat4 inverse_bind;
+    };
+    std::vector<joint> weighted, weightless;
+    std::size_t holder = 0;  ///< the first mesh's node
+    double extent = 0;
+};
+
+/// Those with the most weighted joints first, as they most likely hold the root and join the others.
+std::vector<skin_group> skin_groups(const character& who) {
+    std::map<std::ptrdiff_t, skin_group> by_skin;
+    std::set<std::tuple<std::ptrdiff_t, std::size_t, bool>> seen;
+    for (const mesh& part : who.meshes) {
+        if (!part.skinned) continue;
+        const std::ptrdiff_t key = part.skin >= 0 ? part.skin - INT_MAX : &part - who.meshes.data();
+        skin_group& group = by_skin.try_emplace(key, skin_group{{}, {}, part.node}).first->second;
+        group.extent = std::max(group.extent, stored_extent(part));
+        for (std::size_t n = 0; n < part.skeleton.size(); ++n) {
+            if (!is_invertible(part.inverse_bind[n]) ||
+                !seen.emplace(key, part.skeleton[n], part.weighs(n)).second)
+                continue;
+            (part.weighs(n) ? group.weighted : group.weightless)
+                .push_back({part.skeleton[n], part.inverse_bind[n]});
+        }
+    }
+    std::vector<skin_group> groups;
+    for (auto& entry : by_skin) groups.push_back(std::move(entry.second));
+    std::ranges::stable_sort(groups, std::greater{},
+                             [](const skin_group& one) { return one.weighted.size(); });
+    return groups;
+}
+
 class bind_solver {
 public:
     explicit bind_solver(const character& who)
@@ -80,7 +129,7 @@ public:
           order_(parents_first(who.nodes)),
           posed_(node_pose(who)),
           bound_(posed_),
-          known_(who.nodes.size()),
+          states_(who.nodes.size()),
           depth_(who.nodes.size()) {
         for (const std::size_t at : order_) {
             if (who.nodes[at].parent >= 0) depth_[at] = depth_[parent_of(at)] + 1;
@@ -88,59 +137,75 @@ public:
     }
 
     pose solve() && {
-        // The largest palette first, as it most likely holds the root and joins the others.
-        std::vector<const mesh*> waiting;
-        for (const mesh& part : who_.meshes) {
-            if (part.skinned) waiting.push_back(&part);
+        for (std::vector<skin_group> waiting = skin_groups(who_); !waiting.empty();) {
+            auto next = std::ranges::find_if(waiting, [&](const skin_group& group) {
+                return std::ranges::any_of(group.weighted,
+                                           [&](const auto& one) { return states_[one.node] == known; });
+            });
+            if (next == waiting.end()) {
+                follow_known_joints();
+                next = waiting.begin();
+            }
+            adopt(*next, place(*next));
+            waiting.erase(next);
         }
-        std::ranges::sort(waiting, {},
-                          [](const mesh* part) { return std::pair(-std::ssize(part->skeleton), part); });
-        for (const mesh* part : waiting) adopt(*part, place(*part));
-
-        for (const std::size_t at : order_) {
-            if (known_[at] || who_.nodes[at].parent < 0) continue;
-            bound_[at] = bound_[parent_of(at)] * local_transform(who_.nodes[at]);
-        }
+        follow_known_joints();
         return std::move(bound_);
     }
 
 private:
+    enum state : std::uint8_t { as_posed, below_known, known };
+
     [[nodiscard]] std::size_t parent_of(std::size_t at) const {
         return static_cast<std::size_t>(who_.nodes[at].parent);
     }
 
-    /// The votes of the mesh's joints, those nearest the root first.
-    [[nodiscard]] std::vector<joint_vote> votes_of(const mesh& part, bool only_known) const {
+    /// The votes of the weighted joints that are at least this sure, those nearest the root first.
+    [[nodiscard]] std::vector<joint_vote> votes_of(const skin_group& group, state least) const {
         std::vector<joint_vote> votes;
-        for (std::size_t n = 0; n < part.skeleton.size(); ++n) {
-            const std::size_t joint = part.skeleton[n];
-            const glm::dmat4 transform = bound_[joint] * part.inverse_bind[n];
-            if ((known_[joint] || !only_known) && is_invertible(transform)) votes.push_back({transform, n});
+        for (std::size_t n = 0; n < group.weighted.size(); ++n) {
+            const auto& [joint, inverse_bind] = group.weighted[n];
+            const glm::dmat4 transform = bound_[joint] * inverse_bind;
+            if (states_[joint] >= least && is_invertible(transform)) votes.push_back({transform, n});
         }
         std::ranges::sort(votes, {}, [&](const joint_vote& vote) {
-            const std::size_t joint = part.skeleton[vote.palette_index];
-            return std::array{depth_[joint], joint, vote.palette_index};
+            const std::size_t joint = group.weighted[vote.index].node;
+            return std::pair(depth_[joint], joint);
         });
         return votes;
     }
 
-    [[nodiscard]] glm::dmat4 place(const mesh& part) const {
-        if (const auto same = by_skin_.find(part.skin); same != by_skin_.end()) return same->second;
-        const double extent = stored_extent(part);
-        if (const auto shared = votes_of(part, true); !shared.empty())
-            return most_agreed(shared, extent).first;
-
-        const std::vector<joint_vote> votes = votes_of(part, false);
+    [[nodiscard]] glm::dmat4 place(const skin_group& group) const {
+        const double extent = group.extent;
+        for (const state least : {known, below_known}) {
+            if (const auto shared = votes_of(group, least); !shared.empty())
+                return most_agreed(shared, extent).first;
+        }
+        const std::vector<joint_vote> votes = votes_of(group, as_posed);
         if (votes.empty()) return who_.placement;
         const auto [agreed, agreeing] = most_agreed(votes, extent);
         if (2 * agreeing > votes.size() && moves_alike(agreed, votes[0].transform, extent, 1e-3))
             return agreed;
 
+        const glm::dvec4 pivot = glm::inverse(group.weighted[votes[0].index].inverse_bind)[3];
+        const glm::dmat4 upright = squared_up(votes[0].transform, pivot);
+        const auto sized_as_root = [&](const glm::dmat4& other) {
+            return scale_ratio(other, upright) < 1.01;
+        };
+        if (!std::ranges::all_of(votes, sized_as_root, &joint_vote::transform)) {
+            // Sliders have scaled and moved the joints, so the root is sure only of which way the axes lie.
+            for (glm::dmat4 usual : {who_.placement, posed_[group.holder]}) {
+                for (int axis = 0; axis < 3; ++axis)
+                    usual[axis] = glm::length(usual[axis]) * glm::normalize(upright[axis]);
+                if (scale_ratio(usual, upright) < 3 &&
+                    glm::distance(usual * pivot, upright * pivot) < 0.25 * extent * glm::length(usual[0]))
+                    return usual;
+            }
+            if (2 * agreeing > votes.size() && !sized_as_root(agreed)) return agreed;
+        }
         // The nodes hold a pose. The root joint still gives the scale and, roughly, which way is up.
-        const std::size_t root = votes[0].palette_index;
-        const glm::dmat4 upright = squared_up(votes[0].transform, glm::inverse(part.inverse_bind[root])[3]);
         if (moves_alike(upright, votes[0].transform, extent, 1e-4)) return votes[0].transform;
-        for (const glm::dmat4& usual : {who_.placement, posed_[part.node]}) {
+        for (const glm::dmat4& usual : {who_.placement, posed_[group.holder]}) {
             glm::dmat4 moved = upright;
             moved[3] = usual[3];
             if (moves_alike(moved, usual, extent, 0.01) && moves_alike(upright, usual, extent, 0.5))
@@ -149,13 +214,30 @@ private:
         return upright;
     }
 
-    void adopt(const mesh& part, const glm::dmat4& transform) {
-        if (part.skin >= 0) by_skin_.emplace(part.skin, transform);
-        for (std::size_t n = 0; n < part.skeleton.size(); ++n) {
-            const std::size_t joint = part.skeleton[n];
-            if (known_[joint] || !is_invertible(part.inverse_bind[n])) continue;
-            bound_[joint] = transform * glm::inverse(part.inverse_bind[n]);
-            known_[joint] = true;
+    void adopt(const skin_group& group, const glm::dmat4& transform) {
+        for (const auto& [joint, inverse_bind] : group.weighted) {
+            if (std::exchange(states_[joint], known) != known)
+                bound_[joint] = transform * glm::inverse(inverse_bind);
+        }
+        for (const auto& [joint, inverse_bind] : group.weightless) {
+            if (!hints_.contains(joint)) hints_[joint] = transform * glm::inverse(inverse_bind);
+        }
+    }
+
+    /// The other nodes hang from the known joints. A pose only turns a joint, so a weightless one's inverse
+    /// bind matrix is believed if it gives the same place and size.
+    void follow_known_joints() {
+        for (const std::size_t at : order_) {
+            if (states_[at] == known || who_.nodes[at].parent < 0 || states_[parent_of(at)] == as_posed)
+                continue;
+            states_[at] = below_known;
+            const glm::dmat4 hung = bound_[at] = bound_[parent_of(at)] * local_transform(who_.nodes[at]);
+            const auto hint = hints_.find(at);
+            if (hint == hints_.end()) continue;
+            const double bone = glm::distance(hung[3], bound_[parent_of(at)][3]);
+            const double growth = glm::determinant(hint->second) / glm::determinant(hung);
+            if (glm::distance(hint->second[3], hung[3]) < 0.01 * bone && std::abs(growth - 1) < 0.01)
+                bound_[at] = hint->second;
         }
     }
 
@@ -163,9 +245,9 @@ private:
     std::vector<std::size_t> order_;
     pose posed_;
     pose bound_;
-    std::vector<bool> known_;
+    std::vector<state> states_;
     std::vector<std::size_t> depth_;
-    std::map<int, glm::dmat4> by_skin_;
+    std::map<std::size_t, glm::dmat4> hints_;
 };
 
 }  // namespace
@@ -178,7 +260,8 @@ glm::dmat4 bind_transform(const character& who, const mesh& part) {
     const std::vector<glm::dmat4> matrices = exact_palette(part, bind_pose(who));
     std::vector<joint_vote> votes;
     for (std::size_t n = 0; n < matrices.size(); ++n) {
-        if (is_invertible(matrices[n]) || !part.skinned) votes.push_back({matrices[n], n});
+        if ((part.weighs(n) && is_invertible(matrices[n])) || !part.skinned)
+            votes.push_back({matrices[n], n});
     }
     return votes.empty() ? who.placement : most_agreed(votes, stored_extent(part)).first;
 }

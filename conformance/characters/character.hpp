@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,14 +24,23 @@ struct node {
     glm::dquat rotation{1.0, glm::dvec3(0.0)};
     glm::dvec3 scale{1.0};
     glm::dmat4 matrix{1.0};  ///< applied before the three above; the identity unless the file gives a matrix
+    std::string flaw{};      ///< why it could not be read, which is an error only if a mesh follows it
 };
 
-/// A run of a mesh's vertices and indices that the file stores as one primitive.
+/// Which vertices a mesh keeps of a list that the file also uses elsewhere.
+struct list_share {
+    std::size_t listed = 0;           ///< the list's length
+    std::vector<std::uint32_t> kept;  ///< ascending
+};
+
+/// A run of a mesh's vertices and indices that the file stores as one primitive. Primitives that share their
+/// vertices in the file have the same run of them.
 struct primitive {
     std::size_t index = 0;  ///< its place in the file's mesh
     std::size_t first_vertex = 0, vertex_count = 0;
     std::size_t first_index = 0, index_count = 0;
-    glm::vec3 colour{0.8F};  ///< the material's linear base colour
+    glm::vec3 colour{0.8F};                     ///< the material's linear base colour
+    std::shared_ptr<const list_share> share{};  ///< null if it has all of the file's list
 };
 
 enum class weight_format : std::uint8_t { f32, unorm8, unorm16 };
@@ -42,8 +53,8 @@ struct source_weights {
     std::vector<float> values;          ///< for the unorm formats, the integers themselves
 };
 
-/// One node's mesh with all its primitives. If they weigh more than 256 joints between them, each primitive
-/// is a mesh of its own. A rigid mesh has a palette of one joint, its node, so it can be posed like the
+/// One node's mesh with all its primitives. If they weigh more than 256 joints between them, they are
+/// meshes of their own. A rigid mesh has a palette of one joint, its node, so it can be posed like the
 /// others.
 struct mesh {
     std::string name;  ///< the node's
@@ -56,16 +67,19 @@ struct mesh {
     std::vector<glm::dmat4> inverse_bind;  ///< by palette index
 
     std::vector<glm::vec3> positions;    ///< as stored, with morph targets at their default weights
-    std::vector<glm::vec3> normals;      ///< computed if the file has none
+    std::vector<glm::vec3> normals;      ///< zero if the file has none: such triangles are flat
     std::vector<glm::vec4> tangents;     ///< empty if the file has none
     std::vector<std::uint32_t> indices;  ///< a triangle list into the whole mesh's vertices
+    std::vector<bool> reversed;  ///< the triangles that were wound the other way for a mirror; may be empty
     std::vector<primitive> primitives;
 
     source_weights source;
     std::vector<packed_weights> weights;  ///< encoded from `source` under the skeleton map
     weight_repairs repairs;
+    std::vector<bool> weighted;  ///< by palette index, as `source` has it
 
     [[nodiscard]] skin_input input() const { return {weights, positions, normals, tangents}; }
+    [[nodiscard]] bool weighs(std::size_t index) const { return index >= weighted.size() || weighted[index]; }
 };
 
 struct channel {
@@ -80,9 +94,16 @@ struct channel {
 };
 
 struct clip {
+    /// What could not be read. It spoils the clip if it concerns all of it, or a node that a mesh follows.
+    struct flaw {
+        std::optional<std::size_t> node;
+        std::string cause;
+    };
+
     std::string name;
     double seconds = 0;
     std::vector<channel> channels;
+    std::vector<flaw> flaws{};
 };
 
 struct character {
@@ -92,6 +113,9 @@ struct character {
     std::vector<clip> clips;
     glm::dmat4 placement{1.0};  ///< applied above the roots: the user's scale
     up_axis up = up_axis::y;
+    bool faces_back = false;  ///< it looks along -z, as in VRM 0.x, where glTF's own front is +z
+    std::vector<std::string>
+        left_out;  ///< the names of invisible nodes, and of hidden meshes that are flawed
 };
 
 /// The size of a character as reports give it. Rigid meshes do not count.

@@ -17,6 +17,7 @@ struct model_limits {
     std::size_t vertices = 4'000'000;
     std::size_t triangles = 8'000'000;
     std::size_t morphed_vertices = 64'000'000;  ///< vertices times the morph targets that have weight
+    std::size_t listed_vertices = 128'000'000;  ///< with a shared list counted for each of its primitives
     std::size_t skin_joints = 4'000'000;        ///< of each mesh's skin, added up
     std::size_t keys = 16'000'000;
 };
@@ -27,6 +28,9 @@ inline constexpr std::size_t max_nodes = 65535;
 struct load_options {
     bool require_skin = true;          ///< off for a prop to attach
     bool allow_outside_files = false;  ///< let a buffer's URI leave the model's folder
+    bool with_clips = true;
+    std::vector<std::string>
+        hidden{};  ///< patterns for the meshes that will be hidden, whose flaws do no harm
     model_limits limits{};
 };
 

@@ -1,5 +1,7 @@
 #include "characters/mesh_streams.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 #include <glm/geometric.hpp>
@@ -22,6 +24,31 @@ result<weight_repairs> pack_as(mesh& part) {
     return encode_weights(part.weights, in, {.skeleton = part.skeleton});
 }
 
+/// Turns both into floats, if their formats differ.
+void share_format(source_weights& a, source_weights& b) {
+    if (a.format == b.format) return;
+    for (source_weights* weights : {&a, &b}) {
+        if (weights->format == weight_format::f32) continue;
+        const float one = weights->format == weight_format::unorm8 ? 255.0F : 65535.0F;
+        for (float& value : weights->values) value /= one;
+        weights->format = weight_format::f32;
+    }
+}
+
+/// Pads each vertex with empty influences until it has at least this many.
+void widen(source_weights& weights, std::size_t per_vertex) {
+    if (per_vertex <= weights.per_vertex) return;
+    const std::size_t size = weights.values.size() / weights.per_vertex * per_vertex;
+    source_weights wide{weights.format, per_vertex, std::vector<std::uint16_t>(size),
+                        std::vector<float>(size)};
+    for (std::size_t at = 0; at < weights.values.size(); ++at) {
+        const std::size_t slot = at / weights.per_vertex * per_vertex + at % weights.per_vertex;
+        wide.joints[slot] = weights.joints[at];
+        wide.values[slot] = weights.values[at];
+    }
+    weights = std::move(wide);
+}
+
 }  // namespace
 
 std::vector<glm::vec3> smooth_normals(std::span<const glm::vec3> positions,
@@ -40,6 +67,22 @@ std::vector<glm::vec3> smooth_normals(std::span<const glm::vec3> positions,
     return normals;
 }
 
+bool has_weight(float weight) {
+    return std::isnormal(weight) && weight > 0;
+}
+
+std::vector<bool> weighted_indices(const mesh& part) {
+    const source_weights& source = part.source;
+    std::vector<bool> weighted(part.skeleton.size());
+    for (const std::size_t vertex : part.indices) {
+        for (std::size_t at = vertex * source.per_vertex; at < (vertex + 1) * source.per_vertex; ++at) {
+            if (has_weight(source.values[at])) weighted[source.joints[at]] = true;
+        }
+    }
+    if (!weighted.empty() && std::ranges::count(weighted, true) == 0) weighted[0] = true;
+    return weighted;
+}
+
 void pack_weights(mesh& part) {
     part.weights.resize(part.source.values.size() / part.source.per_vertex);
     const auto repairs =
@@ -51,29 +94,50 @@ void pack_weights(mesh& part) {
         throw std::runtime_error(failure.message + place);
     }
     part.repairs = *repairs;
+    part.weighted = weighted_indices(part);
 }
 
-void share_format(source_weights& a, source_weights& b) {
-    if (a.format == b.format) return;
-    for (source_weights* weights : {&a, &b}) {
-        if (weights->format == weight_format::f32) continue;
-        const float one = weights->format == weight_format::unorm8 ? 255.0F : 65535.0F;
-        for (float& value : weights->values) value /= one;
-        weights->format = weight_format::f32;
+void append_influences(source_weights& all, source_weights more) {
+    if (all.values.empty()) {
+        all = std::move(more);
+        return;
+    }
+    const std::size_t first = all.per_vertex;
+    share_format(all, more);
+    widen(all, first + more.per_vertex);
+    for (std::size_t at = 0; at < more.values.size(); ++at) {
+        const std::size_t slot = at / more.per_vertex * all.per_vertex + first + at % more.per_vertex;
+        all.joints[slot] = more.joints[at];
+        all.values[slot] = more.values[at];
     }
 }
 
-void widen(source_weights& weights, std::size_t per_vertex) {
-    if (per_vertex <= weights.per_vertex) return;
-    const std::size_t size = weights.values.size() / weights.per_vertex * per_vertex;
-    source_weights wide{weights.format, per_vertex, std::vector<std::uint16_t>(size),
-                        std::vector<float>(size)};
-    for (std::size_t at = 0; at < weights.values.size(); ++at) {
-        const std::size_t slot = at / weights.per_vertex * per_vertex + at % weights.per_vertex;
-        wide.joints[slot] = weights.joints[at];
-        wide.values[slot] = weights.values[at];
+mesh joined(std::vector<mesh> pieces) {
+    const auto append = [](auto& list, const auto& more) {
+        list.insert(list.end(), more.begin(), more.end());
+    };
+    mesh whole = std::move(pieces.front());
+    for (mesh& piece : std::span(pieces).subspan(1)) {
+        for (primitive run : piece.primitives) {
+            run.first_vertex += whole.positions.size();
+            run.first_index += whole.indices.size();
+            whole.primitives.push_back(std::move(run));
+        }
+        for (const std::uint32_t index : piece.indices)
+            whole.indices.push_back(index + static_cast<std::uint32_t>(whole.positions.size()));
+        append(whole.positions, piece.positions);
+        append(whole.normals, piece.normals);
+        append(whole.tangents, piece.tangents);
+
+        share_format(whole.source, piece.source);
+        widen(whole.source, piece.source.per_vertex);
+        widen(piece.source, whole.source.per_vertex);
+        append(whole.source.joints, piece.source.joints);
+        append(whole.source.values, piece.source.values);
+        piece = {};
     }
-    weights = std::move(wide);
+    if (whole.tangents.size() != whole.positions.size()) whole.tangents.clear();
+    return whole;
 }
 
 void bind_rigidly(mesh& part, std::size_t node) {
@@ -88,6 +152,7 @@ void bind_rigidly(mesh& part, std::size_t node) {
     for (std::size_t vertex = 0; vertex < count; ++vertex) part.source.values[4 * vertex] = 1;
     part.weights.assign(count, packed_weights{});
     part.repairs = {};
+    part.weighted = {true};
 }
 
 }  // namespace rigcoat::conformance

@@ -11,14 +11,21 @@ namespace rigcoat::conformance {
 std::vector<glm::vec3> smooth_normals(std::span<const glm::vec3> positions,
                                       std::span<const std::uint32_t> indices);
 
-/// Fills `weights` and `repairs` from `source` and `skeleton`. Throws an error that names the vertex.
+/// Whether the encoder gives this weight any share.
+bool has_weight(float weight);
+
+/// Whether a vertex of a triangle weighs each palette index. If none weighs any, they all follow the first.
+std::vector<bool> weighted_indices(const mesh& part);
+
+/// Fills `weights`, `repairs` and `weighted` from `source` and `skeleton`. Throws an error that names the
+/// vertex.
 void pack_weights(mesh& part);
 
-/// Turns both into floats, if their formats differ.
-void share_format(source_weights& a, source_weights& b);
+/// Gives each vertex its influences in `more` too.
+void append_influences(source_weights& all, source_weights more);
 
-/// Pads each vertex with empty influences until it has at least this many.
-void widen(source_weights& weights, std::size_t per_vertex);
+/// One mesh of these, which have no palettes yet. It has tangents if they all do.
+mesh joined(std::vector<mesh> pieces);
 
 /// Makes a mesh whose positions are set follow one node rigidly.
 void bind_rigidly(mesh& part, std::size_t node);

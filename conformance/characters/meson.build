@@ -1,5 +1,5 @@
 characters_lib = static_library('characters',
-  'assemble.cpp', 'bind_pose.cpp', 'hierarchy.cpp', 'mesh_streams.cpp', 'pose.cpp',
+  'armatures.cpp', 'assemble.cpp', 'bind_pose.cpp', 'hierarchy.cpp', 'mesh_streams.cpp', 'pose.cpp', 'root_motion.cpp',
   'mannequin/cage.cpp', 'mannequin/mannequin.cpp', 'mannequin/motion.cpp', 'mannequin/props.cpp',
   'mannequin/refine.cpp', 'mannequin/rig.cpp',
   dependencies: suite_dep,
@@ -8,8 +8,7 @@ characters_lib = static_library('characters',
 )
 
 gltf_deps = [
-  dependency('tinygltf', required: false),
-  dependency('nlohmann_json', required: false),
+  cpp.find_library('b64', has_headers: 'b64/cdecode.h', required: false),
   dependency('draco', required: false),
   cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h', required: false),
 ]
@@ -20,8 +19,8 @@ endforeach
 
 if have_gltf
   gltf_lib = static_library('gltf',
-    'gltf/accessors.cpp', 'gltf/clips.cpp', 'gltf/compression.cpp', 'gltf/document.cpp', 'gltf/files.cpp',
-    'gltf/json_text.cpp', 'gltf/load.cpp', 'gltf/meshes.cpp', 'gltf/primitives.cpp',
+    'gltf/accessors.cpp', 'gltf/clips.cpp', 'gltf/compression.cpp', 'gltf/files.cpp', 'gltf/json.cpp', 'gltf/load.cpp',
+    'gltf/meshes.cpp', 'gltf/nodes.cpp', 'gltf/primitives.cpp', 'gltf/vertex_lists.cpp',
     dependencies: [port_dep, gltf_deps],
   )
 else

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <stdexcept>
 
 #include "characters/hierarchy.hpp"
 
@@ -44,17 +45,42 @@ glm::dvec4 sample_channel(const channel& track, double seconds) {
     return {turn.x, turn.y, turn.z, turn.w};
 }
 
-/// The joints that have another joint above them. Bending the others would only tip the whole figure over.
+/// The joints that have a weighted one above them. Bending the others would only tip the whole figure over.
 std::vector<bool> bendable_joints(const character& who) {
+    const std::vector<bool> weighted = weighted_joints(who);
     std::vector<bool> is_joint = skin_joints(who);
     std::vector<bool> below_joint(who.nodes.size());
     for (const std::size_t at : parents_first(who.nodes)) {
         if (who.nodes[at].parent < 0) continue;
         const auto parent = static_cast<std::size_t>(who.nodes[at].parent);
-        below_joint[at] = is_joint[parent] || below_joint[parent];
+        below_joint[at] = weighted[parent] || below_joint[parent];
     }
     for (std::size_t at = 0; at < is_joint.size(); ++at) is_joint[at] = is_joint[at] && below_joint[at];
     return is_joint;
+}
+
+/// Whether a pose mirrors each triangle. A corner goes by its heaviest joint, and a triangle by most of its
+/// corners.
+std::vector<bool> mirrored_triangles(const mesh& part, const pose& nodes) {
+    std::vector<int> mirrors;
+    for (const glm::dmat4& matrix : exact_palette(part, nodes))
+        mirrors.push_back(glm::determinant(matrix) < 0 ? 1 : 0);
+    std::vector<bool> mirrored(part.indices.size() / 3);
+    for (std::size_t n = 0; n < mirrored.size(); ++n) {
+        const auto corner = [&](std::size_t k) {
+            return mirrors[part.weights[part.indices[3 * n + k]].joints[0]];
+        };
+        mirrored[n] = corner(0) + corner(1) + corner(2) >= 2;
+    }
+    return mirrored;
+}
+
+/// Why a clip cannot be played, or nothing.
+std::string flaw_of(const clip& motion, const std::vector<bool>& followed) {
+    for (const clip::flaw& flaw : motion.flaws) {
+        if (!flaw.node || followed[*flaw.node]) return "clip " + in_quotes(motion.name) + ": " + flaw.cause;
+    }
+    return "";
 }
 
 std::string two_decimals(double value) {
@@ -97,7 +123,8 @@ pose bent_pose(const character& who, double degrees) {
 
 std::vector<named_pose> sample_poses(const character& who, std::size_t count) {
     std::vector<named_pose> poses;
-    const std::size_t clips = who.clips.size();
+    const std::vector<const clip*> playable = playable_clips(who);
+    const std::size_t clips = playable.size();
     if (clips == 0) {
         for (std::size_t n = 0; n < std::min<std::size_t>(count, 6); ++n) {
             const int degrees = std::array{30, -30, 45, -45, 15, -15}[n];
@@ -108,7 +135,7 @@ std::vector<named_pose> sample_poses(const character& who, std::size_t count) {
     }
     const std::size_t used = std::min(count, clips);
     for (std::size_t n = 0; n < used; ++n) {
-        const clip& motion = who.clips[n * clips / used];
+        const clip& motion = *playable[n * clips / used];
         const std::size_t share = motion.seconds > 0 ? (count + used - 1 - n) / used : 1;
         for (std::size_t step = 0; step < share; ++step) {
             // Off the middle of each interval, where a symmetric cycle passes through its rest pose.
@@ -152,9 +179,47 @@ std::vector<glm::dvec3> exact_positions(const mesh& part, const pose& nodes) {
     return skinned;
 }
 
+std::vector<std::uint32_t> wound_indices(const mesh& part, const pose& nodes) {
+    const std::vector<bool> mirrored = mirrored_triangles(part, nodes);
+    std::vector<std::uint32_t> indices = part.indices;
+    for (std::size_t n = 0; n < mirrored.size(); ++n) {
+        if (mirrored[n] != (n < part.reversed.size() && part.reversed[n]))
+            std::swap(indices[3 * n + 1], indices[3 * n + 2]);
+    }
+    return indices;
+}
+
+void wind_for_node_pose(character& who) {
+    const pose nodes = node_pose(who);
+    for (mesh& part : who.meshes) {
+        part.indices = wound_indices(part, nodes);
+        part.reversed = mirrored_triangles(part, nodes);
+    }
+}
+
+std::vector<const clip*> playable_clips(const character& who) {
+    const std::vector<bool> followed = nodes_followed(who.meshes, who.nodes);
+    std::vector<const clip*> playable;
+    for (const clip& motion : who.clips) {
+        if (!motion.channels.empty() && flaw_of(motion, followed).empty()) playable.push_back(&motion);
+    }
+    return playable;
+}
+
+std::vector<std::string> clip_flaws(const character& who) {
+    const std::vector<bool> followed = nodes_followed(who.meshes, who.nodes);
+    std::vector<std::string> flaws;
+    for (const clip& motion : who.clips) {
+        if (std::string flaw = flaw_of(motion, followed); !flaw.empty()) flaws.push_back(std::move(flaw));
+    }
+    return flaws;
+}
+
 const clip& find_clip(const character& who, const std::string& name) {
     const auto found = std::ranges::find(who.clips, name, &clip::name);
     if (found == who.clips.end()) throw_unknown_name("clip", name, names_of(who.clips));
+    const std::string flaw = flaw_of(*found, nodes_followed(who.meshes, who.nodes));
+    if (!flaw.empty()) throw std::runtime_error(flaw);
     return *found;
 }
 

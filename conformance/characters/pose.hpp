@@ -27,7 +27,7 @@ struct named_pose {
     pose nodes;
 };
 
-/// At most `count` poses spread over the clips, or bends of every joint if there are none.
+/// At most `count` poses spread over the clips that can be played, or bends of every joint if there are none.
 std::vector<named_pose> sample_poses(const character& who, std::size_t count);
 
 /// The one transform that takes a mesh's stored positions to its bind shape in avatar space. Meshes that
@@ -41,7 +41,17 @@ std::vector<glm::mat4> palette(const mesh& part, const pose& nodes);
 /// Linear skinning in float64 with the file's own normalised weights. It calls none of the library.
 std::vector<glm::dvec3> exact_positions(const mesh& part, const pose& nodes);
 
-/// These throw an error that lists the names which exist.
+/// A mesh's triangles, wound so that they face outwards in a pose. Those that it mirrors are reversed.
+std::vector<std::uint32_t> wound_indices(const mesh& part, const pose& nodes);
+
+/// Makes every mesh's own indices those of the node pose.
+void wind_for_node_pose(character& who);
+
+/// The clips that can be played, and for each of the others a line that says why not.
+std::vector<const clip*> playable_clips(const character& who);
+std::vector<std::string> clip_flaws(const character& who);
+
+/// These throw an error that lists the names which exist, or that says why the clip cannot be played.
 const clip& find_clip(const character& who, const std::string& name);
 std::size_t find_node(const character& who, const std::string& name);
 

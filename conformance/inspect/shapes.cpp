@@ -6,6 +6,8 @@
 
 #include <glm/gtc/color_space.hpp>
 
+#include "characters/mesh_streams.hpp"
+
 namespace rigcoat::conformance {
 namespace {
 
@@ -35,16 +37,17 @@ render::shape character_shape(const character& who, const pose& nodes, meshes_sh
         if (which == meshes_shown::skinned && !part.skinned) continue;
         const std::uint32_t first = count(out.positions);
         out.runs.push_back({count(out.indices), count(part.indices), count(out.palette)});
-        for (const std::uint32_t index : part.indices) out.indices.push_back(first + index);
+        for (const std::uint32_t index : wound_indices(part, nodes)) out.indices.push_back(first + index);
         append(out.positions, part.positions);
         append(out.normals, part.normals);
         append(out.weights, part.weights);
         append(out.palette, palette(part, nodes));
         out.colours.resize(out.positions.size());
         for (const primitive& piece : part.primitives) {
-            std::fill_n(out.colours.data() + first + piece.first_vertex, piece.vertex_count,
-                        render::pack_colour(shown_colour(
-                            piece.colour, (m + who.meshes.size() - largest) % who.meshes.size())));
+            const std::uint32_t colour = render::pack_colour(
+                shown_colour(piece.colour, (m + who.meshes.size() - largest) % who.meshes.size()));
+            for (std::size_t n = 0; n < piece.index_count && !part.indices.empty(); ++n)
+                out.colours[first + part.indices[piece.first_index + n]] = colour;
         }
     }
     out.offsets.resize(out.positions.size());
@@ -72,7 +75,16 @@ render::shape skinned_on_host(const render::shape& rest) {
             out.normals[i] = glm::length(normal) > 0 ? glm::normalize(normal) : normal;
         }
     }
+    out.normals = outward_normals(out);
     return out;
+}
+
+std::vector<glm::vec3> outward_normals(const render::shape& surface) {
+    std::vector<glm::vec3> normals = smooth_normals(surface.positions, surface.indices);
+    for (std::size_t i = 0; i < normals.size(); ++i) {
+        if (surface.normals[i] != glm::vec3(0.0F)) normals[i] = surface.normals[i];
+    }
+    return normals;
 }
 
 glm::vec3 linear_colour(unsigned srgb) {

@@ -14,6 +14,9 @@ render::shape character_shape(const character& who, const pose& nodes, meshes_sh
 /// The same vertices skinned on the host, for placing the camera.
 render::shape skinned_on_host(const render::shape& rest);
 
+/// An unskinned shape's normals, with smooth ones for the vertices of flat triangles.
+std::vector<glm::vec3> outward_normals(const render::shape& surface);
+
 /// A linear colour from 0xRRGGBB in sRGB, as the page's legends have them.
 glm::vec3 linear_colour(unsigned srgb);
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "characters/pose.hpp"
+#include "characters/root_motion.hpp"
 #include "protocol/buffers.hpp"
 
 namespace rigcoat::conformance {
@@ -17,17 +17,25 @@ struct subject {
     pose rest;
     /// The poses over which deformation is measured.
     std::vector<named_pose> poses;
-    /// The pose in which the avatar stands in the weather.
+    /// The pose in which the avatar stands in the weather, about its own origin, where the shelter map is.
     pose standing;
+    /// From that space to the model's.
+    glm::dmat4 placement{1.0};
     /// Long work calls this often, with what it is doing and the fraction done.
     std::function<void(const std::string& doing, double fraction)> progress = [](const std::string&, double) {
     };
+
+    void stand(root_motion::split_pose how) {
+        standing = std::move(how.nodes);
+        placement = how.placement;
+    }
 };
 
 /// A character at its node pose, with a sample of its clips.
 inline subject make_subject(character who, std::size_t pose_count = 24) {
     subject made{.who = std::move(who), .rest = {}, .poses = {}, .standing = {}};
-    made.rest = made.standing = node_pose(made.who);
+    made.rest = node_pose(made.who);
+    made.stand(root_motion(made.who, made.rest).at(0));
     made.poses = sample_poses(made.who, pose_count);
     return made;
 }
@@ -37,11 +45,14 @@ inline std::string primitive_stem(const mesh& part, const primitive& piece) {
     return "n" + std::to_string(part.node) + "p" + std::to_string(piece.index);
 }
 
-/// The bytes of the elements that belong to one primitive's vertices.
+/// The bytes of the elements that belong to one primitive's vertices, numbered as in the file. A vertex that
+/// its mesh left to another has zeros.
 template <class T>
 bytes primitive_bytes(const std::vector<T>& per_vertex, const primitive& piece) {
-    const auto first = per_vertex.begin() + static_cast<std::ptrdiff_t>(piece.first_vertex);
-    return to_bytes(std::vector<T>(first, first + static_cast<std::ptrdiff_t>(piece.vertex_count)));
+    std::vector<T> listed(piece.share ? piece.share->listed : piece.vertex_count);
+    for (std::size_t n = 0; n < piece.vertex_count; ++n)
+        listed[piece.share ? piece.share->kept[n] : n] = per_vertex[piece.first_vertex + n];
+    return to_bytes(listed);
 }
 
 }  // namespace rigcoat::conformance

@@ -1,57 +1,57 @@
 #pragma once
 
-#include <map>
-#include <optional>
-
-#include "characters/gltf/document.hpp"
+#include "characters/gltf/json.hpp"
 #include "characters/gltf/refusal.hpp"
 
 namespace rigcoat::conformance::gltf {
 
-/// A model's binary data. Nothing is read without its range having been checked.
+/// The values of an accessor's componentType.
+enum component_type : std::uint16_t { int8 = 5120, uint8, int16, uint16, uint32 = 5125, float32 };
+
+/// A model's binary data, fetched when it is first needed. Nothing is read without its range being checked.
 class accessor_reader {
 public:
     /// Without a folder the model may refer to no file.
-    accessor_reader(const document& parsed, std::string_view glb_chunk,
-                    std::optional<std::filesystem::path> folder, const load_options& options);
+    accessor_reader(std::string_view glb_chunk, std::optional<std::filesystem::path> folder,
+                    const load_options& options)
+        : glb_chunk_(glb_chunk), folder_(std::move(folder)), options_(options) {}
 
-    [[nodiscard]] const tinygltf::Model& model() const { return parsed_.model; }
-    [[nodiscard]] const tinygltf::Accessor& accessor(int index) const {
-        return item(model().accessors, index);
-    }
+    /// Adds the file and the decompressed view that an accessor will need to `declared_bytes`.
+    void declare(const json& accessor);
+    [[nodiscard]] std::size_t declared_bytes() const { return declared_bytes_; }
 
     /// A buffer view's bytes, decompressed. They last as long as the reader.
-    std::string_view view(int index);
+    std::string_view view(const json& entry);
 
     /// An accessor's numbers as they are stored, with its sparse ones in place. It must have `width` an
-    /// element. The caller has checked its count against a limit.
-    std::vector<double> stored(int index, std::size_t width);
+    /// element, and the caller has checked its count against a limit. `decoded` stands in for its view.
+    std::vector<double> stored(const json& accessor, std::size_t width,
+                               std::optional<std::vector<double>> decoded = {});
 
     /// The same with normalised integers scaled.
-    std::vector<double> values(int index, std::size_t width);
-
-    /// Puts an accessor's sparse elements in place in all its `numbers`, wherever those came from.
-    std::vector<double> with_sparse(int index, std::vector<double> numbers, std::size_t width);
+    std::vector<double> values(const json& accessor, std::size_t width,
+                               std::optional<std::vector<double>> decoded = {});
 
 private:
-    std::string_view buffer(std::size_t index);
-    std::string fetch(const buffer_entry& entry);
-    std::string_view slice(std::size_t buffer_index, std::size_t offset, std::size_t length);
-    std::vector<double> unpack(int view_index, std::size_t offset, std::size_t count, std::size_t width,
-                               int component);
+    /// Bytes, or why they could not be had. Either is found once, however many clips ask.
+    struct fetched {
+        std::string bytes, flaw;
+    };
+    template <class Fetch>
+    static std::string_view once(std::map<std::size_t, fetched>& known, std::size_t index, Fetch fetch);
 
-    const document& parsed_;
+    std::string fetch_uri(std::string_view uri);
+    std::string_view slice(const json& range);
+    std::vector<double> unpack(const json& place, std::size_t count, std::size_t width,
+                               std::size_t component);
+
     std::string_view glb_chunk_;
     std::optional<std::filesystem::path> folder_;
-    load_options options_;
-    allowance bytes_;
-    std::map<std::size_t, std::string> buffers_;
-    std::map<int, std::string> decoded_views_;
+    const load_options& options_;
+    allowance bytes_{options_.limits.buffer_bytes, "bytes of buffers"};
+    std::map<std::size_t, fetched> buffers_, decoded_views_;
+    std::set<std::size_t> declared_buffers_, declared_views_;
+    std::size_t declared_bytes_ = 0;
 };
-
-/// Scales an accessor's stored numbers, if it says that they are normalised.
-void normalise(std::vector<double>& numbers, const tinygltf::Accessor& format);
-
-bool is_unsigned(const tinygltf::Accessor& format);
 
 }  // namespace rigcoat::conformance::gltf

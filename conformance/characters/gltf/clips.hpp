@@ -4,14 +4,10 @@
 
 namespace rigcoat::conformance::gltf {
 
-/// Whether a channel moves a node. Those of morph weights and of extensions are left out.
-bool moves_node(const tinygltf::AnimationChannel& track);
+/// The keys that the channels which move nodes declare. Their accessors are declared to the reader.
+std::size_t declared_keys(accessor_reader& data, const json& root);
 
-/// A channel's sampler, whose index is checked.
-const tinygltf::AnimationSampler& sampler_of(const tinygltf::Animation& motion,
-                                             const tinygltf::AnimationChannel& track);
-
-/// Every animation that moves a node.
-std::vector<clip> read_clips(accessor_reader& data);
+/// Every animation that moves a node. A channel that cannot be read becomes one of its clip's flaws.
+std::vector<clip> read_clips(accessor_reader& data, const json& root);
 
 }  // namespace rigcoat::conformance::gltf

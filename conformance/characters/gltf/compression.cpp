@@ -6,58 +6,21 @@
 #include <draco/compression/point_cloud/point_cloud_decoder.h>
 #include <draco/core/varint_decoding.h>
 #include <draco/metadata/metadata_decoder.h>
-#include <meshoptimizer.h>
 
 #include "characters/gltf/refusal.hpp"
-#include "characters/hierarchy.hpp"
 
 namespace rigcoat::conformance::gltf {
-namespace {
 
-/// Draco sets memory aside for whatever counts its data starts with, so they are looked at first.
-void check_draco_counts(std::string_view packed, std::size_t most_vertices, std::size_t most_triangles) {
-    draco::DecoderBuffer buffer;
-    buffer.Init(packed.data(), packed.size());
-    draco::DracoHeader header{};
-    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() || header.version_major != 2 ||
-        header.version_minor != 2) {
-        refuse("its Draco data is corrupt, or not of version 2.2");
-    }
-    draco::GeometryMetadata metadata;
-    std::uint8_t traversal = 0;
-    std::uint32_t vertices = 0;
-    std::uint32_t triangles = 0;
-    const auto count = [&](std::uint32_t& into) { return draco::DecodeVarint(&into, &buffer); };
-    const bool read = ((header.flags & METADATA_FLAG_MASK) == 0 ||
-                       draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) &&
-                      (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
-                           ? count(triangles) && count(vertices)
-                           : buffer.Decode(&traversal) && count(vertices) && count(triangles));
-    if (!read) refuse("its Draco data is truncated");
-    if (vertices > most_vertices || triangles > most_triangles) {
-        refuse("its Draco data has ", vertices, " vertices and ", triangles,
-               " triangles, more than its accessors");
-    }
-}
-
-}  // namespace
-
-std::size_t count_in(const tinygltf::Value& extension, const char* key) {
-    return extension.Has(key) ? static_cast<std::size_t>(extension.Get(key).GetNumberAsInt()) : 0;
-}
-
-std::string decode_meshopt(std::string_view packed, const tinygltf::Value& extension) {
-    const std::size_t count = count_in(extension, "count");
-    const std::size_t stride = count_in(extension, "byteStride");
-    const std::string mode = extension.Get("mode").Get<std::string>();
-    const std::string filter = extension.Has("filter") ? extension.Get("filter").Get<std::string>() : "NONE";
+std::string decode_meshopt(std::string_view packed, const json& extension) {
+    const std::size_t count = extension["count"].count(), stride = extension["byteStride"].count();
+    const std::string_view mode = extension["mode"].text(), filter = extension["filter"].text("NONE");
 
     // The library asserts these rules, and does not report them.
     const bool vertices = mode == "ATTRIBUTES" && stride % 4 == 0 && stride >= 4 && stride <= 256;
     const bool indices =
         (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) && (stride == 2 || stride == 4);
     const bool filter_fits = filter == "EXPONENTIAL" || (filter == "QUATERNION" && stride == 8) ||
-                             (filter == "OCTAHEDRAL" && (stride == 4 || stride == 8));
+                             ((filter == "OCTAHEDRAL" || filter == "COLOR") && (stride == 4 || stride == 8));
     if (count == 0 || !(filter == "NONE" ? vertices || indices : vertices && filter_fits)) {
         refuse("meshopt has no mode ", in_quotes(mode), " with filter ", in_quotes(filter), " for ", count,
                " elements of ", stride, " bytes");
@@ -68,25 +31,56 @@ std::string decode_meshopt(std::string_view packed, const tinygltf::Value& exten
     if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
     if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
     const std::vector<unsigned char> source(packed.begin(), packed.end());
-    if (decode(bytes.data(), count, stride, source.data(), source.size()) != 0) {
-        refuse("its meshopt data is corrupt, or of a newer version");
+    const bool failed = decode(bytes.data(), count, stride, source.data(), source.size()) != 0;
+    const bool second_codec = vertices && packed.starts_with('\xA1');
+    if (!decodes_all_meshopt && (failed ? second_codec : filter == "COLOR")) {
+        refuse(
+            "its KHR_meshopt_compression data is too new for this program's meshoptimizer 0.",
+            MESHOPTIMIZER_VERSION / 10,
+            "; rebuild with meshoptimizer 1.0 or later, or pack the model with `gltfpack -cc`, which writes "
+            "EXT_meshopt_compression");
     }
+    if (failed) refuse("its meshopt data is corrupt, or of a newer version");
     if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
     if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
+#if MESHOPTIMIZER_VERSION >= 250
+    if (filter == "COLOR") meshopt_decodeFilterColor(bytes.data(), count, stride);
+#endif
     return bytes;
 }
 
-draco_primitive::draco_primitive(std::string_view packed, std::size_t vertices, std::size_t most_triangles) {
-    check_draco_counts(packed, vertices, most_triangles);
+std::pair<std::size_t, std::size_t> draco_counts(std::string_view packed) {
+    draco::DecoderBuffer buffer;
+    buffer.Init(packed.data(), packed.size());
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() || header.version_major != 2 ||
+        header.version_minor != 2) {
+        refuse("its Draco data is corrupt, or not of version 2.2");
+    }
+    draco::GeometryMetadata metadata;
+    std::uint8_t traversal = 0;
+    std::uint32_t vertices = 0, triangles = 0;
+    const auto count = [&](std::uint32_t& into) { return draco::DecodeVarint(&into, &buffer); };
+    const bool read = ((header.flags & METADATA_FLAG_MASK) == 0 ||
+                       draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) &&
+                      (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
+                           ? count(triangles) && count(vertices)
+                           : buffer.Decode(&traversal) && count(vertices) && count(triangles));
+    if (!read) refuse("its Draco data is truncated");
+    return {vertices, triangles};
+}
+
+draco_primitive::draco_primitive(std::string_view packed) {
     draco::DecoderBuffer buffer;
     buffer.Init(packed.data(), packed.size());
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok()) refuse("its Draco data is corrupt: ", decoded.status().error_msg_string());
     mesh_ = std::move(decoded).value();
-    if (mesh_->num_points() != vertices) {
-        refuse("its Draco data has ", mesh_->num_points(), " vertices, but POSITION has ", vertices);
-    }
+}
+
+std::size_t draco_primitive::vertex_count() const {
+    return mesh_->num_points();
 }
 
 std::vector<double> draco_primitive::indices() const {

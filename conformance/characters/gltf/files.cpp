@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 
-#include <tiny_gltf.h>
+extern "C" {
+#include <b64/cdecode.h>
+}
 
 #include "characters/gltf/refusal.hpp"
 #include "system/files.hpp"
@@ -27,9 +30,7 @@ std::string without_blanks(std::string_view uri) {
 /// What a URI has before its first comma, in lower case.
 std::string header_of(std::string_view uri) {
     std::string header = without_blanks(uri.substr(0, uri.find(',')));
-    for (char& letter : header) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    }
+    for (char& letter : header) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     return header;
 }
 
@@ -99,8 +100,6 @@ chunks split_glb(std::string_view bytes) {
         at += 8 + size;
     }
     if (found.json.empty()) refuse("the GLB does not start with a JSON chunk");
-    // Some writers pad the chunk with zeros, where the format asks for spaces.
-    found.json = found.json.substr(0, found.json.find_last_not_of('\0') + 1);
     return found;
 }
 
@@ -138,12 +137,16 @@ std::string decode_data_uri(std::string_view uri) {
     std::string payload = percent_decoded(without_blanks(uri.substr(comma + 1)));
     if (!header_of(uri).ends_with(";base64")) return payload;
 
-    std::vector<unsigned char> bytes;
-    std::string media_type;
-    // tinygltf knows only a few media types, and a buffer's makes no difference.
-    payload.insert(0, "data:application/octet-stream;base64,");
-    if (!tinygltf::DecodeDataURI(&bytes, media_type, payload, 0, false)) refuse("its data URI is not base64");
-    return {bytes.begin(), bytes.end()};
+    const auto is_digit = [](unsigned char c) {
+        return std::isalnum(c) != 0 || c == '+' || c == '/' || c == '=';
+    };
+    if (!std::ranges::all_of(payload, is_digit)) refuse("its data URI is not base64");
+    std::string bytes(payload.size() / 4 * 3 + 3, '\0');
+    base64_decodestate state{};
+    const int size =
+        base64_decode_block(payload.data(), static_cast<int>(payload.size()), bytes.data(), &state);
+    bytes.resize(static_cast<std::size_t>(size));
+    return bytes;
 }
 
 fs::path resolve_uri(const std::string& uri, const fs::path& folder, bool allow_outside) {
@@ -164,7 +167,7 @@ chunks split_container(std::string_view bytes) {
     if (start == std::string_view::npos) refuse("the file is empty");
     if (bytes[start] == '{') return {bytes, {}};
 
-    constexpr std::array<std::pair<std::string_view, const char*>, 9> mistaken{{
+    constexpr std::array<std::pair<std::string_view, const char*>, 7> mistaken{{
         {"Kaydara FBX", "an FBX file; export it as glTF 2"},
         {"; FBX", "an FBX file; export it as glTF 2"},
         {"BLENDER", "a Blender file; export it as glTF 2"},
@@ -172,8 +175,6 @@ chunks split_container(std::string_view bytes) {
         {"<", "a web page, not a model; download the model itself"},
         {"PK\x03\x04", "a ZIP archive; unpack it first"},
         {"\x1F\x8B", "gzip-compressed; unpack it first"},
-        {"\xFF\xFE", "UTF-16 text; save it as UTF-8"},
-        {"\xFE\xFF", "UTF-16 text; save it as UTF-8"},
     }};
     for (const auto& [signature, what] : mistaken) {
         if (bytes.substr(start).starts_with(signature)) refuse("it is ", what);

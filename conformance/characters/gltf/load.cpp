@@ -1,160 +1,128 @@
 #include <algorithm>
+#include <array>
 
-#include <glm/gtc/type_ptr.hpp>
-
+#include "characters/armatures.hpp"
 #include "characters/gltf.hpp"
 #include "characters/gltf/clips.hpp"
 #include "characters/gltf/files.hpp"
 #include "characters/gltf/meshes.hpp"
-#include "characters/gltf/primitives.hpp"
-#include "characters/hierarchy.hpp"
+#include "characters/gltf/nodes.hpp"
 #include "characters/pose.hpp"
+#include "system/text.hpp"
 
 namespace rigcoat::conformance {
 namespace gltf {
 namespace {
 
-std::vector<node> read_nodes(const tinygltf::Model& model) {
-    std::vector<node> nodes(model.nodes.size());
-    for (std::size_t index = 0; index < nodes.size(); ++index) {
-        const tinygltf::Node& from = model.nodes[index];
-        node& to = nodes[index];
-        to.name = from.name.empty() && from.mesh >= 0 ? item(model.meshes, from.mesh).name : from.name;
-        if (to.name.empty()) to.name = "node" + std::to_string(index);
-        if (!from.matrix.empty()) to.matrix = glm::make_mat4(from.matrix.data());
-        if (!from.translation.empty()) to.translation = glm::make_vec3(from.translation.data());
-        if (!from.scale.empty()) to.scale = glm::make_vec3(from.scale.data());
-        if (!from.rotation.empty())
-            to.rotation = glm::normalize(glm::dquat(from.rotation[3], glm::make_vec3(from.rotation.data())));
-        for (const int child : from.children) {
-            int& parent = nodes[static_cast<std::size_t>(child)].parent;
-            if (parent >= 0 && parent != static_cast<int>(index)) {
-                refuse("node ", child, " is a child of both node ", parent, " and node ", index,
-                       ": a node cycle or a shared node");
-            }
-            parent = static_cast<int>(index);
-        }
-    }
-    return nodes;
+/// Whether an extension is read here, or has no bearing on the model's shape.
+bool can_honour(std::string_view extension) {
+    constexpr std::array read{"KHR_mesh_quantization",   "KHR_draco_mesh_compression",
+                              "KHR_meshopt_compression", "EXT_meshopt_compression",
+                              "KHR_node_visibility",     "KHR_animation_pointer"};
+    constexpr std::array words{
+        "texture",          "material",       "image",         "_lights",       "_lightmap",
+        "_technique",       "_xmp",           "MSFT_packing_", "_audio",        "_physics",
+        "_implicit_shapes", "_interactivity", "_hoverability", "_selectability"};
+    return std::ranges::count(read, extension) != 0 || extension.starts_with("VRM") ||
+           std::ranges::any_of(words,
+                               [&](const char* word) { return extension.find(word) != extension.npos; });
 }
 
-/// The nodes whose meshes are shown: those of the default scene, or else of the first, or else all.
-std::vector<std::size_t> shown_nodes(const tinygltf::Model& model, const std::vector<node>& nodes) {
-    std::vector<bool> in_scene(nodes.size(), model.scenes.empty());
-    if (!model.scenes.empty()) {
-        for (const int top : item(model.scenes, std::max(model.defaultScene, 0)).nodes)
-            in_scene[static_cast<std::size_t>(top)] = true;
+void check_demands(json_tree& tree) {
+    const json root(tree), version = root["asset"]["version"], required = root["extensionsRequired"];
+    if (!version) refuse("it is JSON but not glTF: asset.version is missing");
+    if (!version.text().starts_with("2."))
+        refuse("it is glTF ", in_quotes(version.text()), "; only glTF 2 is read");
+    if (const std::string_view least = root["asset"]["minVersion"].text("2.0"); least > "2.0")
+        refuse("it needs a reader of glTF ", in_quotes(least), "; export it as glTF 2.0");
+    std::set<std::string_view> unknown;
+    for (std::size_t n = 0; n < required.size(); ++n) {
+        if (!can_honour(required[n].text())) unknown.insert(required[n].text());
     }
-    std::vector<std::size_t> shown;
-    for (const std::size_t at : parents_first(nodes)) {
-        if (nodes[at].parent >= 0 && in_scene[static_cast<std::size_t>(nodes[at].parent)])
-            in_scene[at] = true;
-        if (in_scene[at] && model.nodes[at].mesh >= 0) shown.push_back(at);
-    }
-    std::ranges::sort(shown);
-    return shown;
+    // One that no object has may change the meaning of any, as KHR_mesh_quantization does.
+    for (const std::string_view name : tree.bar_extensions(unknown)) refuse_extension(name);
 }
 
-/// Adds up what the model declares. A few bytes can declare any amount, through an accessor without data or a
-/// mesh that many nodes show.
-void check_counts(const tinygltf::Model& model, const std::vector<std::size_t>& shown,
-                  const model_limits& limits) {
-    allowance primitives(limits.primitives, "primitives");
-    allowance vertices(limits.vertices, "vertices");
-    allowance triangles(limits.triangles, "triangles");
-    allowance morphed(limits.morphed_vertices, "morphed vertices");
-    allowance joints(limits.skin_joints, "joints, counted for each mesh");
-    for (const std::size_t at : shown) {
-        if (model.nodes[at].skin >= 0) {
-            const tinygltf::Skin& skin = item(model.skins, model.nodes[at].skin);
-            const std::size_t matrices =
-                skin.inverseBindMatrices < 0 ? 0 : item(model.accessors, skin.inverseBindMatrices).count;
-            allowance(max_nodes, "joints in a skin").spend(std::max(skin.joints.size(), matrices));
-            joints.spend(std::max(skin.joints.size(), matrices));
-        }
-        const std::vector<double>& weights = morph_weights_of(model, model.nodes[at]);
-        const std::vector<tinygltf::Primitive>& runs = item(model.meshes, model.nodes[at].mesh).primitives;
-        primitives.spend(std::max<std::size_t>(runs.size(), 1));
-        for (const tinygltf::Primitive& run : runs) {
-            if (!is_surface(run)) continue;
-            const std::size_t count = item(model.accessors, run.attributes.at("POSITION")).count;
-            vertices.spend(count);
-            triangles.spend(most_triangles(model, run));
-            if (model.nodes[at].skin >= 0)
-                allowance(max_influences, "influences a vertex").spend(4 * weight_sets(run));
-            for (std::size_t target = 0; target < std::min(weights.size(), run.targets.size()); ++target) {
-                if (weights[target] != 0) morphed.spend(count + 1);
-            }
-        }
+/// VRM 1.0 turned its avatars round, and renamed its extension.
+bool is_vrm_0(const json& root) {
+    bool old = false;
+    flaw_in([&] { old = root["extensions"]["VRM"] && !root["extensions"]["VRMC_vrm"]; });
+    return old;
+}
+
+/// Lists that read the same positions would each copy them all. A mesh that several nodes show is no such
+/// case.
+void trim_shared_lists(std::map<std::size_t, std::vector<vertex_list>>& shown, const json& nodes) {
+    std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>> readers;
+    for (const auto& [at, lists] : shown) {
+        for (const vertex_list& list : lists)
+            readers[list.positions].emplace(nodes[at]["mesh"].count(), list.runs[0].index());
     }
-    allowance keys(limits.keys, "animation keys");
-    for (const tinygltf::Animation& motion : model.animations) {
-        for (const tinygltf::AnimationChannel& track : motion.channels) {
-            if (moves_node(track)) keys.spend(item(model.accessors, sampler_of(motion, track).output).count);
-        }
+    for (auto& [at, lists] : shown) {
+        for (vertex_list& list : lists) list.trimmed = readers[list.positions].size() > 1;
     }
 }
 
-/// glTF forbids a matrix on an animated node, but exporters write one. A clip must replace it, not add to it.
-void split_matrix(node& joint) {
-    const glm::dmat3 linear(joint.matrix);
-    const double volume = glm::determinant(linear);
-    if (joint.matrix == glm::dmat4(1.0) || !std::isnormal(volume)) return;
-    joint.translation = glm::dvec3(joint.matrix[3]);
-    joint.scale = {std::copysign(glm::length(linear[0]), volume), glm::length(linear[1]),
-                   glm::length(linear[2])};
-    joint.rotation = glm::normalize(glm::quat_cast(
-        glm::dmat3(linear[0] / joint.scale.x, linear[1] / joint.scale.y, linear[2] / joint.scale.z)));
-    joint.matrix = glm::dmat4(1.0);
-}
-
-void check_transforms(const character& who) {
-    const pose world = node_pose(who);
-    for (std::size_t at = 0; at < world.size(); ++at) {
-        const auto fits_float = [](double number) { return std::abs(number) < 1e30; };
-        if (!std::ranges::all_of(std::span(glm::value_ptr(world[at]), 16), fits_float)) {
-            refuse("the transform of node ", in_quotes(who.nodes[at].name), " is too large to compute with");
-        }
-    }
-}
-
-character read_character(std::string_view bytes, std::optional<std::filesystem::path> folder,
-                         const load_options& options) {
-    const chunks container = split_container(bytes);
-    const document parsed = parse_document(container.json, options.limits);
-    accessor_reader data(parsed, container.binary, std::move(folder), options);
-
+/// Reads the nodes, the meshes and the clips, once all that they declare is known to be within the limits.
+character read_scene(const json& root, accessor_reader& data, const load_options& options) {
+    node_tree tree = read_nodes(root);
     character who;
-    who.nodes = read_nodes(parsed.model);
-    const std::vector<std::size_t> shown = shown_nodes(parsed.model, who.nodes);
-    check_counts(parsed.model, shown, options.limits);
-    for (const std::size_t at : shown) {
-        const std::string& name = who.nodes[at].name;
-        for (mesh& part : within("mesh " + in_quotes(name), [&] { return read_meshes(data, at, name); })) {
-            who.meshes.push_back(std::move(part));
-        }
-    }
-    if (who.meshes.empty()) refuse("its scene has no mesh with triangles");
-    if (options.require_skin && std::ranges::none_of(who.meshes, &mesh::skinned)) {
-        refuse("none of its meshes has a skin; export it with its armature and weights");
-    }
-    who.clips = read_clips(data);
-    for (const clip& motion : who.clips) {
-        for (const channel& track : motion.channels) split_matrix(who.nodes[track.node]);
-    }
-    check_transforms(who);
+    who.nodes = std::move(tree.nodes);
+    for (const std::size_t at : tree.invisible) who.left_out.push_back(who.nodes[at].name);
+
+    const json nodes = root["nodes"];
+    std::map<std::size_t, std::vector<vertex_list>> shown;
+    for (const std::size_t at : tree.shown) shown[at] = {};
+    const auto for_each_mesh = [&](auto step) {
+        std::erase_if(shown, [&](const auto& entry) {
+            const std::string& name = who.nodes[entry.first].name;
+            const std::string flaw = flaw_in([&] { step(nodes[entry.first], shown.at(entry.first)); });
+            if (flaw.empty()) return false;
+            if (!matches_any(options.hidden, name)) refuse("mesh ", in_quotes(name), ": ", flaw);
+            who.left_out.push_back(name);
+            return true;
+        });
+    };
+    geometry_budget budget{options.limits};
+    for_each_mesh([&](const json& holder, auto& lists) { lists = vertex_lists(holder, budget); });
+    trim_shared_lists(shown, nodes);
+    for_each_mesh([&](const json& holder, const auto& lists) { spend_on(holder, lists, budget, data); });
+    if (options.with_clips) allowance(options.limits.keys, "animation keys").spend(declared_keys(data, root));
+    allowance(options.limits.buffer_bytes, "bytes of buffers").spend(data.declared_bytes());
+
+    for_each_mesh([&](const json& holder, const auto& lists) {
+        std::vector<mesh> parts = read_meshes(data, holder, lists, budget);
+        for (const mesh& part : parts) check_nodes_of(part, who.nodes);
+        for (mesh& part : parts)
+            who.meshes.emplace_back(std::move(part)).name = who.nodes[holder.index()].name;
+    });
+    if (options.with_clips) who.clips = read_clips(data, root);
     return who;
 }
 
-template <class Step>
-character within_memory(Step step) {
-    try {
-        return step();
-    } catch (const std::bad_alloc&) {
-        refuse("there is not enough memory for it");
-    } catch (const std::length_error&) {
-        refuse("there is not enough memory for it");
+character read_character(std::string bytes, std::optional<std::filesystem::path> folder,
+                         const load_options& options) try {
+    allowance(options.limits.file_bytes, "bytes").spend(bytes.size());
+    const chunks container = split_container(bytes);
+    json_tree tree({bytes.data() + (container.json.data() - bytes.data()), container.json.size()},
+                   options.limits);
+    check_demands(tree);
+    accessor_reader data(container.binary, std::move(folder), options);
+    character who = read_scene(json(tree), data, options);
+    if (who.meshes.empty()) refuse("its scene has no mesh with triangles");
+    if (options.require_skin && std::ranges::none_of(who.meshes, &mesh::skinned))
+        refuse("none of its meshes has a skin; export it with its armature and weights");
+
+    who.faces_back = is_vrm_0(json(tree));
+    join_armatures(who);
+    // glTF forbids a matrix on an animated node, but exporters write one. A clip replaces it.
+    for (const clip& motion : who.clips) {
+        for (const channel& track : motion.channels) split_matrix(who.nodes[track.node]);
     }
+    wind_for_node_pose(who);
+    return who;
+} catch (const std::bad_alloc&) {
+    refuse("there is not enough memory for it");
 }
 
 }  // namespace
@@ -162,17 +130,16 @@ character within_memory(Step step) {
 
 character load_character(const std::filesystem::path& file, const load_options& options) {
     character who = gltf::within(gltf::utf8(file), [&] {
-        return gltf::within_memory([&] {
-            const std::string bytes = gltf::read_model_file(file, options.limits.file_bytes);
-            return gltf::read_character(bytes, std::filesystem::absolute(file).parent_path(), options);
-        });
+        std::string bytes = gltf::read_model_file(file, options.limits.file_bytes);
+        if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes = read_text_file(file);
+        return gltf::read_character(std::move(bytes), std::filesystem::absolute(file).parent_path(), options);
     });
     who.name = gltf::utf8(file.stem());
     return who;
 }
 
 character parse_character(std::string_view bytes, const load_options& options) {
-    return gltf::within_memory([&] { return gltf::read_character(bytes, std::nullopt, options); });
+    return gltf::read_character(std::string(bytes), std::nullopt, options);
 }
 
 }  // namespace rigcoat::conformance

@@ -2,6 +2,9 @@
 
 #include <sstream>
 #include <stdexcept>
+#include <string>
+
+#include "characters/hierarchy.hpp"
 
 namespace rigcoat::conformance::gltf {
 
@@ -13,6 +16,10 @@ template <class... Pieces>
     throw std::runtime_error(text.str());
 }
 
+[[noreturn]] inline void refuse_extension(std::string_view name) {
+    refuse("it requires the extension ", in_quotes(name), ", which is not supported");
+}
+
 /// Runs a step, and says where it was in any refusal.
 template <class Step>
 auto within(const std::string& place, Step step) {
@@ -20,6 +27,17 @@ auto within(const std::string& place, Step step) {
         return step();
     } catch (const std::runtime_error& failure) {
         refuse(place, ": ", failure.what());
+    }
+}
+
+/// Runs a step on data that may never be used. Returns why it was refused, or nothing.
+template <class Step>
+std::string flaw_in(Step step) {
+    try {
+        step();
+        return "";
+    } catch (const std::runtime_error& failure) {
+        return failure.what();
     }
 }
 

@@ -14,21 +14,23 @@ struct posed_casters {
     std::vector<glm::vec3> positions;
     std::vector<std::uint32_t> indices;
     std::vector<std::uint16_t> meshes;  ///< which of the character's meshes each vertex is from
-    glm::vec3 low{0.0F}, high{0.0F};    ///< the bounds, which include the origin
+    glm::vec3 low{0.0F}, high{0.0F};    ///< the triangles' bounds, which include the origin
 };
 
 inline posed_casters pose_casters(const character& who, const pose& nodes) {
     posed_casters out;
     for (std::size_t m = 0; m < who.meshes.size(); ++m) {
         const auto first = static_cast<std::uint32_t>(out.positions.size());
-        for (const std::uint32_t index : who.meshes[m].indices) out.indices.push_back(first + index);
+        for (const std::uint32_t index : wound_indices(who.meshes[m], nodes))
+            out.indices.push_back(first + index);
         for (const glm::dvec3& exact : exact_positions(who.meshes[m], nodes)) {
-            const glm::vec3 p(exact);
-            out.positions.push_back(p);
+            out.positions.emplace_back(exact);
             out.meshes.push_back(static_cast<std::uint16_t>(m));
-            out.low = glm::min(out.low, p);
-            out.high = glm::max(out.high, p);
         }
+    }
+    for (const std::uint32_t index : out.indices) {
+        out.low = glm::min(out.low, out.positions[index]);
+        out.high = glm::max(out.high, out.positions[index]);
     }
     return out;
 }

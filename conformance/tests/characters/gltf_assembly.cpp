@@ -32,7 +32,8 @@ TEST_CASE("an avatar is assembled from files", "[gltf][assemble]") {
 
     part.json["nodes"][1]["name"] = part.json["nodes"][2]["name"] = "other";
     plan.files[1] = folder.save("stranger.glb", part.glb());
-    CHECK_THROWS_WITH(assemble(plan), says("stranger.glb: there is no joint named \"other\""));
+    CHECK_THROWS_WITH(assemble(plan),
+                      says("stranger.glb: none of the joints that it weighs is in the avatar: \"other\""));
     CHECK(assemble({}).name == "mannequin");
 }
 

@@ -27,8 +27,7 @@ point_list outline_of(const character& who, const pose& nodes) {
 }
 
 TEST_CASE("real characters have their known counts, and bind shapes that stand on the ground",
-          "[gltf][corpus]") {
-    if (corpus_file("real").empty()) return;
+          "[gltf][.corpus]") {
     const auto expected = nlohmann::json::parse(std::ifstream(corpus_file("expected.json")));
     REQUIRE_FALSE(expected.empty());
     for (const auto& entry : expected.items()) {
@@ -57,14 +56,12 @@ TEST_CASE("real characters have their known counts, and bind shapes that stand o
     }
 }
 
-TEST_CASE("a model without a skin loads as a prop", "[gltf][corpus]") {
-    if (corpus_file("real").empty()) return;
+TEST_CASE("a model without a skin loads as a prop", "[gltf][.corpus]") {
     const character prop = load_character(corpus_file("real/Umbrella_al_syd.glb"), {.require_skin = false});
     CHECK((!prop.meshes.empty() && skinned_vertices(prop) == 0));
 }
 
-TEST_CASE("the forms of the horse move alike", "[gltf][corpus]") {
-    if (corpus_file("real").empty()) return;
+TEST_CASE("the forms of the horse move alike", "[gltf][.corpus]") {
     const character plain = load_character(corpus_file("forms/horse3_f32.glb"));
     const std::vector<std::pair<std::string, double>> forms_and_tolerances_mm{{" with spaces.gltf", 0.01},
                                                                               {"_cm.glb", 0.01},
@@ -89,8 +86,7 @@ TEST_CASE("the forms of the horse move alike", "[gltf][corpus]") {
     }
 }
 
-TEST_CASE("eight influences are all read, and the encoder keeps four", "[gltf][corpus]") {
-    if (corpus_file("real").empty()) return;
+TEST_CASE("eight influences are all read, and the encoder keeps four", "[gltf][.corpus]") {
     const mesh part = load_character(corpus_file("forms/horse3_joints1.glb")).meshes.at(0);
     REQUIRE(part.source.per_vertex == 8);
     const double total = std::accumulate(part.source.values.begin(), part.source.values.end(), 0.0);
@@ -98,8 +94,7 @@ TEST_CASE("eight influences are all read, and the encoder keeps four", "[gltf][c
     CHECK(part.repairs.excess > 0);
 }
 
-TEST_CASE("a horse in centimetres joins one in metres", "[gltf][corpus][assemble]") {
-    if (corpus_file("real").empty()) return;
+TEST_CASE("a horse in centimetres joins one in metres", "[gltf][.corpus][assemble]") {
     const character who =
         assemble({.files = {corpus_file("forms/horse3_f32.glb"), corpus_file("forms/horse3_cm.glb")}});
     const pose nodes = clip_pose(who, who.clips.at(0), 0.3);
@@ -109,8 +104,20 @@ TEST_CASE("a horse in centimetres joins one in metres", "[gltf][corpus][assemble
     }
 }
 
-TEST_CASE("Khronos's valid skins load, and its invalid ones load or are refused by name", "[gltf][corpus]") {
-    if (corpus_file("real").empty()) return;
+TEST_CASE("a Second Life body's bind shape is as stored, whatever its sliders", "[gltf][.corpus]") {
+    for (const auto& entry : std::filesystem::directory_iterator(corpus_file("second_life"))) {
+        CAPTURE(entry.path());
+        const character who = load_character(entry.path());
+        point_list stored;  // Z-up and facing +x, which the root node undoes
+        for (const mesh& part : who.meshes) {
+            for (const glm::vec3& p : part.positions) stored.emplace_back(p.y, p.z, p.x);
+        }
+        CHECK(furthest_apart(bind_points(who), stored) < 2e-4);  // the files round their matrices
+        CHECK(clip_flaws(who).empty());
+    }
+}
+
+TEST_CASE("Khronos's valid skins load, and its invalid ones load or are refused by name", "[gltf][.corpus]") {
     std::size_t loaded = 0;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus_file("khronos"))) {
         const std::filesystem::path& file = entry.path();

@@ -1,31 +1,12 @@
 // Files that say the same thing in different ways must give the same character.
 
 #include <draco/compression/encode.h>
-#include <meshoptimizer.h>
 
 #include "characters/assemble.hpp"
-#include "tests/characters/model_file.hpp"
-#include "tests/characters/shapes.hpp"
-#include "tests/support/support.hpp"
+#include "tests/characters/ribbon.hpp"
 
 namespace rigcoat::conformance::testing {
 namespace {
-
-/// The ribbon at the end of its clip, worked by hand.
-void check_is_ribbon(const character& who, double tolerance = 1e-6) {
-    const point_list bent{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0.6, 1.4, 0}, {-1, 1, 0}, {-1, 2, 0}};
-    REQUIRE(who.meshes.size() == 1);
-    const mesh& ribbon = who.meshes[0];
-    CHECK(furthest_apart(exact_positions(ribbon, clip_pose(who, find_clip(who, "bend"), 1)), bent) <
-          tolerance);
-    CHECK(ribbon.normals == std::vector<glm::vec3>(6, {0, 0, 1}));
-    CHECK(integer_weights(ribbon.weights[3]) == std::array<std::uint32_t, 4>{39321, 26214, 0, 0});
-    REQUIRE(ribbon.indices.size() == 12);
-    for (std::size_t first = 0; first < 12; first += 3) {
-        const auto corner = [&](std::size_t n) { return ribbon.positions.at(ribbon.indices[first + n]); };
-        CHECK(glm::cross(corner(1) - corner(0), corner(2) - corner(0)).z > 0.99F);
-    }
-}
 
 std::string as_base64(const std::string& bytes) {
     const std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -37,17 +18,6 @@ std::string as_base64(const std::string& bytes) {
         text += digits[(byte(bit / 8) << 8 | byte(bit / 8 + 1)) >> (10 - bit % 8) & 63];
     text.resize((text.size() + 3) / 4 * 4, '=');
     return text;
-}
-
-/// Replaces a view by its meshopt encoding, as gltfpack does.
-void compress_view(model_file& file, std::size_t view, std::vector<unsigned char> packed,
-                   nlohmann::json how) {
-    const std::size_t stored = file.add_view(packed);
-    how.update(file.json["bufferViews"][stored]);
-    file.json["bufferViews"][view].update(
-        {{"buffer", 1}, {"extensions", {{"EXT_meshopt_compression", how}}}});
-    file.json["buffers"][1] = {{"byteLength", 1000}};
-    file.json["extensionsRequired"] = {"EXT_meshopt_compression"};
 }
 
 /// Moves the positions and triangles into Draco data, and returns where that starts in the buffer.
@@ -92,6 +62,9 @@ TEST_CASE("every container and file name gives the same character", "[gltf]") {
     for (const char letter : file.gltf("./data.bin"))
         windows += letter == '\n' ? "\r\n" : std::string(1, letter);
     check_is_ribbon(load_character(folder.save("crlf.gltf", windows)));
+    std::string wide = "\xFF\xFE";
+    for (const char letter : windows) wide += {letter, '\0'};
+    check_is_ribbon(load_character(folder.save("powershell.gltf", wide)));
 
     const std::vector<std::pair<std::string, std::string>> names_and_uris{
         {"a b.bin", "a%20b.bin"},         {"c d.bin", "c d.bin"},    {"100%.bin", "100%25.bin"},
@@ -184,9 +157,6 @@ TEST_CASE("every layout of the data gives the same character", "[gltf]") {
     SECTION("a matrix on an animated node") {
         file.json["nodes"][2] = {{"matrix", {0, 0, 1, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 1, 0, 1}}};
     }
-    SECTION("no normals") {
-        file.primitive()["attributes"].erase("NORMAL");
-    }
     SECTION("normals of no length") {
         file.attribute("NORMAL") = file.add("VEC3", std::vector<float>(18));
     }
@@ -241,20 +211,19 @@ TEST_CASE("every layout of the data gives the same character", "[gltf]") {
         file.json["meshes"][0]["weights"] = {1, 1, 1};
         file.json["nodes"][0]["weights"] = {0.25, 0, 0.75};
     }
-    SECTION("meshopt") {
-        const mesh plain = file.load().meshes[0];
-        std::vector<unsigned char> packed(1000);
-        packed.resize(
-            meshopt_encodeVertexBuffer(packed.data(), packed.size(), plain.positions.data(), 6, 12));
-        compress_view(file, model_file::positions, packed,
-                      {{"mode", "ATTRIBUTES"}, {"count", 6}, {"byteStride", 12}});
-        packed.resize(1000);
-        packed.resize(meshopt_encodeIndexBuffer(packed.data(), packed.size(), plain.indices.data(), 12));
-        compress_view(file, model_file::indices, packed,
-                      {{"mode", "TRIANGLES"}, {"count", 12}, {"byteStride", 2}});
-    }
     SECTION("Draco") {
         compress_with_draco(file, draco::MESH_SEQUENTIAL_ENCODING);
+    }
+    SECTION("Draco data with other counts than its accessors") {
+        compress_with_draco(file, draco::MESH_SEQUENTIAL_ENCODING);
+        file.accessor(model_file::positions)["count"] = GENERATE(0, 4, 9);
+        file.accessor(model_file::indices)["count"] = GENERATE(3, 30);
+    }
+    SECTION("a channel aimed by KHR_animation_pointer") {
+        file.json["extensionsRequired"] = file.json["extensionsUsed"] = {"KHR_animation_pointer"};
+        file.json["animations"][0]["channels"][0]["target"] = {
+            {"path", "pointer"},
+            {"extensions", {{"KHR_animation_pointer", {{"pointer", "/nodes/2/rotation"}}}}}};
     }
     SECTION("sparse positions over Draco") {
         const std::size_t zeros = file.add("VEC3", std::vector<float>(18));
@@ -269,23 +238,20 @@ TEST_CASE("every layout of the data gives the same character", "[gltf]") {
     check_is_ribbon(file.load());
 }
 
-TEST_CASE("broken compressed data is refused", "[gltf]") {
+TEST_CASE("broken Draco data is refused, and its own counts are held to the limits", "[gltf]") {
     model_file file;
-    SECTION("meshopt") {
-        compress_view(file, 0, {1, 2, 3, 4}, {{"mode", "ATTRIBUTES"}, {"count", 6}, {"byteStride", 12}});
-        CHECK_THROWS_WITH(file.load(), says("meshopt data is corrupt"));
-        compress_view(file, 0, {1, 2, 3, 4}, {{"mode", "TRIANGLES"}, {"count", 6}, {"byteStride", 12}});
-        CHECK_THROWS_WITH(file.load(), says("meshopt has no mode"));
-    }
-    SECTION("Draco") {
-        const std::size_t start = compress_with_draco(
-            file, GENERATE(draco::MESH_SEQUENTIAL_ENCODING, draco::MESH_EDGEBREAKER_ENCODING));
-        CHECK(file.load().meshes[0].indices.size() == 12);
-        file.binary.replace(start + 12, 4, "\xFF\xFF\xFF\x7F");
-        CHECK_THROWS_WITH(file.load(), says("more than its accessors"));
-        file.binary[start] = 'X';
-        CHECK_THROWS_WITH(file.load(), says("Draco data is corrupt"));
-    }
+    const std::size_t start = compress_with_draco(
+        file, GENERATE(draco::MESH_SEQUENTIAL_ENCODING, draco::MESH_EDGEBREAKER_ENCODING));
+    CHECK(file.load().meshes[0].indices.size() == 12);
+    file.accessor(model_file::positions)["count"] = file.accessor(model_file::indices)["count"] = 3;
+    CHECK_THROWS_WITH(file.load({.limits = {.vertices = 5}}), says("limit of 5 vertices"));
+    CHECK_THROWS_WITH(file.load({.limits = {.triangles = 3}}), says("limit of 3 triangles"));
+    file.accessor(model_file::normals)["count"] = 3;
+    CHECK_THROWS_WITH(file.load(), says("NORMAL has 3 elements, but POSITION has 6"));
+    file.binary.replace(start + 12, 4, "\xFF\xFF\xFF\x7F");
+    CHECK_THROWS_WITH(file.load(), says("limit of 4000000 vertices"));
+    file.binary[start] = 'X';
+    CHECK_THROWS_WITH(file.load(), says("Draco data is corrupt"));
 }
 
 TEST_CASE("a skin without inverse bind matrices takes the identity", "[gltf]") {
@@ -387,11 +353,10 @@ TEST_CASE("a skin of 1,500 joints loads if no primitive weighs over 256", "[gltf
     runs[0]["indices"] = file.add<std::uint16_t>("SCALAR", {1499, 2, 700});
     runs[1]["indices"] = file.add<std::uint16_t>("SCALAR", {8, 9, 10, 11});
     const character sharing = file.load();
-    REQUIRE(sharing.meshes.size() == 2);
+    REQUIRE(sharing.meshes.size() == 1);
     CHECK(exact_positions(sharing.meshes[0], node_pose(sharing)) ==
-          point_list{{2, 0, 0}, {700, 0, 0}, {1499, 0, 0}});
-    CHECK(sharing.meshes[0].indices == std::vector<std::uint32_t>{2, 0, 1});
-    CHECK(sharing.meshes[1].primitives[0].vertex_count == 4);
+          point_list{{2, 0, 0}, {700, 0, 0}, {1499, 0, 0}, {8, 0, 0}, {9, 0, 0}, {10, 0, 0}, {11, 0, 0}});
+    CHECK(sharing.meshes[0].indices == std::vector<std::uint32_t>{2, 0, 1, 3, 4, 5, 4, 6, 5});
 }
 
 }  // namespace

@@ -29,9 +29,7 @@ void check_refused(const std::filesystem::path& file, const std::string& cause,
 
 /// The ribbon with one member of its JSON replaced.
 model_file ribbon_with(const std::string& pointer, const nlohmann::json& value) {
-    model_file file;
-    file.json[nlohmann::json::json_pointer(pointer)] = value;
-    return file;
+    return model_file().with(pointer, value);
 }
 
 TEST_CASE("files that are not glTF 2 are named for what they are", "[gltf]") {
@@ -42,7 +40,6 @@ TEST_CASE("files that are not glTF 2 are named for what they are", "[gltf]") {
         {"Kaydara FBX Binary  ", "FBX"},
         {"; FBX 7.4.0 project file", "FBX"},
         {"\n<!DOCTYPE html>", "web page"},
-        {"\xFF\xFE{", "UTF-16"},
         {"v 0 0 0\n", "not a glTF file"},
         {R"({"name": "package"})", "not glTF"},
         {R"({"asset": {"version": "1.0"}, "nodes": {}})", "only glTF 2"},
@@ -113,7 +110,6 @@ TEST_CASE("broken JSON members are refused with their cause", "[gltf]") {
         {"/accessors/4/componentType", 5122, "unsigned"},
         {"/accessors/4/bufferView", 0, "past its 6 vertices"},
         {"/accessors/5/count", 1, "2 joints, but 1 inverse bind matrices"},
-        {"/accessors/7/count", 1, "1 values for 2 LINEAR keys"},
         {"/bufferViews/0/byteLength", 9999, "ends at byte 9999"},
         {"/bufferViews/0/byteStride", 8, "overlap"},
         {"/nodes/2/children", {1}, "node cycle"},
@@ -127,11 +123,11 @@ TEST_CASE("broken JSON members are refused with their cause", "[gltf]") {
         {"/skins/0/joints", nlohmann::json::array(), "no joints"},
         {"/meshes/0/primitives/0/attributes/WEIGHTS_1", 3, "has no JOINTS_1"},
         {"/meshes/0/primitives/0/mode", 0, "no mesh with triangles"},
-        {"/animations/0/channels/0/sampler", 1, "uses sampler 1"},
-        {"/animations/0/samplers/0/interpolation", "BE\nZIER", "no interpolation \"BE?ZIER\""},
-        {"/animations/0/channels/0/target/path", "Rotation", "no animation path \"Rotation\""},
+        {"/nodes/1/children", {2, 9}, "nodes[1].children[1] is 9, but the file has 3 nodes"},
+        {"/nodes/0/extensions/KHR_node_visibility/visible", 0, "visible must be true or false"},
+        {"/skins/0/joints/1", -1, "skins[0].joints[1] is -1"},
+        {"/meshes/0/primitives/0/attributes/NORMAL", -2, "primitives[0].attributes.NORMAL is -2"},
         {"/asset/minVersion", "2.1", "needs a reader of glTF \"2.1\""},
-        {"/meshes/0/primitives/0/attributes/NORMAL", -1, "primitives[0].attributes.\"NORMAL\" is -1"},
         {"/extensionsRequired", {"ACME_lightweight_meshes"}, "requires the extension"},
         {"/extensionsRequired", {"ACME_nurbs"}, "requires the extension \"ACME_nurbs\""}};
     model_folder folder;
@@ -151,10 +147,6 @@ TEST_CASE("broken binary data is refused, but broken weights are mended", "[gltf
     SECTION("inverse bind matrices") {
         file.json["skins"][0]["inverseBindMatrices"] = file.add("MAT4", std::vector<float>(32));
         CHECK_THROWS_WITH(file.load(), says("matrix 0 is not a finite affine transform"));
-    }
-    SECTION("key times") {
-        file.json["animations"][0]["samplers"][0]["input"] = file.add<float>("SCALAR", {1, 0});
-        CHECK_THROWS_WITH(file.load(), says("key times"));
     }
     SECTION("sparse indices") {
         const std::size_t places = file.add_view<std::uint8_t>({6});
@@ -213,6 +205,7 @@ TEST_CASE("a model may reach each limit, but not pass it", "[gltf]") {
         {&model_limits::json_values, values_in(values_in, file.json)},
         {&model_limits::primitives, 1},
         {&model_limits::vertices, 6},
+        {&model_limits::listed_vertices, 6},
         {&model_limits::triangles, 4},
         {&model_limits::skin_joints, 2},
         {&model_limits::keys, 2}};

@@ -80,6 +80,33 @@ public:
     nlohmann::json& attribute(const char* name) { return primitive()["attributes"][name]; }
     nlohmann::json& accessor(std::size_t index) { return json["accessors"][index]; }
 
+    /// Adds a node below another, or at the top of the scene, and returns its index.
+    std::size_t add_node(const nlohmann::json& entry, int parent = -1) {
+        const std::size_t index = json["nodes"].size();
+        json["nodes"].push_back(entry);
+        (parent < 0 ? json["scenes"][0]["nodes"]
+                    : json["nodes"][static_cast<std::size_t>(parent)]["children"])
+            .push_back(index);
+        return index;
+    }
+
+    /// Adds a channel to a clip, which may be the next one.
+    void animate(std::size_t clip, std::size_t node, const std::string& path,
+                 const std::vector<float>& seconds, const std::vector<float>& keys) {
+        const nlohmann::json sampler{{"input", add("SCALAR", seconds)},
+                                     {"output", add(path == "rotation" ? "VEC4" : "VEC3", keys)}};
+        nlohmann::json& motion = json["animations"][clip];
+        motion["channels"].push_back(
+            {{"sampler", motion["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
+        motion["samplers"].push_back(sampler);
+    }
+
+    /// Replaces one member of the JSON.
+    model_file& with(const std::string& pointer, const nlohmann::json& value) {
+        json[nlohmann::json::json_pointer(pointer)] = value;
+        return *this;
+    }
+
     [[nodiscard]] std::string glb() const {
         const auto word = [](std::size_t value) {
             return std::string{static_cast<char>(value), static_cast<char>(value >> 8),

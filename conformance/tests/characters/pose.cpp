@@ -33,6 +33,10 @@ TEST_CASE("the bind shape stands upright and whole, whatever the node pose and t
         }
     }
     SECTION("as made") {}
+    SECTION("shaped by sliders") {
+        who.nodes[find_node(who, "hips")].scale = {2.4, 1.2, 1.5};
+        who.nodes[find_node(who, "spine")].scale = {0.5, 0.9, 1.1};
+    }
     SECTION("Z-up, each mesh in a box of its own") {
         const glm::dmat4 z_up = glm::rotate(glm::dmat4(1.0), glm::radians(90.0), glm::dvec3(1, 0, 0));
         for (std::size_t n = 0; n < 4; ++n) {
@@ -140,7 +144,7 @@ TEST_CASE("a part's own joints hang from the shared ones, and it must share one"
 
     for (node& joint : glove.nodes) joint.name = "rig:" + joint.name;
     who.nodes[0].name = glove.nodes[0].name = "Armature";
-    CHECK_THROWS_WITH(add_part(who, glove), says("no joint named \"rig:") && says("\"hips\""));
+    CHECK_THROWS_WITH(add_part(who, glove), says("is in the avatar: \"rig:") && says("\"hips\""));
     CHECK(who.meshes.size() == 2);
 }
 

@@ -148,7 +148,7 @@ gallery compare_at(const subject& what, const cor_findings& found, const skinned
     const float half_height = std::clamp(7 * vertex.widest, 0.14F * bounds.size(), 0.3F * bounds.size());
     const glm::vec3 place = surface.positions[number] + shifts[number] / 2.0F;
     const glm::vec3 direction =
-        clearest_direction(surface, place, 0.4F * half_height, who.up, [&](const glm::vec3& d) {
+        clearest_direction(surface, place, 0.4F * half_height, who, [&](const glm::vec3& d) {
             return 2 * glm::length(glm::cross(d, shifts[number])) / vertex.widest +
                    0.4F * glm::dot(d, surface.normals[number]);
         });
@@ -171,7 +171,7 @@ gallery compare_at(const subject& what, const cor_findings& found, const skinned
         in_overview ? "centres of rotation" : ""));
     row.pictures.push_back(pictures.take("Where they differ", "red is " + moved + " or more", [&] {
         const glm::vec3 facing =
-            clearest_direction(surface, place, 0.2F * half_height, who.up,
+            clearest_direction(surface, place, 0.2F * half_height, who,
                                [&](const glm::vec3& d) { return glm::dot(d, surface.normals[number]); });
         return render::scene{view_of_all(surface.positions, facing, who.up),
                              {coloured_by_shift(about_centres(figure, who, found), shifts, vertex.widest)}};

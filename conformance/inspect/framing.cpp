@@ -14,6 +14,11 @@ namespace {
 /// The camera's distance in half heights of the picture: a long lens, which distorts little.
 constexpr float lens = 6.0F;
 
+/// A direction in map axes, as seen by a figure that faces -y there, in the character's own space.
+glm::vec3 as_facing(const glm::vec3& in_map, const character& who) {
+    return from_map_axes(who.faces_back ? glm::vec3(-in_map.x, -in_map.y, in_map.z) : in_map, who.up);
+}
+
 }  // namespace
 
 map_box::map_box(std::span<const glm::vec3> points, up_axis up) {
@@ -32,12 +37,12 @@ float map_box::size() const {
     return std::max({sides.x, sides.y, sides.z, 1e-6F});
 }
 
-glm::vec3 three_quarter_direction(const map_box& bounds, up_axis up, float rise) {
+glm::vec3 three_quarter_direction(const map_box& bounds, const character& who, float rise) {
     // An animal is long from nose to tail, and is better seen from the side.
     const glm::vec3 sides = bounds.high - bounds.low;
     const bool is_long = sides.y > 1.5F * sides.x && sides.y > 0.7F * sides.z;
     const glm::vec2 level = glm::normalize(is_long ? glm::vec2(1, -0.9F) : glm::vec2(0.45F, -1));
-    return from_map_axes(glm::normalize(glm::vec3(level, rise)), up);
+    return as_facing(glm::normalize(glm::vec3(level, rise)), who);
 }
 
 render::view view_of_all(std::span<const glm::vec3> points, const glm::vec3& direction, up_axis up) {
@@ -90,17 +95,17 @@ std::optional<ray_hit> cast_ray(const render::shape& surface, const glm::vec3& f
     return first;
 }
 
-glm::vec3 clearest_direction(const render::shape& surface, const glm::vec3& place, float margin, up_axis up,
-                             const std::function<float(const glm::vec3&)>& merit) {
+glm::vec3 clearest_direction(const render::shape& surface, const glm::vec3& place, float margin,
+                             const character& who, const std::function<float(const glm::vec3&)>& merit) {
     constexpr int candidates = 48;
-    glm::vec3 best = from_map_axes({0, -1, 0}, up);
+    glm::vec3 best = as_facing({0, -1, 0}, who);
     float best_score = std::numeric_limits<float>::lowest();
     for (int n = 0; n < candidates; ++n) {
         // A golden-angle spiral, from a little below the horizon to well above it.
         const float height = -0.4F + 1.2F * static_cast<float>(n) / candidates;
         const float angle = 2.3999632F * static_cast<float>(n), radius = std::sqrt(1 - height * height);
         const glm::vec3 in_map(radius * std::cos(angle), radius * std::sin(angle), height);
-        const glm::vec3 direction = from_map_axes(in_map, up);
+        const glm::vec3 direction = as_facing(in_map, who);
         float score = merit(direction) - 0.15F * in_map.y - 0.3F * std::abs(height - 0.2F);
         if (score > best_score && cast_ray(surface, place + margin * direction, direction)) score -= 4;
         if (score > best_score) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "characters/character.hpp"
 #include "gpu/render/scene.hpp"
 
 // Where the report's camera stands.
@@ -22,8 +23,8 @@ struct map_box {
     glm::vec3 low{0.0F}, high{0.0F};
 };
 
-/// Towards a camera that shows a figure in three-quarter view, `rise` being the slope.
-glm::vec3 three_quarter_direction(const map_box& bounds, up_axis up, float rise);
+/// Towards a camera that shows a figure in three-quarter view from the front, `rise` being the slope.
+glm::vec3 three_quarter_direction(const map_box& bounds, const character& who, float rise);
 
 /// Looks from a direction at all of the points.
 render::view view_of_all(std::span<const glm::vec3> points, const glm::vec3& direction, up_axis up);
@@ -43,7 +44,7 @@ std::optional<ray_hit> cast_ray(const render::shape& surface, const glm::vec3& f
 
 /// The direction from which a camera best sees a place: with nothing in the way, and with the greatest
 /// `merit`, which is about 0 to 2. What lies within `margin` of the place does not hide it.
-glm::vec3 clearest_direction(const render::shape& surface, const glm::vec3& place, float margin, up_axis up,
-                             const std::function<float(const glm::vec3&)>& merit);
+glm::vec3 clearest_direction(const render::shape& surface, const glm::vec3& place, float margin,
+                             const character& who, const std::function<float(const glm::vec3&)>& merit);
 
 }  // namespace rigcoat::conformance

@@ -20,9 +20,12 @@ subject chosen_subject(const inspect_arguments& arguments) {
     assembly plan = arguments.avatar;
     plan.built_in.umbrella = plan.props.empty();
     subject what = make_subject(assemble(plan));
-    if (arguments.rest_is_bind) what.rest = what.standing = bind_pose(what.who);
+    if (arguments.rest_is_bind) {
+        what.rest = bind_pose(what.who);
+        what.stand(root_motion(what.who, what.rest).at(0));
+    }
     if (arguments.clip)
-        what.standing = clip_pose(what.who, find_clip(what.who, *arguments.clip), arguments.time);
+        what.stand(root_motion(what.who, find_clip(what.who, *arguments.clip)).at(arguments.time));
     return what;
 }
 
@@ -36,8 +39,8 @@ std::string subtitle(const subject& what, const inspect_arguments& arguments) {
     }
     return grouped(skinned_vertices(who)) + " skinned vertices and " + grouped(skinned_triangles(who)) +
            " triangles. Deformation is measured in " + grouped(what.poses.size()) +
-           (who.clips.empty() ? " bends of every joint" : " poses from its clips") + ", seams are found in " +
-           rest + ", and it stands in the weather in " + standing + ".";
+           (playable_clips(who).empty() ? " bends of every joint" : " poses from its clips") +
+           ", seams are found in " + rest + ", and it stands in the weather in " + standing + ".";
 }
 
 /// Gathers the features' parts of a report. One that fails says why in its own section.
@@ -127,6 +130,12 @@ int inspect_command(const inspect_arguments& arguments) {
     report_builder builder(what, pictures);
     add_features(builder, what, arguments);
     report& out = builder.out;
+    const std::vector<std::string> flaws = clip_flaws(what.who);
+    out.figures["flawed_clips"] = flaws;
+    for (const std::string& flaw : flaws) {
+        builder.warnings.push_back("Left out: " + flaw + ".");
+        out.summary.push_back("left out " + flaw);
+    }
 
     const picture overview = pictures.overview();
     page contents{.title = what.who.name,

@@ -90,14 +90,14 @@ shelter_findings inspect_shelter(const subject& what) {
 }
 
 void add_to_report(report& out, const subject& what, const shelter_findings& found) {
-    const auto in_model = [&what](const glm::vec3& v) {
-        const glm::vec3 turned = from_map_axes(v, what.who.up) + 0.0F;  // which turns −0 into 0
-        return nlohmann::json{turned.x, turned.y, turned.z};
+    const auto in_model = [&what](const glm::vec3& v, double is_point = 0) {
+        const glm::dvec4 placed = what.placement * glm::dvec4(from_map_axes(v, what.who.up), is_point);
+        return nlohmann::json{placed.x + 0.0, placed.y + 0.0, placed.z + 0.0};  // which turns -0 into 0
     };
     const float step = found.grid.texel_width_m();
     out.figures["shelter"] = {
         {"size", found.grid.size},
-        {"corner", in_model(shelter_texel_centre(found.grid, 0, 0, detail::shelter_height_m(0)))},
+        {"corner", in_model(shelter_texel_centre(found.grid, 0, 0, detail::shelter_height_m(0)), 1)},
         {"step_u", in_model({step, 0, 0})},
         {"step_v", in_model({0, step, 0})},
         {"side_m", found.grid.side_m()},
@@ -118,9 +118,7 @@ void add_to_report(report& out, const subject& what, const shelter_findings& fou
     std::ostringstream warning;
     warning.precision(2);
     warning << "the avatar does not fit its shelter map (" << decimal(found.grid.side_m(), 1)
-            << " m wide, from 1 m under the origin to 7 m over it), so shelter and snow are clipped. Stand "
-               "it on the origin, "
-               "or multiply --scale by "
+            << " m wide and 8 m tall), so shelter and snow are clipped; multiply --scale by "
             << 0.95F * found.coverage.fitting_scale << " or less (0.01 for a model in centimetres)";
     out.figures["shelter"]["warning"] = warning.str();
     out.summary.push_back("warning: " + warning.str());

@@ -97,8 +97,8 @@ void describe(section& out, const subject& what, const shelter_findings& found, 
         "How much rain each pixel gets", covered + " of what faces up is dry, with edges " + texel + " wide",
         [&] {
             render::scene above = stage.scene(surface::exposure, surface::exposure, found.state);
-            above.camera =
-                view_of_all(stage.surface.positions, three_quarter_direction(stage.bounds, up, 0.5F), up);
+            above.camera = view_of_all(stage.surface.positions,
+                                       three_quarter_direction(stage.bounds, what.who, 0.5F), up);
             above.camera.shadows = false;
             above.shapes.pop_back();
             return above;

@@ -10,21 +10,27 @@
 namespace rigcoat::conformance {
 namespace {
 
-/// Loops a clip at a frame a tick, ending on its first frame.
+/// Loops a clip at a frame a tick, ending on its first frame, and then takes the standing pose.
 void snow_through_clip(snow_avatar& avatar, const subject& what, const clip& motion, std::size_t ticks) {
     constexpr std::size_t most_kept = 256;
     const auto count = static_cast<std::size_t>(std::clamp(std::round(16 * motion.seconds), 1.0, 1e6));
     std::vector<snow_scene> kept(std::min(count, most_kept));
     snow_scene spare;
+    const root_motion travel(what.who, motion);
+    const auto pose_in = [&](std::size_t frame) {
+        return travel.at(motion.seconds * static_cast<double>(frame % count) / static_cast<double>(count))
+            .nodes;
+    };
     for (std::size_t left = ticks; left-- > 0;) {
         const std::size_t frame = (count - left % count) % count;
         snow_scene& scene = frame < kept.size() ? kept[frame] : spare;
         if (scene.raster.empty() || &scene == &spare)
-            scene = make_snow_scene(what.who, avatar.store.grid, motion, frame, count);
+            scene = make_snow_scene(what.who, avatar.store.grid, pose_in(frame + count - 1), pose_in(frame));
         avatar.rebase(scene);
         avatar.wait(detail::snow_tick_microseconds);
         what.progress("letting it snow", 1 - static_cast<double>(left) / static_cast<double>(ticks));
     }
+    avatar.rebase(make_snow_scene(what.who, avatar.store.grid, pose_in(0), what.standing));
 }
 
 }  // namespace
@@ -39,7 +45,6 @@ snow_findings inspect_snow(const subject& what, shelter_grid grid, const snow_in
     } else {
         const clip& motion = find_clip(what.who, options.clip);
         snow_through_clip(avatar, what, motion, static_cast<std::size_t>(std::lround(16 * options.seconds)));
-        avatar.rebase(make_snow_scene(what.who, grid, clip_pose(what.who, motion, 0), what.standing));
     }
 
     snow_findings found{.map = avatar.store,

@@ -38,7 +38,7 @@ render::scene snowy_scene(const subject& what, const snow_findings& found, bool 
             return from_summit.z >= -0.22F * size && glm::length(from_summit) <= 0.33F * size;
         });
     }
-    out.camera = view_of_all(upper, three_quarter_direction(stage.bounds, up, 0.4F), up);
+    out.camera = view_of_all(upper, three_quarter_direction(stage.bounds, what.who, 0.4F), up);
     out.camera.reach = 1.5F * size;
     return out;
 }

@@ -25,7 +25,7 @@ weather_stage::weather_stage(const subject& what, shelter_grid grid, std::span<c
     std::vector<glm::vec3> seen = surface.positions;
     seen.insert(seen.end(), ground.positions.begin(), ground.positions.end());
     seen.insert(seen.end(), extra.begin(), extra.end());
-    camera = view_of_all(seen, three_quarter_direction(bounds, up, 0.3F), up);
+    camera = view_of_all(seen, three_quarter_direction(bounds, what.who, 0.3F), up);
 }
 
 render::scene weather_stage::scene(render::surface avatar_kind, render::surface ground_kind,

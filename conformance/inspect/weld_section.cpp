@@ -32,13 +32,13 @@ constexpr std::array<rejection, 6> rejections{{
 }};
 
 /// Each mesh in a colour of its own, so that the seams show.
-render::shape seam_shape(const character& who, weld_frame frame) {
+render::shape seam_shape(const character& who, const pose& nodes, weld_frame frame) {
     constexpr std::array colours{0xD9B99BU, 0x8FA9CCU, 0xA9BF98U, 0xB9A5CCU, 0xD6CC99U, 0x8FC4C4U, 0xC2C6CCU};
     render::shape out{.positions = std::move(frame.positions), .normals = std::move(frame.normals)};
     std::size_t shown = 0;
     for (std::size_t m = 0; m < who.meshes.size(); ++m) {
         if (!who.meshes[m].skinned) continue;
-        for (const std::uint32_t index : who.meshes[m].indices)
+        for (const std::uint32_t index : wound_indices(who.meshes[m], nodes))
             out.indices.push_back(frame.slots[m].first_vertex + index);
         out.colours.insert(out.colours.end(), frame.slots[m].vertex_count,
                            render::pack_colour(linear_colour(colours[shown++ % colours.size()])));
@@ -48,9 +48,10 @@ render::shape seam_shape(const character& who, weld_frame frame) {
 
 render::scene seam_overview(const subject& what, const weld_findings& found) {
     const up_axis up = what.who.up;
-    const render::shape figure = seam_shape(what.who, skinned_frame(what.who, what.rest, what.rest));
-    const render::view camera =
-        view_of_all(figure.positions, three_quarter_direction(map_box(figure.positions, up), up, 0.3F), up);
+    const render::shape figure =
+        seam_shape(what.who, what.rest, skinned_frame(what.who, what.rest, what.rest));
+    const render::view camera = view_of_all(
+        figure.positions, three_quarter_direction(map_box(figure.positions, up), what.who, 0.3F), up);
     render::shape marks{.look = {.kind = render::surface::marker}};
     for (const weld_mark& mark : found.marks) {
         add_diamond(marks, mark.rest_position, glm::vec3(0.012F * camera.half_height),
@@ -79,13 +80,16 @@ std::array<std::size_t, 2> widest_crack(const weld_frame& frame, const weld_list
     return ends;
 }
 
-render::view view_of_crack(const render::shape& open, const std::array<std::size_t, 2>& ends, up_axis up) {
+render::view view_of_crack(const render::shape& open, const std::array<std::size_t, 2>& ends,
+                           const character& who) {
+    const up_axis up = who.up;
     const glm::vec3 a = open.positions[ends[0]], b = open.positions[ends[1]], place = (a + b) / 2.0F;
     const float size = map_box(open.positions, up).size(), gap = glm::distance(a, b);
     const float half_height = std::clamp(20 * gap, 0.02F * size, 0.12F * size);
     const float margin = std::max(2 * gap, 0.002F * size);
-    const glm::vec3 outward = (open.normals[ends[0]] + open.normals[ends[1]]) / 2.0F;
-    const glm::vec3 direction = clearest_direction(open, place, margin, up, [&](const glm::vec3& d) {
+    const std::vector<glm::vec3> normals = outward_normals(open);
+    const glm::vec3 outward = (normals[ends[0]] + normals[ends[1]]) / 2.0F;
+    const glm::vec3 direction = clearest_direction(open, place, margin, who, [&](const glm::vec3& d) {
         if (gap < 1e-5F * size) return glm::dot(d, outward);
         const auto hit = cast_ray(open, place + margin * d, -d);
         return glm::dot(d, outward) + glm::length(glm::cross(d, b - a)) / gap +
@@ -97,11 +101,11 @@ render::view view_of_crack(const render::shape& open, const std::array<std::size
 void add_before_and_after(gallery& row, const subject& what, const weld_findings& found, studio& pictures) {
     const named_pose& posed = what.poses.at(found.worst_pose);
     weld_frame frame = skinned_frame(what.who, posed.nodes, what.rest);
-    render::shape open = seam_shape(what.who, frame);
-    const render::view camera = view_of_crack(open, widest_crack(frame, found.seams.list), what.who.up);
+    render::shape open = seam_shape(what.who, posed.nodes, frame);
+    const render::view camera = view_of_crack(open, widest_crack(frame, found.seams.list), what.who);
     if (const status welded = apply_weld(targets_of(frame), found.seams.list); !welded)
         throw std::runtime_error(welded.message);
-    render::shape closed = seam_shape(what.who, std::move(frame));
+    render::shape closed = seam_shape(what.who, posed.nodes, std::move(frame));
     open.look.kind = closed.look.kind = render::surface::hollow;
 
     row.heading += ", and the widest gap (" + posed.label + ")";

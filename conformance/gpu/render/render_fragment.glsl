@@ -33,14 +33,23 @@ float unshadowed(vec3 position, vec3 normal) {
     return 1.0 - shade / 4.0;
 }
 
+// glTF asks for flat normals where a mesh has none.
+bool is_flat() {
+    return avatar_normal == vec3(0.0);
+}
+
 // Whether this is the back of a sheet. The normal must agree, since some models are wound the other way.
 bool seen_from_behind() {
     vec3 normal = rigcoat_skin_normal(placement, avatar_normal, RIGCOAT_NORMAL_RULE_BLENDED);
-    return !gl_FrontFacing && dot(normal, eye - rigcoat_skin_position(placement, avatar_position)) < 0.0;
+    vec3 to_eye = eye - rigcoat_skin_position(placement, avatar_position);
+    return !gl_FrontFacing && (is_flat() || dot(normal, to_eye) < 0.0);
 }
 
-// In avatar space, on the side that is seen.
+// In avatar space, on the side that is seen. It takes derivatives, so call it in uniform control flow.
 vec3 seen_normal() {
+    // The picture's y runs down, so this faces the eye.
+    vec3 across = cross(dFdy(avatar_position), dFdx(avatar_position));
+    if (is_flat()) return across / max(length(across), 1e-18);
     return avatar_normal * (seen_from_behind() ? -1.0 : 1.0) / max(length(avatar_normal), 1e-6);
 }
 

@@ -59,7 +59,7 @@ struct style {
 /// Triangles on the host.
 struct shape {
     style look{};
-    std::vector<glm::vec3> positions{}, normals{};
+    std::vector<glm::vec3> positions{}, normals{};  ///< a triangle whose normals are zero is drawn flat
     std::vector<std::uint32_t> indices{};
     std::vector<std::uint32_t> colours{};  ///< from `pack_colour`; may be empty
 

@@ -70,9 +70,8 @@ TEST_CASE("the page holds its pictures, and loads nothing", "[inspect]") {
     CHECK(occurrences(page, "default-src 'none'") == 1);
 }
 
-TEST_CASE("a real character with seams left open gets a whole report", "[inspect]") {
+TEST_CASE("a real character with seams left open gets a whole report", "[inspect][.corpus]") {
     const std::filesystem::path horse = corpus_file("forms/horse3_mismatch.glb");
-    if (horse.empty()) return;
     const inspection report;
     REQUIRE(report.run({horse.string(), "--snow-seconds", "10"}).status == 0);
     check_documented_keys(report.figures(), true);

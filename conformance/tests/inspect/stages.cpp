@@ -160,6 +160,29 @@ TEST_CASE("a picture skinned in the vertex stage matches one skinned by the C++"
     CHECK(differing_bytes(linear, expected) > 300);
 }
 
+TEST_CASE("triangles without normals are drawn flat", "[inspect]") {
+    // Two slopes that share the vertices of their ridge.
+    render::shape shared{.positions = {{0, 0, 0.5F}, {0, 2, 0.5F}, {-1, 1, 0}, {1, 1, 0}},
+                         .normals = std::vector(4, glm::vec3(0.0F)),
+                         .indices = {0, 1, 2, 1, 0, 3}};
+    render::shape apart;
+    for (const std::uint32_t index : shared.indices) {
+        apart.normals.push_back(glm::normalize(glm::vec3(apart.indices.size() < 3 ? -1 : 1, 0, 2)));
+        apart.indices.push_back(static_cast<std::uint32_t>(apart.positions.size()));
+        apart.positions.push_back(shared.positions[index]);
+    }
+    vulkan::device gpu;
+    render::renderer canvas(gpu, 128, 128);
+    for (const float side : {5.0F, -5.0F}) {
+        const render::view camera{.eye = {0, 1, side}, .shadows = false};
+        render::shape smooth = shared;
+        smooth.normals = outward_normals(shared);
+        const render::image expected = canvas.paint({camera, {apart}});
+        CHECK(differing_bytes(canvas.paint({camera, {shared}}), expected) == 0);
+        CHECK(differing_bytes(canvas.paint({camera, {smooth}}), expected) > 1000);
+    }
+}
+
 TEST_CASE("the fragment stage finds the shelter that the C++ does", "[inspect][SHELTER-23][SHELTER-24]") {
     constexpr std::uint32_t side = 160;
     const shelter_findings found =

@@ -36,23 +36,23 @@ public:
         : cells_(reach == cor_reach::peak ? 64 : 256) {
         // A few points are quicker to visit than a grid, and stay as they are.
         std::vector<four_points> waiting(cells_ * cells_ / 128);
-        std::size_t count = 0;
+        four_points *const begin = waiting.data(), *const end = begin + waiting.size(), *next = begin;
         std::optional<point_spreader> spreader;
         const auto flush = [&] {
             if (!spreader) spreader = spreader_for(pair);
-            spread_all(*spreader, {waiting.data(), std::exchange(count, 0)});
+            spread_all(*spreader, {begin, std::exchange(next, begin)});
         };
         for_each_four(pair, triangles, reach, [&]() -> four_points& {
-            if (count == waiting.size()) flush();
-            return waiting[count++];
+            if (next == end) flush();
+            return *next++;
         });
         if (spreader) {
             flush();
             fill_levels(std::move(*spreader).finish());
         }
-        for (std::size_t i = 0; i < 4 * count; ++i) {
-            const four_points& four = waiting[i / 4];
-            points_.add(four.u.lanes[i % 4], four.v.lanes[i % 4], four.moments[i % 4]);
+        for (const four_points& four : std::span(begin, next)) {
+            for (std::size_t i = 0; i < 4; ++i)
+                points_.add(four.u.lanes[i], four.v.lanes[i], four.moments[i]);
         }
     }
 
@@ -60,14 +60,13 @@ public:
     /// same integral of the square of the kernel's likely relative error. It is never inlined, so that equal
     /// weights give equal bits under any compiler flags.
     [[nodiscard]] RIGCOAT_DETAIL_FLATTEN kernel_sum integrate(float a, float b) const noexcept {
-        float per_u = b / sigma, per_v = a / sigma, lift = 0, scale = 1;
+        float per_u = b * per_sigma, per_v = a * per_sigma, lift = 0, scale = 1;
         float error = 4e-5F;  // of the quadrature, for each unit of the exponent squared
         const weight_nodes* nodes = &points_;
         if (points_.size() == 0) {
             const std::size_t level_u = level_for(b), level_v = level_for(a);
             nodes = &nodes_[level_u][level_v];
-            const float fine_u = per_u / static_cast<float>(cells_),
-                        fine_v = per_v / static_cast<float>(cells_);
+            const float cell = 1 / static_cast<float>(cells_), fine_u = per_u * cell, fine_v = per_v * cell;
             per_u = fine_u * static_cast<float>(2 << level_u);
             per_v = fine_v * static_cast<float>(2 << level_v);
             // Spreading and halving blurred the surface, with a known variance and fourth cumulant. A kernel
@@ -76,8 +75,8 @@ public:
             // distance.
             const float uu = per_u * per_u, vv = per_v * per_v;
             const float narrowing =
-                1 / (1 - (uu + vv) * (2.0F / 3) + (fine_u * fine_u + fine_v * fine_v) / 6);
-            const float hermite = (uu * uu + vv * vv) * narrowing * narrowing / 720;
+                1 / (1 - (uu + vv) * (2.0F / 3) + (fine_u * fine_u + fine_v * fine_v) * (1.0F / 6));
+            const float hermite = (uu * uu + vv * vv) * narrowing * narrowing * (1.0F / 720);
             scale = std::sqrt(narrowing);
             per_u *= scale * (1 + 24 * hermite);
             per_v *= scale * (1 + 24 * hermite);
@@ -100,7 +99,7 @@ public:
     }
 
 private:
-    static constexpr float sigma = 0.1F;
+    static constexpr float per_sigma = 10;
     static constexpr std::size_t levels = 5;  ///< level n has cells 2^(n + 1) times as long as the finest
 
     /// The coarsest level at which a cell moves the kernel's argument no more than level 0 does at a slope
@@ -128,11 +127,11 @@ private:
                         edge_t = vector_from(triangle.edge_t);
             const auto area = static_cast<float>(triangle.area * per_mass);
             const std::uint32_t range = weight_range(patch);
+            const auto u_at = weight_across(patch.u), v_at = weight_across(patch.v);
             if (is_one_point(range, triangle.size_m, reach)) {
                 const rule_points& at = product_rule<2>[0];
                 const f32x4 s = vector_from(at.s), t = vector_from(at.t);
-                const f32x4 u = weight_at(patch.u, s, t), v = weight_at(patch.v, s, t),
-                            mass = u * v * vector_from(at.share);
+                const f32x4 u = u_at(s, t), v = v_at(s, t), mass = u * v * vector_from(at.share);
                 f32x4 mu = mass * u, mv = mass * v, ms = mass * s, mt = mass * t;
                 simd::transpose_quads(mu, mv, ms, mt);
                 const f32x4 pairs = mass + simd::permute_quads<2, 3, 0, 1>(mass);
@@ -151,8 +150,7 @@ private:
             for_each_point(
                 range, triangle.size_m, reach, [&](f32x4 s, f32x4 t, f32x4 share) RIGCOAT_DETAIL_LAMBDA {
                     four_points& four = next();
-                    const f32x4 u = weight_at(patch.u, s, t), v = weight_at(patch.v, s, t),
-                                mass = u * v * (share * area);
+                    const f32x4 u = u_at(s, t), v = v_at(s, t), mass = u * v * (share * area);
                     four.u = quad_from(u);
                     four.v = quad_from(v);
                     simd::unrolled<4>([&](auto lane) RIGCOAT_DETAIL_LAMBDA {

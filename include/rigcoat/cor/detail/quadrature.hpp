@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "../../core/detail/lanes.hpp"
+#include "../../core/detail/simd.hpp"
 #include "../../weights/record.hpp"
 
 // Integrating over the bake's triangles.
@@ -164,14 +164,13 @@ RIGCOAT_DETAIL_INLINE void for_each_point(std::uint32_t range, float size_m, cor
     const auto column = static_cast<std::size_t>(reach);
     const float counted_m = size_m < 0.6F ? size_m : 0.6F;
     std::uint32_t cuts = 1;
-    const auto fails = [&](const graded_rule& rule) RIGCOAT_DETAIL_LAMBDA {
-        return static_cast<float>(range) * (1 + rule.per_m * counted_m) >
-               rule.most_range[column] * static_cast<float>(cuts);
-    };
-    while (fails(graded_rules.back())) ++cuts;
     std::size_t grade = 0;
-    simd::unrolled<graded_rules.size() - 1>(
-        [&](auto i) RIGCOAT_DETAIL_LAMBDA { grade += fails(graded_rules[i]) ? 1 : 0; });
+    while (static_cast<float>(range) * (1 + graded_rules[grade].per_m * counted_m) >
+           graded_rules[grade].most_range[column] * static_cast<float>(cuts)) {
+        if (++grade < graded_rules.size()) continue;
+        grade = 0;
+        ++cuts;
+    }
     const std::span<const rule_points> rule = graded_rules[grade].points;
     if (cuts == 1) {
         for (const rule_points& at : rule) visit(vector_from(at.s), vector_from(at.t), vector_from(at.share));
@@ -192,11 +191,14 @@ RIGCOAT_DETAIL_INLINE void for_each_point(std::uint32_t range, float size_m, cor
     }
 }
 
-/// One weight of a patch at four points.
-RIGCOAT_DETAIL_INLINE simd::f32x4 weight_at(const std::array<std::uint16_t, 3>& corner, simd::f32x4 s,
-                                            simd::f32x4 t) noexcept {
-    const auto first = static_cast<float>(corner[0]);
-    return (first + s * (corner[1] - first) + t * (corner[2] - first)) * weight_unit;
+/// One weight of a patch, as a function of four points' (s, t).
+RIGCOAT_DETAIL_INLINE auto weight_across(const std::array<std::uint16_t, 3>& corner) noexcept {
+    const auto lanes = [](int units) RIGCOAT_DETAIL_LAMBDA {
+        return simd::splat<simd::f32x4>(static_cast<float>(units) * weight_unit);
+    };
+    return [first = lanes(corner[0]), per_s = lanes(corner[1] - corner[0]),
+            per_t = lanes(corner[2] - corner[0])](simd::f32x4 s, simd::f32x4 t)
+               RIGCOAT_DETAIL_LAMBDA { return first + s * per_s + t * per_t; };
 }
 
 }  // namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET

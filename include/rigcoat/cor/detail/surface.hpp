@@ -62,15 +62,18 @@ public:
         std::size_t first_vertex = 0;
         for (const cor_part& part : parts) {
             for (std::size_t first = 0; first < index_count(part); first += 3) {
-                std::array<std::size_t, 3> vertices{};
+                const auto vertex = [&](std::size_t i) { return first_vertex + index_at(part, first + i); };
+                // Meshes list their triangles in any order, so the vertices are seldom in the cache.
+                for (std::size_t i = 12; i < 15 && first + i < index_count(part); ++i) {
+                    simd::prefetch(&groups.distinct.keys()[groups.of_vertex[vertex(i)]]);
+                    simd::prefetch(&positions[vertex(i)]);
+                }
                 std::array<triangle_joint, 12> joints;  // `count` guards it
                 std::size_t count = 0;
-                for (std::size_t corner = 0; corner < 3; ++corner) {
-                    vertices[corner] = first_vertex + index_at(part, first + corner);
-                    merge(joints, count, corner, groups.distinct.keys()[groups.of_vertex[vertices[corner]]]);
-                }
+                for (std::size_t corner = 0; corner < 3; ++corner)
+                    merge(joints, count, corner, groups.distinct.keys()[groups.of_vertex[vertex(corner)]]);
                 if (count < 2) continue;
-                add_triangle(positions[vertices[0]], positions[vertices[1]], positions[vertices[2]],
+                add_triangle(positions[vertex(0)], positions[vertex(1)], positions[vertex(2)],
                              {joints.data(), count});
             }
             first_vertex += part.positions.size();

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "../../core/detail/simd.hpp"
+#include "../../core/detail/lanes.hpp"
 #include "quadrature.hpp"
 
 // Moments laid out over two weights (u, v), and their sum under the similarity's kernel.
@@ -93,33 +93,36 @@ public:
         using simd::f32xn;
         constexpr float to_base_two = 1.20112241F;  // sqrt(log2(e))
         const auto a = simd::splat<f32xn>(per_v * to_base_two), b = simd::splat<f32xn>(per_u * to_base_two);
-        const auto c = simd::splat<f32xn>(lift / (to_base_two * to_base_two));
+        const auto c = simd::splat<f32xn>(lift * (1 / (to_base_two * to_base_two)));
         constexpr std::size_t per_block = block_size / simd::width;
         f32xn x{}, y{}, z{}, mass{}, tail{};
         // In one loop, each node's long chain of steps would hardly overlap with the next one's.
-        constexpr std::size_t run = 32 * simd::width;
-        std::array<f32xn, run / simd::width> powers, fourths;  // each loop fills what the next reads
-        for (std::size_t first = 0; first < count_; first += run) {
-            const std::size_t vectors = ((std::min)(run, count_ - first) + simd::width - 1) / simd::width;
-            const auto of = [&](channel block::* all, std::size_t n) RIGCOAT_DETAIL_LAMBDA {
-                return simd::load<f32xn>(
-                    &(blocks_[first / block_size + n / per_block].*all)[n % per_block * simd::width]);
-            };
-            for (std::size_t n = 0; n < vectors; ++n) {
-                const f32xn distance = of(&block::v, n) * a - of(&block::u, n) * b;
-                const f32xn exponent = simd::lesser(distance * distance, simd::splat<f32xn>(50.0F));
-                const f32xn squared = exponent * exponent;
-                powers[n] = exponent - c * squared;
-                fourths[n] = squared * squared;
+        constexpr std::size_t run = 32;
+        std::array<std::array<f32xn, per_block>, run> powers, fourths;  // one loop fills what the next reads
+        const auto of = [](const channel& all, std::size_t part)
+                            RIGCOAT_DETAIL_LAMBDA { return simd::load<f32xn>(&all[part * simd::width]); };
+        for (std::size_t first = 0; first < blocks_.size(); first += run) {
+            const std::size_t count = (std::min)(run, blocks_.size() - first);
+            const block* const nodes = &blocks_[first];
+            for (std::size_t n = 0; n < count; ++n) {
+                simd::unrolled<per_block>([&](auto part) RIGCOAT_DETAIL_LAMBDA {
+                    const f32xn distance = of(nodes[n].v, part) * a - of(nodes[n].u, part) * b;
+                    const f32xn exponent = simd::lesser(distance * distance, simd::splat<f32xn>(50.0F));
+                    const f32xn squared = exponent * exponent;
+                    powers[n][part] = exponent - c * squared;
+                    fourths[n][part] = squared * squared;
+                });
             }
-            for (std::size_t n = 0; n < vectors; ++n) {
-                const f32xn kernel = exp2_negated(powers[n]);
-                const f32xn similar = kernel * of(&block::mass, n);
-                x += kernel * of(&block::x, n);
-                y += kernel * of(&block::y, n);
-                z += kernel * of(&block::z, n);
-                mass += similar;
-                tail += similar * fourths[n];
+            for (std::size_t n = 0; n < count; ++n) {
+                simd::unrolled<per_block>([&](auto part) RIGCOAT_DETAIL_LAMBDA {
+                    const f32xn kernel = exp2_negated(powers[n][part]);
+                    const f32xn similar = kernel * of(nodes[n].mass, part);
+                    x += kernel * of(nodes[n].x, part);
+                    y += kernel * of(nodes[n].y, part);
+                    z += kernel * of(nodes[n].z, part);
+                    mass += similar;
+                    tail += similar * fourths[n][part];
+                });
             }
         }
         simd::f32x4 total{};
@@ -137,7 +140,7 @@ private:
     static constexpr std::size_t block_size = 8;
     static_assert(block_size % simd::width == 0);
     using channel = std::array<float, block_size>;
-    struct block {
+    struct alignas(16) block {
         channel u, v, x, y, z, mass;
     };
 

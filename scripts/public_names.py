@@ -28,6 +28,8 @@ def full_name(cursor: Cursor) -> str:
     parent = cursor.semantic_parent
     if parent is None or parent.kind == CursorKind.TRANSLATION_UNIT or parent.spelling in ("rigcoat", "v1"):
         return str(cursor.spelling)
+    if parent.kind == CursorKind.NAMESPACE and parent.spelling.startswith(("simd_", "portable_")):  # the target's
+        return full_name(parent).removesuffix(parent.spelling) + str(cursor.spelling)
     return f"{full_name(parent)}::{cursor.spelling}"
 
 

@@ -10,6 +10,9 @@
 #define RIGCOAT_PRESKIN_TANGENTS 2u
 #define RIGCOAT_PRESKIN_PREVIOUS_POSITIONS 4u
 
+// The third normal rule, which needs the joints and so is not one of rigcoat_skin_normal's. SKIN-11.
+#define RIGCOAT_NORMAL_RULE_PER_JOINT 2u
+
 // clang-format off
 layout(std430, binding = 4) readonly buffer RestTangents { vec4 rest_tangents[]; };
 layout(std430, binding = 5) writeonly buffer Positions { packed_vec3 positions[]; };

@@ -10,10 +10,9 @@
 
 #include "weights.glsl"
 
-// How a normal follows the vertex's joints. SKIN-3, SKIN-4, SKIN-11.
+// How a normal follows one transform. SKIN-3, SKIN-4.
 #define RIGCOAT_NORMAL_RULE_BLENDED 0u
 #define RIGCOAT_NORMAL_RULE_INVERSE_TRANSPOSE 1u
-#define RIGCOAT_NORMAL_RULE_PER_JOINT 2u
 
 // An affine transform: three rows, each ending in its translation. CONV-4.
 struct rigcoat_matrix_rows {

@@ -10,7 +10,6 @@ layout(local_size_x = 1) in;
 void use_skin(rigcoat_matrix_rows matrix_rows, vec4 f4, uvec3 u3, uvec4 u4, float f, vec3 f3, uint u) {
     HOLDS(RIGCOAT_NORMAL_RULE_BLENDED == 0u);
     HOLDS(RIGCOAT_NORMAL_RULE_INVERSE_TRANSPOSE == 1u);
-    HOLDS(RIGCOAT_NORMAL_RULE_PER_JOINT == 2u);
     matrix_rows.x = matrix_rows.y = matrix_rows.z = f4;
     u4 = rigcoat_skin_joints(u3);
     matrix_rows = rigcoat_scale_rows(f, matrix_rows);

@@ -49,9 +49,7 @@ void record_frame(vulkan::commands& cmd, const bodies& skinned, const weather& s
     if (sky.memory) sky.record_uploads(cmd);
     cmd.barrier(transfer, compute);  // the passes read the tables, and the raster needs its scratch zeroed
 
-    // The umbrella opens by a non-uniform scale, which the default normal rule does not follow.
-    cmd.dispatch(preskin_pass(
-        skinned.streams, {.batch_count = count(skinned.batches), .normals = normal_rule::inverse_transpose}));
+    cmd.dispatch(preskin_pass(skinned.streams, {.batch_count = count(skinned.batches)}));
     cmd.barrier(compute, compute);  // the weld reads and rewrites skinned vertices
 
     cmd.dispatch(skinned.weld_pass);

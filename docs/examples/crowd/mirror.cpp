@@ -57,7 +57,7 @@ mirrored_body mirror::pose(const avatar& who) {
         positions.resize(mesh.positions.size());
         normals.resize(mesh.positions.size());
         targets[slot].vertices = {positions, normals};
-        must(skin_linear(targets[slot].vertices, mesh.input(), palette, {normal_rule::inverse_transpose}));
+        must(skin_linear(targets[slot].vertices, mesh.input(), palette));
         // Each of two results may be out by SKIN-7's 40 u, and by 8 u more for the weld's mean.
         out.tolerance_m = std::max(out.tolerance_m, 2 * 48 * 0x1p-24F * magnitude(palette, mesh.positions));
     }

@@ -16,7 +16,8 @@ TEST_CASE("1.0: offsets and the bake") {
                                     .indices = mesh.indices,
                                     .skeleton = {},
                                     .placement = glm::mat4(1.0F),
-                                    .repairs = {.excess = 1}}};
+                                    .repairs = {.excess = 1},
+                                    .indices16 = {}}};
     float done = 0;
     const auto in_turn = [](std::size_t count, const cor_task& task) {
         for (std::size_t i = 0; i < count; ++i) task(i);

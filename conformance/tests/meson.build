@@ -39,6 +39,9 @@ foreach folder : features + [
     override_options: ['optimization=1'],
   )
   test(folder, exe, env: test_env, depends: programs + spirv, timeout: 900)
+  if folder == 'shelter' and with_vulkan
+    test('shelter layers', exe, args: '[layers]', env: test_env, depends: spirv, timeout: 900)
+  endif
   if folder not in ['weights', 'release']
     test(folder + ' corpus', exe, args: '[corpus]', env: test_env, depends: programs + spirv, suite: 'corpus',
       timeout: 900)

@@ -25,13 +25,10 @@ TEST_CASE("the compute rasteriser gives the C++ one's bytes in any order",
     }
 }
 
-TEST_CASE("both rasterisers draw the same from 16-bit indices", "[shelter][SHELTER-15]") {
+TEST_CASE("both rasterisers draw the same from 16-bit indices", "[.layers][shelter][SHELTER-15]") {
     vulkan::device gpu;
     const bool layered = GENERATE(false, true);
-    if (layered && !gpu.can_draw_layers()) {
-        WARN("the device cannot draw into layers");
-        return;
-    }
+    if (layered && !gpu.can_draw_layers()) skip_run("the device cannot draw into layers");
     shelter_ops::raster_request soup = late_soup(3);
     const auto scratch_from = [&](bool narrow) {
         shelter_buffers<vulkan::buffer> crowd = upload_casters(gpu, soup);
@@ -57,12 +54,10 @@ TEST_CASE("both rasterisers draw the same from 16-bit indices", "[shelter][SHELT
     CHECK((scratch_from(true) == wanted));
 }
 
-TEST_CASE("the hardware path draws a character inside its band", "[shelter][SHELTER-17][SHELTER-18]") {
+TEST_CASE("the hardware path draws a character inside its band",
+          "[.layers][shelter][SHELTER-17][SHELTER-18]") {
     vulkan::device gpu;
-    if (!gpu.can_draw_layers()) {
-        WARN("the device cannot draw into layers");
-        return;
-    }
+    if (!gpu.can_draw_layers()) skip_run("the device cannot draw into layers");
     const operation& op = *find_operation("shelter.raster_layers");
     const character who = make_mannequin({.umbrella = GENERATE(false, true)});
     const buffers inputs = shelter_ops::character_request(who).layered_inputs();
@@ -70,12 +65,9 @@ TEST_CASE("the hardware path draws a character inside its band", "[shelter][SHEL
 }
 
 TEST_CASE("the hardware path leaves out just the triangles with an unusable corner",
-          "[shelter][SHELTER-9][SHELTER-17]") {
+          "[.layers][shelter][SHELTER-9][SHELTER-17]") {
     vulkan::device gpu;
-    if (!gpu.can_draw_layers()) {
-        WARN("the device cannot draw into layers");
-        return;
-    }
+    if (!gpu.can_draw_layers()) skip_run("the device cannot draw into layers");
     // The usable edges of the high triangles run through texel centres. The last triangle is low and whole.
     shelter_ops::raster_request request;
     request.positions = {{},

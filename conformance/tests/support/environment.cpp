@@ -13,12 +13,14 @@
 
 namespace rigcoat::conformance {
 
+void skip_run(const char* reason) {
+    std::printf("skipped: %s\n", reason);
+    std::exit(77);  // which Meson reports as a skip
+}
+
 std::filesystem::path corpus_file(const std::string& relative) {
     const char* corpus = std::getenv("RIGCOAT_CORPUS");
-    if (corpus == nullptr || *corpus == '\0') {
-        std::puts("skipped: RIGCOAT_CORPUS is not set");
-        std::exit(77);  // which Meson reports as a skip
-    }
+    if (corpus == nullptr || *corpus == '\0') skip_run("RIGCOAT_CORPUS is not set");
     return std::filesystem::path(corpus) / relative;
 }
 

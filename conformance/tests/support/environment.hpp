@@ -8,6 +8,9 @@
 
 namespace rigcoat::conformance {
 
+/// Ends the program as skipped. Tests that may call it have a hidden tag, and so a run of their own.
+[[noreturn]] void skip_run(const char* reason);
+
 /// A path under $RIGCOAT_CORPUS. Only tests tagged [.corpus] may call it, since without a corpus it ends
 /// the run as skipped.
 std::filesystem::path corpus_file(const std::string& relative);

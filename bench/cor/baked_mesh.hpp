@@ -2,6 +2,7 @@
 
 #include <rigcoat/cor.hpp>
 
+#include "characters/scenes/cor.hpp"
 #include "support/subjects.hpp"
 
 namespace rigcoat::conformance {
@@ -10,13 +11,6 @@ namespace rigcoat::conformance {
 inline std::vector<cor_offset> bench_offsets(const mesh& part) {
     const cor_part whole{part.weights, part.positions, part.indices};
     return bake_cor_offsets({&whole, 1})->offsets.at(0);
-}
-
-template <class Bone>
-std::vector<Bone> bench_bones(const std::vector<glm::mat4>& palette) {
-    std::vector<Bone> bones(palette.size());
-    (void)write_cor_bones(bones, palette);
-    return bones;
 }
 
 }  // namespace rigcoat::conformance

@@ -11,7 +11,7 @@ void time_cor_preskin(benchmark::State& state, std::uint32_t avatars) {
     const preskin_crowd* crowd = preskin_crowd::of(state, avatars);
     if (crowd == nullptr) return;
     auto streams = crowd->streams;
-    streams.palettes = crowd->repeated(bench_bones<Bone>(crowd->palette), crowd->palette.size());
+    streams.palettes = crowd->repeated(cor::bones_of<Bone>(crowd->palette), crowd->palette.size());
     const auto offsets = crowd->repeated(bench_offsets(crowd->part));
     crowd->time(state, preskin_crowd::vertex_bytes + sizeof(cor_offset), [&](vulkan::commands& record) {
         record.dispatch(cor_preskin_pass<Bone>(streams, offsets, crowd->constants));

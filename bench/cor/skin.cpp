@@ -7,7 +7,7 @@ template <class Bone>
 void time_cor_skin(benchmark::State& state, std::size_t copies, Bone /*form*/, bool with_sliders = false) {
     const mesh part = bench_mesh(copies);
     const auto offsets = bench_offsets(part);
-    const auto bones = bench_bones<Bone>(with_sliders ? shaped(bench_palette(part)) : bench_palette(part));
+    const auto bones = cor::bones_of<Bone>(with_sliders ? shaped(bench_palette(part)) : bench_palette(part));
     std::vector<glm::vec3> positions(part.positions.size()), normals(positions.size());
     for ([[maybe_unused]] auto iteration : state) {
         benchmark::DoNotOptimize(skin_cor({positions, normals}, part.input(), offsets, bones));

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <stdexcept>
 #include <vector>
 
 #include "characters/mannequin.hpp"
 #include "characters/scenes/weld.hpp"
 #include "support/subjects.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance::weld_bench {
 
@@ -114,8 +114,7 @@ private:
         }
         frame.positions.insert(frame.positions.end(), skinned.positions.begin(), skinned.positions.end());
         frame.normals.insert(frame.normals.end(), skinned.normals.begin(), skinned.normals.end());
-        if (const status joined = list.append(next.seams.list); !joined)
-            throw std::runtime_error(joined.message);
+        throw_if_failed(list.append(next.seams.list));
         worn.push_back(&next);
     }
 };

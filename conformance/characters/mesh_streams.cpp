@@ -6,6 +6,8 @@
 
 #include <glm/geometric.hpp>
 
+#include "system/append.hpp"
+
 namespace rigcoat::conformance {
 namespace {
 
@@ -113,9 +115,6 @@ void append_influences(source_weights& all, source_weights more) {
 }
 
 mesh joined(std::vector<mesh> pieces) {
-    const auto append = [](auto& list, const auto& more) {
-        list.insert(list.end(), more.begin(), more.end());
-    };
     mesh whole = std::move(pieces.front());
     for (mesh& piece : std::span(pieces).subspan(1)) {
         for (primitive run : piece.primitives) {

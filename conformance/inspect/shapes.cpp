@@ -7,6 +7,7 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "characters/mesh_streams.hpp"
+#include "system/append.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -16,11 +17,6 @@ glm::vec3 shown_colour(const glm::vec3& material, std::size_t mesh_number) {
     constexpr std::array stand_ins{0xB89478U, 0x7C93B2U, 0x8FA67FU, 0xB5807CU, 0x9C8BB0U, 0xB8A66EU};
     const bool white = std::min({material.x, material.y, material.z}) > 0.75F;
     return white ? linear_colour(stand_ins[mesh_number % stand_ins.size()]) : glm::max(material, 0.03F);
-}
-
-template <class T>
-void append(std::vector<T>& to, const std::vector<T>& more) {
-    to.insert(to.end(), more.begin(), more.end());
 }
 
 }  // namespace

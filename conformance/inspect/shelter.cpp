@@ -7,13 +7,10 @@
 #include <rigcoat/shelter.hpp>
 
 #include "inspect/report.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
 namespace {
-
-void require_sheltered(const subject& what, status done) {
-    if (!done) throw std::runtime_error(what.who.name + ": " + done.message);
-}
 
 /// In map space.
 glm::vec3 shelter_texel_centre(shelter_grid grid, std::uint32_t i, std::uint32_t j, float height) {
@@ -72,18 +69,17 @@ shelter_findings inspect_shelter(const subject& what) {
     const up_axis up = what.who.up;
     shelter_findings found;
     found.avatar = pose_casters(what.who, what.standing);
-    const auto coverage = fit_shelter_coverage(found.avatar.low, found.avatar.high, up);
-    require_sheltered(what, coverage.error());
-    found.coverage = *coverage;
-    found.grid = {256, coverage->level};
+    const std::string whose = what.who.name + ": ";
+    found.coverage = value_or_throw(fit_shelter_coverage(found.avatar.low, found.avatar.high, up), whose);
+    found.grid = {256, found.coverage.level};
 
     std::vector<std::uint32_t> scratch(found.grid.texel_count());
     std::vector<shelter_vertex> workspace(found.avatar.positions.size());
     found.state.resize(scratch.size());
-    require_sheltered(what,
-                      raster_shelter(scratch, found.grid, {found.avatar.positions, found.avatar.indices},
-                                     *make_shelter_transform(found.grid, up), {.workspace = workspace}));
-    require_sheltered(what, resolve_shelter(found.state, scratch));
+    throw_if_failed(raster_shelter(scratch, found.grid, {found.avatar.positions, found.avatar.indices},
+                                   *make_shelter_transform(found.grid, up), {.workspace = workspace}),
+                    whose);
+    throw_if_failed(resolve_shelter(found.state, scratch), whose);
     rain_on_avatar(found, up);
     rain_on_map(found, up);
     return found;
@@ -107,7 +103,7 @@ void add_to_report(report& out, const subject& what, const shelter_findings& fou
         {"fitting_scale", found.coverage.fitting_scale}};
 
     std::vector<glm::vec2> pairs(found.state.size());
-    require_sheltered(what, export_shelter_rg32f(pairs, found.state));
+    throw_if_failed(export_shelter_rg32f(pairs, found.state), what.who.name + ": ");
     out.files["shelter.rg32f"] = to_bytes(pairs);
 
     out.summary.push_back("shelter  " + decimal(found.footprint_m2, 2) + " m² of a " +

@@ -6,6 +6,7 @@
 #include <rigcoat/shelter/export.hpp>
 
 #include "inspect/report.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -75,8 +76,7 @@ void add_to_report(report& out, const subject&, const snow_findings& found) {
                              {"rebased", ml(ledger.rebased)}}}};
 
     std::vector<glm::vec2> pairs(found.map.texels.size());
-    if (const status done = export_shelter_rg32f(pairs, found.map.texels); !done)
-        throw std::runtime_error(done.message);
+    throw_if_failed(export_shelter_rg32f(pairs, found.map.texels));
     out.files["shelter.rg32f"] = to_bytes(pairs);
     out.summary.push_back("snow     " + decimal(found.volume_ml, 0) + " ml after " +
                           decimal(found.seconds, 0) + " s, up to " + decimal(found.max_depth_mm, 1) +

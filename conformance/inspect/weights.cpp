@@ -5,14 +5,15 @@
 #include <rigcoat/skin/linear.hpp>
 
 #include "inspect/report.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
 namespace {
 
 double worst_packing_error(const mesh& part, const pose& nodes) {
     std::vector<glm::vec3> skinned(part.positions.size());
-    const status done = skin_linear({.positions = skinned}, part.input(), palette(part, nodes));
-    if (!done) throw std::runtime_error(part.name + ": " + done.message);
+    throw_if_failed(skin_linear({.positions = skinned}, part.input(), palette(part, nodes)),
+                    part.name + ": ");
     const std::vector<glm::dvec3> exact = exact_positions(part, nodes);
     double worst = 0;
     for (std::size_t i = 0; i < exact.size(); ++i)

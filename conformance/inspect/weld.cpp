@@ -5,6 +5,7 @@
 
 #include "characters/scenes/weld.hpp"
 #include "inspect/report.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -74,9 +75,7 @@ weld_findings inspect_weld(const subject& what, const weld_options& options) {
                       ": " + error.message;
         return found;
     }
-    auto seams = discover_weld_seams(*boundaries, options);
-    if (!seams) throw std::runtime_error(seams.error().message);
-    found.seams = *std::move(seams);
+    found.seams = value_or_throw(discover_weld_seams(*boundaries, options));
     measure_seam_gaps(found, what, mark_seams(found, meshes, *boundaries));
     return found;
 }

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 
 #include "characters/scenes/weld.hpp"
 #include "inspect/framing.hpp"
 #include "inspect/sections.hpp"
 #include "inspect/shapes.hpp"
 #include "inspect/weld.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -103,8 +103,7 @@ void add_before_and_after(gallery& row, const subject& what, const weld_findings
     weld_frame frame = skinned_frame(what.who, posed.nodes, what.rest);
     render::shape open = seam_shape(what.who, posed.nodes, frame);
     const render::view camera = view_of_crack(open, widest_crack(frame, found.seams.list), what.who);
-    if (const status welded = apply_weld(targets_of(frame), found.seams.list); !welded)
-        throw std::runtime_error(welded.message);
+    throw_if_failed(apply_weld(targets_of(frame), found.seams.list));
     render::shape closed = seam_shape(what.who, posed.nodes, std::move(frame));
     open.look.kind = closed.look.kind = render::surface::hollow;
 

@@ -35,6 +35,11 @@ struct vector_pair {
     [[nodiscard]] glm::vec3 second() const { return {b[0], b[1], b[2]}; }
 };
 
+/// The `up` input of a shelter or snow request.
+inline up_axis requested_up(const buffers& in) {
+    return in.one<std::uint32_t>("up") == 0 ? up_axis::y : up_axis::z;
+}
+
 /// The whole map of a request that gives its state in a window.
 inline std::vector<shelter_texel> whole_state(const buffers& in) {
     const auto grid = in.one<shelter_grid>("grid");

@@ -2,12 +2,13 @@
 
 #include <vector>
 
+#include <rigcoat/cor/bones.hpp>
 #include <rigcoat/cor/parts.hpp>
 
 #include "characters/pose.hpp"
 #include "protocol/cor.hpp"
 
-// A character as the bake sees it.
+// A character as the bake and the skinning see it.
 namespace rigcoat::conformance::cor {
 
 /// Copies of the skinned meshes in their bind shape.
@@ -30,6 +31,13 @@ inline std::vector<cor_part> bake_parts(const character& who) {
                          glm::mat4(bind_transform(who, part)), part.repairs});
     }
     return parts;
+}
+
+template <class Bone>
+std::vector<Bone> bones_of(const std::vector<glm::mat4>& palette) {
+    std::vector<Bone> bones(palette.size());
+    (void)write_cor_bones(bones, palette);
+    return bones;
 }
 
 }  // namespace rigcoat::conformance::cor

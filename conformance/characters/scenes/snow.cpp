@@ -1,21 +1,11 @@
 #include "characters/scenes/snow.hpp"
 
-#include <stdexcept>
-
 #include <rigcoat/shelter/raster.hpp>
 
 #include "characters/scenes/shelter.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
-namespace {
-
-template <class T>
-T value_or_throw(const result<T>& outcome) {
-    if (!outcome) throw std::runtime_error(outcome.error().message);
-    return *outcome;
-}
-
-}  // namespace
 
 std::vector<std::uint16_t> snow_tags(const character& who) {
     std::vector<std::uint16_t> tags;
@@ -45,10 +35,9 @@ snow_scene make_snow_scene(const character& who, shelter_grid grid, const pose& 
     const posed_casters casters = pose_casters(who, now);
     const std::vector<std::uint16_t> tags = snow_tags(who);
     std::vector<shelter_vertex> workspace(tags.size());
-    const status drawn =
-        raster_shelter(scene.raster, grid, {casters.positions, casters.indices, tags},
-                       value_or_throw(make_shelter_transform(grid, who.up)), {.workspace = workspace});
-    if (!drawn) throw std::runtime_error(drawn.message);
+    throw_if_failed(raster_shelter(scene.raster, grid, {casters.positions, casters.indices, tags},
+                                   value_or_throw(make_shelter_transform(grid, who.up)),
+                                   {.workspace = workspace}));
     return scene;
 }
 

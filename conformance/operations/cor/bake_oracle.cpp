@@ -6,7 +6,7 @@
 #include <numbers>
 #include <set>
 
-#include "operations/cor/cor.hpp"
+#include "operations/cor/oracle.hpp"
 
 namespace rigcoat::conformance::cor {
 namespace {
@@ -41,10 +41,6 @@ const std::vector<gauss_point>& rule_for(double weight_change) {
         return all;
     }();
     return rules[static_cast<std::size_t>(30 * weight_change)];
-}
-
-bool all_finite(const glm::vec3& v) {
-    return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
 }
 
 /// COR-13.

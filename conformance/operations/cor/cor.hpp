@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include <glm/gtc/quaternion.hpp>
@@ -20,8 +18,6 @@
 
 // The profile's cases, and what they are made from.
 namespace rigcoat::conformance::cor {
-
-operation bake_operation();
 
 std::vector<test_case> bake_cases();
 std::vector<test_case> bake_model_cases(const character& who);

@@ -1,3 +1,4 @@
+#include "operations/cor/bake_oracle.hpp"
 #include "operations/cor/cor.hpp"
 
 // The operations of docs/spec/cor.md and their buffers.
@@ -35,6 +36,23 @@ std::vector<operation> offset_operations() {
          .invariant = round_trip_distances,
          .host_only = true},
     };
+}
+
+operation bake_operation() {
+    return {.name = "cor.bake",
+            .inputs = {{"parts", "u32x3"},
+                       {"placement", "f32x12"},
+                       {"weights", "u8x4 u16x3"},
+                       {"positions", "f32x3"},
+                       {"indices", "u32"},
+                       {"skeleton", "u16"},
+                       {"shared_palette", "u32"}},
+            .outputs = {{"centres", "f32x3"}, {"offsets", "f32x3"}},
+            .oracle = expect_baked,
+            .cases = bake_cases,
+            .model_cases = bake_model_cases,
+            .invariant = equal_weights_share_centres,
+            .host_only = true};
 }
 
 std::vector<operation> bone_operations() {

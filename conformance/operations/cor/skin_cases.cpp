@@ -7,6 +7,7 @@
 #include "characters/scenes/cor.hpp"
 #include "operations/cor/surface.hpp"
 #include "operations/weights/samples.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance::cor {
 namespace {
@@ -210,14 +211,13 @@ std::vector<test_case> skin_cases(bool sheared) {
 
 std::vector<test_case> skin_model_cases(const character& who, bool sheared) {
     // The library's bake only supplies realistic inputs here; `cor.bake` is where it is judged.
-    const auto baked = bake_cor_offsets(bake_parts(who));
-    if (!baked) throw std::runtime_error(who.name + ": " + baked.error().message);
+    const auto baked = value_or_throw(bake_cor_offsets(bake_parts(who)), who.name + ": ");
     const auto poses = sample_poses(who, 2);
     std::vector<test_case> cases;
     for (const mesh& part : who.meshes) {
         if (!part.skinned) continue;
         skin_scene scene{
-            {}, {}, part.weights, baked->offsets[cases.size()], part.positions, part.normals, part.tangents,
+            {}, {}, part.weights, baked.offsets[cases.size()], part.positions, part.normals, part.tangents,
             2};
         for (const glm::dmat4& m : exact_palette(part, poses.back().nodes))
             scene.bones.push_back(exact_decomposition(m));

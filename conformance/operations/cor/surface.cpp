@@ -3,15 +3,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "system/append.hpp"
+
 namespace rigcoat::conformance::cor {
-namespace {
-
-template <class T>
-void append_to(std::vector<T>& all, const std::vector<T>& more) {
-    all.insert(all.end(), more.begin(), more.end());
-}
-
-}  // namespace
 
 buffers bake_request(const std::vector<surface_part>& parts, bool shared_palette) {
     surface_part all;
@@ -22,10 +16,10 @@ buffers bake_request(const std::vector<surface_part>& parts, bool shared_palette
                           static_cast<std::uint32_t>(part.indices.size()),
                           static_cast<std::uint32_t>(part.skeleton.size())});
         transforms.push_back(stored_transform(part.placement));
-        append_to(all.weights, part.weights);
-        append_to(all.positions, part.positions);
-        append_to(all.indices, part.indices);
-        append_to(all.skeleton, part.skeleton);
+        append(all.weights, part.weights);
+        append(all.positions, part.positions);
+        append(all.indices, part.indices);
+        append(all.skeleton, part.skeleton);
     }
     return {{"parts", counts},
             {"placement", transforms},
@@ -64,7 +58,7 @@ surface_part tube(std::uint32_t rings, std::uint32_t sides) {
             part.weights.push_back(two_joints(1, 0, static_cast<std::uint16_t>(65535 * ring / (rings - 1))));
             if (ring == 0) continue;
             const std::uint32_t here = ring * sides + side, next = ring * sides + (side + 1) % sides;
-            append_to(part.indices, {here, next, here - sides, next, next - sides, here - sides});
+            append(part.indices, {here, next, here - sides, next, next - sides, here - sides});
         }
     }
     return part;

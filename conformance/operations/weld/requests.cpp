@@ -1,14 +1,8 @@
 #include "operations/weld/requests.hpp"
 
+#include "system/append.hpp"
+
 namespace rigcoat::conformance {
-namespace {
-
-template <class T>
-void join_onto(std::vector<T>& all, const std::vector<T>& more) {
-    all.insert(all.end(), more.begin(), more.end());
-}
-
-}  // namespace
 
 buffers boundary_request(const grid_mesh& mesh) {
     return {{"vertices", mesh.vertices},
@@ -24,10 +18,10 @@ buffers discover_request(const std::vector<grid_mesh>& meshes, const weld_option
         for (const std::size_t count : {mesh.vertices.size(), mesh.indices.size(), mesh.skeleton.size()})
             table.push_back(static_cast<std::uint32_t>(count));
         table.push_back(mesh.generation);
-        join_onto(all.vertices, mesh.vertices);
-        join_onto(all.weights, mesh.weights);
-        join_onto(all.skeleton, mesh.skeleton);
-        join_onto(all.indices, mesh.indices);
+        append(all.vertices, mesh.vertices);
+        append(all.weights, mesh.weights);
+        append(all.skeleton, mesh.skeleton);
+        append(all.indices, mesh.indices);
     }
     buffers request = boundary_request(all);
     request.set("meshes", table);
@@ -42,12 +36,12 @@ std::vector<std::uint32_t> list_words(const std::vector<loose_group>& groups,
     std::uint32_t first = 0;
     for (const loose_group& group : groups) {
         const auto count = static_cast<std::uint32_t>(group.members.size());
-        join_onto(words, {first, count + 65536U * group.welds});
+        append(words, {first, count + 65536U * group.welds});
         first += count;
     }
-    for (const weld_stamp& stamp : stamps) join_onto(words, {stamp.generation, stamp.vertex_count});
+    for (const weld_stamp& stamp : stamps) append(words, {stamp.generation, stamp.vertex_count});
     for (const loose_group& group : groups) {
-        for (const weld_member& member : group.members) join_onto(words, {member.mesh, member.vertex});
+        for (const weld_member& member : group.members) append(words, {member.mesh, member.vertex});
     }
     return words;
 }

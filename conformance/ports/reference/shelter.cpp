@@ -8,18 +8,15 @@ namespace shelter_port {
 namespace {
 
 using shelter_ops::raster_request;
+using shelter_ops::requested_up;
 using shelter_ops::vector_pair;
 using u32 = std::uint32_t;
-
-up_axis up_of(const buffers& in) {
-    return in.one<u32>("up") == 0 ? up_axis::y : up_axis::z;
-}
 
 reply locate(const buffers& in) {
     const auto f = in.one<std::array<float, 5>>("frame");
     auto points = in.get<glm::vec3>("points");
     for (glm::vec3& point : points)
-        point = to_map_point({{f[0], f[1], f[2]}, {f[3], f[4]}, up_of(in)}, point);
+        point = to_map_point({{f[0], f[1], f[2]}, {f[3], f[4]}, requested_up(in)}, point);
     return buffers{{"points", points}};
 }
 
@@ -33,7 +30,7 @@ reply slant(const buffers& in) {
 reply coverage(const buffers& in) {
     const auto box = in.one<vector_pair>("bounds");
     const auto [current, max_level] = in.one<std::array<u32, 2>>("levels");
-    const auto fit = fit_shelter_coverage(box.first(), box.second(), up_of(in), current,
+    const auto fit = fit_shelter_coverage(box.first(), box.second(), requested_up(in), current,
                                           {in.one<float>("margin"), max_level, in.one<glm::vec2>("slant")});
     if (!fit) return fit.error();
     return buffers{{"coverage", std::array{fit->level, fit->clipped ? 1U : 0U}},
@@ -47,7 +44,7 @@ reply transform(const buffers& in) {
         options.placement[k % 4][k / 4] = value;
         ++k;
     }
-    const auto made = make_shelter_transform(in.one<shelter_grid>("grid"), up_of(in), options);
+    const auto made = make_shelter_transform(in.one<shelter_grid>("grid"), requested_up(in), options);
     if (!made) return made.error();
     return buffers{{"transform", *made}};
 }

@@ -1,17 +1,16 @@
 #include <rigcoat/snow.hpp>
 
 #include "ports/reference/reference.hpp"
+#include "protocol/shelter.hpp"
 #include "protocol/snow.hpp"
 
 namespace rigcoat::conformance {
 namespace {
 
+using shelter_ops::requested_up;
+
 snow_rules requested_rules(const buffers& in) {
     return *make_snow_rules(in.one<snow_options>("options"));
-}
-
-up_axis requested_up(const buffers& in) {
-    return in.one<std::uint32_t>("up") == 0 ? up_axis::y : up_axis::z;
 }
 
 reply answer_rules(const buffers& in) {

@@ -12,13 +12,6 @@
 namespace rigcoat::conformance {
 namespace {
 
-template <class Bone>
-std::vector<Bone> bones_of(const std::vector<glm::mat4>& palette) {
-    std::vector<Bone> bones(palette.size());
-    (void)write_cor_bones(bones, palette);
-    return bones;
-}
-
 /// Interleaved vertices, as an engine has them.
 struct interleaved {
     std::vector<skin_vertex> all;
@@ -62,7 +55,7 @@ void check_batch_against_plain() {
     generator random(draw_bits());
     scattered_mesh part(random, draw<std::size_t>(1, 40));
     const skin_options options{static_cast<normal_rule>(draw(0, 3))};
-    const auto bones = bones_of<Bone>(part.palette);
+    const auto bones = cor::bones_of<Bone>(part.palette);
     const std::vector previous(bones.rbegin(), bones.rend());
     interleaved posed = part.rest;
     std::vector<glm::vec3> before(posed.all.size());
@@ -95,7 +88,7 @@ TEST_CASE("the batch agrees with the plain function, in place and interleaved",
 TEST_CASE("a vertex gets the same bits wherever a mesh is split") {
     generator random(5);
     scattered_mesh part(random, 37);
-    const auto bones = bones_of<cor_bone>(part.palette);
+    const auto bones = cor::bones_of<cor_bone>(part.palette);
     const skin_input in = part.rest.input(part.weights);
     std::vector<glm::vec3> whole(37), pieces(37);
     REQUIRE(skin_cor({.positions = whole}, in, part.offsets, bones).ok());
@@ -116,7 +109,7 @@ TEST_CASE("a vertex gets the same bits wherever a mesh is split") {
 TEST_CASE("skinning allocates nothing, and a failure writes nothing") {
     generator random(6);
     scattered_mesh part(random, 21);
-    const auto bones = bones_of<cor_sheared_bone>(part.palette);
+    const auto bones = cor::bones_of<cor_sheared_bone>(part.palette);
     const skin_input in = part.rest.input(part.weights);
     std::vector<glm::vec3> posed(21, glm::vec3(7.0F));
     part.weights[19] = cor::two_joints(0, 7, 60000);
@@ -158,8 +151,8 @@ TEST_CASE("bones that share one transform skin as linear skinning does", "[COR-2
             }
             CHECK(worst < 2e-6F);
         };
-        compare(bones_of<cor_sheared_bone>(palette));
-        if (detail::fits_three_rows(shared)) compare(bones_of<cor_bone>(palette));
+        compare(cor::bones_of<cor_sheared_bone>(palette));
+        if (detail::fits_three_rows(shared)) compare(cor::bones_of<cor_bone>(palette));
     }
 }
 
@@ -176,7 +169,7 @@ TEST_CASE("a tube twisted by 170 degrees keeps its radius", "[COR-22][COR-10]") 
     };
     REQUIRE(skin_linear({.positions = posed}, in, palette).ok());
     CHECK(radius_kept() == Approx(0.087).margin(0.001));
-    REQUIRE(skin_cor({.positions = posed}, in, baked->offsets[0], bones_of<cor_bone>(palette)).ok());
+    REQUIRE(skin_cor({.positions = posed}, in, baked->offsets[0], cor::bones_of<cor_bone>(palette)).ok());
     CHECK(radius_kept() >= 0.98F);
 }
 

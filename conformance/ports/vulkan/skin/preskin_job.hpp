@@ -3,14 +3,14 @@
 #include <rigcoat/skin/passes.hpp>
 
 #include "gpu/host/device.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance::vulkan {
 
 /// The batch table of some whole meshes.
 inline std::vector<skin_batch> make_skin_batches(const std::vector<skin_batch>& meshes) {
     std::vector<skin_batch> batches(skin_batch_count(meshes));
-    if (const status done = write_skin_batches(batches, meshes); !done)
-        throw std::runtime_error(done.message);
+    throw_if_failed(write_skin_batches(batches, meshes));
     return batches;
 }
 

@@ -5,13 +5,14 @@
 namespace rigcoat::conformance {
 namespace {
 
-void preskin(benchmark::State& state, std::uint32_t avatars, normal_rule rule = normal_rule::per_joint) {
+void preskin(benchmark::State& state, std::uint32_t avatars, bool with_sliders = false) {
     const preskin_crowd* crowd = preskin_crowd::of(state, avatars);
     if (crowd == nullptr) return;
-    crowd->time(state, preskin_crowd::vertex_bytes, [&](vulkan::commands& record) {
-        record.dispatch(
-            preskin_pass(crowd->streams, {.batch_count = crowd->constants.batch_count, .normals = rule}));
-    });
+    const std::vector<glm::mat4> palette = with_sliders ? shaped(crowd->palette) : crowd->palette;
+    auto streams = crowd->streams;
+    streams.palettes = crowd->rows_of(palette);
+    const auto pass = preskin_pass(streams, crowd->constants, palette);
+    crowd->time(state, preskin_crowd::vertex_bytes, [&](vulkan::commands& record) { record.dispatch(pass); });
 }
 
 void preskin_floats(benchmark::State& state) {
@@ -20,7 +21,9 @@ void preskin_floats(benchmark::State& state) {
     std::vector<glm::vec4> floats(crowd->part.weights.size());
     if (const status done = write_second_life_floats(floats, crowd->part.weights); !done)
         return state.SkipWithError(done.message);
-    const auto pass = detail::preskin_dispatch("bench_preskin_float", crowd->streams, crowd->constants,
+    const preskin_constants as_the_viewer{.batch_count = crowd->constants.batch_count,
+                                          .normals = normal_rule::blended};
+    const auto pass = detail::preskin_dispatch("bench_preskin_float", crowd->streams, as_the_viewer,
                                                crowd->repeated(floats));
     crowd->time(state, preskin_crowd::vertex_bytes + 6,
                 [&](vulkan::commands& record) { record.dispatch(pass); });
@@ -42,7 +45,7 @@ void copy(benchmark::State& state, bool by_shader) {
 
 BENCHMARK_CAPTURE(preskin, , 62)->Name("gpu/skin/preskin")->UseManualTime();
 BENCHMARK_CAPTURE(preskin, , 6)->Name("gpu/skin/preskin_tenth")->UseManualTime();
-BENCHMARK_CAPTURE(preskin, , 62, normal_rule::blended)->Name("gpu/skin/preskin_blended")->UseManualTime();
+BENCHMARK_CAPTURE(preskin, , 62, true)->Name("gpu/skin/preskin_shaped")->UseManualTime();
 BENCHMARK(preskin_floats)->Name("gpu/skin/float_baseline")->UseManualTime();
 BENCHMARK_CAPTURE(copy, , true)->Name("gpu/skin/copy_baseline")->UseManualTime();
 BENCHMARK_CAPTURE(copy, , false)->Name("gpu/skin/transfer_baseline")->UseManualTime();

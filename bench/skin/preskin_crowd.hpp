@@ -37,9 +37,14 @@ struct preskin_crowd {
                    .positions = gpu.create_buffer(stream_bytes),
                    .normals = gpu.create_buffer(stream_bytes)};
         constants.batch_count = static_cast<std::uint32_t>(batches.size());
-        std::vector<matrix_rows> rows(palette.size());
-        std::transform(palette.begin(), palette.end(), rows.begin(), to_matrix_rows);
-        streams.palettes = repeated(rows, rows.size());
+        streams.palettes = rows_of(palette);
+    }
+
+    /// The palette for each avatar.
+    [[nodiscard]] vulkan::buffer rows_of(const std::vector<glm::mat4>& matrices) const {
+        std::vector<matrix_rows> rows(matrices.size());
+        std::transform(matrices.begin(), matrices.end(), rows.begin(), to_matrix_rows);
+        return repeated(rows, rows.size());
     }
 
     /// `per_avatar` elements for each avatar, cycling through those given.

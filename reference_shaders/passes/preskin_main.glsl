@@ -53,9 +53,11 @@ void skin(skin_batch batch, uint wanted, uint rule) {
 
 void main() {
     for (uint b = gl_WorkGroupID.x; b < batch_count; b += gl_NumWorkGroups.x) {
-        // The usual case gets a loop of its own, without branches.
+        // The usual cases get loops of their own, without branches.
         if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_PER_JOINT) {
             skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT);
+        } else if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED);
         } else {
             skin(batches[b], streams, normal_rule);
         }

@@ -109,6 +109,7 @@ TEST_CASE("the history keeps the last frame's bones, without allocating", "[COR-
         return std::pair(cor_bone_matrix(history.previous()[4])[3].x,
                          cor_bone_matrix(history.current()[4])[3].x);
     };
+    CHECK(history.current().size() + history.previous().size() == 0);
     REQUIRE(history.advance(at(1)).ok());
     CHECK(shown() == std::pair(1.0F, 1.0F));
     const auto second = at(2);

@@ -25,6 +25,17 @@ TEST_CASE("a pre-skin pass binds what its constants ask for, and stand-ins for t
           std::string_view("cor_preskin_sheared"));
 }
 
+TEST_CASE("the pre-skin pass blends normals only if it has seen that no joint is stretched", "[SKIN-12]") {
+    const auto rule_for = [](matrix_palette palettes) {
+        return static_cast<normal_rule>(preskin_pass<char>({}, {}, palettes).constants()[8]);
+    };
+    std::vector palettes(300, glm::mat4(3.0F));
+    CHECK(rule_for({}) == normal_rule::per_joint);
+    CHECK(rule_for(palettes) == normal_rule::blended);
+    palettes.back()[1].y *= 1.001F;
+    CHECK(rule_for(palettes) == normal_rule::per_joint);
+}
+
 TEST_CASE("workgroups cover the items, and stop at the limit along x", "[SKIN-10]") {
     using counts = pass_dispatch<char>::counts;
     CHECK(preskin_pass<char>({}, {.batch_count = 70000}).workgroups() == counts{65535, 1, 1});

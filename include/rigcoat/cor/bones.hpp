@@ -63,18 +63,21 @@ public:
         if (!losses) return losses;
         current_.swap(previous_);
         frames_ = frames_ == 0 ? 1 : 2;
+        size_ = current_.size();
         return losses;
     }
 
     /// Forgets the past, after a cut or a teleport: the next frame will show no motion.
     void reset() noexcept { frames_ = 0; }
 
-    [[nodiscard]] view current() const noexcept { return view(current_); }
+    /// Empty before the first `advance`, so that skinning without one fails.
+    [[nodiscard]] view current() const noexcept { return view(std::span(current_.data(), size_)); }
     /// The frame before `current`, or `current` itself if there was none.
-    [[nodiscard]] view previous() const noexcept { return view(frames_ < 2 ? current_ : previous_); }
+    [[nodiscard]] view previous() const noexcept { return frames_ < 2 ? current() : view(previous_); }
 
 private:
     std::vector<stored> current_, previous_;
+    std::size_t size_ = 0;
     int frames_ = 0;  ///< how many of the two are filled
 };
 

@@ -6,6 +6,7 @@
 
 #include "../core/pass.hpp"
 #include "../core/status.hpp"
+#include "detail/normal_matrices.hpp"
 #include "streams.hpp"
 
 // The host's side of the pre-skin passes, which skin a whole crowd in one dispatch.
@@ -101,11 +102,18 @@ pass_dispatch<Buffer> preskin_dispatch(const char* name, const preskin_buffers<B
 }
 }  // namespace detail
 
-/// Skins a whole crowd linearly. Spec: SKIN-10.
+inline namespace RIGCOAT_DETAIL_TARGET {
+
+/// Skins a whole crowd linearly. Given all of this frame's `palettes`, it sees whether any joint is
+/// stretched, and if none is, takes a quicker way to the same normals. Spec: SKIN-10, SKIN-12.
 template <class Buffer>
 [[nodiscard]] pass_dispatch<Buffer> preskin_pass(const preskin_buffers<Buffer>& buffers,
-                                                 const preskin_constants& constants) noexcept {
+                                                 preskin_constants constants,
+                                                 matrix_palette palettes = {}) noexcept {
+    if (constants.normals == normal_rule::per_joint && !palettes.empty() && !detail::any_stretched(palettes))
+        constants.normals = normal_rule::blended;
     return detail::preskin_dispatch("preskin", buffers, constants);
 }
 
+}  // namespace RIGCOAT_DETAIL_TARGET
 }  // namespace rigcoat::inline v1

@@ -45,14 +45,6 @@ struct weight_grid {
     }
 };
 
-/// 2^-x for x from 0 to 50, to 8 parts in 100,000.
-RIGCOAT_DETAIL_INLINE simd::f32xn exp2_negated(simd::f32xn x) noexcept {
-    const auto whole = simd::convert<simd::i32xn>(x);
-    const simd::f32xn f = x - simd::convert<simd::f32xn>(whole);
-    const simd::f32xn power = 0.9999253F + f * (-0.6910211F + f * (0.2300708F + f * -0.0390123F));
-    return std::bit_cast<simd::f32xn>(std::bit_cast<simd::i32xn>(power) - (whole << 23));
-}
-
 struct kernel_sum {
     std::array<float, 4> moments{};
     float tail =
@@ -115,7 +107,7 @@ public:
             }
             for (std::size_t n = 0; n < count; ++n) {
                 simd::unrolled<per_block>([&](auto part) RIGCOAT_DETAIL_LAMBDA {
-                    const f32xn kernel = exp2_negated(powers[n][part]);
+                    const f32xn kernel = simd::exp2_negated(powers[n][part]);
                     const f32xn similar = kernel * of(nodes[n].mass, part);
                     x += kernel * of(nodes[n].x, part);
                     y += kernel * of(nodes[n].y, part);

@@ -112,6 +112,27 @@ RIGCOAT_DETAIL_INLINE vec3xn unit(const vec3xn& v) noexcept {
     return v * unit_scale(dot(v, v));
 }
 
+/// Three floats as (x, y, y, z), which takes no shuffle and suits `store_xyz`.
+RIGCOAT_DETAIL_INLINE f32x4 load_xyz(const std::byte* from) noexcept {
+    return std::bit_cast<f32x4>(vec<double, 2>{load<double>(from), load<double>(from + 4)});
+}
+
+/// 2^-x for x from 0 to 50, to 8 parts in 100,000.
+RIGCOAT_DETAIL_INLINE f32xn exp2_negated(f32xn x) noexcept {
+    const auto whole = convert<i32xn>(x);
+    const f32xn f = x - convert<f32xn>(whole);
+    const f32xn power = 0.9999253F + f * (-0.6910211F + f * (0.2300708F + f * -0.0390123F));
+    return std::bit_cast<f32xn>(std::bit_cast<i32xn>(power) - (whole << 23));
+}
+
+/// x^(-1/3) for a positive x: a guess from its bits, within 4%, and then Newton's method.
+RIGCOAT_DETAIL_INLINE f32xn inverse_cube_root(f32xn x) noexcept {
+    const auto third = convert<i32xn>(convert<f32xn>(std::bit_cast<i32xn>(x)) * (1.0F / 3));
+    auto y = std::bit_cast<f32xn>(0x54A23000 - third);
+    unrolled<3>([&](auto) RIGCOAT_DETAIL_LAMBDA { y += y * (1.0F - (x * y) * (y * y)) * (1.0F / 3); });
+    return y;
+}
+
 /// A group's vectors as they lie when tightly packed. Four vertices are three quads: xyzx yzxy zxyz.
 struct packed_vec3xn {
     f32xn a, b, c;

@@ -36,15 +36,6 @@ inline bool any_stretched(matrix_palette palette) noexcept {
     return simd::any(found);
 }
 
-/// x^(-1/3) for a positive x: a guess from its bits, within 4%, and then Newton's method.
-RIGCOAT_DETAIL_INLINE simd::f32xn inverse_cube_root(simd::f32xn x) noexcept {
-    const auto third =
-        simd::convert<simd::i32xn>(simd::convert<simd::f32xn>(std::bit_cast<simd::i32xn>(x)) * (1.0F / 3));
-    auto y = std::bit_cast<simd::f32xn>(0x54A23000 - third);
-    simd::unrolled<3>([&](auto) RIGCOAT_DETAIL_LAMBDA { y += y * (1.0F - (x * y) * (y * y)) * (1.0F / 3); });
-    return y;
-}
-
 /// The columns of N. A joint that is not stretched keeps its own, so that a vertex's bits do not depend on
 /// what else the palette holds.
 RIGCOAT_DETAIL_INLINE simd::mat3xn normal_columns(const simd::mat3xn& a) noexcept {
@@ -54,7 +45,7 @@ RIGCOAT_DETAIL_INLINE simd::mat3xn normal_columns(const simd::mat3xn& a) noexcep
     const f32xn least = simd::greater(squared * simd::sqrt(squared) * 0x1p-12F, simd::splat<f32xn>(0x1p-90F));
     const f32xn scale = simd::negated_where(
         determinant < 0.0F,
-        inverse_cube_root(simd::greater(simd::with_sign(determinant, determinant), least)));
+        simd::inverse_cube_root(simd::greater(simd::with_sign(determinant, determinant), least)));
     const simd::i32xn own = stretched(a);
     return {select(own, c.x * scale, a.x), select(own, c.y * scale, a.y), select(own, c.z * scale, a.z)};
 }

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "../../core/detail/simd.hpp"
+#include "../../core/detail/lanes.hpp"
 #include "../../skin/streams.hpp"
 #include "plan.hpp"
 
@@ -14,12 +14,6 @@ namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Normals whose sum has a squared length below this have cancelled, and are left alone. Spec: WELD-17.
 inline constexpr float least_normal_sum = 0x1p-12F;
-
-/// Three floats as (x, y, y, z), which takes no shuffle and suits `store_xyz`.
-RIGCOAT_DETAIL_INLINE simd::f32x4 load_xyz(const std::byte* from) noexcept {
-    return std::bit_cast<simd::f32x4>(
-        simd::vec<double, 2>{simd::load<double>(from), simd::load<double>(from + 4)});
-}
 
 /// One stream of a run's two meshes. It is empty if the run does not weld it.
 struct seam_stream {
@@ -39,7 +33,7 @@ struct leader_sum {
 
 RIGCOAT_DETAIL_INLINE leader_sum sum_of(weld_leaders pair, const seam_stream& stream) noexcept {
     std::byte *const a = stream.lower.data(pair.lower), *const b = stream.upper.data(pair.upper);
-    return {a, b, load_xyz(a) + load_xyz(b)};
+    return {a, b, simd::load_xyz(a) + simd::load_xyz(b)};
 }
 
 /// Four groups, all read before any is written, so that no load waits behind a store and a group may repeat.
@@ -79,7 +73,7 @@ void follow_leaders(std::span<const weld_follower> followers, seam_stream stream
         }
         simd::store_xyz(
             follower.in_upper ? stream.upper.data(follower.vertex) : stream.lower.data(follower.vertex),
-            load_xyz(stream.lower.data(follower.leaders.lower)));
+            simd::load_xyz(stream.lower.data(follower.leaders.lower)));
     }
 }
 

@@ -8,6 +8,7 @@
 #include <rigcoat/core/version.hpp>
 
 #include "protocol/revisions.hpp"
+#include "system/text.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -121,10 +122,14 @@ bytes from_hex(std::string_view text) {
 std::string excerpt(std::string_view text) {
     constexpr std::size_t most = 80;
     std::string shown = "\"";
-    for (const char c : text.substr(0, most)) {
-        shown += c >= ' ' && c <= '~' ? std::string(1, c) : "\\x" + to_hex({static_cast<std::uint8_t>(c)});
+    std::size_t at = 0;
+    while (at < std::min(most, text.size())) {
+        const std::size_t size = visible_letter_bytes(text.substr(at));
+        shown += size != 0 ? std::string(text.substr(at, size))
+                           : "\\x" + to_hex({static_cast<std::uint8_t>(text[at])});
+        at += std::max<std::size_t>(size, 1);
     }
-    return shown + (text.size() > most ? "...\"" : "\"");
+    return shown + (at < text.size() ? "...\"" : "\"");
 }
 
 std::string_view first_word(std::string_view line) {

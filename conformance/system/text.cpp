@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <stdexcept>
 #include <string_view>
 
 #include <rapidjson/encodedstream.h>
@@ -17,7 +18,7 @@ namespace {
 /// Tells a text's encoding by itself, and reads its code units.
 using unicode_stream = rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream>;
 
-std::string to_utf8(std::string saved) {
+std::string to_utf8(std::string saved, const std::filesystem::path& file) {
     // The stream needs four bytes to look at. It reads a code unit ahead, so it is given the closing NUL too.
     const std::size_t size = saved.size();
     saved.resize(std::max<std::size_t>(size, 4), '\n');
@@ -25,21 +26,43 @@ std::string to_utf8(std::string saved) {
     unicode_stream in(raw);
     if (in.GetType() == rapidjson::kUTF8) return std::move(saved.erase(size).erase(0, in.HasBOM() ? 3 : 0));
     rapidjson::StringBuffer out;
-    while (in.Tell() <= size)
-        rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(in, out);
+    while (in.Tell() <= size) {
+        if (rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(in, out))
+            continue;
+        const std::string_view before(out.GetString(), out.GetSize());
+        const auto line = 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
+        throw std::runtime_error("cannot read " + file.string() + ": line " + std::to_string(line) +
+                                 " has a code that is no Unicode character, such as half a surrogate pair");
+    }
     return {out.GetString(), out.GetSize()};
 }
 
 }  // namespace
 
 std::string read_text_file(const std::filesystem::path& file, std::size_t max_bytes) {
-    std::string text = to_utf8(read_file(file, max_bytes));
+    std::string text = to_utf8(read_file(file, max_bytes), file);
     std::size_t length = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
         if (text[i] != '\r' || text[i + 1] != '\n') text[length++] = text[i] == '\r' ? '\n' : text[i];
     }
     text.resize(length);
     return text;
+}
+
+std::size_t visible_letter_bytes(std::string_view text) {
+    constexpr std::array<std::pair<unsigned, unsigned>, 9> unseen{{{0, 0x1F},
+                                                                   {0x7F, 0xA0},
+                                                                   {0xAD, 0xAD},
+                                                                   {0x2000, 0x200F},
+                                                                   {0x2028, 0x202F},
+                                                                   {0x205F, 0x206F},
+                                                                   {0x3000, 0x3000},
+                                                                   {0xFEFF, 0xFEFF},
+                                                                   {0xFFFE, 0xFFFF}}};
+    rapidjson::MemoryStream in(text.data(), text.size());
+    unsigned letter = 0;
+    const auto holds = [&](const auto& range) { return letter >= range.first && letter <= range.second; };
+    return rapidjson::UTF8<>::Decode(in, &letter) && std::ranges::none_of(unseen, holds) ? in.Tell() : 0;
 }
 
 bool has_longer_line(const std::filesystem::path& file, std::size_t max_length) {

@@ -101,6 +101,8 @@ TEST_CASE("text keeps its letters and its last character, however short it is") 
     CHECK(read_back("\xFF\xFE\xE9\0\x3D\xD8\x00\xDE"s) == "\u00E9\U0001F600");
     CHECK(read_back("\xFE\xFF\0\xE9\0\0\0x"s) == "\u00E9\0x"s);
     CHECK(read_back("\xFF\xFEx\0y"s) == "x");
+    CHECK_THROWS_WITH(read_back("\xFF\xFE\n\0#\0\x3D\xD8\n\0x\0"s),
+                      says("line 2 has a code that is no Unicode"));
     for (const text_form& form : text_forms) {
         for (const char* text : {"", "*\n", "a\n\nb"}) CHECK(read_back(saved_as(form, text)) == text);
         write_file(folder / "text", saved_as(form, "short\n" + std::string(100'000, 'x') + "\nshort"));

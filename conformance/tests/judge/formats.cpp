@@ -29,6 +29,7 @@ TEST_CASE("a malformed line is refused with its cause", "[PORT-2][PORT-3]") {
     CHECK_THROWS_WITH(parse_reply("id ok x=00 x=00"), says("twice"));
     CHECK_THROWS_WITH(parse_reply("id ok 00"), says("name=value"));
     CHECK_THROWS_WITH(parse_reply("id fine\x1b"), says("\"fine\\x1b\""));
+    CHECK(excerpt("caf\u00E9 \xE9 \uFEFF\xC3") == "\"caf\u00E9 \\xe9 \\xef\\xbb\\xbf\\xc3\"");
     CHECK_THROWS_WITH(parse_reply("id error"), says("needs a code"));
     CHECK_THROWS_WITH(parse_greeting("hello"), says("rigcoat-port"));
     CHECK_THROWS_WITH(parse_greeting("rigcoat-port protocol=2 spec=1 name=x profiles=skin"),

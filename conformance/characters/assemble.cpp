@@ -36,16 +36,33 @@ struct counterpart {
     glm::dmat4 frame{1.0};
 };
 
-/// The first node of each name. Joints come first, as meshes are often named after them, and the node of a
-/// skinned mesh is no place to hang anything.
+/// The joints, and the nodes above and below them: exporters leave the bones that nothing weighs out of a
+/// skin.
+std::vector<bool> skeleton_nodes(const character& who) {
+    std::vector<bool> below = skin_joints(who), above = below;
+    const std::vector<std::size_t> order = parents_first(who.nodes);
+    for (const std::size_t at : order) {
+        const int parent = who.nodes[at].parent;
+        if (parent >= 0 && below[static_cast<std::size_t>(parent)]) below[at] = true;
+    }
+    for (auto at = order.rbegin(); at != order.rend(); ++at) {
+        if (!above[*at]) continue;
+        below[*at] = true;
+        if (who.nodes[*at].parent >= 0) above[static_cast<std::size_t>(who.nodes[*at].parent)] = true;
+    }
+    return below;
+}
+
+/// The skeleton's first node of each name. Joints come first, as meshes are often named after them, and the
+/// node of a skinned mesh is no place to hang anything.
 std::map<std::string, std::size_t> nodes_by_name(const character& who) {
-    const std::vector<bool> is_joint = skin_joints(who);
+    const std::vector<bool> is_joint = skin_joints(who), in_skeleton = skeleton_nodes(who);
     std::vector<bool> holds_skin(who.nodes.size());
     for (const mesh& own : who.meshes) holds_skin[own.node] = holds_skin[own.node] || own.skinned;
     std::map<std::string, std::size_t> by_name;
     for (const bool joints : {true, false}) {
         for (std::size_t at = 0; at < who.nodes.size(); ++at) {
-            if (is_joint[at] == joints && (joints || !holds_skin[at]))
+            if (in_skeleton[at] && is_joint[at] == joints && (joints || !holds_skin[at]))
                 by_name.emplace(who.nodes[at].name, at);
         }
     }
@@ -82,8 +99,10 @@ part_nodes match_joints(const character& who, const character& part) {
         if (weighted[at]) strangers.push_back(part.nodes[at].name);
     }
     if (strangers.empty()) throw std::runtime_error("it has no skin; attach it to a joint instead");
+    std::vector<std::string> known;
+    for (const auto& entry : by_name) known.push_back(entry.first);
     throw std::runtime_error("none of the joints that it weighs is in the avatar: " + quoted_list(strangers) +
-                             "; the avatar has " + quoted_list(names_of(who.nodes)));
+                             "; the avatar has " + quoted_list(known));
 }
 
 /// Two exports of one rig may give its joints different axes and units. If the joints stand in the same
@@ -91,13 +110,17 @@ part_nodes match_joints(const character& who, const character& part) {
 /// takes the avatar's proportions as it would in an engine, so only the units are undone.
 void reconcile_frames(std::map<std::size_t, counterpart>& matched, const character& who,
                       const character& part) {
-    const pose own = bind_pose(who);
     pose theirs = bind_pose(part);
     for (glm::dmat4& transform : theirs) transform = who.placement * glm::inverse(part.placement) * transform;
+    const std::vector<bool> weighted = weighted_joints(part);
+    std::multimap<std::size_t, glm::dmat4> claims;
+    for (const auto& [joint, other] : matched) {
+        if (weighted[joint]) claims.emplace(other.node, theirs[joint]);
+    }
+    const pose own = bind_pose(who, claims);
 
     double reach = 0;
     double apart = 0;
-    const std::vector<bool> weighted = weighted_joints(part);
     for (const auto& [joint, other] : matched) {
         if (!weighted[joint]) continue;
         reach = std::max(reach, glm::length(glm::dvec3(own[other.node][3])));

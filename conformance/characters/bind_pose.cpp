@@ -53,6 +53,13 @@ double scale_ratio(const glm::dmat4& a, const glm::dmat4& b) {
     return greatest;
 }
 
+bool same_axes(const glm::dmat4& a, const glm::dmat4& b) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (glm::distance(glm::normalize(a[axis]), glm::normalize(b[axis])) > 1e-3) return false;
+    }
+    return true;
+}
+
 /// The first of the votes that most others agree with, and how many do.
 std::pair<glm::dmat4, std::size_t> most_agreed(const std::vector<joint_vote>& votes, double extent) {
     std::pair<glm::dmat4, std::size_t> best{glm::dmat4(1.0), 0};
@@ -122,22 +129,38 @@ std::vector<skin_group> skin_groups(const character& who) {
     return groups;
 }
 
+using transforms_by_node = std::multimap<std::size_t, glm::dmat4>;
+
+bool any_has_axes_of(const glm::dmat4& transform, const transforms_by_node& all, std::size_t joint) {
+    const auto [first, last] = all.equal_range(joint);
+    return std::any_of(first, last, [&](const auto& one) { return same_axes(one.second, transform); });
+}
+
 class bind_solver {
 public:
-    explicit bind_solver(const character& who)
+    bind_solver(const character& who, const transforms_by_node& claims)
         : who_(who),
+          claims_(claims),
           order_(parents_first(who.nodes)),
           posed_(node_pose(who)),
           bound_(posed_),
           states_(who.nodes.size()),
-          depth_(who.nodes.size()) {
+          depth_(who.nodes.size()),
+          children_(who.nodes.size()) {
         for (const std::size_t at : order_) {
-            if (who.nodes[at].parent >= 0) depth_[at] = depth_[parent_of(at)] + 1;
+            if (who.nodes[at].parent < 0) continue;
+            depth_[at] = depth_[parent_of(at)] + 1;
+            children_[parent_of(at)].push_back(at);
         }
     }
 
     pose solve() && {
-        for (std::vector<skin_group> waiting = skin_groups(who_); !waiting.empty();) {
+        std::vector<skin_group> waiting = skin_groups(who_);
+        for (const skin_group& group : waiting) {
+            for (const auto& [joint, inverse_bind] : group.weighted)
+                stored_.emplace(joint, glm::inverse(inverse_bind));
+        }
+        while (!waiting.empty()) {
             auto next = std::ranges::find_if(waiting, [&](const skin_group& group) {
                 return std::ranges::any_of(group.weighted,
                                            [&](const auto& one) { return states_[one.node] == known; });
@@ -155,6 +178,12 @@ public:
 
 private:
     enum state : std::uint8_t { as_posed, below_known, known };
+
+    /// Where a weightless joint's inverse bind matrix puts it.
+    struct hint {
+        glm::dmat4 bound{1.0};
+        bool seconded = false;  ///< a skin that weighs the joint gives it the same axes
+    };
 
     [[nodiscard]] std::size_t parent_of(std::size_t at) const {
         return static_cast<std::size_t>(who_.nodes[at].parent);
@@ -220,40 +249,56 @@ private:
                 bound_[joint] = transform * glm::inverse(inverse_bind);
         }
         for (const auto& [joint, inverse_bind] : group.weightless) {
-            if (!hints_.contains(joint)) hints_[joint] = transform * glm::inverse(inverse_bind);
+            const glm::dmat4 stored = glm::inverse(inverse_bind), bound = transform * stored;
+            const bool seconded =
+                any_has_axes_of(stored, stored_, joint) || any_has_axes_of(bound, claims_, joint);
+            if (!hints_.contains(joint) || (seconded && !hints_[joint].seconded))
+                hints_[joint] = {bound, seconded};
         }
     }
 
-    /// The other nodes hang from the known joints. A pose only turns a joint, so a weightless one's inverse
-    /// bind matrix is believed if it gives the same place and size.
+    /// Whether a node is where its hint has it, if its parent is bound like this.
+    [[nodiscard]] bool lands_on_hint(std::size_t at, const glm::dmat4& parent) const {
+        const auto found = hints_.find(at);
+        const glm::dmat4 hung = parent * local_transform(who_.nodes[at]);
+        return found != hints_.end() && scale_ratio(found->second.bound, hung) < 1.01 &&
+               glm::distance(found->second.bound[3], hung[3]) < 0.01 * glm::distance(hung[3], parent[3]);
+    }
+
+    /// The other nodes hang from the known joints, and so keep any turn of the node pose. A weightless
+    /// joint's hint undoes that turn only if something else bears it out: a skin that weighs the joint, or a
+    /// child that is in place with the hint and out of place without it.
     void follow_known_joints() {
         for (const std::size_t at : order_) {
             if (states_[at] == known || who_.nodes[at].parent < 0 || states_[parent_of(at)] == as_posed)
                 continue;
             states_[at] = below_known;
             const glm::dmat4 hung = bound_[at] = bound_[parent_of(at)] * local_transform(who_.nodes[at]);
-            const auto hint = hints_.find(at);
-            if (hint == hints_.end()) continue;
-            const double bone = glm::distance(hung[3], bound_[parent_of(at)][3]);
-            const double growth = glm::determinant(hint->second) / glm::determinant(hung);
-            if (glm::distance(hint->second[3], hung[3]) < 0.01 * bone && std::abs(growth - 1) < 0.01)
-                bound_[at] = hint->second;
+            if (!lands_on_hint(at, bound_[parent_of(at)])) continue;
+            const hint& offered = hints_.at(at);
+            const auto bears_out = [&](std::size_t child) {
+                return lands_on_hint(child, offered.bound) && !lands_on_hint(child, hung);
+            };
+            if (offered.seconded || std::ranges::any_of(children_[at], bears_out)) bound_[at] = offered.bound;
         }
     }
 
     const character& who_;
+    const transforms_by_node& claims_;
     std::vector<std::size_t> order_;
     pose posed_;
     pose bound_;
     std::vector<state> states_;
     std::vector<std::size_t> depth_;
-    std::map<std::size_t, glm::dmat4> hints_;
+    std::vector<std::vector<std::size_t>> children_;
+    transforms_by_node stored_;  ///< the weighted joints, in each skin's stored space
+    std::map<std::size_t, hint> hints_;
 };
 
 }  // namespace
 
-pose bind_pose(const character& who) {
-    return bind_solver(who).solve();
+pose bind_pose(const character& who, const transforms_by_node& claims) {
+    return bind_solver(who, claims).solve();
 }
 
 glm::dmat4 bind_transform(const character& who, const mesh& part) {

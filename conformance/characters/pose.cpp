@@ -94,6 +94,13 @@ pose node_pose(const character& who) {
     return compose(who.nodes, who.placement);
 }
 
+std::vector<glm::dvec4> key_values(const channel& track) {
+    if (track.between != channel::interpolation::cubic) return track.values;
+    std::vector<glm::dvec4> values;
+    for (std::size_t at = 1; at < track.values.size(); at += 3) values.push_back(track.values[at]);
+    return values;
+}
+
 pose clip_pose(const character& who, const clip& motion, double seconds) {
     std::vector<node> nodes = who.nodes;
     for (const channel& track : motion.channels) {

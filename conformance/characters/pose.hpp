@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,12 @@ using pose = std::vector<glm::dmat4>;
 /// The pose that the nodes' own transforms give.
 pose node_pose(const character& who);
 
-/// The pose in which the meshes have their bind shape, placed where `bind_transform` puts them.
-pose bind_pose(const character& who);
+/// The pose in which the meshes have their bind shape, placed where `bind_transform` puts them. `claims`
+/// are the nodes that a further part weighs, as its own bind pose has them.
+pose bind_pose(const character& who, const std::multimap<std::size_t, glm::dmat4>& claims = {});
+
+/// A channel's value at each of its keys, without any tangents.
+std::vector<glm::dvec4> key_values(const channel& track);
 
 /// A clip at a time, which is clamped to its keys.
 pose clip_pose(const character& who, const clip& motion, double seconds);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <span>
 
 #include <glm/gtc/matrix_transform.hpp>
 
@@ -18,27 +19,66 @@ double within_half_turn(double radians) {
     return std::remainder(radians, 2 * std::numbers::pi);
 }
 
-/// The first node on the way down to most of the skin that has skin of its own, or at which that way forks.
-std::size_t find_hips(const character& who) {
-    std::vector<std::size_t> own(who.nodes.size());
+/// The share of the avatar's size past which a move is travel, and no longer sway.
+constexpr double sway = 0.12;
+
+/// The area of skin that each node moves by its own weights.
+std::vector<double> own_skin(const character& who, const pose& rest) {
+    std::vector<double> own(who.nodes.size());
     for (const mesh& part : who.meshes) {
-        // A record's first joint is its heaviest.
-        for (const packed_weights& record : part.weights)
-            own[part.skeleton[record.joints[0]]] += part.skinned ? 1 : 0;
+        if (!part.skinned) continue;
+        const std::vector<glm::dvec3> points = exact_positions(part, rest);
+        for (std::size_t first = 0; first < part.indices.size(); first += 3) {
+            const auto corners = std::span(part.indices).subspan(first, 3);
+            const glm::dvec3& from = points[corners[0]];
+            const double area =
+                glm::length(glm::cross(points[corners[1]] - from, points[corners[2]] - from)) / 2;
+            for (const std::size_t vertex : corners) {
+                const packed_weights& record = part.weights[vertex];
+                const auto weights = integer_weights(record);
+                for (std::size_t slot = 0; slot < weights.size(); ++slot)
+                    own[part.skeleton[record.joints[slot]]] += area / 3 * weights[slot] / 65535;
+            }
+        }
     }
+    return own;
+}
+
+/// The nodes that each carry most of the skin, from the first with skin of its own downwards. There is at
+/// least one.
+std::vector<std::size_t> trunk_of(const character& who, const pose& rest) {
+    const std::vector<double> own = own_skin(who, rest);
     const std::vector<std::size_t> order = parents_first(who.nodes);
-    std::vector<std::size_t> carried = own;
+    std::vector<double> carried = own;
     for (auto at = order.rbegin(); at != order.rend(); ++at) {
         if (who.nodes[*at].parent >= 0)
             carried[static_cast<std::size_t>(who.nodes[*at].parent)] += carried[*at];
     }
-    std::size_t hips = *std::ranges::max_element(order, {}, [&](std::size_t at) { return carried[at]; });
-    const std::size_t all = carried[hips];
+    std::vector<std::size_t> trunk{
+        *std::ranges::max_element(order, {}, [&](std::size_t at) { return carried[at]; })};
+    const double all = carried[trunk[0]];
     for (const std::size_t at : order) {
-        if (who.nodes[at].parent == static_cast<int>(hips) && 2 * carried[at] > all && 50 * own[hips] < all)
-            hips = at;
+        if (who.nodes[at].parent != static_cast<int>(trunk.back()) || 2 * carried[at] <= all) continue;
+        if (50 * own[trunk[0]] < all) trunk.clear();
+        trunk.push_back(at);
     }
-    return hips;
+    return trunk;
+}
+
+/// The top of the trunk, unless the clip takes a lower node far from its parent. That leaves the skin above
+/// it behind, as it does a shadow or a stand on the root.
+std::size_t find_hips(const character& who, const pose& rest, const clip& motion, double size) {
+    const std::vector<std::size_t> trunk = trunk_of(who, rest);
+    auto hips = trunk.begin();
+    for (const channel& track : motion.channels) {
+        const auto moved = std::find(hips + 1, trunk.end(), track.node);
+        if (moved == trunk.end() || track.path != channel::target::translation) continue;
+        const auto is_far = [&](const glm::dvec3& key) {
+            return glm::distance(rest[moved[-1]] * glm::dvec4(key, 1), rest[*moved][3]) > sway * size;
+        };
+        if (std::ranges::any_of(key_values(track), is_far)) hips = moved;
+    }
+    return *hips;
 }
 
 }  // namespace
@@ -47,7 +87,6 @@ root_motion::root_motion(const character& who, const pose& still)
     : who_(who),
       rest_(still),
       weighted_(weighted_joints(who)),
-      hips_(find_hips(who)),
       to_map_(glm::mat3(to_map_axes({1, 0, 0}, who.up), to_map_axes({0, 1, 0}, who.up),
                         to_map_axes({0, 0, 1}, who.up))) {
     glm::dvec3 low(std::numeric_limits<double>::max()), high = -low;
@@ -69,6 +108,11 @@ root_motion::root_motion(const character& who, const pose& still)
 
 root_motion::root_motion(const character& who, const clip& motion) : root_motion(who, node_pose(who)) {
     motion_ = &motion;
+    hips_ = find_hips(who, rest_, motion, size_);
+    // What lies above the hips may stay on the ground while they climb.
+    for (int link = who.nodes[hips_].parent; link >= 0;
+         link = who.nodes[static_cast<std::size_t>(link)].parent)
+        weighted_[static_cast<std::size_t>(link)] = false;
     first_ = stance_in(clip_pose(who, motion, 0));
     last_ = stance_in(clip_pose(who, motion, motion.seconds));
     // The sway of a walk belongs to the pose, so only the drift is taken out, if that keeps the avatar near
@@ -79,7 +123,7 @@ root_motion::root_motion(const character& who, const clip& motion) : root_motion
         const double seconds = motion.seconds * step / steps;
         const stance now = stance_in(clip_pose(who, motion, seconds)), drift = drift_at(seconds);
         const double away = glm::distance(now.place, drift.place) + glm::distance(first_.place, rest.place);
-        roams_ = away > 0.12 * size_ ||
+        roams_ = away > sway * size_ ||
                  std::abs(within_half_turn(now.heading - drift.heading)) > glm::radians(30.0);
     }
 }

@@ -34,7 +34,7 @@ private:
     const clip* motion_ = nullptr;
     pose rest_;
     std::vector<bool> weighted_;
-    std::size_t hips_;
+    std::size_t hips_ = 0;
     glm::dmat4 to_map_;
     glm::dvec3 home_{0.0};  ///< where its own origin is at rest
     double size_ = 0;

@@ -54,9 +54,14 @@ void accessor_reader::declare(const json& accessor) {
     };
     if (packed) add(packed["count"].count() * packed["byteStride"].count());
     const json buffer = (packed ? packed : entry)["buffer"].in("buffers");
-    if (declared_buffers_.insert(buffer.index()).second && buffer["uri"] &&
-        !is_data_uri(buffer["uri"].text()))
-        add(buffer["byteLength"].count());
+    const std::string_view uri = buffer["uri"].text("");
+    if (!declared_buffers_.insert(buffer.index()).second || uri.empty() || is_data_uri(uri) || !folder_)
+        return;
+    // A file that is missing or too large is never read, and is a flaw in whatever uses it.
+    std::error_code missing;
+    const auto size =
+        std::filesystem::file_size(resolve_uri(uri, *folder_, options_.allow_outside_files), missing);
+    if (!missing && size <= options_.limits.file_bytes) add(static_cast<std::size_t>(size));
 }
 
 template <class Fetch>
@@ -73,9 +78,8 @@ std::string accessor_reader::fetch_uri(std::string_view uri) {
     if (is_data_uri(uri)) return decode_data_uri(uri);
     return within(in_quotes(uri), [&] {
         if (!folder_) refuse("a model in memory cannot refer to a file");
-        std::string bytes =
-            read_model_file(resolve_uri(std::string(uri), *folder_, options_.allow_outside_files),
-                            options_.limits.file_bytes);
+        std::string bytes = read_model_file(resolve_uri(uri, *folder_, options_.allow_outside_files),
+                                            options_.limits.file_bytes);
         bytes_.spend(bytes.size());
         return bytes;
     });

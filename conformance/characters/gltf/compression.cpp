@@ -37,7 +37,7 @@ std::string decode_meshopt(std::string_view packed, const json& extension) {
         refuse(
             "its KHR_meshopt_compression data is too new for this program's meshoptimizer 0.",
             MESHOPTIMIZER_VERSION / 10,
-            "; rebuild with meshoptimizer 1.0 or later, or pack the model with `gltfpack -cc`, which writes "
+            "; rebuild with meshoptimizer 0.25 or later, or pack the model with `gltfpack -cc`, which writes "
             "EXT_meshopt_compression");
     }
     if (failed) refuse("its meshopt data is corrupt, or of a newer version");

@@ -149,7 +149,7 @@ std::string decode_data_uri(std::string_view uri) {
     return bytes;
 }
 
-fs::path resolve_uri(const std::string& uri, const fs::path& folder, bool allow_outside) {
+fs::path resolve_uri(std::string_view uri, const fs::path& folder, bool allow_outside) {
     const std::string reference = without_blanks(uri);
     // An encoded colon belongs to a file's name, and one letter before a colon is a drive.
     const std::size_t colon = reference.find(':');
@@ -157,7 +157,7 @@ fs::path resolve_uri(const std::string& uri, const fs::path& folder, bool allow_
     fs::path decoded = local_file(percent_decoded(reference), folder, allow_outside);
     std::error_code ignored;
     // Many exporters write a name as it is, so that "50%25.bin" may mean just that.
-    return fs::exists(decoded, ignored) ? decoded : local_file(uri, folder, allow_outside);
+    return fs::exists(decoded, ignored) ? decoded : local_file(std::string(uri), folder, allow_outside);
 }
 
 chunks split_container(std::string_view bytes) {

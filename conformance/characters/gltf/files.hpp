@@ -18,7 +18,7 @@ bool is_data_uri(std::string_view uri);
 std::string decode_data_uri(std::string_view uri);
 
 /// The local file that a buffer's URI names. Without `allow_outside` it lies inside `folder`, links resolved.
-std::filesystem::path resolve_uri(const std::string& uri, const std::filesystem::path& folder,
+std::filesystem::path resolve_uri(std::string_view uri, const std::filesystem::path& folder,
                                   bool allow_outside);
 
 struct chunks {

@@ -65,14 +65,10 @@ void trim_shared_lists(std::map<std::size_t, std::vector<vertex_list>>& shown, c
 
 /// Reads the nodes, the meshes and the clips, once all that they declare is known to be within the limits.
 character read_scene(const json& root, accessor_reader& data, const load_options& options) {
-    node_tree tree = read_nodes(root);
     character who;
-    who.nodes = std::move(tree.nodes);
-    for (const std::size_t at : tree.invisible) who.left_out.push_back(who.nodes[at].name);
-
     const json nodes = root["nodes"];
     std::map<std::size_t, std::vector<vertex_list>> shown;
-    for (const std::size_t at : tree.shown) shown[at] = {};
+    for (const std::size_t at : read_nodes(root, who)) shown[at] = {};
     const auto for_each_mesh = [&](auto step) {
         std::erase_if(shown, [&](const auto& entry) {
             const std::string& name = who.nodes[entry.first].name;

@@ -9,10 +9,11 @@
 namespace rigcoat::conformance::gltf {
 namespace {
 
-/// Gives each node its parent, and returns the children of each. `tangles` says why a node has no one place.
-std::vector<std::vector<std::size_t>> link_nodes(const json& all, std::vector<node>& nodes,
-                                                 std::vector<std::string>& tangles) {
-    std::vector<std::vector<std::size_t>> children(nodes.size());
+using child_lists = std::vector<std::vector<std::size_t>>;
+
+/// The children of each node. One that cannot be found is noted as its parent's flaw.
+child_lists read_children(const json& all, std::vector<node>& nodes) {
+    child_lists children(nodes.size());
     for (std::size_t at = 0; at < nodes.size(); ++at) {
         std::size_t count = 0;
         nodes[at].flaw = flaw_in([&] { count = all[at]["children"].size(); });
@@ -23,14 +24,27 @@ std::vector<std::vector<std::size_t>> link_nodes(const json& all, std::vector<no
             });
             if (!flaw.empty()) nodes[at].flaw = flaw;
         }
+    }
+    return children;
+}
+
+/// Gives each node its parent, for which one in the scene outranks any other. Returns why a node has no one
+/// place.
+std::vector<std::string> link_nodes(std::vector<node>& nodes, const child_lists& children,
+                                    const std::vector<bool>& in_scene) {
+    std::vector<std::string> tangles(nodes.size());
+    for (std::size_t at = 0; at < nodes.size(); ++at) {
         for (const std::size_t child : children[at]) {
-            int& parent = nodes[child].parent;
-            if (parent >= 0 && parent != static_cast<int>(at)) {
-                tangles[child] = "node " + std::to_string(child) + " is a child of both node " +
-                                 std::to_string(parent) + " and node " + std::to_string(at) +
-                                 ": a node cycle or a shared node";
+            const auto other = static_cast<std::size_t>(nodes[child].parent);
+            if (nodes[child].parent >= 0 && other != at) {
+                if (in_scene[other] && !in_scene[at]) continue;
+                tangles[child] = in_scene[other] != in_scene[at]
+                                     ? ""
+                                     : "node " + std::to_string(child) + " is a child of both node " +
+                                           std::to_string(other) + " and node " + std::to_string(at) +
+                                           ": a node cycle or a shared node";
             }
-            parent = static_cast<int>(at);
+            nodes[child].parent = static_cast<int>(at);
         }
     }
     // A climb that meets its own trail has gone round a cycle, which is cut there.
@@ -44,10 +58,10 @@ std::vector<std::vector<std::size_t>> link_nodes(const json& all, std::vector<no
         tangles[at] = "node " + std::to_string(at) + " is its own ancestor: a node cycle";
         nodes[at].parent = -1;
     }
-    return children;
+    return tangles;
 }
 
-std::vector<bool> scene_members(const json& root, const std::vector<std::vector<std::size_t>>& children) {
+std::vector<bool> scene_members(const json& root, const child_lists& children) {
     std::vector<bool> in_scene(children.size(), root["scenes"].size() == 0);
     if (root["scenes"].size() == 0) return in_scene;
     const json tops = (root["scene"] ? root["scene"].in("scenes") : root["scenes"][0])["nodes"];
@@ -82,16 +96,21 @@ glm::dmat4 read_transform(node& to, const json& from, const glm::dmat4& above) {
 
 }  // namespace
 
-node_tree read_nodes(const json& root) {
+std::set<std::size_t> read_nodes(const json& root, character& who) {
     const json all = root["nodes"];
-    node_tree tree{std::vector<node>(all.size()), {}, {}};
-    std::vector<std::string> doubts(all.size());  // about whether a node is shown
-    const std::vector<bool> in_scene = scene_members(root, link_nodes(all, tree.nodes, doubts));
+    who.nodes.resize(all.size());
+    const child_lists children = read_children(all, who.nodes);
+    const std::vector<bool> in_scene = scene_members(root, children);
+    std::vector<std::string> doubts =
+        link_nodes(who.nodes, children, in_scene);  // about whether a node is shown
+    // A child that cannot be found matters only if some node is without a place, and so may have been meant.
+    const bool all_placed = root["scenes"].size() != 0 && std::ranges::count(in_scene, false) == 0;
     std::vector<glm::dmat4> world(all.size());
     std::vector<bool> visible(all.size());
-    for (const std::size_t at : parents_first(tree.nodes)) {
+    std::set<std::size_t> shown;
+    for (const std::size_t at : parents_first(who.nodes)) {
         const json from = all[at];
-        node& to = tree.nodes[at];
+        node& to = who.nodes[at];
         to.name = "node" + std::to_string(at);
         flaw_in([&] {
             if (from["mesh"]) to.name = from["mesh"].in("meshes").name_or(to.name);
@@ -101,7 +120,7 @@ node_tree read_nodes(const json& root) {
         const auto parent = static_cast<std::size_t>(to.parent);
         const glm::dmat4 above = world[at] = to.parent < 0 ? glm::dmat4(1.0) : world[parent];
         const std::string misplaced = flaw_in([&] { world[at] = read_transform(to, from, above); });
-        if (to.flaw.empty()) to.flaw = doubts[at].empty() ? misplaced : doubts[at];
+        if (all_placed || to.flaw.empty()) to.flaw = doubts[at].empty() ? misplaced : doubts[at];
 
         visible[at] = to.parent < 0 || visible[parent];
         const std::string unsure = flaw_in([&] {
@@ -110,14 +129,13 @@ node_tree read_nodes(const json& root) {
         if (doubts[at].empty()) doubts[at] = to.parent < 0 || !unsure.empty() ? unsure : doubts[parent];
         if (!in_scene[at]) continue;
         if (!visible[at]) {
-            tree.invisible.push_back(at);
+            who.left_out.push_back(to.name);
         } else if (from["mesh"]) {
             if (!doubts[at].empty()) refuse(doubts[at]);
-            tree.shown.push_back(at);
+            shown.insert(at);
         }
     }
-    std::ranges::sort(tree.shown);
-    return tree;
+    return shown;
 }
 
 }  // namespace rigcoat::conformance::gltf

@@ -4,14 +4,9 @@
 
 namespace rigcoat::conformance::gltf {
 
-struct node_tree {
-    std::vector<node> nodes;  ///< a flawed one is marked so, and has no transform
-    /// Of the default scene, or else the first, or else the file: the visible nodes with meshes, and the
-    /// invisible ones.
-    std::vector<std::size_t> shown, invisible;
-};
-
-/// Refuses the model only if it cannot tell which meshes are shown.
-node_tree read_nodes(const json& root);
+/// Fills `nodes`, with the flawed ones marked, and `left_out`. Returns the visible nodes with meshes in the
+/// default scene, or else the first, or else the file. Refuses the model only if it cannot tell which those
+/// are.
+std::set<std::size_t> read_nodes(const json& root, character& who);
 
 }  // namespace rigcoat::conformance::gltf

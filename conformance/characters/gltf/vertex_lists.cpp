@@ -47,7 +47,7 @@ std::optional<vertex_list> list_of(const json& holder, const json& run, allowanc
     const std::size_t corners =
         (run["indices"] ? run["indices"].in("accessors") : positions)["count"].count();
     vertex_list list{.runs = {run}, .vertices = positions["count"].count()};
-    if ((list.vertices == 0 || corners == 0) && !draco_of(run)) return std::nullopt;
+    if ((list.vertices == 0 || corners < 3) && !draco_of(run)) return std::nullopt;
     list.triangles = mode == triangle_list ? corners / 3 : corners;
     list.positions =
         draco_of(run) ? "Draco " + std::to_string(draco_of(run)["bufferView"].count()) : start_of(positions);

@@ -75,7 +75,7 @@ TEST_CASE("the second vertex codec and the colour filter are decoded", "[gltf][m
 TEST_CASE("data that is too new for the library is refused with the remedy", "[gltf][meshopt]") {
     model_file file;
     const auto remedy =
-        says("rebuild with meshoptimizer 1.0 or later, or pack the model with `gltfpack -cc`");
+        says("rebuild with meshoptimizer 0.25 or later, or pack the model with `gltfpack -cc`");
     SECTION("the second vertex codec") {
         compress_view(file, "KHR_meshopt_compression", model_file::positions, packed_bytes(64, 0xA1),
                       six_of(12));

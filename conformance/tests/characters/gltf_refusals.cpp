@@ -123,7 +123,7 @@ TEST_CASE("broken JSON members are refused with their cause", "[gltf]") {
         {"/skins/0/joints", nlohmann::json::array(), "no joints"},
         {"/meshes/0/primitives/0/attributes/WEIGHTS_1", 3, "has no JOINTS_1"},
         {"/meshes/0/primitives/0/mode", 0, "no mesh with triangles"},
-        {"/nodes/1/children", {2, 9}, "nodes[1].children[1] is 9, but the file has 3 nodes"},
+        {"/nodes/1/children", {9}, "nodes[1].children[0] is 9, but the file has 3 nodes"},
         {"/nodes/0/extensions/KHR_node_visibility/visible", 0, "visible must be true or false"},
         {"/skins/0/joints/1", -1, "skins[0].joints[1] is -1"},
         {"/meshes/0/primitives/0/attributes/NORMAL", -2, "primitives[0].attributes.NORMAL is -2"},

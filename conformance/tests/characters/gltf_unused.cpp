@@ -54,11 +54,14 @@ TEST_CASE("empty meshes, helper nodes and spare data do no harm", "[gltf]") {
     model_file file;
     SECTION("empty meshes") {
         file.json["accessors"].push_back({{"count", 0}, {"bufferView", -1}});
-        for (const char* shape :
-             {"{}", R"({"primitives": []})", R"({"primitives": [{}, {"attributes": {"POSITION": -1}}]})",
-              R"({"primitives": [{"attributes": {"POSITION": 8}}]})",
-              R"({"primitives": [{"attributes": {"POSITION": 0}, "indices": 8}]})",
-              R"({"primitives": [{"attributes": {"POSITION": 99}, "mode": 1}]})"}) {
+        file.json["accessors"].push_back({{"count", 2}, {"bufferView", -1}});
+        for (
+            const char* shape :
+            {"{}", R"({"primitives": []})", R"({"primitives": [{}, {"attributes": {"POSITION": -1}}]})",
+             R"({"primitives": [{"attributes": {"POSITION": 8}}]})",
+             R"({"primitives": [{"attributes": {"POSITION": 9}}, {"attributes": {"POSITION": 0}, "indices": 9}]})",
+             R"({"primitives": [{"attributes": {"POSITION": 0}, "indices": 8}]})",
+             R"({"primitives": [{"attributes": {"POSITION": 99}, "mode": 1}]})"}) {
             file.add_node({{"mesh", file.json["meshes"].size()}, {"skin", 99}});
             file.json["meshes"].push_back(from_text(shape));
         }
@@ -71,6 +74,18 @@ TEST_CASE("empty meshes, helper nodes and spare data do no harm", "[gltf]") {
         }
         const std::size_t loop = file.add_node({{"children", {file.json["nodes"].size() + 1}}}, 1);
         file.json["nodes"].push_back({{"children", {loop}}});
+    }
+    SECTION("a child that does not exist, when every node has its place") {
+        file.json["nodes"][1]["children"].push_back(99);
+    }
+    SECTION("second parents outside the scene") {
+        file.json["nodes"].push_back({{"children", {1, 2}}, {"scale", {2, 2, 2}}});
+        file.json["scenes"][0]["nodes"] = nlohmann::json::array();
+        file.add_node({{"children", {0, 1}}});
+    }
+    SECTION("channels that move nothing that is used") {
+        file.animate(0, 99, "translation", {0}, {0, 0, 0});
+        file.animate(0, file.add_node({{"name", "helper"}}, 2), "visibility", {0}, {0, 0, 0});
     }
     SECTION("weightless joints") {
         file.json["skins"][0]["joints"] = {1, 2, -1, file.add_node({{"scale", {1e200, 1, 1}}}), 0};
@@ -119,7 +134,7 @@ TEST_CASE("a flawed clip is left out of the poses, and is an error when it is as
     model_file file;
     file.animate(1, 1, "translation", {0, 1}, {0, 0, 0, 1, 0, 0});
     file.json["animations"][1]["name"] = "other";
-    file.json["buffers"].push_back({{"uri", "absent.bin"}, {"byteLength", 8}});
+    file.json["buffers"].push_back({{"uri", "absent.bin"}, {"byteLength", 600'000'000}});
     const std::vector<std::tuple<std::string, nlohmann::json, std::string>> faults{
         {"/animations/1/samplers/0/output", file.add<float>("VEC3", {0, 0, 0, not_a_number, 0, 0}),
          "not finite"},
@@ -130,10 +145,13 @@ TEST_CASE("a flawed clip is left out of the poses, and is an error when it is as
         {"/animations/1/channels/0/target/path", "Rotation", "no animation path \"Rotation\""},
         {"/animations/1/channels/0/target/node", 99, "is 99, but the file has 3 nodes"},
         {"/accessors/9/count", 1, "1 values for 2 LINEAR keys"},
+        {"/accessors/9/count", 20'000'000, "20000000 values run past"},
         {"/bufferViews/8/buffer", 1, "absent.bin"}};
     for (const auto& [pointer, value, cause] : faults) {
         CAPTURE(pointer);
-        const character who = model_file(file).with(pointer, value).load();
+        model_folder folder;
+        const character who =
+            load_character(folder.save("model.glb", model_file(file).with(pointer, value).glb()));
         check_is_ribbon(who);
         for (const named_pose& sample : sample_poses(who, 4)) CHECK(sample.label.starts_with("bend"));
         CHECK(clip_flaws(who).size() == 1);

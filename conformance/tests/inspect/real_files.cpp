@@ -64,6 +64,23 @@ TEST_CASE("the map follows root motion, so the snow is that of a walk on the spo
     CHECK(glm::distance(map_centre(figures), halfway) < 1e-3);
 }
 
+TEST_CASE("the map follows most of the skin, whatever stays behind on the root", "[inspect]") {
+    model_file file = sheet_below_root();
+    file.animate(0, 1, "translation", {0, 2}, {0, 0, 0, 0, 2, 2.8F});
+    // One triangle and three unused vertices.
+    const float side = GENERATE(0.0F, 0.01F, 0.5F);
+    nlohmann::json shadow = file.primitive();
+    shadow["attributes"]["POSITION"] =
+        file.add("VEC3", model_file::repeated<float>({0, 0, 0, 0, 0, side, side, 0, 0}, 2));
+    shadow["attributes"]["JOINTS_0"] = file.add("VEC4", model_file::repeated<std::uint8_t>({2, 2, 0, 0}));
+    shadow["indices"] = file.add<std::uint16_t>("SCALAR", {0, 1, 2});
+    file.json["meshes"][0]["primitives"].push_back(shadow);
+    file.json["skins"][0] = {{"joints", {1, 2, 3}}};
+    file.json["nodes"][2].erase("translation");
+    file.json["animations"][0]["channels"].erase(0);
+    CHECK(glm::distance(map_centre(after_walking(file)), {0, 1, 1.4}) < 1e-3);
+}
+
 TEST_CASE("a flawed clip is named in the report, and is an error only if it is played", "[inspect]") {
     model_file file;
     file.animate(1, 1, "translation", {0}, {std::numeric_limits<float>::infinity(), 0, 0});

@@ -156,7 +156,11 @@ int inspect_command(const inspect_arguments& arguments) {
     }
 
     out.figures["files"] = nlohmann::json::array();
-    for (const auto& entry : out.files) out.figures["files"].push_back(entry.first);
+    out.figures["digests"] = nlohmann::json::object();
+    for (const auto& [name, data] : out.files) {
+        out.figures["files"].push_back(name);
+        out.figures["digests"][name] = file_digest(std::string(data.begin(), data.end()));
+    }
     const auto add_text = [&out](const char* name, const std::string& text) {
         out.files[name].assign(text.begin(), text.end());
     };

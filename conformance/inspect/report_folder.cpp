@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <fstream>
+#include <iomanip>
 #include <set>
+#include <sstream>
 
 #include <nlohmann/json.hpp>
 
@@ -21,7 +24,7 @@ using file_names = std::set<std::string>;
 constexpr const char* figures_name = "report.json";
 constexpr const char* page_name = "report.html";
 constexpr const char* map_name = "shelter.rg32f";
-constexpr std::size_t max_report_text_bytes = std::size_t{64} << 20;
+constexpr std::size_t max_report_file_bytes = std::size_t{64} << 20;
 
 bool is_taken(const fs::path& path) {
     std::error_code unknown;
@@ -34,10 +37,11 @@ bool is_plain_file(const fs::path& path) {
     return fs::is_regular_file(fs::symlink_status(path, unknown));
 }
 
-std::string report_text(const fs::path& file) {
+std::string report_contents(const fs::path& file) {
     if (!is_plain_file(file)) return "";
     std::ifstream in(file, std::ios::binary);
-    return read_up_to(in, max_report_text_bytes);
+    return read_up_to(
+        in, static_cast<std::size_t>(std::min<std::uintmax_t>(fs::file_size(file), max_report_file_bytes)));
 }
 
 /// The bytes of one element of a report's binary file, or 0 if no such file has this name.
@@ -48,36 +52,64 @@ std::size_t element_bytes(const std::string& name) {
     return name.substr(dot) == ".weights" ? 10 : name.substr(dot) == ".cor" ? 4 : 0;
 }
 
-/// The binary files that a report.json lists, or nothing if it is not a report's.
-std::optional<file_names> listed_files(const fs::path& figures_file) {
-    const auto figures = nlohmann::json::parse(report_text(figures_file), nullptr, false);
+/// A report.json, or nothing if the file is not one.
+std::optional<nlohmann::json> read_figures(const fs::path& file) {
+    auto figures = nlohmann::json::parse(report_contents(file), nullptr, false);
     for (const char* key : {"vertices", "triangles", "weights", "pictures", "files"}) {
         if (!figures.contains(key)) return std::nullopt;
     }
-    file_names names;
-    for (const nlohmann::json& entry : figures["files"]) {
-        if (entry.is_string() && element_bytes(entry) != 0) names.insert(entry.get<std::string>());
-    }
-    return names;
+    return std::optional<nlohmann::json>(std::in_place, std::move(figures));
 }
 
-/// The page and those of the listed files that still are what a report would have under their names.
-file_names intact_files(const fs::path& folder, file_names listed) {
-    std::erase_if(listed, [&](const std::string& name) {
-        return !is_plain_file(folder / name) || fs::file_size(folder / name) % element_bytes(name) != 0;
-    });
-    const std::string html = report_text(folder / page_name);
+/// Release 1.0 wrote no digests, so its files are told by their sizes. The map is square, and each
+/// primitive's two files have the same vertices. If those disagree, the kind that adds up to the report's
+/// vertices is believed.
+bool has_reported_size(const fs::path& folder, const std::string& name, const file_names& listed,
+                       const nlohmann::json& figures) {
+    const auto elements = [&](const std::string& one) {
+        return fs::file_size(folder / one) / element_bytes(one);
+    };
+    if (fs::file_size(folder / name) % element_bytes(name) != 0) return false;
+    if (name == map_name) {
+        const nlohmann::json::json_pointer side("/shelter/size");
+        return figures.contains(side) && figures[side] == std::sqrt(static_cast<double>(elements(name)));
+    }
+    const std::string partner =
+        fs::path(name).replace_extension(name.ends_with(".cor") ? ".weights" : ".cor").string();
+    if (listed.contains(partner) && elements(partner) == elements(name)) return true;
+    std::uintmax_t total = 0;
+    for (const std::string& one : listed)
+        total += element_bytes(one) == element_bytes(name) ? elements(one) : 0;
+    return figures["vertices"] == total;
+}
+
+/// The page, and those of the binary files that a report.json lists which still are as it wrote them.
+file_names intact_files(const fs::path& folder, const std::optional<nlohmann::json>& figures) {
+    file_names listed, intact;
+    for (const nlohmann::json& entry : figures ? (*figures)["files"] : nlohmann::json()) {
+        if (entry.is_string() && element_bytes(entry) != 0 &&
+            is_plain_file(folder / entry.get<std::string>()))
+            listed.insert(entry.get<std::string>());
+    }
+    for (const std::string& name : listed) {
+        const nlohmann::json::json_pointer digest("/digests/" + name);
+        if (figures &&
+            (figures->contains(digest) ? (*figures)[digest] == file_digest(report_contents(folder / name))
+                                       : has_reported_size(folder, name, listed, *figures)))
+            intact.insert(name);
+    }
+    const std::string html = report_contents(folder / page_name);
     if (html.starts_with("<!DOCTYPE html>") && html.find("<footer>Made by rigcoat ") != std::string::npos)
-        listed.insert(page_name);
-    return listed;
+        intact.insert(page_name);
+    return intact;
 }
 
 /// The files that must make way for a report with these names: the earlier report's, and empty ones. Throws
 /// if anything else has one of the names.
 file_names outgoing_files(const fs::path& folder, const file_names& incoming) {
-    const std::optional<file_names> listed = listed_files(folder / figures_name);
-    file_names outgoing = intact_files(folder, listed.value_or(file_names{}));
-    if (listed) outgoing.insert(figures_name);
+    const std::optional<nlohmann::json> figures = read_figures(folder / figures_name);
+    file_names outgoing = intact_files(folder, figures);
+    if (figures) outgoing.insert(figures_name);
     // Without its report.json no binary file is known, so that one is named first.
     std::vector<std::string> names{figures_name};
     names.insert(names.end(), incoming.begin(), incoming.end());
@@ -118,8 +150,9 @@ public:
     /// Undoes an unfinished swap, this run's or a killed one's, and removes the hidden folder. It can itself
     /// be cut short at any point.
     void settle() const {
-        if (const std::optional<file_names> listed = listed_files(new_ / figures_name)) {
-            for (const std::string& name : intact_files(folder_, *listed)) {
+        check_is_own(hidden_);
+        if (const std::optional<nlohmann::json> figures = read_figures(new_ / figures_name)) {
+            for (const std::string& name : intact_files(folder_, figures)) {
                 if (!is_taken(new_ / name)) move(name, folder_, new_);
             }
             move_all(old_, folder_);
@@ -130,6 +163,18 @@ public:
     }
 
 private:
+    /// Throws if the hidden folder holds anything that a swap does not put there.
+    void check_is_own(const fs::path& path) const {
+        if (!is_taken(path)) return;
+        const std::string name = path.filename().string();
+        if ((path == hidden_ || path == new_ || path == old_) && fs::is_directory(fs::symlink_status(path))) {
+            for (const auto& entry : fs::directory_iterator(path)) check_is_own(entry.path());
+        } else if (path.parent_path() == hidden_ || !is_plain_file(path) ||
+                   (name != figures_name && name != page_name && element_bytes(name) == 0)) {
+            refuse_to_replace(path, "part of a report");
+        }
+    }
+
     void stage(const std::string& name, const bytes& contents) const {
         std::ofstream out(new_ / name, std::ios::binary);
         out.write(reinterpret_cast<const char*>(contents.data()),
@@ -157,6 +202,14 @@ private:
 };
 
 }  // namespace
+
+std::string file_digest(std::string_view contents) {
+    std::uint64_t hash = 0xCBF29CE484222325;
+    for (const char byte : contents) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+    std::ostringstream text;
+    text << std::hex << std::setw(16) << std::setfill('0') << hash;
+    return text.str();
+}
 
 output_kind overview_kind() {
     // A row of panels of 280 x 360 pixels, 4 apart.

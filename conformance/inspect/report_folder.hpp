@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "protocol/buffers.hpp"
 #include "system/outputs.hpp"
@@ -11,6 +12,9 @@
 namespace rigcoat::conformance {
 
 struct character;
+
+/// 64-bit FNV-1a in hex, by which the next run knows a file for the report's own.
+std::string file_digest(std::string_view contents);
 
 /// The PNG file of `--overview`.
 output_kind overview_kind();
@@ -20,8 +24,8 @@ void check_report_paths(const character& who, const std::filesystem::path& folde
                         const std::optional<std::string>& overview);
 
 /// Replaces the report in the folder by these files, and touches nothing else. report.html and report.json
-/// are among them, and report.json lists the rest under "files". If it throws, the folder holds what it held
-/// before.
+/// are among them, and report.json lists the rest under "files" and "digests". If it throws, the folder holds
+/// what it held before.
 ///
 /// Runs into one folder take turns, and an interrupt waits until the folder is whole. A run that is killed
 /// outright may leave it without a report.json, never with a wrong one, and the next run puts it right.

@@ -16,11 +16,12 @@ using folder_contents = std::map<std::string, std::string>;
 
 /// The least that passes for a report, with `filling` in every file.
 folder_contents texts_of_report(const std::vector<std::string>& names, char filling) {
-    const nlohmann::json figures{{"files", names},
-                                 {"vertices", filling},
-                                 {"triangles", 0},
-                                 {"weights", nullptr},
-                                 {"pictures", nullptr}};
+    nlohmann::json figures{{"files", names},
+                           {"vertices", filling},
+                           {"triangles", 0},
+                           {"weights", nullptr},
+                           {"pictures", nullptr}};
+    for (const std::string& name : names) figures["digests"][name] = file_digest(std::string(40, filling));
     folder_contents files{{"report.json", figures.dump()},
                           {"report.html", std::string("<!DOCTYPE html><footer>Made by rigcoat ") + filling}};
     for (const std::string& name : names) files[name] = std::string(40, filling);
@@ -108,13 +109,40 @@ TEST_CASE("a file that is no part of a report is never replaced", "[inspect]") {
                                                   {"report.json", R"({"files": []})"},
                                                   {"report.json", "{"},
                                                   {"n1p0.weights", "listed, but mine"},
+                                                  {"n1p0.weights", std::string(40, 'm')},
+                                                  {".rigcoat-swap", "a file"},
+                                                  {".rigcoat-swap/notes.txt", "mine"},
+                                                  {".rigcoat-swap/old/notes.txt", "mine"},
                                                   {"n2p0.weights", "not listed"},
                                                   {"n2p0.weights/inside", "a folder"}}));
     write_file(folder / name, text);
     const auto before = contents_of(folder.path());
     CHECK_THROWS_WITH(replace_report(folder.path(), report_of({"n1p0.weights", "n2p0.weights"}, 'b')),
-                      says(name.substr(0, name.find('/')) + ": it exists"));
+                      says(name.substr(0, name.find("/inside")) + ": it exists"));
     CHECK(contents_of(folder.path()) == before);
+}
+
+TEST_CASE("a report without digests, as release 1.0 wrote it, is known by its files' sizes", "[inspect]") {
+    const scratch_folder folder;
+    const std::map<std::string, std::size_t> sizes{{"n1p0.cor", 12},
+                                                   {"n1p0.weights", 30},
+                                                   {"n2p0.cor", 16},
+                                                   {"n2p0.weights", 40},
+                                                   {"shelter.rg32f", 32}};
+    std::vector<std::string> names;
+    for (const auto& [name, size] : sizes)
+        write_file(folder / names.emplace_back(name), std::string(size, 'a'));
+    auto figures = nlohmann::json::parse(texts_of_report(names, 'a')["report.json"]);
+    figures.erase("digests");
+    figures.update({{"vertices", 7}, {"shelter", {{"size", 2}}}});
+    write_file(folder / "report.json", figures.dump());
+    for (const auto& [name, size] : sizes) {
+        write_file(folder / name, std::string(400, 'm'));
+        CHECK_THROWS_WITH(replace_report(folder.path(), report_of(names, 'b')), says(name + ": it exists"));
+        write_file(folder / name, std::string(size, 'a'));
+    }
+    replace_report(folder.path(), report_of(names, 'b'));
+    CHECK(contents_of(folder.path()) == texts_of_report(names, 'b'));
 }
 
 TEST_CASE("inspect refuses a file in its way before it measures anything", "[inspect]") {

@@ -25,7 +25,7 @@ endif
 fuzzers = []
 foreach name : fuzz_targets
   fuzzers += executable('fuzz_' + name, name + '.cpp',
-    dependencies: [driver, judge_dep, reference_dep],
+    dependencies: [driver, judge_dep, reference_dep, rapidjson],
     override_options: ['optimization=1'],
   )
   test('replay ' + name, fuzzers[-1],

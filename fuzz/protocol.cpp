@@ -1,5 +1,8 @@
 #include <sstream>
 
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+
 #include "fuzz.hpp"
 #include "judge/verdict.hpp"
 #include "protocol/protocol.hpp"
@@ -10,14 +13,23 @@ namespace {
 
 using namespace conformance;
 
+/// Whether a text is whole UTF-8 characters, none of which is a control that a terminal would obey.
+bool is_printable(std::string_view text) {
+    rapidjson::MemoryStream in(text.data(), text.size());
+    for (unsigned letter = 0; in.Tell() < text.size();) {
+        if (!rapidjson::UTF8<>::Decode(in, &letter) || letter < 0x20 || (letter >= 0x7F && letter < 0xA0))
+            return false;
+    }
+    return true;
+}
+
 template <class Parse>
 void reads_or_refuses(Parse parse) {
     try {
         parse();
     } catch (const std::runtime_error& error) {
         const std::string_view message = error.what();
-        require(!message.empty() &&
-                std::all_of(message.begin(), message.end(), [](char c) { return c >= ' ' && c <= '~'; }));
+        require(!message.empty() && is_printable(message));
     }
 }
 

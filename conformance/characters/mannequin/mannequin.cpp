@@ -1,13 +1,12 @@
 #include "characters/mannequin.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "characters/mannequin/figure.hpp"
 #include "characters/mannequin/motion.hpp"
 #include "characters/mannequin/props.hpp"
-#include "characters/mannequin/surface.hpp"
 #include "characters/mesh_streams.hpp"
 #include "characters/pose.hpp"
 
@@ -15,79 +14,12 @@ namespace rigcoat::conformance {
 namespace mannequin {
 namespace {
 
-/// One skinned mesh. Parts from different makers never weigh a seam quite alike, so each of these favours
-/// one joint a little, and lists its joints in an order of its own.
+/// One skinned mesh.
 struct part_plan {
     std::size_t node;
     std::vector<region> regions;
-    std::size_t favoured;
-    float favour;
-    std::size_t order_step;  ///< shares no factor with the joint count
+    maker habits;
 };
-
-glm::vec3 colour_of(region where) {
-    switch (where) {
-        case region::shirt:
-            return {0.07F, 0.30F, 0.36F};
-        case region::trousers:
-            return {0.06F, 0.08F, 0.15F};
-        case region::shoes:
-            return {0.16F, 0.085F, 0.045F};
-        case region::hair:
-            return {0.09F, 0.05F, 0.03F};
-        default:
-            return {0.72F, 0.47F, 0.32F};
-    }
-}
-
-/// The whole figure's streams, from which the parts are cut, so that their seams agree to the bit.
-struct whole_figure {
-    surface smooth;
-    std::vector<glm::vec3> positions, normals;
-    std::vector<std::uint32_t> indices;  ///< six for each quad
-
-    explicit whole_figure(std::size_t detail) : smooth(refine(make_cage(), 2 * detail)) {
-        for (const surface_point& point : smooth.points) positions.emplace_back(sculpt(point.position));
-        for (const quad& face : smooth.quads) {
-            const auto [a, b, c, d] = face.corners;
-            indices.insert(indices.end(), {a, b, c, a, c, d});
-        }
-        normals = smooth_normals(positions, indices);
-    }
-};
-
-/// Appends a point's four heaviest nodes. Each loses the fifth's weight, so that no joint drops out abruptly.
-void add_influences(source_weights& out, const surface_point& point, const part_plan& plan) {
-    std::array<std::pair<float, std::uint16_t>, joint_count> ranked{};
-    std::size_t count = 0;
-    for (std::uint16_t bone = 0; bone < joint_count; ++bone) {
-        const float weight = point.weights[bone] * (bone == plan.favoured ? plan.favour : 1.0F);
-        if (weight > 0) ranked[count++] = {weight, bone};
-    }
-    std::ranges::sort(std::span(ranked).first(count), std::greater{});
-    const float floor = std::max(ranked[4].first, 0.002F);
-    float total = 0;
-    for (std::size_t n = 0; n < 4; ++n) total += ranked[n].first = std::max(ranked[n].first - floor, 0.0F);
-    for (std::size_t n = 0; n < 4; ++n) {
-        out.joints.push_back(ranked[ranked[n].first > 0 ? n : 0].second);
-        out.values.push_back(ranked[n].first / total);
-    }
-}
-
-/// Gives the mesh a palette of the nodes that its source weights name, and renumbers them to match.
-void choose_palette(mesh& part, const part_plan& plan, const pose& bind) {
-    std::array<bool, joint_count> used{};
-    for (const std::uint16_t bone : part.source.joints) used[bone] = true;
-    std::array<std::uint16_t, joint_count> slots{};
-    for (std::size_t n = 0; n < joint_count; ++n) {
-        const std::size_t bone = n * plan.order_step % joint_count;
-        if (!used[bone]) continue;
-        slots[bone] = static_cast<std::uint16_t>(part.skeleton.size());
-        part.skeleton.push_back(static_cast<std::uint16_t>(bone));
-        part.inverse_bind.push_back(glm::inverse(bind[bone]));
-    }
-    for (std::uint16_t& bone : part.source.joints) bone = slots[bone];
-}
 
 mesh cut_part(const whole_figure& figure, const part_plan& plan, const character& who, const pose& bind) {
     constexpr std::uint32_t absent = ~0U;
@@ -106,7 +38,7 @@ mesh cut_part(const whole_figure& figure, const part_plan& plan, const character
                 local[at] = static_cast<std::uint32_t>(part.positions.size());
                 part.positions.push_back(figure.positions[at]);
                 part.normals.push_back(figure.normals[at]);
-                add_influences(part.source, figure.smooth.points[at], plan);
+                add_influences(part.source, figure.smooth.points[at], plan.habits);
             }
             part.indices.push_back(local[at]);
         }
@@ -115,7 +47,7 @@ mesh cut_part(const whole_figure& figure, const part_plan& plan, const character
         part.primitives.push_back(run);
     }
     part.tangents = tangents_round(part.normals);
-    choose_palette(part, plan, bind);
+    choose_palette(part, plan.habits, bind);
     pack_weights(part);
     return part;
 }
@@ -155,13 +87,13 @@ character make_mannequin(const mannequin_options& options) {
     who.nodes.push_back({.name = "body"});
     const pose bind = node_pose(who);
 
-    const whole_figure figure(detail);
+    const whole_figure figure(2 * detail);
     const std::size_t right_hand = on_side(side::right, hand);
     const std::array<part_plan, 4> plans{{
-        {joint_count, {region::shirt, region::trousers, region::shoes, region::bare}, root, 1.0F, 1},
-        {head, {region::face, region::hair}, head, 1.45F, joint_count - 1},
-        {hand, {region::left_hand}, hand, 1.38F, 7},
-        {right_hand, {region::right_hand}, right_hand, 1.3F, 11},
+        {joint_count, {region::shirt, region::trousers, region::shoes, region::bare}, {root, 1.0F, 1}},
+        {head, {region::face, region::hair}, {head, 1.45F, joint_count - 1}},
+        {hand, {region::left_hand}, {hand, 1.38F, 7}},
+        {right_hand, {region::right_hand}, {right_hand, 1.3F, 11}},
     }};
     for (const part_plan& plan : plans) who.meshes.push_back(cut_part(figure, plan, who, bind));
 

@@ -54,8 +54,8 @@ void rain_on_map(shelter_findings& found, up_axis up) {
             if (found.state[j * grid.size + i].height != 0) found.footprint_m2 += texel_area;
             found.ground_dryness.push_back(shelter_ground_dryness(view, shelter_texel_centre(grid, i, j, 0)));
             if (i % 8 != 4 || j % 8 != 4) continue;
-            const shelter_splash splash = trace_shelter_drop(view, shelter_texel_centre(grid, i, j, 8),
-                                                             shelter_texel_centre(grid, i, j, -1));
+            const shelter_splash splash = trace_shelter_drop(
+                view, shelter_texel_centre(grid, i, j, 8), shelter_texel_centre(grid, i, j, grid.floor_m()));
             if (splash.hit)
                 found.splashes.push_back(
                     {true, from_map_axes(splash.position, up), from_map_axes(splash.normal, up)});
@@ -93,7 +93,7 @@ void add_to_report(report& out, const subject& what, const shelter_findings& fou
     const float step = found.grid.texel_width_m();
     out.figures["shelter"] = {
         {"size", found.grid.size},
-        {"corner", in_model(shelter_texel_centre(found.grid, 0, 0, detail::shelter_height_m(0)), 1)},
+        {"corner", in_model(shelter_texel_centre(found.grid, 0, 0, found.grid.floor_m()), 1)},
         {"step_u", in_model({step, 0, 0})},
         {"step_v", in_model({0, step, 0})},
         {"side_m", found.grid.side_m()},

@@ -75,8 +75,8 @@ void describe(section& out, const subject& what, const shelter_findings& found, 
         if (one.height != 0) lowest = std::min<std::uint32_t>(lowest, one.height);
         highest = std::max<std::uint32_t>(highest, one.height);
     }
-    const glm::vec2 range(detail::shelter_height_m(std::min(lowest, highest)),
-                          detail::shelter_height_m(highest + 1));
+    const glm::vec2 range(detail::shelter_height_m(found.grid, std::min(lowest, highest)),
+                          detail::shelter_height_m(found.grid, highest + 1));
     const std::string heights = decimal(1000.0 * range.x, 0) + " to " + decimal(1000.0 * range.y, 0) + " mm";
 
     gallery& row = out.galleries.emplace_back(gallery{"In upright rain"});

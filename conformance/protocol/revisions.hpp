@@ -26,7 +26,14 @@ inline constexpr operation_change operation_changes[] = {
     {"weld.discover", 2},
     {"weld.apply", 2},
     {"shelter.coverage", 2},
+    {"shelter.transform", 2},
     {"shelter.raster", 2},
+    {"shelter.cover", 2},
+    {"shelter.drop", 2},
+    {"shelter.schedule", 2},
+    {"snow.rebase", 2},
+    {"snow.resample", 2},
+    {"snow.mesh", 2},
     {"snow.depth", 2},
 };
 

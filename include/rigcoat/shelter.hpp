@@ -6,6 +6,7 @@
 #include "shelter/export.hpp"
 #include "shelter/frame.hpp"
 #include "shelter/map.hpp"
+#include "shelter/motion.hpp"
 #include "shelter/passes.hpp"
 #include "shelter/query.hpp"
 #include "shelter/rain.hpp"

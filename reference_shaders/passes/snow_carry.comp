@@ -20,7 +20,8 @@ int rounded_shift(uvec4 row, uvec4 point, uint own, uint unit) {
 // SNOW-10.
 ivec3 shift_of(rigcoat_shelter_map map, uvec4 row_u, uvec4 row_v, uvec4 row_h, ivec2 at, uint height) {
     uint width = rigcoat_shelter_texel_width(map);
-    uvec4 point = uvec4((2u * uvec2(at) + 1u - map.size) * (width / 2u), height - 8192u, 8192u);
+    uvec4 point = uvec4((2u * uvec2(at) + 1u - map.size) * (width / 2u),
+                        height - uint(rigcoat_detail_origin_height(map)), 8192u);
     return ivec3(rounded_shift(row_u, point, point.x, 256u * width),
                  rounded_shift(row_v, point, point.y, 256u * width),
                  rounded_shift(row_h, point, point.z, 65536u));

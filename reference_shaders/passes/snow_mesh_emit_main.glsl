@@ -51,7 +51,7 @@ void make_vertex(rigcoat_shelter_map map, ivec2 at, uint rims, int direction, ui
         tilt = way.x != 0 ? vec2(outward, tilt.y) : vec2(tilt.x, outward);
         p = ivec3(p.xy + way * half_run, level[direction]);
     }
-    p.z -= 262144;
+    p.z -= 32 * rigcoat_detail_origin_height(map);
     // Negated as integers, so that no coordinate is -0.
     position = vec3(up == 0u ? ivec3(p.x, p.z, -p.y) : p) * RIGCOAT_SHELTER_DEPTH_UNIT;
     normal = rigcoat_from_map_axes(vec3(tilt, 1.0) * inversesqrt(dot(tilt, tilt) + 1.0), up);

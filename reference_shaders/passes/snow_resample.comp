@@ -29,19 +29,21 @@ uvec2 slot_at(rigcoat_shelter_map map, ivec2 at, bool under) {
     return (slot.x & 0xFFFFu) != 0u ? slot : uvec2(0u);
 }
 
-uvec2 merge(rigcoat_shelter_map map, ivec2 first, int count, bool under) {
+uvec2 merge(rigcoat_shelter_map map, ivec2 first, int count, bool under, int rise) {
     uvec2 leader = uvec2(0u);
     for (int k = 0; k < count * count; ++k) {
         uvec2 slot = slot_at(map, first + ivec2(k % count, k / count), under);
         if (slot.x > leader.x || (slot.x == leader.x && slot.y > leader.y)) leader = slot;
     }
     uint height = leader.x & 0xFFFFu;
+    uint raised = height + uint(rise);
+    if (height == 0u || raised - 1u >= 65535u) return uvec2(0u);
     uint sum = 0u;
     for (int k = 0; k < count * count; ++k) {
         uint slot = slot_at(map, first + ivec2(k % count, k / count), under).x;
         if (rigcoat_detail_heights_match(slot & 0xFFFFu, height, rules[MATCH_HEIGHT])) sum += slot >> 16;
     }
-    return uvec2(height | sum / uint(count * count) << 16, leader.y);
+    return uvec2(raised | sum / uint(count * count) << 16, leader.y);
 }
 
 void main() {
@@ -52,9 +54,10 @@ void main() {
     int old_scale = int(scale_of(job.from));
     ivec2 first = ((at - int(job.to.size) / 2) * new_width >> old_scale) + int(job.from.size) / 2;
     int count = max(new_width >> old_scale, 1);
+    int rise = rigcoat_detail_origin_height(job.to) - rigcoat_detail_origin_height(job.from);
 
-    uvec2 top = merge(job.from, first, count, false);
-    uvec2 under = merge(job.from, first, count, true);
+    uvec2 top = merge(job.from, first, count, false, rise);
+    uvec2 under = merge(job.from, first, count, true, rise);
     state[rigcoat_shelter_texel_index(job.to, at)] = uvec2(top.x, under.x);
     support[rigcoat_shelter_texel_index(job.to, at)] = uvec2(top.y & 0xFFFFu, top.y >> 16 | under.y);
 }

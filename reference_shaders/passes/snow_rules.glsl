@@ -15,7 +15,7 @@ uint rigcoat_load_snow_rule(uint word) {
 
 // The k of a texel 80 * 2^k wide.
 uint scale_of(rigcoat_shelter_map map) {
-    return map.level + (map.size == 128u ? 1u : 0u);
+    return (map.level & 3u) + (map.size == 128u ? 1u : 0u);
 }
 
 // isqrt below 2^26, where any root that Vulkan allows is less than 1 out.

@@ -34,7 +34,7 @@ uint rigcoat_shelter_texel_index(rigcoat_shelter_map map, ivec2 at) {
 
 // A texel's width in height units.
 uint rigcoat_shelter_texel_width(rigcoat_shelter_map map) {
-    return (map.size == 128u ? 160u : 80u) << map.level;
+    return (map.size == 128u ? 160u : 80u) << (map.level & 3u);
 }
 
 rigcoat_shelter_texel rigcoat_unpack_shelter_texel(uvec2 words) {
@@ -46,8 +46,14 @@ rigcoat_shelter_texel rigcoat_unpack_shelter_texel(uvec2 words) {
     return texel;
 }
 
-float rigcoat_shelter_height_m(uint height) {
-    return float(height) * RIGCOAT_SHELTER_HEIGHT_UNIT - 1.0;
+// The height of the avatar's origin.
+int rigcoat_detail_origin_height(rigcoat_shelter_map map) {
+    return int(8192u * (1u + (map.level >> 2)));
+}
+
+// A stored height as metres above the origin.
+float rigcoat_shelter_height_m(rigcoat_shelter_map map, uint height) {
+    return float(int(height) - rigcoat_detail_origin_height(map)) * RIGCOAT_SHELTER_HEIGHT_UNIT;
 }
 
 vec3 rigcoat_to_map_axes(vec3 v, uint up) {
@@ -58,7 +64,7 @@ vec3 rigcoat_from_map_axes(vec3 v, uint up) {
     return up == RIGCOAT_UP_AXIS_Z ? v : vec3(v.x, v.z, -v.y);
 }
 
-// Where an avatar stands: its feet, the cosine and sine of its yaw, and the up axis.
+// Where an avatar stands: its origin, the cosine and sine of its yaw, and the up axis.
 struct rigcoat_shelter_frame {
     vec3 position;
     vec2 heading;

@@ -40,9 +40,10 @@ int rigcoat_detail_is_above(rigcoat_shelter_map map, ivec2 texel, int height) {
 // The share, in 1/65536, of the four texels round a point that lie above it. Spec: SHELTER-21.
 int rigcoat_detail_cover_at(rigcoat_shelter_map map, vec2 slant, ivec3 p) {
     int width = int(rigcoat_shelter_texel_width(map));
-    int height = max(p.z + 8192, 0);
+    int origin = rigcoat_detail_origin_height(map);
+    int height = max(p.z + origin, 0);
     if (height >= 65535) return 0;
-    ivec2 drift = (rigcoat_detail_cut_direction(vec3(slant, 0.0)).xy * (height - 16384)) >> 12;
+    ivec2 drift = (rigcoat_detail_cut_direction(vec3(slant, 0.0)).xy * (height - origin - 8192)) >> 12;
     ivec2 from_border = p.xy + drift + width * (int(map.size) / 2 + 1);
     if (min(from_border.x, from_border.y) < 0) return 0;
 
@@ -121,7 +122,7 @@ rigcoat_shelter_splash rigcoat_trace_shelter_drop(rigcoat_shelter_map map, vec3 
     if (!rigcoat_detail_is_within(from, 32.0) || !rigcoat_detail_is_within(to, 32.0)) return splash;
     int width = int(rigcoat_shelter_texel_width(map));
     int side = width * int(map.size);
-    ivec3 origin = ivec3(side / 2, side / 2, 8192);
+    ivec3 origin = ivec3(side / 2, side / 2, rigcoat_detail_origin_height(map));
     ivec3 a = ivec3(from * 8192.0) + origin;
     ivec3 b = ivec3(to * 8192.0) + origin;
     ivec2 low = min(a.xy, b.xy);

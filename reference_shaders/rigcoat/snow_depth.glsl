@@ -55,7 +55,7 @@ float rigcoat_snow_depth_at(rigcoat_shelter_map map, vec3 position) {
     int width = int(rigcoat_shelter_texel_width(map));
     ivec2 from_centre = ivec2(rigcoat_detail_snow_fixed(position.x), rigcoat_detail_snow_fixed(position.y));
     ivec2 point = max(from_centre + (int(map.size) + 1) * width / 2, 0) * 256 / width;
-    int height = max(rigcoat_detail_snow_fixed(position.z) + 8192, 0);
+    int height = max(rigcoat_detail_snow_fixed(position.z) + rigcoat_detail_origin_height(map), 0);
     uint reach = rigcoat_detail_snow_reach(map);
 
     // Each corner's height | depth << 16.

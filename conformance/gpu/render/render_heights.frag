@@ -10,7 +10,7 @@ vec3 height_colour(vec2 position) {
     if (max(texel.x, texel.y) >= map.size) return 0.5 * albedo;
     uint height = rigcoat_unpack_shelter_texel(state[map.first_texel + texel.y * map.size + texel.x]).height;
     if (height == 0u) return albedo;
-    float t = 2.0 * clamp((rigcoat_shelter_height_m(height) - range.x) / (range.y - range.x), 0.0, 1.0);
+    float t = 2.0 * clamp((rigcoat_shelter_height_m(map, height) - range.x) / (range.y - range.x), 0.0, 1.0);
     vec3 low = vec3(72, 60, 160), middle = vec3(40, 168, 150), high = vec3(252, 232, 90);
     return pow((t < 1.0 ? mix(low, middle, t) : mix(middle, high, t - 1.0)) / 255.0, vec3(2.2));
 }

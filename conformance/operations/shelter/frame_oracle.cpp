@@ -61,19 +61,29 @@ expectation coverage(const buffers& in) {
     const double need = fixed(reach) + fixed(margin) + drift;
     std::uint32_t level = max_level;
     for (std::uint32_t l = max_level; l-- > 0;) {
-        if (l < current ? 5 * need <= 4 * half(l) : need <= half(l)) level = l;
+        if (l < current % 4 ? 5 * need <= 4 * half(l) : need <= half(l)) level = l;
     }
     std::uint32_t clipped = need > half(level) ? 1 : 0;
+    const double top = std::max(a.z, b.z), bottom = -std::min(a.z, b.z);
+    const auto above = [](std::uint32_t k) { return 57343 - 8192.0 * k; };
+    const auto below = [](std::uint32_t k) { return 8191 + 8192.0 * k; };
+    std::uint32_t for_bottom = 6, for_top = 0;
+    for (std::uint32_t k = 0; k <= 6; ++k) {
+        if (fixed(bottom) <= below(6 - k)) for_bottom = 6 - k;
+        if (fixed(top) <= above(k)) for_top = k;
+    }
+    const std::uint32_t held = current / 4;
+    const bool stays = held <= 6 && fixed(top) <= above(held) && fixed(bottom) <= below(held);
+    const std::uint32_t lowering = stays ? held : std::min(for_bottom, for_top);
     double scale = 1;
-    for (const auto& [extent, room] : {std::pair{reach, half(level) - fixed(margin)},
-                                       {std::max(a.z, b.z), 57343.0},
-                                       {-std::min(a.z, b.z), 8191.0}}) {
+    for (const auto& [extent, room] :
+         {std::pair{reach, half(level) - fixed(margin)}, {top, above(lowering)}, {bottom, below(lowering)}}) {
         if (fixed(extent) <= room) continue;
         clipped = 1;
         scale = std::min(scale, room / 8192 / extent);
     }
     return expectation()
-        .exact("coverage", words{level, clipped})
+        .exact("coverage", words{level + 4 * lowering, clipped})
         .bounded("fitting_scale", {{scale, 8 * float_unit * scale}});
 }
 
@@ -92,7 +102,7 @@ expectation transform(const buffers& in) {
         const double point = k == 3 ? 1 : 0, per_metre = 0x1p19 / static_cast<double>(width_of(grid));
         image[k] = {(p.x + double{slant[0]} * (p.z - point)) * per_metre + 32 * point * grid.size,
                     (p.y + double{slant[1]} * (p.z - point)) * per_metre + 32 * point * grid.size,
-                    (p.z + point) * 8192};
+                    p.z * 8192 + point * static_cast<double>(origin_of(grid))};
         for (int r = 0; r < 3 && k < 3; ++r) largest = std::max(largest, std::abs(image[k][r]));
     }
     int n = -64;

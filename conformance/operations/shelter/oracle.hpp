@@ -48,11 +48,15 @@ inline integer cut(float x, int bits) {
 }
 
 inline bool is_grid(shelter_grid grid) {
-    return (grid.size == 128 || grid.size == 256) && grid.level <= 3;
+    return (grid.size == 128 || grid.size == 256) && grid.level <= 27;
 }
 
 inline integer width_of(shelter_grid grid) {
-    return integer{20480 / grid.size} << grid.level;
+    return integer{20480 / grid.size} << grid.level % 4;
+}
+
+inline integer origin_of(shelter_grid grid) {
+    return integer{8192} * (1 + grid.level / 4);
 }
 
 }  // namespace rigcoat::conformance::shelter_oracle

@@ -10,12 +10,19 @@ using halves = std::vector<std::uint16_t>;
 /// A texel of the hand-worked maps, in metres.
 constexpr float pitch = 160.0F / 8192;
 
-/// A roof of 8 × 8 texels from the avatar's feet towards +u and +v. It starts 2 m up and rises along u.
+/// A roof of 8 × 8 texels from the avatar's origin towards +u and +v. It starts 2 m up and rises along u.
 buffers roof(std::uint16_t rise = 0, std::uint16_t snow = 0) {
     std::vector<shelter_texel> state;
     for (int k = 0; k < 64; ++k)
         state.push_back({static_cast<std::uint16_t>(24576 + rise * (k % 8)), snow, 9000, 50});
     return {{"grid", shelter_grid{128, 0}}, {"window", window{64, 64, 8, 8}}, {"state", state}};
+}
+
+/// The same bytes on a floor 3 m lower, which puts the roof 1 m under the origin.
+buffers sunken_roof() {
+    buffers map = roof();
+    map.set("grid", shelter_grid{128, 12});
+    return map;
 }
 
 /// Ledges, holes and slopes in the first corner of a large, wide map.
@@ -116,6 +123,11 @@ std::vector<test_case> cover_cases() {
          {"SHELTER-21", "SHELTER-6", "SHELTER-23"},
          ask(roof(), {0.5F + mid, mid, 0, 0, 0, 1, mid, mid, 0, 0, 0, 1, 1, 1, 1, -1, 0, 0}, {0.5F, 0}),
          {{"cover", floats{1, 0, 0}}, {"exposure", floats{0, 1, 0.5F}}}},
+        {"lowered-floor",
+         {"SHELTER-2", "SHELTER-21"},
+         ask(sunken_roof(), {1 + mid, mid, -3, 0, 0, 1, mid, mid, -1, 0, 0, 1, mid, mid, -3, 0, 0, 1},
+             {0.25F, 0}),
+         {{"cover", floats{1, 0, 0}}}},
         {"dry-patch",
          {"SHELTER-24"},
          ask(roof(), {mid, mid, 0, 0, 0, 1, -pitch, mid, 0, 0, 0, 1}, {0, 0}, 2048),
@@ -150,6 +162,10 @@ std::vector<test_case> drop_cases() {
          {"SHELTER-26"},
          rain(roof(), {mid, mid, 2.15F, mid, mid, 1.85F}),
          {{"hits", 1U}, {"positions", floats{mid, mid, 2}}, {"normals", floats{0, 0, 1}}}},
+        {"lowered-floor",
+         {"SHELTER-2", "SHELTER-26"},
+         rain(sunken_roof(), {mid, mid, -0.9F, mid, mid, -1.1F}),
+         {{"positions", floats{mid, mid, -1}}}},
         {"splashes-once",
          {"SHELTER-26"},
          rain(roof(),

@@ -31,12 +31,13 @@ triple cut_unit(const glm::vec3& v) {
 /// A request's map, read as SHELTER-21 and SHELTER-25 to SHELTER-27 say.
 struct queried_map {
     std::vector<shelter_texel> state;
-    integer n, t;
+    integer n, t, origin;
 
     explicit queried_map(const buffers& in)
         : state(shelter_ops::whole_state(in)),
           n(in.one<shelter_grid>("grid").size),
-          t(width_of(in.one<shelter_grid>("grid"))) {}
+          t(width_of(in.one<shelter_grid>("grid"))),
+          origin(origin_of(in.one<shelter_grid>("grid"))) {}
 
     [[nodiscard]] shelter_texel at(integer i, integer j) const {
         return i < 0 || j < 0 || i >= n || j >= n ? shelter_texel{}
@@ -44,9 +45,9 @@ struct queried_map {
     }
 
     [[nodiscard]] integer cover(const triple& p, const triple& s) const {
-        const integer z = std::max<integer>(p[2] + 8192, 0);
-        const integer u = p[0] + ((s[0] * (z - 16384)) >> 12) + t * (n / 2 + 1);
-        const integer v = p[1] + ((s[1] * (z - 16384)) >> 12) + t * (n / 2 + 1);
+        const integer z = std::max<integer>(p[2] + origin, 0);
+        const integer u = p[0] + ((s[0] * (z - origin - 8192)) >> 12) + t * (n / 2 + 1);
+        const integer v = p[1] + ((s[1] * (z - origin - 8192)) >> 12) + t * (n / 2 + 1);
         if (z >= 65535 || u < 0 || v < 0) return 0;
         const integer x = 256 * u / t - 384, y = 256 * v / t - 384;
         const integer i = x >> 8, j = y >> 8, f = x - 256 * i, g = y - 256 * j;
@@ -68,7 +69,7 @@ struct queried_map {
     [[nodiscard]] std::optional<triple> splash(const vector_pair& drop) const {
         if (!within(drop.first(), 32) || !within(drop.second(), 32)) return {};
         const triple a = cut_vector(drop.first(), 13), b = cut_vector(drop.second(), 13),
-                     offset{n * t / 2, n * t / 2, 8192};
+                     offset{n * t / 2, n * t / 2, origin};
         const integer steps = std::max(std::abs(b[0] - a[0]), std::abs(b[1] - a[1])) / t + 1;
         const auto point = [&](integer k) {
             triple p{};
@@ -158,7 +159,7 @@ expectation drop(const buffers& in) {
             normals.insert(normals.end(), 3, bounded_value{});
             continue;
         }
-        const triple offset{map.n * map.t / 2, map.n * map.t / 2, 8192};
+        const triple offset{map.n * map.t / 2, map.n * map.t / 2, map.origin};
         const std::array n{map.fall(*splash, map.t, 0), map.fall(*splash, 0, map.t),
                            static_cast<double>(2 * map.t)};
         for (std::size_t c = 0; c < 3; ++c) {

@@ -255,7 +255,7 @@ std::vector<test_case> crowd_cases() {
          .requirements = {"SHELTER-16", "SHELTER-13"},
          .inputs = busy.inputs(),
          .generated = true},
-        {"bad-level", {"SHELTER-1"}, broken([](auto& r) { r.maps[0].grid.level = 4; })},
+        {"bad-level", {"SHELTER-1"}, broken([](auto& r) { r.maps[0].grid.level = 28; })},
         {"unaligned-map", {"SHELTER-3"}, broken([](auto& r) { r.maps[0].first_texel = 2; })},
         {"too-few-tags", {"SHELTER-15"}, broken([](auto& r) { r.tags = {1}; })},
         {"factor-too-large", {"SHELTER-8"}, broken([](auto& r) {

@@ -97,7 +97,7 @@ errc run_frame(std::vector<stored_slot>& slots, std::span<const stored_candidate
         return errc::invalid_option;
     std::vector<contender> chosen;
     for (const stored_candidate& who : candidates.first(options.weather != 0 ? candidates.size() : 0)) {
-        if (who.level > 3) return errc::invalid_option;
+        if (who.level > 27) return errc::invalid_option;
         const auto held = std::ranges::find_if(
             slots, [&who](const stored_slot& s) { return s.map.grid.size != 0 && s.avatar == who.avatar; });
         const contender one{who, held == slots.end() ? nullptr : &*held};

@@ -216,6 +216,7 @@ std::vector<test_case> mesh_cases() {
     wild.options.visible_depth_m = 0;
     all.push_back({"noise", whole, wild.mesh_request()});
     all.push_back({"noise-under", whole, wild.mesh_request(0, 1)});
+    all.push_back({"lowered-floor", whole, hills(random, {128, 9}, {60, 60, 6, 6}).mesh_request()});
     return all;
 }
 
@@ -246,6 +247,11 @@ std::vector<test_case> depth_cases() {
          {"SNOW-27"},
          row.depth_request({mid, mid, 1, 60 * unit, mid, 1, 0, mid, 1}),
          {{"depths", std::vector{4000 * mm, 3500 * mm, 2000 * mm}}}},
+        {"lowered-floor",
+         {"SNOW-27", "SHELTER-2"},
+         sample{.grid = {256, 8}, .window = row.window, .state = row.state}.depth_request(
+             {mid, mid, -1, mid, mid, 1}),
+         {{"depths", std::vector{4000 * mm, 0.0F}}}},
         {"picks-the-surface",
          {"SNOW-27", "SNOW-5"},
          row.depth_request({mid, mid, 0, mid, mid, 0.5F, mid, mid, 1 + 218 * unit, mid, mid, 1 + 219 * unit}),

@@ -136,8 +136,8 @@ struct carrier {
         if (height == 0 || depth == 0) return;
         const wide width = width_of(grid), n = grid.size;
         const snow_motion moved = motion_of(tag);
-        const std::array<wide, 4> x{(2 * i + 1 - n) * width / 2, (2 * j + 1 - n) * width / 2, height - 8192,
-                                    8192};
+        const std::array<wide, 4> x{(2 * i + 1 - n) * width / 2, (2 * j + 1 - n) * width / 2,
+                                    height - origin_of(grid), 8192};
         std::array<wide, 3> delta{};
         for (std::size_t k = 0; k < 3; ++k) {
             for (std::size_t c = 0; c < 4; ++c) delta[k] += moved.rows[4 * k + c] * x[c];
@@ -256,9 +256,11 @@ expectation resample(const buffers& in) {
         std::erase_if(children, [](const slot& child) { return child[1] == 0; });
         if (children.empty()) return slot{};
         const slot leader = *std::max_element(children.begin(), children.end());
+        const wide height = leader[1] + origin_of(to) - origin_of(from);
+        if (height < 1 || height > 65535) return slot{};
         wide sum = 0;
         for (const slot& child : children) sum += match(child[1], leader[1], within) ? child[0] : 0;
-        return slot{sum / (c * c), leader[1], leader[2], leader[3]};
+        return slot{sum / (c * c), height, leader[2], leader[3]};
     };
     std::vector<shelter_texel> state;
     std::vector<snow_support> support;

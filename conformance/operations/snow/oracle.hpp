@@ -24,7 +24,10 @@ inline bool match(wide a, wide b, wide within) {
     return a != 0 && b != 0 && std::abs(a - b) <= within;
 }
 inline wide width_of(shelter_grid grid) {
-    return wide{20480} / grid.size << grid.level;
+    return wide{20480} / grid.size << grid.level % 4;
+}
+inline wide origin_of(shelter_grid grid) {
+    return wide{8192} * (1 + grid.level / 4);
 }
 
 /// SNOW-3.

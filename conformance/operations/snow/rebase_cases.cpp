@@ -178,6 +178,10 @@ std::vector<test_case> rebase_cases() {
     all.push_back({"then-a-tick",
                    {"SNOW-28", "SNOW-19"},
                    hills(random, {128}, {60, 59, 14, 11}).rebase_request(snowing)});
+    generator sunken(610);
+    all.push_back({"lowered-floor",
+                   {"SNOW-10", "SHELTER-2"},
+                   hills(sunken, {128, 8}, {60, 59, 14, 11}).rebase_request()});
     all.push_back({"then-a-teleport",
                    {"SNOW-28", "SNOW-18"},
                    hills(random, {128}, {60, 59, 5, 5}).rebase_request({.clear = 1})});
@@ -207,6 +211,15 @@ std::vector<test_case> resample_cases() {
          square({{9000, 400}, {9000, 400}, {12000, 40, 9000, 80}, {12000, 40}})
              .resample_request({128}, parent),
          {{"state", texels{{9000, 200, 9000, 20}}}}},
+        {"floor-is-lowered",
+         {"SNOW-23", "SHELTER-2"},
+         row_of({{9000, 70, 100, 30}, {57344, 70, 57343, 30}}).resample_request({256, 4}, {128, 128, 3, 1}),
+         {{"state", texels{{17192, 70, 8292, 30}, {0, 0, 65535, 30}, {}}}}},
+        {"floor-is-raised",
+         {"SNOW-23", "SHELTER-2"},
+         sample{.grid = {128, 8}, .window = parent, .state = {{16385, 70, 16384, 30}}}.resample_request(
+             {128}, parent),
+         {{"state", texels{{1, 70}}}}},
         {"finer-copies-left-of-centre",
          {"SNOW-23"},
          sample{.grid = {128}, .window = parent, .state = {{9000, 70}}}.resample_request({},

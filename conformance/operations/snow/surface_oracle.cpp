@@ -82,7 +82,7 @@ expectation mesh(const buffers& in) {
             const vertex_name name{i, j, which};
             numbers[name] = static_cast<std::uint32_t>(positions.size() / 3);
             const auto [u, v, level] = snow.place(name);
-            const wide h = level - 262144;
+            const wide h = level - 32 * origin_of(in.one<shelter_grid>("grid"));
             for (const wide x : {u, y_up ? h : v, y_up ? -v : h})
                 positions.push_back(static_cast<float>(x) * 0x1p-18F);
             const double su = snow.slope(name, 0), sv = snow.slope(name, 1);
@@ -116,7 +116,7 @@ expectation depth(const buffers& in) {
     };
     std::vector<float> depths;
     for (const auto& [u, v, h] : in.get<std::array<float, 3>>("points")) {
-        const wide height = over(units(h) + 8192, 0);
+        const wide height = over(units(h) + origin_of(grid), 0);
         const wide x = along(u), y = along(v);
         const auto overhead = [&](wide surface) { return surface >= height + width / 2; };
         const auto lies_over = [&](bool under) {

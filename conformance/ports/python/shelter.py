@@ -23,11 +23,15 @@ class Grid(NamedTuple):
 
     @property
     def valid(self) -> bool:
-        return self.size in (128, 256) and self.level <= 3
+        return self.size in (128, 256) and self.level <= 27
 
     @property
     def texel(self) -> int:
-        return 20480 // self.size << self.level
+        return 20480 // self.size << self.level % 4
+
+    @property
+    def origin(self) -> int:
+        return 8192 * (1 + self.level // 4)
 
 
 def cut(vector: Sequence[float], n: int, limit: float) -> Vector | None:
@@ -82,13 +86,19 @@ def coverage(request: Request) -> Reply:
     reach = fixed(extents[0], 13) + margin + (math.isqrt(sum(fixed(x, 12)**2 for x in wind)) * from_pivot >> 12)
 
     def fits(level: int) -> bool:
-        return 5 * reach <= 4 * (10240 << level) if level < current else reach <= 10240 << level
+        return 5 * reach <= 4 * (10240 << level) if level < current % 4 else reach <= 10240 << level
 
     level = next(filter(fits, range(max_level)), max_level)
-    rooms = (10240 << level) - margin, 57343, 8191
+    holding_top = [k for k in range(7) if fixed(extents[1], 13) <= 57343 - 8192 * k]
+    holding_bottom = [k for k in range(7) if fixed(extents[2], 13) <= 8191 + 8192 * k]
+    lowering = current // 4
+    if lowering not in holding_top or lowering not in holding_bottom:
+        lowering = min(min(holding_bottom, default=6), max(holding_top, default=0))
+    rooms = (10240 << level) - margin, 57343 - 8192 * lowering, 8191 + 8192 * lowering
     scales = [room / 8192 / x for x, room in zip(extents, rooms) if fixed(x, 13) > room]
     clipped = bool(scales) or reach > 10240 << level
-    return {"coverage": pack_integers([level, clipped]), "fitting_scale": pack_floats(min(scales, default=1))}
+    return {"coverage": pack_integers([level + 4 * lowering, clipped]),
+            "fitting_scale": pack_floats(min(scales, default=1))}
 
 
 # Raster
@@ -104,7 +114,7 @@ def transform(request: Request) -> Reply:
     u, v, h = map_axes(request.integer("up")) @ placement
     one = np.array([0, 0, 0, 1])
     x, y = ((along + by * (h - one)) * 2**19 / grid.texel + 32 * grid.size * one for along, by in zip((u, v), drift))
-    affine = np.array([x, y, (h + one) * 8192])
+    affine = np.array([x, y, h * 8192 + one * grid.origin])
     serving = [n for n in range(-64, 65) if np.abs(affine[:, :3]).max() * 2.0**(16 - n) <= 2**15]
     require(serving and np.abs(affine[:, 3]).max() <= 2**27, "out_of_range")
     affine[:, :3] *= 2.0**(16 - serving[0])
@@ -254,8 +264,9 @@ class Map:
 
     def cover(self, point: Vector, drift: Vector) -> int:
         """SHELTER-21."""
-        texel, z = self.grid.texel, max(point[2] + 8192, 0)
-        u, v = (p + ((s * (z - 16384)) >> 12) + texel * (self.grid.size // 2 + 1) for p, s in zip(point, drift))
+        texel, z = self.grid.texel, max(point[2] + self.grid.origin, 0)
+        rise = z - self.grid.origin - 8192
+        u, v = (p + ((s * rise) >> 12) + texel * (self.grid.size // 2 + 1) for p, s in zip(point, drift))
         if z >= 65535 or u < 0 or v < 0:
             return 0
         (i, f), (j, g) = (divmod(256 * along // texel - 384, 256) for along in (u, v))
@@ -309,7 +320,7 @@ def splash_normal(state: Map, i: int, j: int) -> list[float]:
 def splash(state: Map, start: Vector, end: Vector) -> tuple[list[float], list[float]] | None:
     """SHELTER-26: the position and the normal."""
     texel = state.grid.texel
-    origin = state.grid.size * texel // 2, state.grid.size * texel // 2, 8192
+    origin = state.grid.size * texel // 2, state.grid.size * texel // 2, state.grid.origin
     steps = max(abs(end[0] - start[0]), abs(end[1] - start[1])) // texel + 1
     last_z = last_surface = 0
     for k in range(steps + 1):

@@ -69,7 +69,7 @@ def place_maps(sizes: dict[int, int], old: dict[int, Map], block_count: int) -> 
 def run_frame(before: Sequence[Slot], options: Options, candidates: Sequence[Candidate]) -> list[Slot]:
     """SHELTER-29 to SHELTER-33."""
     candidates = candidates if options.weather else []
-    require(len(before) <= 64 and all(candidate.level <= 3 for candidate in candidates), "invalid_option")
+    require(len(before) <= 64 and all(candidate.level <= 27 for candidate in candidates), "invalid_option")
     require(options.bytes_per_texel and options.maps_per_frame and options.resting_frames, "invalid_option")
     block_count = min(options.budget_bytes // options.bytes_per_texel // BLOCK, 4 * len(before))
     held = {slot.avatar: number for number, slot in reversed(list(enumerate(before))) if slot.map.size}

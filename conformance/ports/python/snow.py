@@ -93,7 +93,7 @@ def rounded(a: int, b: int) -> int:
 
 def displace(place: Place, height: int, rows: Motion, grid: Grid) -> tuple[int, int, int]:
     """SNOW-10: du, dv and H'."""
-    x = *((2 * index + 1 - grid.size) * grid.texel // 2 for index in place), height - 8192, 8192
+    x = *((2 * index + 1 - grid.size) * grid.texel // 2 for index in place), height - grid.origin, 8192
     moved = (sum(a * b for a, b in zip(row, x)) - 65536 * own for row, own in zip(chunks(rows[:12], 4), x))
     u, v, h = ((delta + 2**31) % 2**32 - 2**31 for delta in moved)
     return rounded(u, 256 * grid.texel), rounded(v, 256 * grid.texel), height + rounded(h, 65536)
@@ -284,24 +284,26 @@ def tick(request: Request) -> Reply:
 # Another grid
 
 
-def merge(children: Sequence[tuple[int, int, int, int]], rules: Rules) -> tuple[int, int, int, int]:
+def merge(children: Sequence[tuple[int, int, int, int]], rise: int, rules: Rules) -> tuple[int, int, int, int]:
     """SNOW-23, for slots given as depth, height, tag and cap."""
     _, height, tag, limit = max((child for child in children if child[1]), default=(0, 0, 0, 0))
     depth = sum(child[0] for child in children if match(child[1], height, rules.match_height))
-    return depth // len(children), height, tag, limit
+    if height == 0 or not 1 <= height + rise <= 65535:
+        return 0, 0, 0, 0
+    return depth // len(children), height + rise, tag, limit
 
 
 def resample(request: Request) -> Reply:
     old, rules, new = read_field(request), read_rules(request), Field()
     grid, new_grid = Grid(*request.row("grid", "2I")), Grid(*request.row("new_grid", "2I"))
-    across = max(new_grid.texel // grid.texel, 1)
+    across, rise = max(new_grid.texel // grid.texel, 1), new_grid.origin - grid.origin
     for place in window_places(request, "new_window"):
         i, j = ((index - new_grid.size // 2) * new_grid.texel // grid.texel + grid.size // 2 for index in place)
         children = [old[child] for child in product(range(i, i + across), range(j, j + across))]
         t = new[place] = Texel()
-        t.depth, t.height, t.tag, t.cap = merge([(c.depth, c.height, c.tag, c.cap) for c in children], rules)
+        t.depth, t.height, t.tag, t.cap = merge([(c.depth, c.height, c.tag, c.cap) for c in children], rise, rules)
         under = [(c.under_depth, c.under_height, c.under_tag, 0) for c in children]
-        t.under_depth, t.under_height, t.under_tag, _ = merge(under, rules)
+        t.under_depth, t.under_height, t.under_tag, _ = merge(under, rise, rules)
     return pack_field(new)
 
 
@@ -312,7 +314,7 @@ def depth_at(point: Sequence[float], field: Field, grid: Grid, rules: Rules) -> 
     """SNOW-27."""
     u, v, h = (clamp(fixed(x, 13), -2**20, 2**20) for x in point)
     x, y = (max(along + (grid.size + 1) * grid.texel // 2, 0) * 256 // grid.texel - 256 for along in (u, v))
-    height, within = max(h + 8192, 0), rules.reach(grid.texel)
+    height, within = max(h + grid.origin, 0), rules.reach(grid.texel)
     least_overhead = height + grid.texel // 2
     around = list(corners(x, y))
 

@@ -77,7 +77,8 @@ def mesh(request: Request) -> Reply:
     vertices = [vertex for place in blanket.joined for vertex in blanket.vertices(place)]
     numbers = {vertex: number for number, vertex in enumerate(vertices)}
     corners = (corner for place in blanket.joined for d in range(4) for corner in blanket.triangle(place, d))
-    positions = (np.array([blanket.position(vertex) for vertex in vertices]).reshape(-1, 3) - [0, 0, 2**18]) / 2**18
+    origin = [0, 0, 32 * Grid(*request.row("grid", "2I")).origin]
+    positions = (np.array([blanket.position(vertex) for vertex in vertices]).reshape(-1, 3) - origin) / 2**18
     normals = np.array([blanket.normal(vertex) for vertex in vertices]).reshape(-1, 3)
     to_avatar = map_axes(request.integer("up"))  # From the right, it undoes itself.
     return {

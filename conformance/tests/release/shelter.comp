@@ -29,7 +29,7 @@ void use_shelter_map(rigcoat_shelter_map shelter_map, uint u, rigcoat_shelter_te
     u = rigcoat_shelter_texel_index(shelter_map, i2);
     u = rigcoat_shelter_texel_width(shelter_map);
     shelter_texel = rigcoat_unpack_shelter_texel(u2);
-    f = rigcoat_shelter_height_m(u);
+    f = rigcoat_shelter_height_m(shelter_map, u);
     f3 = rigcoat_to_map_axes(f3, u);
     f3 = rigcoat_from_map_axes(f3, u);
     f3 = rigcoat_to_map_direction(shelter_frame, f3);

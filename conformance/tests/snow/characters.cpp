@@ -43,7 +43,7 @@ TEST_CASE("snow lies on a horse's back", "[.corpus][SNOW-8]") {
     snow_for(avatar);
     for (std::size_t j = 118; j < 138; ++j) {
         const shelter_texel spine = avatar.store.texels[256 * j + 128];
-        CHECK(detail::shelter_height_m(spine.height) > 1);
+        CHECK(detail::shelter_height_m(grid, spine.height) > 1);
         CHECK(spine.depth * detail::shelter_depth_unit > 0.02F);
     }
 }

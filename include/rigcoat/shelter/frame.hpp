@@ -14,8 +14,8 @@
 #include "../core/status.hpp"
 #include "map.hpp"
 
-// Map space is (u, v, h): metres from the avatar's feet, right-handed, with h up. It moves and turns with the
-// avatar.
+// Map space is (u, v, h): metres from the avatar's origin, right-handed, with h up. It moves and turns with
+// the avatar.
 namespace rigcoat::inline v1 {
 
 namespace detail {
@@ -39,7 +39,7 @@ inline constexpr auto no_up_axis = static_cast<up_axis>(2);
 
 /// Where an avatar stands in some outer space, usually the world. Spec: SHELTER-5.
 struct shelter_frame {
-    glm::vec3 position{0.0F};         ///< of the feet
+    glm::vec3 position{0.0F};         ///< of the avatar's origin
     glm::vec2 heading{1.0F, 0.0F};    ///< the cosine and sine of the yaw, counter-clockwise seen from above
     up_axis up = detail::no_up_axis;  ///< must be given; using a frame without it asserts
 };
@@ -81,7 +81,7 @@ struct shelter_frame {
 
 struct shelter_coverage_options {
     float margin_m = 0.1F;        ///< kept free round the bounds
-    std::uint32_t max_level = 2;  ///< the cap: 10 m
+    std::uint32_t max_level = 2;  ///< the cap on the side, from 0 to 3: 10 m
     /// For a wind map, whose slant spreads the avatar sideways.
     glm::vec2 slant{0.0F};
 };
@@ -95,16 +95,31 @@ struct shelter_coverage {
     float fitting_scale = 1.0F;
 };
 
-/// The least level that holds an avatar's bounds in avatar space, attachments included. Given the `current`
-/// level, it shrinks only once the bounds fit with a fifth to spare, so a swinging prop does not resample the
-/// map. Fails on bounds that are not finite or options out of range. Spec: SHELTER-7.
+namespace detail {
+/// How many metres to lower the floor by, for bounds in height units. The top matters more than the bottom.
+[[nodiscard]] constexpr std::uint32_t lowering_for(std::int64_t bottom, std::int64_t top,
+                                                   std::uint32_t current) noexcept {
+    const auto origin = [](std::uint32_t metres) { return origin_height({.level = 4 * metres}); };
+    const auto holds_bottom = [&](std::uint32_t metres) { return bottom + origin(metres) >= 1; };
+    const auto holds_top = [&](std::uint32_t metres) { return top + origin(metres) <= 65535; };
+    constexpr std::uint32_t most = max_shelter_level / 4;
+    if (current <= most && holds_bottom(current) && holds_top(current)) return current;
+    std::uint32_t metres = 0;
+    while (metres < most && !holds_bottom(metres) && holds_top(metres + 1)) ++metres;
+    return metres;
+}
+}  // namespace detail
+
+/// The least level that holds an avatar's bounds in avatar space, attachments included, wherever its origin
+/// is. Given the `current` level, the side shrinks only once the bounds fit with a fifth to spare, and the
+/// floor stays while they fit, so a swinging prop does not resample the map. Fails on bounds that are not
+/// finite or options out of range. Spec: SHELTER-7.
 [[nodiscard]] inline result<shelter_coverage> fit_shelter_coverage(
     const glm::vec3& low, const glm::vec3& high, up_axis up, std::uint32_t current = 0,
     const shelter_coverage_options& options = {}) noexcept {
     if (!detail::is_finite(options.margin_m) || options.margin_m < 0.0F || options.margin_m > 1.0F)
         return status{errc::invalid_option, "margin_m must be from 0 to 1"};
-    if (options.max_level > detail::max_shelter_level)
-        return status{errc::invalid_option, "max_level must be 0 to 3"};
+    if (options.max_level > 3) return status{errc::invalid_option, "max_level must be 0 to 3"};
     const glm::vec2 slant = options.slant;
     if (!detail::is_finite(glm::vec3(slant, 0.0F)) ||
         (std::max)(std::abs(slant.x), std::abs(slant.y)) >= 2.0F)
@@ -127,7 +142,7 @@ struct shelter_coverage {
     const auto half_side = [](std::uint32_t level) { return std::int64_t{10240} << level; };
     shelter_coverage out;
     while (out.level < options.max_level &&
-           (out.level < current ? 5 * need > 4 * half_side(out.level) : need > half_side(out.level)))
+           (out.level < current % 4 ? 5 * need > 4 * half_side(out.level) : need > half_side(out.level)))
         ++out.level;
     out.clipped = need > half_side(out.level);
 
@@ -138,8 +153,11 @@ struct shelter_coverage {
         out.fitting_scale = (std::min)(out.fitting_scale, static_cast<float>(scale));
     };
     limit(reach, half_side(out.level) - margin);
-    limit(top, 65535 - detail::shelter_feet_height);
-    limit(-bottom, detail::shelter_feet_height - 1);
+    out.level +=
+        4 * detail::lowering_for(detail::to_fixed(bottom, 13), detail::to_fixed(top, 13), current / 4);
+    const std::int32_t origin = detail::origin_height({.level = out.level});
+    limit(top, 65535 - origin);
+    limit(-bottom, origin - 1);
     return out;
 }
 

@@ -12,21 +12,19 @@
 namespace rigcoat::inline v1 {
 
 namespace detail {
-/// Heights count steps of 2^-13 m from 1 m under the feet, and depths steps of 2^-18 m. Spec: SHELTER-2.
+/// Heights count steps of 2^-13 m from the map's floor, and depths steps of 2^-18 m. Spec: SHELTER-2.
 inline constexpr float shelter_height_unit = 0x1p-13F, shelter_depth_unit = 0x1p-18F;
-inline constexpr std::uint32_t shelter_feet_height = 8192, max_shelter_level = 3;
-
-/// A stored height as metres above the feet.
-[[nodiscard]] constexpr float shelter_height_m(std::uint32_t height) noexcept {
-    return static_cast<float>(height) * shelter_height_unit - 1.0F;
-}
+/// The widest side on the lowest floor.
+inline constexpr std::uint32_t max_shelter_level = 27;
 }  // namespace detail
 
-/// A map's tier and coverage. It is centred on the avatar, and texel (i, j) is element `j * size + i`, with i
-/// along u and j along v. Spec: SHELTER-1.
+/// A map's tier and coverage. It is centred on the avatar's origin, and texel (i, j) is element `j * size +
+/// i`, with i along u and j along v. Spec: SHELTER-1.
 struct shelter_grid {
     std::uint32_t size = 256;  ///< texels along a side: 128 or 256
-    std::uint32_t level = 0;   ///< from 0 to 3: a side is 2.5 m * 2^level
+    /// From `fit_shelter_coverage`, 0 to 27. A side is 2.5 m * 2^(level % 4), and the floor is 1 + level / 4
+    /// metres under the origin.
+    std::uint32_t level = 0;
 
     [[nodiscard]] constexpr bool valid() const noexcept {
         return (size == 128 || size == 256) && level <= detail::max_shelter_level;
@@ -34,7 +32,7 @@ struct shelter_grid {
     [[nodiscard]] constexpr std::uint32_t texel_count() const noexcept { return size * size; }
     /// A texel's width in height units: 80 at size 256 and level 0.
     [[nodiscard]] constexpr std::uint32_t texel_width() const noexcept {
-        return (size == 128 ? 160U : 80U) << level;
+        return (size == 128 ? 160U : 80U) << level % 4;
     }
     [[nodiscard]] constexpr float texel_width_m() const noexcept {
         return static_cast<float>(texel_width()) * detail::shelter_height_unit;
@@ -42,11 +40,16 @@ struct shelter_grid {
     [[nodiscard]] constexpr float side_m() const noexcept {
         return texel_width_m() * static_cast<float>(size);
     }
+    /// Where heights count from, in metres above the origin: -1 to -7. The map ends 8 m higher.
+    [[nodiscard]] constexpr float floor_m() const noexcept {
+        const std::uint32_t metres = 1 + level / 4;
+        return -static_cast<float>(metres);
+    }
 
     friend constexpr bool operator==(const shelter_grid&, const shelter_grid&) = default;
 };
 
-/// One texel of a map's state. Heights count steps of 2^-13 m from 1 m under the feet, and 0 means empty.
+/// One texel of a map's state. Heights count steps of 2^-13 m from the map's floor, and 0 means empty.
 /// Depths count steps of 2^-18 m. Spec: SHELTER-2.
 ///
 ///     byte  0    1    2    3    4    5    6    7
@@ -81,9 +84,20 @@ static_assert(sizeof(shelter_map) == 12);
 
 namespace detail {
 
+/// The height of the avatar's origin.
+[[nodiscard]] constexpr std::int32_t origin_height(shelter_grid grid) noexcept {
+    return static_cast<std::int32_t>(8192 * (1 + grid.level / 4));
+}
+
+/// A stored height as metres above the origin.
+[[nodiscard]] constexpr float shelter_height_m(shelter_grid grid, std::uint32_t height) noexcept {
+    return static_cast<float>(height) * shelter_height_unit + grid.floor_m();
+}
+
 /// Checks a grid, and that a buffer has one element for each of its texels.
 constexpr status check_grid(shelter_grid grid, std::size_t elements) noexcept {
-    if (!grid.valid()) return {errc::invalid_option, "a map's size must be 128 or 256, and its level 0 to 3"};
+    if (!grid.valid())
+        return {errc::invalid_option, "a map's size must be 128 or 256, and its level 0 to 27"};
     if (elements != grid.texel_count())
         return sizes_differ("a map's buffer must have one element a texel", elements, grid.texel_count());
     return {};

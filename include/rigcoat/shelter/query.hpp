@@ -62,11 +62,11 @@ inline constexpr float shelter_reach = 32.0F;
 [[nodiscard]] inline std::int32_t cover_at(const shelter_view& view, glm::ivec3 p) noexcept {
     const auto width = static_cast<std::int32_t>(view.grid.texel_width());
     const std::int32_t border = width * (static_cast<std::int32_t>(view.grid.size) / 2 + 1);
-    const std::int32_t height = (std::max)(p.z + 8192, 0);
+    const std::int32_t origin = origin_height(view.grid), height = (std::max)(p.z + origin, 0);
     if (height >= 65535) return 0;
     const glm::ivec3 slant = cut_slant(view);
-    const std::int32_t u = p.x + ((slant.x * (height - 16384)) >> 12) + border;
-    const std::int32_t v = p.y + ((slant.y * (height - 16384)) >> 12) + border;
+    const std::int32_t u = p.x + ((slant.x * (height - origin - 8192)) >> 12) + border;
+    const std::int32_t v = p.y + ((slant.y * (height - origin - 8192)) >> 12) + border;
     if (u < 0 || v < 0) return 0;
 
     const std::int32_t x = u * 256 / width - 384, y = v * 256 / width - 384;

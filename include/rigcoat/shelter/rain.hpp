@@ -61,7 +61,7 @@ namespace detail {
         return {};
     const auto width = static_cast<std::int32_t>(view.grid.texel_width());
     const std::int32_t half = width * static_cast<std::int32_t>(view.grid.size) / 2;
-    const glm::ivec3 origin(half, half, 8192);
+    const glm::ivec3 origin(half, half, detail::origin_height(view.grid));
     const glm::ivec3 a = detail::cut_point(from) + origin, b = detail::cut_point(to) + origin;
     for (glm::length_t k = 0; k < 2; ++k) {
         if ((std::max)(a[k], b[k]) < 0 || (std::min)(a[k], b[k]) >= 2 * half) return {};

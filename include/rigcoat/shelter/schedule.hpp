@@ -220,7 +220,7 @@ inline void take_turns(std::span<shelter_slot> slots, std::span<const shelter_ch
     if (!options.weather) candidates = {};
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         if (candidates[i].level > detail::max_shelter_level)
-            return status{errc::invalid_option, "a candidate's level must be 0 to 3", i};
+            return status{errc::invalid_option, "a candidate's level must be 0 to 27", i};
     }
 
     const std::uint32_t blocks =

@@ -109,7 +109,7 @@ constexpr status check_transform(const shelter_transform& transform, bool has_tr
         const double one = k == 3 ? 1.0 : 0.0;
         real[0][k] = (column.x + double{options.slant.x} * (h - one)) * per_metre + one * 32 * grid.size;
         real[1][k] = (v + double{options.slant.y} * (h - one)) * per_metre + one * 32 * grid.size;
-        real[2][k] = (h + one) * 8192.0;
+        real[2][k] = h * 8192.0 + one * detail::origin_height(grid);
         if (k < 3)
             largest = (std::max)({largest, std::abs(real[0][k]), std::abs(real[1][k]), std::abs(real[2][k])});
     }

@@ -58,7 +58,7 @@ struct snow_corners {
         return (std::max)(fixed(x) + (static_cast<int>(grid.size) + 1) * width / 2, 0) * 256 / width;
     };
     const int x = along(point.x), y = along(point.y);
-    const int height = (std::max)(fixed(point.z) + int{detail::shelter_feet_height}, 0);
+    const int height = (std::max)(fixed(point.z) + detail::origin_height(grid), 0);
     const std::uint32_t reach = detail::snow_reach(rules, grid.texel_width());
 
     const auto at = [&](int a, int b) {

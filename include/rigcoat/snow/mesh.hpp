@@ -94,7 +94,7 @@ public:
                 return static_cast<float>(depth_units) * shelter_depth_unit;
             };
             const int u = (2 * i + 1 + di - side) * half * 32, v = (2 * j + 1 + dj - side) * half * 32;
-            const float x = metres(u), h = metres(height - 32 * int{shelter_feet_height});
+            const float x = metres(u), h = metres(height - 32 * origin_height(grid_));
             const float scale = 1.0F / std::sqrt(normal_u * normal_u + normal_v * normal_v + 1.0F);
             // `from_map_axes` would negate a float, and so make a position of -0.
             out.positions.set(next,

@@ -31,7 +31,7 @@ inline std::array<int, 3> snow_shift(shelter_grid grid, const snow_motion& motio
     const std::uint32_t half = grid.texel_width() / 2;
     const std::array point{(2 * static_cast<std::uint32_t>(i) + 1 - grid.size) * half,
                            (2 * static_cast<std::uint32_t>(j) + 1 - grid.size) * half,
-                           height - shelter_feet_height, 8192U};
+                           height - static_cast<std::uint32_t>(origin_height(grid)), 8192U};
     std::array<int, 3> shift{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         std::uint32_t sum = 0U - point[axis] * 65536;

@@ -21,9 +21,9 @@ struct snow_slot {
     std::uint16_t height = 0, depth = 0, tag = 0, cap = 0;
 };
 
-/// One slot of a texel from the `count` x `count` texels at (i, j) of another field that it covers. Spec:
-/// SNOW-23.
-inline snow_slot merge_snow_slots(const snow_field& from, int i, int j, int count, bool under,
+/// One slot of a texel from the `count` x `count` texels at (i, j) of another field that it covers, whose
+/// floor is `rise` higher. Spec: SNOW-23.
+inline snow_slot merge_snow_slots(const snow_field& from, int i, int j, int count, bool under, int rise,
                                   const snow_rules& rules) noexcept {
     const auto slot = [&](int k) -> snow_slot {
         const shelter_texel texel = texel_at(from.grid, from.texels, i + k % count, j + k / count);
@@ -40,12 +40,14 @@ inline snow_slot merge_snow_slots(const snow_field& from, int i, int j, int coun
     snow_slot leader;
     for (int k = 0; k < count * count; ++k)
         if (rank(slot(k)) > rank(leader)) leader = slot(k);
-    if (leader.height == 0) return {};
+    const int height = leader.height + rise;
+    if (leader.height == 0 || height < 1 || height > 65535) return {};
 
     int sum = 0;
     for (int k = 0; k < count * count; ++k)
         if (heights_match(slot(k).height, leader.height, rules.match_height)) sum += slot(k).depth;
     leader.depth = static_cast<std::uint16_t>(sum / (count * count));
+    leader.height = static_cast<std::uint16_t>(height);
     return leader;
 }
 
@@ -63,6 +65,7 @@ inline result<snow_ledger> resample_snow(const snow_field& to, const snow_field&
 
     const auto new_scale = detail::snow_scale(to.grid), old_scale = detail::snow_scale(from.grid);
     const int size = static_cast<int>(to.grid.size), count = (std::max)(1 << new_scale >> old_scale, 1);
+    const int rise = detail::origin_height(to.grid) - detail::origin_height(from.grid);
     const auto source = [&](int i) {
         return ((i - size / 2) * (1 << new_scale) >> old_scale) + static_cast<int>(from.grid.size / 2);
     };
@@ -70,8 +73,8 @@ inline result<snow_ledger> resample_snow(const snow_field& to, const snow_field&
         for (int i = 0; i < size; ++i) {
             detail::snow_slot top, under;
             if (detail::on_grid(from.grid, source(i), source(j))) {
-                top = detail::merge_snow_slots(from, source(i), source(j), count, false, rules);
-                under = detail::merge_snow_slots(from, source(i), source(j), count, true, rules);
+                top = detail::merge_snow_slots(from, source(i), source(j), count, false, rise, rules);
+                under = detail::merge_snow_slots(from, source(i), source(j), count, true, rise, rules);
             }
             const std::size_t at = detail::texel_index(to.grid, i, j);
             to.texels[at] = {top.height, top.depth, under.height, under.depth};

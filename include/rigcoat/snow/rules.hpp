@@ -73,7 +73,7 @@ constexpr status check_rules(const snow_rules& rules) noexcept {
 
 /// The k of a texel 80 * 2^k wide.
 constexpr std::uint32_t snow_scale(shelter_grid grid) noexcept {
-    return grid.level + (grid.size == 128 ? 1U : 0U);
+    return grid.level % 4 + (grid.size == 128 ? 1U : 0U);
 }
 
 /// The greatest step in height over a distance that is still one surface. Spec: SNOW-5.

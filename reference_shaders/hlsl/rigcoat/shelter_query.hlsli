@@ -42,9 +42,10 @@ int rigcoat_detail_is_above(rigcoat_shelter_map map, int2 texel, int height) {
 // The share, in 1/65536, of the four texels round a point that lie above it. Spec: SHELTER-21.
 int rigcoat_detail_cover_at(rigcoat_shelter_map map, float2 slant, int3 p) {
     int width = int(rigcoat_shelter_texel_width(map));
-    int height = max(p.z + 8192, 0);
+    int origin = rigcoat_detail_origin_height(map);
+    int height = max(p.z + origin, 0);
     if (height >= 65535) return 0;
-    int2 drift = (rigcoat_detail_cut_direction(float3(slant, 0.0f)).xy * (height - 16384)) >> 12;
+    int2 drift = (rigcoat_detail_cut_direction(float3(slant, 0.0f)).xy * (height - origin - 8192)) >> 12;
     int2 from_border = p.xy + drift + width * (int(map.size) / 2 + 1);
     if (min(from_border.x, from_border.y) < 0) return 0;
 
@@ -123,7 +124,7 @@ rigcoat_shelter_splash rigcoat_trace_shelter_drop(rigcoat_shelter_map map, float
     if (!rigcoat_detail_is_within(from, 32.0f) || !rigcoat_detail_is_within(to, 32.0f)) return splash;
     int width = int(rigcoat_shelter_texel_width(map));
     int side = width * int(map.size);
-    int3 origin = int3(side / 2, side / 2, 8192);
+    int3 origin = int3(side / 2, side / 2, rigcoat_detail_origin_height(map));
     int3 a = (int3)(from * 8192.0f) + origin;
     int3 b = (int3)(to * 8192.0f) + origin;
     int2 low = min(a.xy, b.xy);

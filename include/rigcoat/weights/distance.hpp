@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "record.hpp"
+#include "runs.hpp"
 
 namespace rigcoat::inline v1 {
 
@@ -58,6 +59,20 @@ inline status write_heaviest_joints(strided<std::uint16_t> out, strided<const pa
         for (std::size_t slot = 1; slot < 4; ++slot) heaviest = q[slot] > q[heaviest] ? slot : heaviest;
         out.set(i, static_cast<std::uint16_t>(detail::skeleton_joint(map, record.joints[heaviest])));
     }
+    return {};
+}
+
+/// The same for runs, where the first among equals is the lowest skeleton joint.
+inline status write_heaviest_joints(strided<std::uint16_t> out, weight_runs in,
+                                    skeleton_map map = {}) noexcept {
+    if (const status whole = detail::check_run_table(in); !whole) return whole;
+    if (const status same = detail::same_sizes(detail::weights_and_output_differ, in, out); !same)
+        return same;
+    if (const status fits = detail::check_runs(in, detail::run_joints_covered(map)); !fits) return fits;
+    detail::for_each_vertex(in, [&](std::size_t i, const vertex_weights& vertex) {
+        const std::uint32_t joint = vertex.joints[detail::heaviest_slot(vertex)];
+        out.set(i, static_cast<std::uint16_t>(detail::skeleton_joint(map, joint)));
+    });
     return {};
 }
 

@@ -6,7 +6,7 @@
 
 #include <glm/vec4.hpp>
 
-#include "detail/masses.hpp"
+#include "detail/block.hpp"
 #include "options.hpp"
 
 namespace rigcoat::inline v1 {
@@ -17,21 +17,10 @@ namespace rigcoat::inline v1 {
 template <class Joint, class Weight>
 result<weight_repairs> encode_weights(strided<packed_weights> out, const influences<Joint, Weight>& in,
                                       const weight_options& options = {}) noexcept {
-    if (in.per_vertex < 1 || in.per_vertex > max_influences) {
-        return status{errc::invalid_option, "per_vertex must be from 1 to 16"};
-    }
-    if (const status same =
-            detail::same_sizes("the joints, weights and output differ in size", out, in.joints, in.weights);
-        !same)
-        return same;
-    std::size_t most = 0;
-    for (std::size_t vertex = 0; vertex < out.size(); ++vertex) {
-        for (std::size_t n = 0; n < in.per_vertex; ++n) {
-            const std::size_t joint = detail::nth(in.joints, vertex, n);
-            most = joint > most ? joint : most;
-        }
-    }
-    return detail::encode_all(out, in.per_vertex, most + 1, options,
+    if (const status sizes = detail::check_influences(in, out); !sizes) return sizes;
+    if (const status fits = detail::check_joints(in, detail::palette_limit(options)); !fits) return fits;
+    if (in.per_vertex <= 4) return detail::encode_blocks(out, in, options.skeleton);
+    return detail::encode_all(out, in.per_vertex, options.skeleton,
                               [&](detail::influence* masses, std::size_t vertex) {
                                   return detail::read_masses(masses, in, vertex);
                               });
@@ -42,9 +31,7 @@ inline result<weight_repairs> encode_weights(strided<packed_weights> out,
                                              strided<const std::array<std::uint8_t, 4>> joints,
                                              strided<const glm::vec4> weights,
                                              const weight_options& options = {}) noexcept {
-    const influences<std::uint8_t, float> in{.joints = {joints.data(), joints.size(), joints.stride()},
-                                             .weights = {weights.data(), weights.size(), weights.stride()}};
-    return encode_weights(out, in, options);
+    return encode_weights(out, detail::four_floats(joints, weights), options);
 }
 
 }  // namespace rigcoat::inline v1

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "record.hpp"
+#include "runs.hpp"
 
 // What the encoders take and report.
 namespace rigcoat::inline v1 {
@@ -15,6 +16,15 @@ struct weight_options {
     skeleton_map skeleton{};
     /// Weighted joints must lie below this, and inside the skeleton map if there is one.
     std::size_t palette_size = max_palette_size;
+};
+
+/// The same for runs.
+struct run_options {
+    skeleton_map skeleton{};
+    std::size_t palette_size = max_run_palette_size;
+    /// Leaves the vertices in their order, for an engine that cannot change it. Only neighbours then share a
+    /// run, so the words are larger and slower to skin.
+    bool keep_order = false;
 };
 
 namespace detail {
@@ -32,9 +42,6 @@ struct influences {
     strided<const Weight> weights{};
     std::size_t per_vertex = 4;
 };
-
-/// The most influences that an encoder takes for one vertex.
-inline constexpr std::size_t max_influences = 16;
 
 /// How many vertices needed each kind of mending. Weights that do not sum to 1 need none. Spec: WEIGHTS-9.
 struct weight_repairs {

@@ -38,11 +38,11 @@ inline result<weight_repairs> encode_second_life_floats(strided<packed_weights> 
                                                         const weight_options& options = {}) noexcept {
     if (in.size() != out.size())
         return detail::sizes_differ(detail::weights_and_output_differ, in.size(), out.size());
+    if (options.palette_size == 0) return detail::empty_palette;
     const std::uint32_t last = detail::last_viewer_joint(options);
-    return detail::encode_all(out, 4, std::size_t{last} + 1, options,
-                              [&](detail::influence* masses, std::size_t vertex) {
-                                  return detail::read_viewer_floats(masses, in[vertex], last);
-                              });
+    return detail::encode_all(out, 4, options.skeleton, [&](detail::influence* masses, std::size_t vertex) {
+        return detail::read_viewer_floats(masses, in[vertex], last);
+    });
 }
 
 /// Writes records as the viewer's floats. The fractions are q / 65536: exact, never 1, and the same weights
@@ -69,7 +69,8 @@ inline result<weight_repairs> encode_second_life_slots(strided<packed_weights> o
                                                        const weight_options& options = {}) noexcept {
     if (in.size() != out.size())
         return detail::sizes_differ(detail::weights_and_output_differ, in.size(), out.size());
-    return detail::encode_all(out, 2, SIZE_MAX, options, [&](detail::influence* masses, std::size_t vertex) {
+    if (options.palette_size == 0) return detail::empty_palette;
+    const auto read = [&](detail::influence* masses, std::size_t vertex) {
         const std::uint32_t bits = detail::bits_of(in[vertex]);
         masses[0] = masses[1] = {0, 0};
         if (detail::is_invalid_weight(bits)) return detail::repair_invalid;
@@ -78,7 +79,14 @@ inline result<weight_repairs> encode_second_life_slots(strided<packed_weights> o
         masses[0] = {joint, (1U << 24) - next};
         masses[1] = {joint + 1, next};
         return 0U;
-    });
+    };
+    for (std::size_t vertex = 0; vertex < in.size(); ++vertex) {
+        std::array<detail::influence, 2> masses;
+        read(masses.data(), vertex);
+        if (const status fits = detail::check_masses(masses, detail::palette_limit(options), vertex); !fits)
+            return fits;
+    }
+    return detail::encode_all(out, 2, options.skeleton, read);
 }
 
 }  // namespace rigcoat::inline v1

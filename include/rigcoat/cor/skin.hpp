@@ -12,13 +12,22 @@ template <class Bone>
 status skin_about_centres(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
                           std::span<const Bone> bones, std::span<const Bone> previous,
                           normal_rule rule) noexcept {
-    if (offsets.size() != in.weights.size()) {
-        return sizes_differ("the offsets and the weights differ in size", offsets.size(), in.weights.size());
+    if (const status form = check_weight_form(in); !form) return form;
+    if (offsets.size() != in.vertex_count()) {
+        return sizes_differ("the offsets and the weights differ in size", offsets.size(), in.vertex_count());
     }
-    return for_both_frames(out, in, bones.size(), previous.size(),
-                           [&](const skin_output& to, bool is_previous, bool /*in_range*/) {
-                               skin_with_bones(to, in, offsets, is_previous ? previous : bones, rule);
-                           });
+    return for_both_frames(
+        out, in, bones.size(), previous.size(),
+        [&](const skin_output& to, bool is_previous, bool /*in_range*/) {
+            if (!in.runs.empty()) {
+                return skin_each_vertex(
+                    to, in, [&](std::size_t i, const skin_vertex& rest, const vertex_weights& weights) {
+                        return skin_cor_vertex(rest, weights, offsets[i], is_previous ? previous : bones,
+                                               {rule});
+                    });
+            }
+            skin_with_bones(to, in, offsets, is_previous ? previous : bones, rule);
+        });
 }
 
 }  // namespace detail::inline RIGCOAT_DETAIL_TARGET

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <span>
 
@@ -11,22 +12,17 @@
 namespace rigcoat::inline v1 {
 namespace detail {
 
-/// The transform of a vertex whose record fits the bones. Spec: COR-21 to COR-24.
+/// The transform of a vertex that fits the bones, whose leader is in the given slot. Spec: COR-21 to COR-24.
 template <class Bone>
-glm::mat4 cor_transform(const packed_weights& record, const glm::vec3& centre,
+glm::mat4 cor_transform(const vertex_weights& vertex, std::size_t leading_slot, const glm::vec3& centre,
                         std::span<const Bone> bones) noexcept {
-    const auto q = integer_weights(record);
-    std::size_t slot = 0;
-    while (q[slot] == 0) ++slot;
-    const cor_sheared_bone leader = widened(bones[record.joints[slot]]);
-
+    const cor_sheared_bone leader = widened(bones[vertex.joints[leading_slot]]);
     glm::mat4 linear(0.0F), stretch(0.0F);
     glm::vec4 rotation(0.0F);
     bool turns = bone_kind(leader) != 0;
-    for (; slot < 4; ++slot) {
-        if (q[slot] == 0) continue;
-        const cor_sheared_bone bone = widened(bones[record.joints[slot]]);
-        const float weight = static_cast<float>(q[slot]) * weight_unit;
+    for (std::size_t k = 0; k < vertex.count; ++k) {
+        const cor_sheared_bone bone = widened(bones[vertex.joints[k]]);
+        const float weight = weight_of(vertex, k);
         linear += cor_bone_matrix(bone) * weight;
         for (glm::length_t i = 0; i < 3; ++i) stretch[i] += glm::vec4(column_of(bone, i) * weight, 0.0F);
         rotation +=
@@ -43,12 +39,13 @@ glm::mat4 cor_transform(const packed_weights& record, const glm::vec3& centre,
 }
 
 template <class Bone>
-result<skin_vertex> skin_vertex_about(const skin_vertex& rest, const packed_weights& record,
-                                      cor_offset offset, std::span<const Bone> bones,
+result<skin_vertex> skin_vertex_about(const skin_vertex& rest, const vertex_weights& vertex,
+                                      bool heaviest_leads, cor_offset offset, std::span<const Bone> bones,
                                       normal_rule rule) noexcept {
-    if (!fits_palette(record, bones.size())) return status{errc::joint_out_of_range, joint_outside_palette};
-    return transform_vertex(cor_transform(record, rest.position + decode_cor_offset(offset), bones), rest,
-                            rule);
+    if (const status fits = check_vertex(vertex, bones.size()); !fits) return fits;
+    const glm::vec3 centre = rest.position + decode_cor_offset(offset);
+    return transform_vertex(cor_transform(vertex, heaviest_leads ? heaviest_slot(vertex) : 0, centre, bones),
+                            rest, rule);
 }
 
 }  // namespace detail
@@ -57,13 +54,28 @@ result<skin_vertex> skin_vertex_about(const skin_vertex& rest, const packed_weig
 inline result<skin_vertex> skin_cor_vertex(const skin_vertex& rest, const packed_weights& record,
                                            cor_offset offset, std::span<const cor_bone> bones,
                                            const skin_options& options = {}) noexcept {
-    return detail::skin_vertex_about(rest, record, offset, bones, options.normals);
+    return detail::skin_vertex_about(rest, detail::weights_of(record), false, offset, bones, options.normals);
 }
 
 inline result<skin_vertex> skin_cor_vertex(const skin_vertex& rest, const packed_weights& record,
                                            cor_offset offset, std::span<const cor_sheared_bone> bones,
                                            const skin_options& options = {}) noexcept {
-    return detail::skin_vertex_about(rest, record, offset, bones, options.normals);
+    return detail::skin_vertex_about(rest, detail::weights_of(record), false, offset, bones, options.normals);
+}
+
+/// The same for a mesh that is stored by runs, given `runs[i]`. Spec: COR-28.
+template <std::same_as<vertex_weights> Weights>  // so that a list in braces means a record
+result<skin_vertex> skin_cor_vertex(const skin_vertex& rest, const Weights& weights, cor_offset offset,
+                                    std::span<const cor_bone> bones,
+                                    const skin_options& options = {}) noexcept {
+    return detail::skin_vertex_about(rest, weights, true, offset, bones, options.normals);
+}
+
+template <std::same_as<vertex_weights> Weights>
+result<skin_vertex> skin_cor_vertex(const skin_vertex& rest, const Weights& weights, cor_offset offset,
+                                    std::span<const cor_sheared_bone> bones,
+                                    const skin_options& options = {}) noexcept {
+    return detail::skin_vertex_about(rest, weights, true, offset, bones, options.normals);
 }
 
 }  // namespace rigcoat::inline v1

@@ -10,11 +10,18 @@ namespace rigcoat::inline v1::inline RIGCOAT_DETAIL_TARGET {
 /// and takes about 25 KB of stack.
 inline status skin_linear(const skin_output& out, const skin_input& in, matrix_palette palette,
                           matrix_palette previous_palette, const skin_options& options = {}) noexcept {
-    return detail::for_both_frames(out, in, palette.size(), previous_palette.size(),
-                                   [&](const skin_output& to, bool is_previous, bool in_range) {
-                                       detail::skin_packed(to, in, is_previous ? previous_palette : palette,
-                                                           in_range, options.normals);
-                                   });
+    return detail::for_both_frames(
+        out, in, palette.size(), previous_palette.size(),
+        [&](const skin_output& to, bool is_previous, bool in_range) {
+            if (!in.runs.empty()) {
+                return detail::skin_each_vertex(
+                    to, in, [&](std::size_t, const skin_vertex& rest, const vertex_weights& weights) {
+                        return skin_linear_vertex(rest, weights, is_previous ? previous_palette : palette,
+                                                  options);
+                    });
+            }
+            detail::skin_packed(to, in, is_previous ? previous_palette : palette, in_range, options.normals);
+        });
 }
 
 /// The same without previous positions.

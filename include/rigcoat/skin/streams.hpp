@@ -8,7 +8,7 @@
 
 #include "../core/status.hpp"
 #include "../core/strided.hpp"
-#include "../weights/record.hpp"
+#include "../weights/runs.hpp"
 
 namespace rigcoat::inline v1 {
 
@@ -19,17 +19,24 @@ struct skin_vertex {
     glm::vec4 tangent{0.0F};
 };
 
-/// A mesh at rest. Normals and tangents may be empty when they are not asked for.
+/// A mesh at rest. Its weights are either records or runs. Normals and tangents may be empty when they are
+/// not asked for.
 struct skin_input {
     strided<const packed_weights> weights{};
     strided<const glm::vec3> positions{};
     strided<const glm::vec3> normals{};
     strided<const glm::vec4> tangents{};
+    weight_runs runs{};  ///< in place of `weights`
+
+    /// How many vertices have weights, in whichever form.
+    [[nodiscard]] std::size_t vertex_count() const noexcept {
+        return runs.empty() ? weights.size() : runs.size();
+    }
 
     /// `count` vertices from `first`, for splitting a mesh across threads.
     [[nodiscard]] skin_input subview(std::size_t first, std::size_t count) const noexcept {
         return {weights.subview(first, count), positions.subview(first, count), normals.subview(first, count),
-                tangents.subview(first, count)};
+                tangents.subview(first, count), runs.subview(first, count)};
     }
 };
 
@@ -60,9 +67,17 @@ struct skin_options {
 
 namespace detail {
 
+/// Fails unless the weights have one form, whose count of vertices can be trusted. Spec: SKIN-14.
+inline status check_weight_form(const skin_input& in) noexcept {
+    if (in.runs.empty()) return {};
+    if (!in.weights.empty()) return {errc::invalid_option, "a mesh has both records and runs"};
+    return check_run_table(in.runs);
+}
+
 /// Names the first stream whose size does not match the weights', with the first vertex that one lacks.
 inline status check_streams(const skin_output& out, const skin_input& in) noexcept {
-    const std::size_t count = in.weights.size();
+    if (const status form = check_weight_form(in); !form) return form;
+    const std::size_t count = in.vertex_count();
     const struct {
         bool used;
         std::size_t size;

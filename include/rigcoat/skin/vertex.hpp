@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
@@ -15,14 +16,41 @@
 namespace rigcoat::inline v1 {
 namespace detail {
 
-/// The transform of a record that fits the palette. Spec: SKIN-1.
-inline glm::mat4 blend_matrices(const packed_weights& record, matrix_palette palette) noexcept {
-    const auto q = integer_weights(record);
-    glm::mat4 sum(0.0F);
-    for (std::size_t slot = 0; slot < 4; ++slot) {
-        if (q[slot] != 0) sum += palette[record.joints[slot]] * (static_cast<float>(q[slot]) * weight_unit);
+/// Fails unless a vertex has 1 to 16 influences, and each joint is inside the palette.
+inline status check_vertex(const vertex_weights& vertex, std::size_t palette_size) noexcept {
+    if (vertex.count == 0 || vertex.count > max_influences)
+        return {errc::invalid_data, "a vertex must have from 1 to 16 influences"};
+    for (std::size_t k = 0; k < vertex.count; ++k) {
+        if (vertex.joints[k] >= palette_size) return {errc::joint_out_of_range, joint_outside_palette};
     }
+    return {};
+}
+
+/// The checked influences of one vertex of a mesh in either form. Spec: SKIN-8, SKIN-14.
+inline result<vertex_weights> read_corner(const skin_input& in, std::size_t i,
+                                          std::size_t palette_size) noexcept {
+    if (const status form = check_weight_form(in); !form) return form;
+    if (i >= in.vertex_count() || i >= in.positions.size())
+        return status{errc::index_out_of_range, "a corner is outside the mesh", i};
+    if (!in.runs.empty()) return read_vertex(in.runs, i, palette_size);
+    if (!fits_palette(in.weights[i], palette_size))
+        return status{errc::joint_out_of_range, joint_outside_palette, i};
+    return weights_of(in.weights[i]);
+}
+
+inline float weight_of(const vertex_weights& vertex, std::size_t slot) noexcept {
+    return static_cast<float>(vertex.weights[slot]) * weight_unit;
+}
+
+/// The transform of a vertex that fits the palette. Spec: SKIN-1, SKIN-13.
+inline glm::mat4 blend_matrices(const vertex_weights& vertex, matrix_palette palette) noexcept {
+    glm::mat4 sum(0.0F);
+    for (std::size_t k = 0; k < vertex.count; ++k) sum += palette[vertex.joints[k]] * weight_of(vertex, k);
     return sum;
+}
+
+inline glm::mat4 blend_matrices(const packed_weights& record, matrix_palette palette) noexcept {
+    return blend_matrices(weights_of(record), palette);
 }
 
 inline glm::vec3 unit(const glm::vec3& v) noexcept {
@@ -60,33 +88,35 @@ inline glm::vec3 joint_normal(const glm::mat4& m, const glm::vec3& n) noexcept {
            (determinant < 0 ? -size : size);
 }
 
-/// The normal of a vertex whose record fits the palette. Spec: SKIN-11.
-inline glm::vec3 blend_normals(const packed_weights& record, matrix_palette palette,
+/// The normal of a vertex that fits the palette. Spec: SKIN-11.
+inline glm::vec3 blend_normals(const vertex_weights& vertex, matrix_palette palette,
                                const glm::vec3& n) noexcept {
-    const auto q = integer_weights(record);
     glm::vec3 sum(0.0F);
-    for (std::size_t slot = 0; slot < 4; ++slot) {
-        if (q[slot] != 0)
-            sum +=
-                joint_normal(palette[record.joints[slot]], n) * (static_cast<float>(q[slot]) * weight_unit);
-    }
+    for (std::size_t k = 0; k < vertex.count; ++k)
+        sum += joint_normal(palette[vertex.joints[k]], n) * weight_of(vertex, k);
     return unit(sum);
 }
 
 }  // namespace detail
 
-/// Skins one vertex. A zero normal or tangent stays zero. Fails if a weighted joint is outside the palette.
-/// Spec: SKIN-1 to SKIN-6, SKIN-11.
+/// Skins one vertex of a mesh that is stored by runs, given `runs[i]`. A zero normal or tangent stays zero.
+/// Fails if a joint is outside the palette. Spec: SKIN-2 to SKIN-6, SKIN-11, SKIN-13.
+template <std::same_as<vertex_weights> Weights>  // so that a list in braces means a record
+result<skin_vertex> skin_linear_vertex(const skin_vertex& rest, const Weights& weights,
+                                       matrix_palette palette, const skin_options& options = {}) noexcept {
+    if (const status fits = detail::check_vertex(weights, palette.size()); !fits) return fits;
+    skin_vertex posed =
+        detail::transform_vertex(detail::blend_matrices(weights, palette), rest, options.normals);
+    if (options.normals == normal_rule::per_joint)
+        posed.normal = detail::blend_normals(weights, palette, rest.normal);
+    return posed;
+}
+
+/// The same from a record, whose slots without weight do not count. Spec: SKIN-1.
 inline result<skin_vertex> skin_linear_vertex(const skin_vertex& rest, const packed_weights& record,
                                               matrix_palette palette,
                                               const skin_options& options = {}) noexcept {
-    if (!detail::fits_palette(record, palette.size()))
-        return status{errc::joint_out_of_range, detail::joint_outside_palette};
-    skin_vertex posed =
-        detail::transform_vertex(detail::blend_matrices(record, palette), rest, options.normals);
-    if (options.normals == normal_rule::per_joint)
-        posed.normal = detail::blend_normals(record, palette, rest.normal);
-    return posed;
+    return skin_linear_vertex(rest, detail::weights_of(record), palette, options);
 }
 
 /// The posed corners of one triangle, for picking without skinning the whole mesh. Spec: SKIN-8.
@@ -96,15 +126,10 @@ inline result<std::array<glm::vec3, 3>> skin_linear_triangle(const std::array<st
                                                              matrix_palette palette) noexcept {
     std::array<glm::vec3, 3> posed{};
     for (std::size_t n = 0; n < 3; ++n) {
-        const std::size_t i = corners[n];
-        if (i >= in.weights.size() || i >= in.positions.size()) {
-            return status{errc::index_out_of_range, "a corner is outside the mesh", i};
-        }
-        if (!detail::fits_palette(in.weights[i], palette.size())) {
-            return status{errc::joint_out_of_range, detail::joint_outside_palette, i};
-        }
+        const auto weights = detail::read_corner(in, corners[n], palette.size());
+        if (!weights) return weights.error();
         posed[n] =
-            detail::transform_position(detail::blend_matrices(in.weights[i], palette), in.positions[i]);
+            detail::transform_position(detail::blend_matrices(*weights, palette), in.positions[corners[n]]);
     }
     return posed;
 }

@@ -110,6 +110,21 @@ void in_groups(const skin_output& out, const skin_input& in, Run run) noexcept {
     tangents.copy_to(out.tangents, whole);
 }
 
+/// Skins checked runs a vertex at a time, with `skin(i, rest, weights)`.
+template <class Skin>
+void skin_each_vertex(const skin_output& out, const skin_input& in, Skin skin) noexcept {
+    for_each_vertex(in.runs, [&](std::size_t i, const vertex_weights& weights) {
+        const skin_vertex posed =
+            *skin(i,
+                  {in.positions[i], out.normals.empty() ? glm::vec3(0.0F) : in.normals[i],
+                   out.tangents.empty() ? glm::vec4(0.0F) : in.tangents[i]},
+                  weights);
+        out.positions.set(i, posed.position);
+        if (!out.normals.empty()) out.normals.set(i, posed.normal);
+        if (!out.tangents.empty()) out.tangents.set(i, posed.tangent);
+    });
+}
+
 /// Checks a job, then calls `run(out, is_previous, joints_in_range)` for the frame and, if its positions are
 /// wanted, for the previous one. Spec: SKIN-8.
 template <class Run>
@@ -120,6 +135,8 @@ status for_both_frames(const skin_output& out, const skin_input& in, std::size_t
     if (wants_previous && previous_size != palette_size) {
         return {errc::size_mismatch, "previous positions need a previous palette of the same size"};
     }
+    if (const status fits = in.runs.empty() ? status{} : check_runs(in.runs, palette_size); !fits)
+        return fits;
     const bool in_range = all_joints_in_range(in.weights, palette_size);
     if (const status fits = in_range ? status{} : check_palette(in.weights, palette_size); !fits) return fits;
 

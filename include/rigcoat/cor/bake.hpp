@@ -17,7 +17,7 @@ namespace rigcoat::inline v1 {
 struct cor_statistics {
     std::size_t vertices = 0;
     std::size_t nonzero = 0;        ///< vertices whose offset is not zero
-    std::size_t reduced = 0;        ///< vertices that had more than four joints, and were baked with four
+    std::size_t reduced = 0;        ///< vertices whose records had no room for all their joints
     std::size_t weight_groups = 0;  ///< distinct weight vectors; each has one centre
     std::size_t joint_pairs = 0;    ///< pairs of joints that share some of the surface
     double mean_offset_m = 0;       ///< over the non-zero offsets
@@ -45,7 +45,7 @@ inline result<baked_cor> cor_offsets_from(const cor_centre_source& field, std::s
     for (std::size_t p = 0; p < parts.size(); ++p) {
         const glm::dmat3 placement{glm::mat3(parts[p].placement)};
         const glm::dmat3 to_part = glm::inverse(placement);
-        std::vector<cor_offset>& offsets = out.offsets.emplace_back(parts[p].weights.size());
+        std::vector<cor_offset>& offsets = out.offsets.emplace_back(vertex_count(parts[p]));
         totals.reduced += parts[p].repairs.excess;
         for (std::size_t i = 0; i < offsets.size(); ++i) {
             const std::uint32_t group = groups.of_vertex[totals.vertices++];

@@ -26,7 +26,7 @@ inline result<cor_agreement> check_cor_surface(std::span<const cor_part> parts,
                                                const cor_bake_options& options) {
     cor_agreement agreement;
     if (const status checked = agreement.add(parts, options.shared_palette); !checked) return checked;
-    if (std::ranges::any_of(parts, [](const cor_part& part) { return !part.weights.empty(); }) &&
+    if (std::ranges::any_of(parts, [](const cor_part& part) { return vertex_count(part) != 0; }) &&
         std::ranges::all_of(parts, [](const cor_part& part) { return index_count(part) == 0; })) {
         return status{errc::invalid_option,
                       "no part has indices, so there is no surface to take centres from"};
@@ -44,7 +44,7 @@ public:
     /// The centre in avatar space, or nothing for weights with one joint or no similar surface. The joints
     /// must be numbered as the field's parts numbered them.
     [[nodiscard]] std::optional<glm::dvec3> centre(const skeleton_weights& weights) const {
-        return data_ ? data_->centres->of(weights) : std::nullopt;
+        return data_ ? data_->centres->of(detail::to_cor_weights(weights)) : std::nullopt;
     }
 
 private:

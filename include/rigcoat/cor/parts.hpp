@@ -9,6 +9,7 @@
 
 #include "../weights/distance.hpp"
 #include "../weights/options.hpp"
+#include "../weights/runs.hpp"
 
 // What the bake takes.
 namespace rigcoat::inline v1 {
@@ -20,8 +21,9 @@ struct cor_part {
     std::span<const std::uint32_t> indices{};  ///< a triangle list; empty for a part that adds no surface
     skeleton_map skeleton{};    ///< needed once there are two meshes, unless they share a palette
     glm::mat4 placement{1.0F};  ///< places the stored positions in avatar space; never a pose
-    weight_repairs repairs{};   ///< what `encode_weights` returned, for the statistics
+    weight_repairs repairs{};   ///< what the encoder counted, for the statistics
     std::span<const std::uint16_t> indices16{};  ///< used when `indices` is empty
+    weight_runs runs{};  ///< given instead of `weights`, to bake with every influence
 };
 
 /// One piece of a bake, called with its number.

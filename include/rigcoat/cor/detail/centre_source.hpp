@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "../../weights/distance.hpp"
-#include "../parts.hpp"
+#include "part_weights.hpp"
 
 namespace rigcoat::inline v1::detail {
 
@@ -19,8 +18,8 @@ public:
     [[nodiscard]] virtual std::size_t joint_pairs() const noexcept = 0;
     /// What the tables that are being kept take.
     [[nodiscard]] virtual std::size_t kept_bytes() const noexcept = 0;
-    [[nodiscard]] virtual std::optional<glm::dvec3> of(const skeleton_weights& weights) const = 0;
-    virtual result<std::vector<std::optional<glm::dvec3>>> of(std::span<const skeleton_weights> weights,
+    [[nodiscard]] virtual std::optional<glm::dvec3> of(const cor_weights& weights) const = 0;
+    virtual result<std::vector<std::optional<glm::dvec3>>> of(std::span<const cor_weights> weights,
                                                               const cor_bake_options& options) const = 0;
 };
 

@@ -48,9 +48,9 @@ public:
         });
     }
 
-    [[nodiscard]] std::optional<glm::dvec3> of(const skeleton_weights& weights) const override {
-        std::array<term, 6> room{};
-        const std::span terms(room.data(), write_terms(room, weights));
+    [[nodiscard]] std::optional<glm::dvec3> of(const cor_weights& weights) const override {
+        std::vector<term> terms;
+        append_terms(terms, weights);
         verdict found;
         for (const cor_reach reach : {cor_reach::peak, cor_reach::tail}) {
             if (reach == cor_reach::tail && !found.needs_tail) break;
@@ -64,7 +64,7 @@ public:
     }
 
     /// The same for many weights, pair by pair.
-    result<std::vector<std::optional<glm::dvec3>>> of(std::span<const skeleton_weights> weights,
+    result<std::vector<std::optional<glm::dvec3>>> of(std::span<const cor_weights> weights,
                                                       const cor_bake_options& options) const override {
         std::vector<std::optional<glm::dvec3>> centres(weights.size());
         std::vector<std::size_t> open(weights.size());
@@ -74,8 +74,7 @@ public:
             std::vector<std::size_t> starts{0};
             terms.reserve(6 * open.size());
             for (const std::size_t i : open) {
-                std::array<term, 6> room{};
-                terms.insert(terms.end(), room.data(), room.data() + write_terms(room, weights[i]));
+                append_terms(terms, weights[i]);
                 starts.push_back(terms.size());
             }
             if (const status ran = integrate_by_pair(terms, reach, options); !ran) return ran;
@@ -130,17 +129,15 @@ private:
         visit(table);
     }
 
-    /// Returns how many pairs of these joints share some surface.
-    std::size_t write_terms(std::array<term, 6>& terms, const skeleton_weights& weights) const noexcept {
-        std::size_t count = 0;
-        for (std::size_t k = 1; k < 4 && weights.weights[k] != 0; ++k) {
+    /// Adds a term for each pair of these joints that shares some surface.
+    void append_terms(std::vector<term>& terms, const cor_weights& weights) const {
+        for (std::size_t k = 1; weights.has_slot(k); ++k) {
             for (std::size_t j = 0; j < k; ++j) {
                 const std::uint32_t pair = surface_.pair_numbers.find({weights.joints[j], weights.joints[k]});
                 if (pair == no_element) continue;
-                terms[count++] = {pair, weights.weights[j] * weight_unit, weights.weights[k] * weight_unit};
+                terms.push_back({pair, weights.weights[j] * weight_unit, weights.weights[k] * weight_unit});
             }
         }
-        return count;
     }
 
     /// A task takes the terms of one pair, or a run of them if there are many.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cmath>
 #include <cstddef>
@@ -15,7 +14,7 @@
 
 #include "../../core/detail/bits.hpp"
 #include "../../core/detail/number_table.hpp"
-#include "../parts.hpp"
+#include "part_weights.hpp"
 
 // Reading the bake's parts, and refusing those that it would get wrong. Spec: COR-13.
 namespace rigcoat::inline v1::detail {
@@ -40,7 +39,9 @@ namespace rigcoat::inline v1::detail {
 }
 
 inline status check_cor_part(const cor_part& part) noexcept {
-    const std::size_t count = part.weights.size(), indices = index_count(part);
+    const std::size_t count = vertex_count(part), indices = index_count(part);
+    if (!part.weights.empty() && !part.runs.empty())
+        return {errc::invalid_option, "a part has both weights and runs: give one"};
     if (part.positions.size() != count) {
         return sizes_differ("the positions and the weights differ in size", part.positions.size(), count);
     }
@@ -56,6 +57,8 @@ inline status check_cor_part(const cor_part& part) noexcept {
         if (!is_finite(part.positions[i])) return {errc::not_finite, "a position is not finite", i};
     }
     if (const status fits = check_palette(part.weights, joints_covered(part.skeleton)); !fits) return fits;
+    const std::size_t mapped = part.skeleton.empty() ? std::size_t{1} << 16 : part.skeleton.size();
+    if (const status fits = check_runs(part.runs, mapped); !fits) return fits;
     for (std::size_t i = 0; i < indices; ++i) {
         if (index_at(part, i) >= count) return {errc::index_out_of_range, "an index is past the vertices", i};
     }
@@ -88,7 +91,7 @@ public:
 
 private:
     status add(const cor_part& part, bool shared_palette) {
-        if (part.weights.empty()) return {};
+        if (vertex_count(part) == 0) return {};
         const bool mapped = !part.skeleton.empty(), first = !mapped_;
         if (!first && *mapped_ != mapped) {
             return {errc::invalid_option,
@@ -124,19 +127,20 @@ private:
 
     static std::set<std::uint16_t> joints_of(const cor_part& part) {
         std::set<std::uint16_t> joints;
-        for (std::size_t i = 0; i < part.weights.size(); ++i) {
-            const skeleton_weights weights = *to_skeleton_weights(part.weights[i], part.skeleton);
-            for (std::size_t k = 0; k < 4 && weights.weights[k] != 0; ++k) joints.insert(weights.joints[k]);
+        for (std::size_t i = 0; i < vertex_count(part); ++i) {
+            const cor_weights weights = cor_weights_at(part, i);
+            for (std::size_t k = 0; weights.has_slot(k); ++k) joints.insert(weights.joints[k]);
         }
         return joints;
     }
 
     static std::uint64_t digest_of(const cor_part& part) noexcept {
-        std::uint64_t digest = part.weights.size();
+        std::uint64_t digest = vertex_count(part);
         const auto mix = [&](std::uint64_t word) { digest = (std::rotl(digest, 29) ^ word) * hash_factor; };
-        for (std::size_t i = 0; i < part.weights.size(); ++i) {
-            for (const std::uint16_t word : std::bit_cast<std::array<std::uint16_t, 5>>(part.weights[i]))
-                mix(word);
+        for (std::size_t i = 0; i < vertex_count(part); ++i) {
+            const cor_weights weights = cor_weights_at(part, i);
+            for (std::size_t k = 0; weights.has_slot(k); ++k)
+                mix(std::uint32_t{weights.joints[k]} << 16 | weights.weights[k]);
             for (glm::length_t axis = 0; axis < 3; ++axis) mix(bits_of(part.positions[i][axis]));
         }
         return digest;

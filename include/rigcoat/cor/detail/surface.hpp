@@ -19,14 +19,13 @@ namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// The distinct weight vectors of some parts, and which one each vertex has.
 struct weight_groups {
-    numbering<skeleton_weights> distinct;
+    numbering<cor_weights> distinct;
     std::vector<std::uint32_t> of_vertex;  ///< part after part
 
     explicit weight_groups(std::span<const cor_part> parts) {
         for (const cor_part& part : parts) {
-            for (std::size_t i = 0; i < part.weights.size(); ++i) {
-                of_vertex.push_back(distinct.insert(*to_skeleton_weights(part.weights[i], part.skeleton)));
-            }
+            for (std::size_t i = 0; i < vertex_count(part); ++i)
+                of_vertex.push_back(distinct.insert(cor_weights_at(part, i)));
         }
     }
 };
@@ -68,7 +67,7 @@ public:
                     simd::prefetch(&groups.distinct.keys()[groups.of_vertex[vertex(i)]]);
                     simd::prefetch(&positions[vertex(i)]);
                 }
-                std::array<triangle_joint, 12> joints;  // `count` guards it
+                triangle_joints joints;  // `count` guards it
                 std::size_t count = 0;
                 for (std::size_t corner = 0; corner < 3; ++corner)
                     merge(joints, count, corner, groups.distinct.keys()[groups.of_vertex[vertex(corner)]]);
@@ -87,10 +86,12 @@ private:
         std::array<std::uint16_t, 3> weights;
     };
 
+    using triangle_joints = std::array<triangle_joint, 3 * max_influences>;
+
     /// Adds one corner's weights to a triangle's joints. Both lists ascend.
-    static void merge(std::array<triangle_joint, 12>& joints, std::size_t& count, std::size_t corner,
-                      const skeleton_weights& here) noexcept {
-        for (std::size_t slot = 0, at = 0; slot < 4 && here.weights[slot] != 0; ++slot) {
+    static void merge(triangle_joints& joints, std::size_t& count, std::size_t corner,
+                      const cor_weights& here) noexcept {
+        for (std::size_t slot = 0, at = 0; here.has_slot(slot); ++slot) {
             while (at < count && joints[at].joint < here.joints[slot]) ++at;
             if (at == count || joints[at].joint != here.joints[slot]) {
                 for (std::size_t i = count++; i > at; --i) joints[i] = joints[i - 1];

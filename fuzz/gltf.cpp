@@ -1,6 +1,7 @@
 // Any bytes are either refused with one line, or give a character that every later step may trust.
 
 #include "characters/gltf.hpp"
+#include "characters/mesh_streams.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -16,18 +17,18 @@ using rigcoat::fuzz::require;
 
 void check_mesh(const character& who, const mesh& part) {
     const std::size_t count = part.positions.size();
-    require(part.normals.size() == count && part.weights.size() == count);
+    require(part.normals.size() == count && part.input().vertex_count() == count);
+    require(part.weights.size() == (part.skeleton.size() <= rigcoat::max_palette_size ? count : 0));
     require(part.tangents.empty() || part.tangents.size() == count);
     require(part.source.joints.size() == count * part.source.per_vertex &&
             part.source.values.size() == part.source.joints.size());
-    require(!part.skeleton.empty() && part.skeleton.size() <= rigcoat::max_palette_size &&
-            part.skeleton.size() == part.inverse_bind.size());
+    require(!part.skeleton.empty() && part.skeleton.size() == part.inverse_bind.size());
     require(std::ranges::max(part.skeleton) < who.nodes.size());
     require(std::ranges::max(part.source.joints) < part.skeleton.size());
     for (std::size_t n = 0; n < count; ++n) {
         require(std::isfinite(glm::length(glm::dvec3(part.positions[n]))));
         require(part.normals[n] == glm::vec3(0.0F) || std::abs(glm::length(part.normals[n]) - 1) < 1e-3F);
-        require(std::ranges::max(part.weights[n].joints) < part.skeleton.size());
+        require(std::ranges::max(influences_of(part, n).joints) < part.skeleton.size());
     }
     std::size_t vertices = 0;
     std::size_t indices = 0;

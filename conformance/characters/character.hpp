@@ -74,11 +74,19 @@ struct mesh {
     std::vector<primitive> primitives;
 
     source_weights source;
-    std::vector<packed_weights> weights;  ///< encoded from `source` under the skeleton map
+    /// Encoded from `source` under the skeleton map; empty if the palette is too long for records.
+    std::vector<packed_weights> weights;
+    /// Where records lose an influence or cannot be made, all of `source` as runs, in the vertices' own
+    /// order.
+    std::vector<std::uint32_t> runs;
     weight_repairs repairs;
     std::vector<bool> weighted;  ///< by palette index, as `source` has it
 
-    [[nodiscard]] skin_input input() const { return {weights, positions, normals, tangents}; }
+    /// With every influence.
+    [[nodiscard]] skin_input input() const {
+        if (runs.empty()) return {weights, positions, normals, tangents};
+        return {.positions = positions, .normals = normals, .tangents = tangents, .runs = runs};
+    }
     [[nodiscard]] bool weighs(std::size_t index) const { return index >= weighted.size() || weighted[index]; }
 };
 

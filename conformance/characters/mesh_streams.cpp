@@ -11,19 +11,30 @@
 namespace rigcoat::conformance {
 namespace {
 
-template <class Weight>
-result<weight_repairs> pack_as(mesh& part) {
-    const source_weights& source = part.source;
-    std::vector<Weight> values;
-    values.reserve(source.values.size());
-    for (const float value : source.values) values.push_back(static_cast<Weight>(value));
+/// Gives the source's influences to an encoder, and throws if that fails.
+template <class Encode>
+auto encoded(const source_weights& source, Encode encode) {
+    const auto from = [&]<class Weight>(const std::vector<Weight>& values) {
+        const std::size_t each = source.per_vertex, count = values.size() / each;
+        return encode(influences<std::uint16_t, Weight>{
+            .joints = {source.joints.data(), count, each * sizeof(std::uint16_t)},
+            .weights = {values.data(), count, each * sizeof(Weight)},
+            .per_vertex = each});
+    };
+    std::vector<std::uint16_t> integers(source.format == weight_format::f32 ? 0 : source.values.size());
+    for (std::size_t at = 0; at < integers.size(); ++at)
+        integers[at] = static_cast<std::uint16_t>(source.values[at]);
+    auto made = source.format == weight_format::f32 ? from(source.values) : from(integers);
+    if (made) return *std::move(made);
+    const status failure = made.error();
+    throw std::runtime_error(
+        failure.message + (failure.index == no_index ? "" : " at vertex " + std::to_string(failure.index)));
+}
 
-    const std::size_t count = part.weights.size();
-    const influences<std::uint16_t, Weight> in{
-        .joints = {source.joints.data(), count, source.per_vertex * sizeof(std::uint16_t)},
-        .weights = {values.data(), count, source.per_vertex * sizeof(Weight)},
-        .per_vertex = source.per_vertex};
-    return encode_weights(part.weights, in, {.skeleton = part.skeleton});
+encoded_runs runs_of(const mesh& part, bool keep_order) {
+    return encoded(part.source, [&](const auto& in) {
+        return encode_weight_runs(in, {.skeleton = part.skeleton, .keep_order = keep_order});
+    });
 }
 
 /// Turns both into floats, if their formats differ.
@@ -86,17 +97,39 @@ std::vector<bool> weighted_indices(const mesh& part) {
 }
 
 void pack_weights(mesh& part) {
-    part.weights.resize(part.source.values.size() / part.source.per_vertex);
-    const auto repairs =
-        part.source.format == weight_format::f32 ? pack_as<float>(part) : pack_as<std::uint16_t>(part);
-    if (!repairs) {
-        const status failure = repairs.error();
-        const std::string place =
-            failure.index == no_index ? "" : " at vertex " + std::to_string(failure.index);
-        throw std::runtime_error(failure.message + place);
+    const bool fits = part.skeleton.size() <= max_palette_size;
+    part.weights.assign(fits ? part.source.values.size() / part.source.per_vertex : 0, {});
+    part.runs.clear();
+    if (fits) {
+        part.repairs = encoded(part.source, [&](const auto& in) {
+            return encode_weights(part.weights, in, {.skeleton = part.skeleton});
+        });
     }
-    part.repairs = *repairs;
+    if (!fits || part.repairs.excess != 0) {
+        encoded_runs all = runs_of(part, true);
+        part.runs = std::move(all.words);
+        if (!fits) part.repairs = all.repairs;
+    }
     part.weighted = weighted_indices(part);
+}
+
+encoded_runs sorted_runs(const mesh& part) {
+    return runs_of(part, false);
+}
+
+vertex_weights influences_of(const mesh& part, std::size_t vertex) {
+    return part.runs.empty() ? detail::weights_of(part.weights[vertex]) : weight_runs(part.runs)[vertex];
+}
+
+std::size_t heaviest_index(const mesh& part, std::size_t vertex) {
+    const vertex_weights all = influences_of(part, vertex);
+    return all.joints[detail::heaviest_slot(all)];
+}
+
+character with_records_only(character who) {
+    std::erase_if(who.meshes, [](const mesh& part) { return part.weights.empty() && !part.runs.empty(); });
+    for (mesh& part : who.meshes) part.runs.clear();
+    return who;
 }
 
 void append_influences(source_weights& all, source_weights more) {
@@ -150,6 +183,7 @@ void bind_rigidly(mesh& part, std::size_t node) {
                    std::vector<float>(4 * count)};
     for (std::size_t vertex = 0; vertex < count; ++vertex) part.source.values[4 * vertex] = 1;
     part.weights.assign(count, packed_weights{});
+    part.runs.clear();
     part.repairs = {};
     part.weighted = {true};
 }

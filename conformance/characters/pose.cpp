@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "characters/hierarchy.hpp"
+#include "characters/mesh_streams.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -68,7 +69,7 @@ std::vector<bool> mirrored_triangles(const mesh& part, const pose& nodes) {
     std::vector<bool> mirrored(part.indices.size() / 3);
     for (std::size_t n = 0; n < mirrored.size(); ++n) {
         const auto corner = [&](std::size_t k) {
-            return mirrors[part.weights[part.indices[3 * n + k]].joints[0]];
+            return mirrors[heaviest_index(part, part.indices[3 * n + k])];
         };
         mirrored[n] = corner(0) + corner(1) + corner(2) >= 2;
     }

@@ -11,6 +11,7 @@
 #include <rigcoat/shelter/frame.hpp>
 
 #include "characters/hierarchy.hpp"
+#include "characters/mesh_streams.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -34,10 +35,9 @@ std::vector<double> own_skin(const character& who, const pose& rest) {
             const double area =
                 glm::length(glm::cross(points[corners[1]] - from, points[corners[2]] - from)) / 2;
             for (const std::size_t vertex : corners) {
-                const packed_weights& record = part.weights[vertex];
-                const auto weights = integer_weights(record);
-                for (std::size_t slot = 0; slot < weights.size(); ++slot)
-                    own[part.skeleton[record.joints[slot]]] += area / 3 * weights[slot] / 65535;
+                const vertex_weights all = influences_of(part, vertex);
+                for (std::size_t slot = 0; slot < all.count; ++slot)
+                    own[part.skeleton[all.joints[slot]]] += area / 3 * all.weights[slot] / 65535;
             }
         }
     }

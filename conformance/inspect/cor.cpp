@@ -113,8 +113,6 @@ void add_to_report(report& out, const subject& what, const cor_findings& found) 
                        decimal(1000 * totals.mean_offset_m, 1) +
                        " mm away on average, moving the skin by up to " +
                        decimal(found.max_difference_mm, 1) + " mm";
-    if (totals.reduced != 0)
-        line += "; " + std::to_string(totals.reduced) + " vertices reduced to four joints";
     if (found.sheared_poses != 0) line += "; needs sheared bones, which are the default";
     out.summary.push_back(line);
 }

@@ -4,10 +4,13 @@
 #include <rigcoat/cor/skin.hpp>
 #include <rigcoat/skin/linear.hpp>
 
+#include "characters/mesh_streams.hpp"
+#include "characters/scenes/cor.hpp"
 #include "inspect/cor.hpp"
 #include "inspect/framing.hpp"
 #include "inspect/sections.hpp"
 #include "inspect/shapes.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -71,7 +74,7 @@ std::vector<std::size_t> most_bent(const std::vector<skinned_vertex>& vertices, 
         return glm::vec3(std::abs(p.x), p.y, p.z);
     };
     const auto main_joint = [&](std::size_t i) {
-        return vertices[i].part->skeleton[vertices[i].part->weights[vertices[i].index].joints[0]];
+        return vertices[i].part->skeleton[heaviest_index(*vertices[i].part, vertices[i].index)];
     };
     const auto alike = [&](std::size_t a, std::size_t b) {
         return main_joint(a) == main_joint(b) || glm::distance(folded(a), folded(b)) < 0.15F * figure_size;
@@ -92,11 +95,14 @@ std::vector<std::size_t> most_bent(const std::vector<skinned_vertex>& vertices, 
 }
 
 std::string joint_names(const character& who, const skinned_vertex& vertex) {
-    const packed_weights& record = vertex.part->weights[vertex.index];
-    const auto name = [&](std::size_t slot) {
-        return who.nodes[vertex.part->skeleton[record.joints[slot]]].name;
-    };
-    return integer_weights(record)[1] == 0 ? name(0) : name(0) + " and " + name(1);
+    vertex_weights all = influences_of(*vertex.part, vertex.index);
+    std::string names;
+    for (std::uint32_t n = 0; n < std::min(all.count, 2U); ++n) {
+        const std::size_t slot = detail::heaviest_slot(all);
+        all.weights[slot] = 0;
+        names += (n == 0 ? "" : " and ") + who.nodes[vertex.part->skeleton[all.joints[slot]]].name;
+    }
+    return names;
 }
 
 /// A centre lies among the vertices whose weights are like its own vertex's, so a distant one tells of a
@@ -111,13 +117,25 @@ void warn_of_stray_weights(section& out, const character& who, const std::vector
                            joint_names(who, *furthest) + ".");
 }
 
-render::shape about_centres(render::shape figure, const character& who, const cor_findings& found) {
+/// `figure` is the `character_shape` of the skinned meshes in this pose.
+render::shape about_centres(render::shape figure, const character& who, const cor_findings& found,
+                            const pose& nodes) {
     figure.method = found.sheared_poses == 0 ? render::skinning::cor : render::skinning::cor_sheared;
-    figure.offsets.clear();
+    std::size_t first = 0;
     for (std::size_t m = 0; m < who.meshes.size(); ++m) {
+        const mesh& part = who.meshes[m];
+        if (!part.skinned) continue;
+        const auto own = [&](auto& stream) {
+            return std::span(stream).subspan(first, part.positions.size());
+        };
         const std::vector<cor_offset>& offsets = found.meshes[m].offsets;
-        if (who.meshes[m].skinned)
-            figure.offsets.insert(figure.offsets.end(), offsets.begin(), offsets.end());
+        if (part.runs.empty()) {
+            std::ranges::copy(offsets, own(figure.offsets).begin());
+        } else {
+            throw_if_failed(skin_cor({own(figure.positions), own(figure.normals)}, part.input(), offsets,
+                                     cor::bones_of<cor_sheared_bone>(palette(part, nodes))));
+        }
+        first += part.positions.size();
     }
     return figure;
 }
@@ -160,21 +178,22 @@ gallery compare_at(const subject& what, const cor_findings& found, const skinned
     row.pictures.push_back(pictures.take(
         "Linear", "the picture is " + millimetres(2000.0 * half_height) + " tall",
         [&] {
-            render::shape behind = about_centres(figure, who, found);
+            render::shape behind = about_centres(figure, who, found, posed.nodes);
             behind.look = {.kind = render::surface::silhouette, .colour = linear_colour(lost)};
             return render::scene{camera, {figure, behind}};
         },
         in_overview ? "linear skinning, with what it loses in blue" : ""));
     row.pictures.push_back(pictures.take(
         "Centres of rotation", "the skin in the middle moves by " + moved,
-        [&] { return render::scene{camera, {about_centres(figure, who, found)}}; },
+        [&] { return render::scene{camera, {about_centres(figure, who, found, posed.nodes)}}; },
         in_overview ? "centres of rotation" : ""));
     row.pictures.push_back(pictures.take("Where they differ", "red is " + moved + " or more", [&] {
         const glm::vec3 facing =
             clearest_direction(surface, place, 0.2F * half_height, who,
                                [&](const glm::vec3& d) { return glm::dot(d, surface.normals[number]); });
-        return render::scene{view_of_all(surface.positions, facing, who.up),
-                             {coloured_by_shift(about_centres(figure, who, found), shifts, vertex.widest)}};
+        return render::scene{
+            view_of_all(surface.positions, facing, who.up),
+            {coloured_by_shift(about_centres(figure, who, found, posed.nodes), shifts, vertex.widest)}};
     }));
     row.legend = {{"what linear skinning loses of the outline", {lost}},
                   {"0 to " + moved + " from linear skinning", {still, warm, hot}}};
@@ -194,11 +213,6 @@ void describe(section& out, const subject& what, const cor_findings& found, stud
                  {millimetres(1000 * totals.max_offset_m), "largest distance"},
                  {millimetres(found.max_difference_mm), "furthest from linear"},
                  {decimal(found.bake_ms, found.bake_ms < 10 ? 1 : 0) + " ms", "to bake"}};
-    if (totals.reduced != 0) {
-        out.warnings.push_back(
-            grouped(totals.reduced) +
-            " vertices have more than four joints, and were baked with their four heaviest.");
-    }
     if (found.sheared_poses != 0) {
         out.warnings.push_back(
             grouped(found.sheared_poses) + " of the " + grouped(what.poses.size()) +

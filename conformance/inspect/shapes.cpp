@@ -6,8 +6,11 @@
 
 #include <glm/gtc/color_space.hpp>
 
+#include <rigcoat/skin/linear.hpp>
+
 #include "characters/mesh_streams.hpp"
 #include "system/append.hpp"
+#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -36,8 +39,17 @@ render::shape character_shape(const character& who, const pose& nodes, meshes_sh
         for (const std::uint32_t index : wound_indices(part, nodes)) out.indices.push_back(first + index);
         append(out.positions, part.positions);
         append(out.normals, part.normals);
-        append(out.weights, part.weights);
-        append(out.palette, palette(part, nodes));
+        if (part.runs.empty()) {
+            append(out.weights, part.weights);
+            append(out.palette, palette(part, nodes));
+        } else {
+            out.weights.resize(out.positions.size());
+            out.palette.emplace_back(1.0F);
+            throw_if_failed(
+                skin_linear({std::span(out.positions).subspan(first), std::span(out.normals).subspan(first)},
+                            part.input(), palette(part, nodes)),
+                part.name + ": ");
+        }
         out.colours.resize(out.positions.size());
         for (const primitive& piece : part.primitives) {
             const std::uint32_t colour = render::pack_colour(

@@ -8,7 +8,8 @@ namespace rigcoat::conformance {
 
 enum class meshes_shown : std::uint8_t { skinned, all };
 
-/// The meshes one after another in their own colours, for linear skinning in the vertex stage.
+/// The meshes one after another in their own colours, for linear skinning in the vertex stage. That reads
+/// records, so a mesh that needs runs comes already skinned, on a joint that stands still.
 render::shape character_shape(const character& who, const pose& nodes, meshes_shown which);
 
 /// The same vertices skinned on the host, for placing the camera.

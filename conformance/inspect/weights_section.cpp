@@ -5,12 +5,24 @@ namespace rigcoat::conformance {
 
 void describe(section& out, const subject& what, const weights_findings& found, studio& /*pictures*/) {
     out.introduction =
-        "Four joints and four weights take 10 bytes a vertex. The error is the furthest that skinning from "
-        "them lies from float64 skinning with the file's own weights, in any of the poses.";
-    out.facts = {{grouped(found.bytes), "bytes of packed weights"},
-                 {grouped(found.float_bytes - found.bytes), "bytes saved, against 16 a vertex"},
-                 {grouped(found.repairs.vertices), "vertices mended"},
-                 {millimetres(found.max_error_mm), "largest error"}};
+        "Runs keep every influence, and sort the vertices by the joints that they follow. A record keeps "
+        "four, in "
+        "10 bytes a vertex. The error is the furthest that skinning lies from float64 skinning with the "
+        "file's "
+        "own weights, in any of the poses. The other sections use every influence.";
+    out.facts = {{grouped(found.runs.bytes), "bytes, in " + grouped(found.runs.count) + " runs"},
+                 {millimetres(found.runs.max_error_mm), "largest error from runs"}};
+    if (found.has_records()) {
+        out.facts.push_back(
+            {grouped(found.bytes), "bytes of records, against " + grouped(found.float_bytes)});
+        out.facts.push_back({millimetres(found.max_error_mm), "largest error from records"});
+    }
+    out.facts.push_back({grouped(found.repairs.vertices), "vertices mended"});
+    if (found.without_records != 0) {
+        out.warnings.push_back(
+            grouped(found.without_records) +
+            " vertices are in primitives that weigh over 256 joints. Only runs can hold them.");
+    }
 
     text_table mended{{"Vertices", "Fault", "What was done"}};
     const auto add = [&](std::size_t count, const char* fault, const char* remedy) {
@@ -18,7 +30,7 @@ void describe(section& out, const subject& what, const weights_findings& found, 
     };
     add(found.repairs.invalid, "a NaN, infinite or negative weight", "it counts as 0");
     add(found.repairs.duplicate, "a joint weighted twice", "the weights are added");
-    add(found.repairs.excess, "more than four joints", "the four heaviest are kept");
+    add(found.repairs.excess, "more than four joints", "a record keeps the four heaviest, and runs keep all");
     add(found.repairs.unweighted, "no weight at all", "the vertex follows joint 0");
     if (mended.size() > 1) out.tables.push_back(mended);
 

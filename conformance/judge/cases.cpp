@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "characters/mesh_streams.hpp"
 #include "judge/goldens.hpp"
 #include "judge/verdict.hpp"
 
@@ -70,6 +71,13 @@ std::vector<suite_case> define_cases(const selection& which, const character* mo
     const auto any_filter = [&](auto holds) {
         return which.filters.empty() || std::any_of(which.filters.begin(), which.filters.end(), holds);
     };
+    const character in_records = model != nullptr ? with_records_only(*model) : character{};
+    const auto cases_of = [&](const operation& op) {
+        if (model == nullptr) return op.cases();
+        const character& who = op.every_influence ? *model : in_records;
+        const bool lost_its_skin = skinned_vertices(who) == 0 && skinned_vertices(*model) != 0;
+        return op.model_cases && !lost_its_skin ? op.model_cases(who) : std::vector<test_case>{};
+    };
     std::vector<suite_case> chosen;
     std::size_t matched = 0;
     for (const profile& group : profiles()) {
@@ -77,9 +85,8 @@ std::vector<suite_case> define_cases(const selection& which, const character* mo
             std::count(which.profiles.begin(), which.profiles.end(), group.name) == 0)
             continue;
         for (const operation& op : group.operations) {
-            if (model != nullptr && !op.model_cases) continue;
             if (!any_filter([&](const std::string& glob) { return may_match(glob, op); })) continue;
-            for (test_case& source : model != nullptr ? op.model_cases(*model) : op.cases()) {
+            for (test_case& source : cases_of(op)) {
                 const std::string id = op.name + "/" + source.name;
                 if (!any_filter([&](const std::string& glob) { return matches_glob(glob, id); })) continue;
                 if (matched++ % which.shards + 1 != which.shard) continue;

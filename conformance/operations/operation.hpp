@@ -48,6 +48,8 @@ struct operation {
     bool host_only = false;
     /// A port may answer `unsupported`, which is then a skip instead of a failure.
     bool optional = false;
+    /// Its model cases take every mesh and influence. The others get what records can hold.
+    bool every_influence = false;
 };
 
 struct profile {

@@ -11,8 +11,8 @@
 namespace rigcoat::conformance::gltf {
 namespace {
 
-/// The places in the skin's list that these meshes need, in order: all, unless that is too many for a
-/// palette.
+/// The places in the skin's list that these meshes need, in order: all, unless that is too many for
+/// records.
 std::vector<std::uint16_t> palette_of(std::span<const mesh> pieces, std::size_t skin_joints) {
     std::vector<bool> needed(skin_joints, skin_joints <= max_palette_size);
     for (const mesh& piece : pieces) {
@@ -48,10 +48,6 @@ glm::dmat4 inverse_bind_at(const std::vector<double>& numbers, std::size_t joint
 void bind_to_skin(mesh& part, const json& skin, const std::optional<std::vector<double>>& matrices) {
     const json joints = skin["joints"];
     const std::vector<std::uint16_t> kept = palette_of({&part, 1}, joints.size());
-    if (kept.size() > max_palette_size) {
-        refuse("primitive ", part.primitives.front().index, " weighs ", kept.size(),
-               " joints, over the limit of ", max_palette_size, "; split it");
-    }
     std::vector<std::uint16_t> places(joints.size());
     for (std::size_t n = 0; n < kept.size(); ++n) places[kept[n]] = static_cast<std::uint16_t>(n);
     for (std::uint16_t& joint : part.source.joints) joint = places[joint];

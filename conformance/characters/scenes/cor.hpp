@@ -22,13 +22,17 @@ inline std::vector<surface_part> surface_parts(const character& who) {
     return parts;
 }
 
-/// Views of the skinned meshes, in their order. They point into the character.
+/// Views of the skinned meshes, in their order and with every influence. They point into the character.
 inline std::vector<cor_part> bake_parts(const character& who) {
     std::vector<cor_part> parts;
     for (const mesh& part : who.meshes) {
         if (!part.skinned) continue;
-        parts.push_back({part.weights, part.positions, part.indices, part.skeleton,
-                         glm::mat4(bind_transform(who, part)), part.repairs});
+        parts.push_back({.weights = part.input().weights,
+                         .positions = part.positions,
+                         .indices = part.indices,
+                         .skeleton = part.skeleton,
+                         .placement = glm::mat4(bind_transform(who, part)),
+                         .runs = part.runs});
     }
     return parts;
 }

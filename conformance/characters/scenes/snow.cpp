@@ -2,6 +2,7 @@
 
 #include <rigcoat/shelter/raster.hpp>
 
+#include "characters/mesh_streams.hpp"
 #include "characters/scenes/shelter.hpp"
 #include "system/or_throw.hpp"
 
@@ -12,9 +13,8 @@ std::vector<std::uint16_t> snow_tags(const character& who) {
     for (std::size_t m = 0; m < who.meshes.size(); ++m) {
         const mesh& part = who.meshes[m];
         const auto own = static_cast<std::uint16_t>(who.nodes.size() + m);
-        // A record's first joint is its heaviest.
         for (std::size_t v = 0; v < part.positions.size(); ++v)
-            tags.push_back(part.skinned ? part.skeleton.at(part.weights[v].joints[0]) : own);
+            tags.push_back(part.skinned ? part.skeleton.at(heaviest_index(part, v)) : own);
     }
     return tags;
 }

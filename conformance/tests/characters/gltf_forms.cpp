@@ -312,7 +312,7 @@ TEST_CASE("a primitive without weights is rigid, though its node has a skin", "[
     }
 }
 
-TEST_CASE("a skin of 1,500 joints loads if no primitive weighs over 256", "[gltf]") {
+TEST_CASE("a skin of 1,500 joints has records wherever a primitive weighs at most 256", "[gltf]") {
     model_file file;
     file.json["skins"][0] = {{"joints", nlohmann::json::array()}};
     for (int joint = 0; joint < 1500; ++joint) {
@@ -343,7 +343,9 @@ TEST_CASE("a skin of 1,500 joints loads if no primitive weighs over 256", "[gltf
     CHECK(last.skeleton[last.weights[199].joints[0]] == 3 + 499);
 
     add_primitive(0, 257);
-    CHECK_THROWS_WITH(file.load(), says("primitive 3 weighs 257 joints, over the limit of 256"));
+    const mesh wide = file.load().meshes.at(3);
+    CHECK((wide.weights.empty() && wide.skeleton.size() == 257));
+    CHECK(wide.skeleton[wide.input().runs[256].joints[0]] == 3 + 256);
 
     // Primitives that share their vertices weigh only the joints of those that they index.
     nlohmann::json& runs = file.json["meshes"][0]["primitives"];

@@ -1,4 +1,4 @@
-sources = have_gltf ? files('command.cpp', 'folder.cpp', 'real_files.cpp') : files('folder.cpp')
+sources = have_gltf ? files('command.cpp', 'folder.cpp', 'real_files.cpp', 'wide_skins.cpp') : files('folder.cpp')
 extra_deps = [report_dep]
 if with_vulkan
   gpu_sources = files('pictures.cpp', 'stages.cpp')

@@ -77,10 +77,11 @@ TEST_CASE("a file of another kind is never replaced, by any path to it, and no w
             "weights.decode/byte-order ok joints=00\n",
             "weights.decode/byte-order\n",
             each.from_1_0 + "my notes\n",
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"1\" failures=\"0\" "
-            "skipped=\"0\">\n"
-            "  <testsuite name=\"mine\" tests=\"1\" failures=\"0\" skipped=\"0\">\n"
-            "    <testcase classname=\"engine\" name=\"boots\"></testcase>\n  </testsuite>\n</testsuites>\n"};
+            ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"1\" failures=\"0\" "
+             "skipped=\"0\">\n"
+             "  <testsuite name=\"mine\" tests=\"1\" failures=\"0\" skipped=\"0\">\n"
+             "    <testcase classname=\"engine\" name=\"boots\"></testcase>\n  "
+             "</testsuite>\n</testsuites>\n")};
         for (const writer& other : writers()) {
             if (other.command != each.command) others.push_back(other.from_1_0);
         }

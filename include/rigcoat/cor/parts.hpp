@@ -23,7 +23,7 @@ struct cor_part {
     glm::mat4 placement{1.0F};  ///< places the stored positions in avatar space; never a pose
     weight_repairs repairs{};   ///< what the encoder counted, for the statistics
     std::span<const std::uint16_t> indices16{};  ///< used when `indices` is empty
-    weight_runs runs{};  ///< given instead of `weights`, to bake with every influence
+    weight_runs runs{};                          ///< given instead of `weights`, to bake with every influence
 };
 
 /// One piece of a bake, called with its number.

@@ -42,6 +42,7 @@ inline status check_cor_part(const cor_part& part) noexcept {
     const std::size_t count = vertex_count(part), indices = index_count(part);
     if (!part.weights.empty() && !part.runs.empty())
         return {errc::invalid_option, "a part has both weights and runs: give one"};
+    if (const status whole = check_run_table(part.runs); !whole) return whole;
     if (part.positions.size() != count) {
         return sizes_differ("the positions and the weights differ in size", part.positions.size(), count);
     }
@@ -57,8 +58,7 @@ inline status check_cor_part(const cor_part& part) noexcept {
         if (!is_finite(part.positions[i])) return {errc::not_finite, "a position is not finite", i};
     }
     if (const status fits = check_palette(part.weights, joints_covered(part.skeleton)); !fits) return fits;
-    const std::size_t mapped = part.skeleton.empty() ? std::size_t{1} << 16 : part.skeleton.size();
-    if (const status fits = check_runs(part.runs, mapped); !fits) return fits;
+    if (const status fits = check_runs(part.runs, run_joints_covered(part.skeleton)); !fits) return fits;
     for (std::size_t i = 0; i < indices; ++i) {
         if (index_at(part, i) >= count) return {errc::index_out_of_range, "an index is past the vertices", i};
     }

@@ -33,7 +33,8 @@ struct cor_weights {
 
 /// For a part that has been checked.
 [[nodiscard]] inline cor_weights cor_weights_at(const cor_part& part, std::size_t vertex) noexcept {
-    if (!part.weights.empty()) return to_cor_weights(*to_skeleton_weights(part.weights[vertex], part.skeleton));
+    if (!part.weights.empty())
+        return to_cor_weights(*to_skeleton_weights(part.weights[vertex], part.skeleton));
     const vertex_weights stored = part.runs[vertex];
     std::array<std::uint32_t, max_influences> sorted{};
     for (std::size_t k = 0; k < stored.count; ++k)

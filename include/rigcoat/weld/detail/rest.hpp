@@ -27,19 +27,22 @@ namespace rigcoat::inline v1::detail {
 /// Spec: WELD-2.
 inline status skin_weld_vertices(std::span<weld_vertex> out, const skin_input& in,
                                  matrix_palette rest_palette) noexcept {
-    const std::size_t count = in.weights.size();
+    if (const status form = check_weight_form(in); !form) return form;
+    const std::size_t count = in.vertex_count();
     for (const std::size_t size :
          {out.size(), in.positions.size(), in.normals.empty() ? count : in.normals.size()}) {
         if (size != count)
             return sizes_differ("the positions, normals, weights and output differ in size", size, count);
     }
     if (const status joints = check_palette(in.weights, rest_palette.size()); !joints) return joints;
+    if (const status joints = check_runs(in.runs, rest_palette.size()); !joints) return joints;
 
     // Every vertex takes the one plain path, so that copies of a vertex round alike and stay one point.
     for (std::size_t i = 0; i < count; ++i) {
         const skin_vertex stored{in.positions[i], in.normals.empty() ? glm::vec3(0.0F) : in.normals[i]};
+        const vertex_weights weights = in.runs.empty() ? weights_of(in.weights[i]) : in.runs[i];
         const skin_vertex rest =
-            *skin_linear_vertex(stored, in.weights[i], rest_palette, {normal_rule::inverse_transpose});
+            *skin_linear_vertex(stored, weights, rest_palette, {normal_rule::inverse_transpose});
         out[i] = snap_weld_vertex(rest.position, rest.normal);
     }
     return {};

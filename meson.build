@@ -32,6 +32,7 @@ features = [
   'weld',
   'shelter',
   'snow',
+  'wetness',
 ]
 
 vulkan = dependency('vulkan', required: get_option('vulkan'))

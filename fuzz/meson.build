@@ -10,6 +10,7 @@ fuzz_targets = [
   'weld_list',
   'shelter',
   'snow',
+  'wetness',
 ]
 
 if not with_tests

@@ -8,6 +8,7 @@ passes = files(
   'passes/shelter_resolve.comp',
   'passes/snow_cap.comp', 'passes/snow_carry.comp', 'passes/snow_settle.comp', 'passes/snow_resample.comp',
   'passes/snow_mesh_count.comp', 'passes/snow_mesh_emit.comp', 'passes/snow_mesh_emit16.comp',
+  'passes/wetness_tick.comp', 'passes/wetness_carry.comp',
 )
 
 # `shaders` holds the suite's own, since its programs look for all their SPIR-V in one folder.

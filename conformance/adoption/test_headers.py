@@ -19,6 +19,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "weld": {"core", "weights", "skin"},
     "shelter": {"core"},
     "snow": {"core", "shelter"},
+    "wetness": {"core", "shelter", "snow"},
 }
 # I/O, threads, exceptions and RTTI.
 BARRED = set("""cstdio exception filesystem fstream future iostream istream mutex ostream sstream stdexcept thread

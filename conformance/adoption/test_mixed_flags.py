@@ -11,7 +11,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-EXAMPLES = [ROOT / f"docs/examples/{name}.cpp" for name in ("weights", "skin", "cor", "weld", "shelter", "snow")]
+EXAMPLES = [ROOT / f"docs/examples/{name}.cpp"
+            for name in ("weights", "skin", "cor", "weld", "shelter", "snow", "wetness")]
 FLAVOURS = {"plain": [], "wide": ["-mavx2", "-mfma"], "portable": ["-DRIGCOAT_NO_SIMD"]}
 COMPILER = os.environ.get("RIGCOAT_CXX", "c++").split("\n")
 SKIPPED = 77  # Meson's exit status

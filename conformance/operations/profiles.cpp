@@ -8,10 +8,12 @@ profile cor_profile();
 profile weld_profile();
 profile shelter_profile();
 profile snow_profile();
+profile wetness_profile();
 
 const std::vector<profile>& profiles() {
     static const std::vector<profile> all = {
-        weights_profile(), skin_profile(), cor_profile(), weld_profile(), shelter_profile(), snow_profile(),
+        weights_profile(), skin_profile(), cor_profile(),     weld_profile(),
+        shelter_profile(), snow_profile(), wetness_profile(),
     };
     return all;
 }

@@ -7,3 +7,4 @@
 #include "snow.hpp"
 #include "weights.hpp"
 #include "weld.hpp"
+#include "wetness.hpp"

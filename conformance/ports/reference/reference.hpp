@@ -11,6 +11,7 @@ handlers cor_reference();
 handlers weld_reference();
 handlers shelter_reference();
 handlers snow_reference();
+handlers wetness_reference();
 
 /// Every operation.
 inline handlers reference_port() {
@@ -21,6 +22,7 @@ inline handlers reference_port() {
     all.merge(weld_reference());
     all.merge(shelter_reference());
     all.merge(snow_reference());
+    all.merge(wetness_reference());
     return all;
 }
 

@@ -10,6 +10,7 @@ shaders += files(
   'weld/weld_compare.comp', 'weld/weld_snap.comp',
   'shelter/shelter_cover.comp', 'shelter/shelter_drop.comp', 'shelter/shelter_locate.comp', 'shelter/shelter_snap.comp',
   'snow/snow_depth.comp',
+  'wetness/wetness_unpack.comp',
 )
 
 shader_port_libs = []

@@ -12,6 +12,7 @@ handlers cor_shaders(vulkan::device& gpu);
 handlers weld_shaders(vulkan::device& gpu);
 handlers shelter_shaders(vulkan::device& gpu);
 handlers snow_shaders(vulkan::device& gpu);
+handlers wetness_shaders(vulkan::device& gpu);
 
 /// Every operation that a shader does.
 inline handlers shader_port(vulkan::device& gpu) {
@@ -22,6 +23,7 @@ inline handlers shader_port(vulkan::device& gpu) {
     all.merge(weld_shaders(gpu));
     all.merge(shelter_shaders(gpu));
     all.merge(snow_shaders(gpu));
+    all.merge(wetness_shaders(gpu));
     return all;
 }
 

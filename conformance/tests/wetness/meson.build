@@ -1,0 +1,2 @@
+sources = files('interface.cpp', 'scenarios.cpp')
+gpu_sources = files('shaders.cpp')

@@ -25,22 +25,24 @@ grid_mesh requested_mesh(const buffers& inputs) {
 
 std::vector<grid_mesh> requested_meshes(const buffers& inputs) {
     const grid_mesh all = requested_mesh(inputs);
+    const auto bind = inputs.get<weld_position>("bind");
     std::vector<grid_mesh> meshes;
-    std::size_t vertex = 0, record = 0, joint = 0, index = 0;
+    std::size_t vertex = 0, record = 0, joint = 0, index = 0, bound = 0;
     for (const auto& [vertices, indices, joints, generation] :
          inputs.get<std::array<std::uint32_t, 4>>("meshes")) {
         meshes.push_back({next_run(all.vertices, vertex, vertices), next_run(all.weights, record, vertices),
                           next_run(all.skeleton, joint, joints), next_run(all.indices, index, indices),
-                          generation});
+                          generation, next_run(bind, bound, bind.empty() ? 0 : vertices)});
     }
     return meshes;
 }
 
 weld_frame requested_frame(const buffers& inputs) {
-    weld_frame frame{inputs.get<std::uint32_t>("list"), inputs.get<weld_slot>("slots"),
-                     inputs.get<glm::vec3>("positions"), inputs.get<glm::vec3>("normals"),
-                     inputs.get<glm::vec3>("previous_positions")};
-    for (const std::size_t size : {frame.normals.size(), frame.previous_positions.size()}) {
+    weld_frame frame{inputs.get<std::uint32_t>("list"),           inputs.get<weld_slot>("slots"),
+                     inputs.get<glm::vec3>("positions"),          inputs.get<glm::vec3>("normals"),
+                     inputs.get<glm::vec3>("previous_positions"), inputs.get<glm::vec4>("tangents")};
+    for (const std::size_t size :
+         {frame.normals.size(), frame.previous_positions.size(), frame.tangents.size()}) {
         if (size != 0 && size != frame.positions.size())
             throw std::runtime_error("a stream and the positions differ in size");
     }
@@ -57,6 +59,38 @@ buffers rest_reply(const std::vector<weld_vertex>& vertices) {
     return {{"positions", positions}, {"normals", normals}};
 }
 
+result<std::vector<grid_mesh>> on_grid(std::span<const weld_mesh> meshes) {
+    std::vector<weld_boundary> boundaries;
+    std::vector<grid_mesh> out;
+    for (const weld_mesh& mesh : meshes) {
+        auto found = find_weld_boundary(mesh);
+        if (!found) return status{found.error().code, found.error().message, found.error().index, out.size()};
+        grid_mesh& part = out.emplace_back();
+        part.vertices = found->surface->rest;
+        for (std::size_t v = 0; v < mesh.vertices.weights.size(); ++v)
+            part.weights.push_back(mesh.vertices.weights[v]);
+        part.skeleton.assign(mesh.skeleton.begin(), mesh.skeleton.end());
+        part.indices.assign(mesh.indices.begin(), mesh.indices.end());
+        if (part.indices.empty()) part.indices.assign(mesh.indices16.begin(), mesh.indices16.end());
+        boundaries.push_back(*std::move(found));
+    }
+    const detail::weld_shape bind = detail::find_bind_shape(boundaries);
+    for (std::size_t m = 0; m < bind.size(); ++m) out[m].bind = bind[m];
+    return out;
+}
+
+result<detail::weld_shape> bind_shape_of(const std::vector<grid_mesh>& meshes) {
+    detail::weld_shape shape;
+    for (const grid_mesh& part : meshes) {
+        std::vector<weld_position>& own = shape.emplace_back(part.bind);
+        for (std::size_t v = own.size(); v < part.vertices.size(); ++v)
+            own.push_back(part.vertices[v].position);
+        if (!std::ranges::all_of(own, detail::on_weld_grid))
+            return status{errc::out_of_range, "a bind position is off the grid", no_index, shape.size() - 1};
+    }
+    return shape;
+}
+
 result<std::vector<weld_boundary>> boundaries_of(const std::vector<grid_mesh>& meshes) {
     std::vector<weld_boundary> boundaries;
     for (const grid_mesh& part : meshes) {
@@ -71,11 +105,13 @@ result<std::vector<weld_boundary>> boundaries_of(const std::vector<grid_mesh>& m
 
 result<weld_seams> seams_of(const std::vector<grid_mesh>& meshes, const weld_options& options) {
     const auto boundaries = boundaries_of(meshes);
-    return boundaries ? discover_weld_seams(*boundaries, options) : boundaries.error();
+    if (!boundaries) return boundaries.error();
+    const auto bind = bind_shape_of(meshes);
+    return bind ? detail::discover_seams(*boundaries, *bind, options) : bind.error();
 }
 
 std::vector<weld_target> targets_of(weld_frame& frame) {
-    const skin_output all{frame.positions, frame.normals, {}, frame.previous_positions};
+    const skin_output all{frame.positions, frame.normals, frame.tangents, frame.previous_positions};
     std::vector<weld_target> targets;
     for (const weld_slot& slot : frame.slots) {
         const std::size_t first = std::min<std::size_t>(slot.first_vertex, frame.positions.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <rigcoat/weld.hpp>
@@ -19,6 +20,7 @@ struct grid_mesh {
     std::vector<std::uint16_t> skeleton;
     std::vector<std::uint32_t> indices;
     std::uint32_t generation = 0;
+    std::vector<weld_position> bind{};  ///< each vertex in the bind shape; if empty, where it is at rest
 
     [[nodiscard]] weld_mesh view() const {
         return {.vertices = {.weights = weights},
@@ -33,6 +35,7 @@ struct weld_frame {
     std::vector<std::uint32_t> list;
     std::vector<weld_slot> slots;
     std::vector<glm::vec3> positions, normals, previous_positions;
+    std::vector<glm::vec4> tangents{};
 };
 
 /// From the inputs of `weld.boundary`, `weld.discover` and `weld.apply`.
@@ -42,6 +45,12 @@ weld_frame requested_frame(const buffers& inputs);
 
 /// The outputs of `weld.rest`.
 buffers rest_reply(const std::vector<weld_vertex>& vertices);
+
+/// An engine's meshes, which have weight records, with the bind shape that the headers find for them.
+result<std::vector<grid_mesh>> on_grid(std::span<const weld_mesh> meshes);
+
+/// The meshes' bind shape as discovery takes it. Fails if a coordinate is off the grid.
+result<detail::weld_shape> bind_shape_of(const std::vector<grid_mesh>& meshes);
 
 /// These fail as the headers do, with the mesh as `part`.
 result<std::vector<weld_boundary>> boundaries_of(const std::vector<grid_mesh>& meshes);

@@ -160,4 +160,12 @@ bool rigcoat_detail_weld_mean_normal(vec3 sum, out vec3 normal) {
     return squared >= 1.0 / 4096.0;
 }
 
+// A tangent made perpendicular to a unit normal, or as it was if it lies along it. WELD-44.
+vec4 rigcoat_detail_weld_tangent(vec4 tangent, vec3 normal) {
+    vec3 across;
+    if (!rigcoat_detail_weld_mean_normal(tangent.xyz - normal * dot(normal, tangent.xyz), across))
+        return tangent;
+    return vec4(across, tangent.w);
+}
+
 #endif

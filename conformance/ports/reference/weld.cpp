@@ -70,7 +70,8 @@ reply answer_weld_apply(const buffers& in) {
     if (const status welded = apply_weld(targets_of(frame), *list); !welded) return welded;
     return buffers{{"positions", frame.positions},
                    {"normals", frame.normals},
-                   {"previous_positions", frame.previous_positions}};
+                   {"previous_positions", frame.previous_positions},
+                   {"tangents", frame.tangents}};
 }
 
 }  // namespace

@@ -11,7 +11,8 @@ TEST_CASE("the seam loop equals the plain one", "[weld][WELD-16][WELD-17][WELD-1
         weld_frame plain = fast;
         const weld_list list = *decode_weld_list(fast.list);
         RC_ASSERT(apply_weld(targets_of(fast), list).ok());
-        for (const weld_group& group : list.groups()) detail::apply_group(targets_of(plain), list, group);
+        for (std::size_t g = 0; g < list.groups().size(); ++g)
+            detail::apply_group(targets_of(plain), list, g);
 
         RC_ASSERT(to_bytes(fast.positions) == to_bytes(plain.positions));
         RC_ASSERT(to_bytes(fast.previous_positions) == to_bytes(plain.previous_positions));
@@ -43,7 +44,7 @@ TEST_CASE("interleaved vertices keep the bytes between their streams", "[weld][W
         return weld_target{{{&v[0][0], 1, sizeof(record)}, {&v[0][4], 1, sizeof(record)}}};
     };
     REQUIRE(apply_weld(std::array{target(a), target(b)},
-                       *detail::make_weld_list({{0, 2, 3}}, {{0, 1}, {0, 1}}, {{0, 0}, {1, 0}}))
+                       *detail::make_weld_list({{{0, 2, 3}}, {{0, 1}, {0, 1}}, {{0, 0}, {1, 0}}}))
                 .ok());
     CHECK(a[0] == record{2, 2, 2, 7, 0, 0, 1, 8});
     CHECK(b[0] == record{2, 2, 2, 5, 0, 0, 1, 6});

@@ -10,10 +10,11 @@
 
 namespace rigcoat::inline v1::inline RIGCOAT_DETAIL_TARGET {
 
-/// Closes the seams in place, after skinning. `targets` are numbered as the list's meshes, and must not
-/// overlap. A hidden mesh drops out of its groups, and a group with a mesh of another generation is skipped.
-/// Allocates nothing. Fails, writing nothing, if the list points outside the targets, if a generation is left
-/// at 0 or out of date, or if only some of them have normals or previous positions. Spec: WELD-16 to WELD-19.
+/// Closes the seams in place, after skinning, and squares any tangents to the normals that it writes.
+/// `targets` are numbered as the list's meshes, and must not overlap. A hidden mesh drops out of its groups,
+/// and a group with a mesh of another generation is skipped. Allocates nothing. Fails, writing nothing, if
+/// the list points outside the targets, if a generation is left at 0 or out of date, or if only some of them
+/// have normals or previous positions. Spec: WELD-16 to WELD-19.
 inline status apply_weld(std::span<const weld_target> targets, const weld_list& list) noexcept {
     if (const status checked = detail::check_targets(targets, list); !checked) return checked;
     const detail::weld_plan& plan = detail::plan_of(list);
@@ -27,7 +28,7 @@ inline status apply_weld(std::span<const weld_target> targets, const weld_list& 
         waiting = next;
     }
     detail::apply_run(waiting, {});
-    for (const std::uint32_t group : plan.junctions) detail::apply_group(targets, list, list.groups()[group]);
+    for (const std::uint32_t group : plan.junctions) detail::apply_group(targets, list, group);
     return {};
 }
 

@@ -79,7 +79,7 @@ public:
     /// An avatar with room for this many meshes. Its list always numbers that many, so that a crowd's table
     /// of meshes keeps its shape as outfits change.
     explicit weld_cache(std::size_t slots) : slots_(slots), boundaries_(slots) {
-        seams_.list = *detail::make_weld_list({}, std::vector(slots, weld_stamp{never_attached}), {});
+        seams_.list = *detail::make_weld_list({.meshes = std::vector(slots, weld_stamp{never_attached})});
         detail::weld_list_maker::mark_from_cache(seams_.list);
     }
 

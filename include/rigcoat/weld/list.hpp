@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -15,6 +16,7 @@ namespace rigcoat::inline v1 {
 class weld_list;
 namespace detail {
 inline const weld_plan& plan_of(const weld_list& list) noexcept;
+inline const weld_sections& sections_of(const weld_list& list) noexcept;
 struct weld_list_maker;
 }  // namespace detail
 
@@ -24,16 +26,22 @@ class weld_list {
 public:
     // A span from a pointer is much quicker to compile than one from a range, and every frame includes this.
     [[nodiscard]] std::span<const weld_group> groups() const noexcept {
-        return {groups_.data(), groups_.size()};
+        return {sections_.groups.data(), sections_.groups.size()};
     }
     [[nodiscard]] std::span<const weld_stamp> meshes() const noexcept {
-        return {meshes_.data(), meshes_.size()};
+        return {sections_.meshes.data(), sections_.meshes.size()};
     }
     [[nodiscard]] std::span<const weld_member> members() const noexcept {
-        return {members_.data(), members_.size()};
+        return {sections_.members.data(), sections_.members.size()};
     }
     [[nodiscard]] std::span<const weld_member> members(const weld_group& group) const noexcept {
         return members().subspan(group.first, group.count);
+    }
+
+    /// For the group with this number, if it is a pin, the weights of its triangle's corners.
+    [[nodiscard]] std::array<float, 3> shares(std::size_t group) const noexcept {
+        return detail::is_pin(groups()[group]) ? sections_.extras_of(group)[0].corner_shares()
+                                               : std::array<float, 3>{};
     }
 
     /// Adds another avatar, whose meshes are numbered after those already here. Fails, changing nothing, if
@@ -41,35 +49,36 @@ public:
     status append(weld_list other) {
         if (entries() + other.entries() >= std::size_t{1} << 28)
             return {errc::out_of_range, "the joined list would have 2^28 entries or more"};
-        plan_.append(std::move(other.plan_), static_cast<std::uint32_t>(groups_.size()),
-                     static_cast<std::uint32_t>(meshes_.size()));
-        for (weld_group group : other.groups_) {
-            group.first += static_cast<std::uint32_t>(members_.size());
-            groups_.push_back(group);
+        plan_.append(std::move(other.plan_), static_cast<std::uint32_t>(sections_.groups.size()),
+                     static_cast<std::uint32_t>(sections_.meshes.size()));
+        for (weld_group group : other.sections_.groups) {
+            group.first += static_cast<std::uint32_t>(sections_.members.size());
+            sections_.groups.push_back(group);
         }
-        for (weld_member member : other.members_) {
-            member.mesh += static_cast<std::uint32_t>(meshes_.size());
-            members_.push_back(member);
+        for (weld_member member : other.sections_.members) {
+            member.mesh += static_cast<std::uint32_t>(sections_.meshes.size());
+            sections_.members.push_back(member);
         }
-        for (const weld_stamp& stamp : other.meshes_) meshes_.push_back(stamp);
+        for (const weld_stamp& stamp : other.sections_.meshes) sections_.meshes.push_back(stamp);
+        for (const std::uint32_t end : other.sections_.extra_ends)
+            sections_.extra_ends.push_back(end + static_cast<std::uint32_t>(sections_.extras.size()));
+        for (const detail::weld_extra& extra : other.sections_.extras) sections_.extras.push_back(extra);
         return {};
     }
 
-    bool operator==(const weld_list& other) const noexcept {
-        return groups_ == other.groups_ && meshes_ == other.meshes_ && members_ == other.members_;
-    }
+    bool operator==(const weld_list& other) const noexcept { return sections_ == other.sections_; }
 
 private:
     friend const detail::weld_plan& detail::plan_of(const weld_list&) noexcept;
+    friend const detail::weld_sections& detail::sections_of(const weld_list&) noexcept;
     friend detail::weld_list_maker;
 
     [[nodiscard]] std::size_t entries() const noexcept {
-        return groups_.size() + meshes_.size() + members_.size();
+        return sections_.extras.size() + sections_.groups.size() + sections_.meshes.size() +
+               sections_.members.size();
     }
 
-    std::vector<weld_group> groups_;
-    std::vector<weld_stamp> meshes_;
-    std::vector<weld_member> members_;
+    detail::weld_sections sections_;
     detail::weld_plan plan_;
 };
 
@@ -77,6 +86,10 @@ namespace detail {
 
 inline const weld_plan& plan_of(const weld_list& list) noexcept {
     return list.plan_;
+}
+
+inline const weld_sections& sections_of(const weld_list& list) noexcept {
+    return list.sections_;
 }
 
 }  // namespace detail

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -11,6 +12,10 @@
 
 // A mesh at each step of discovery.
 namespace rigcoat::inline v1 {
+
+namespace detail {
+struct weld_surface;
+}
 
 /// One mesh of an avatar, as views of the engine's own data.
 struct weld_mesh {
@@ -31,7 +36,8 @@ struct weld_vertex {
 };
 static_assert(sizeof(weld_vertex) == 20);
 
-/// A mesh's open borders at rest. It depends on no other mesh and on no option, so keep it while they change.
+/// A mesh's open borders at rest, and a copy of its surface, which other borders may lie on. It depends on no
+/// other mesh and on no option, so keep it while they change.
 struct weld_boundary {
     struct copy {
         std::uint32_t vertex = 0;
@@ -45,6 +51,7 @@ struct weld_boundary {
     std::uint32_t vertex_count = 0;        ///< the whole mesh's
     std::uint32_t generation = 0;          ///< the caller's, to be stamped on the list; see `weld_target`
     std::uint64_t unmapped_palette = 0;    ///< 0, or without a skeleton map a hash of the palette; WELD-23
+    std::shared_ptr<const detail::weld_surface> surface{};  ///< shared, so a boundary is cheap to copy
 
     [[nodiscard]] std::span<const copy> copies_of(std::size_t point) const noexcept {
         const std::uint32_t first = point == 0 ? 0 : copy_ends[point - 1];

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "../skin/passes.hpp"
@@ -16,7 +17,7 @@ namespace rigcoat::inline v1 {
 struct weld_apply_constants {
     std::uint32_t group_count = 0;            ///< `list.groups().size()`
     std::uint32_t mesh_count = 0;             ///< `list.meshes().size()`
-    std::uint32_t streams = preskin_normals;  ///< as the pre-skin pass's; tangents are never welded
+    std::uint32_t streams = preskin_normals;  ///< as the pre-skin pass's
 };
 static_assert(sizeof(weld_apply_constants) == 12);
 
@@ -26,11 +27,13 @@ struct weld_apply_buffers {
     Buffer slots{};  ///< a `weld_slot` for each mesh of the list
     /// Just skinned. Leave out those that `streams` does not ask for.
     Buffer positions{}, normals{}, previous_positions{};
+    std::optional<Buffer> tangents{};
 };
 
 /// Closes a crowd's seams in place. `list` and `slots` are what those two buffers hold, the vertex buffers
-/// have room for `vertex_count`, and `streams` is the pre-skin pass's. Fails as `check_weld_slots` does.
-/// Allocates nothing. Spec: WELD-16 to WELD-19.
+/// have room for `vertex_count`, and `streams` is the pre-skin pass's. Fails as `check_weld_slots` does, or
+/// if `streams` has normals and tangents and the tangents are left out. Allocates nothing. Spec: WELD-16 to
+/// WELD-19.
 template <class Buffer>
 result<pass_dispatch<Buffer>> weld_apply_pass(const weld_apply_buffers<Buffer>& b, const weld_list& list,
                                               std::span<const weld_slot> slots, std::size_t vertex_count,
@@ -42,11 +45,21 @@ result<pass_dispatch<Buffer>> weld_apply_pass(const weld_apply_buffers<Buffer>& 
     const weld_apply_constants constants{static_cast<std::uint32_t>(list.groups().size()),
                                          static_cast<std::uint32_t>(list.meshes().size()), streams};
     const std::uint32_t rows = previous ? 3U : 1U + (normals ? 1U : 0U);
+    const auto shaded = writes(b.normals, normals, b.positions);
+    const auto before = writes(b.previous_positions, previous, b.positions);
+    const typename pass_dispatch<Buffer>::counts groups{constants.group_count, rows, 1}, workgroup{64, 1, 1};
+    if (!normals || (streams & preskin_tangents) == 0)
+        return pass_dispatch<Buffer>("weld_apply",
+                                     {reads(b.list), reads(b.slots), writes(b.positions), shaded, before},
+                                     constants, groups, workgroup);
+    if (!b.tangents)
+        return status{
+            errc::invalid_option,
+            "the streams have tangents, which must follow the welded normals; give the weld their buffer"};
     return pass_dispatch<Buffer>(
-        "weld_apply",
-        {reads(b.list), reads(b.slots), writes(b.positions), writes(b.normals, normals, b.positions),
-         writes(b.previous_positions, previous, b.positions)},
-        constants, {constants.group_count, rows, 1}, {64, 1, 1});
+        "weld_apply_tangents",
+        {reads(b.list), reads(b.slots), writes(b.positions), shaded, before, writes(*b.tangents)}, constants,
+        groups, workgroup);
 }
 
 struct weld_rest_constants {

@@ -162,4 +162,12 @@ bool rigcoat_detail_weld_mean_normal(float3 sum, out float3 normal) {
     return squared >= 1.0f / 4096.0f;
 }
 
+// A tangent made perpendicular to a unit normal, or as it was if it lies along it. WELD-44.
+float4 rigcoat_detail_weld_tangent(float4 tangent, float3 normal) {
+    float3 across;
+    if (!rigcoat_detail_weld_mean_normal(tangent.xyz - normal * dot(normal, tangent.xyz), across))
+        return tangent;
+    return float4(across, tangent.w);
+}
+
 #endif

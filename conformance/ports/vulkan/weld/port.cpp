@@ -57,12 +57,15 @@ reply shade_weld_pairs(vulkan::device& gpu, const buffers& in) {
 
 /// The host finds the borders and makes the groups, and the shaders search.
 reply shade_weld_discover(vulkan::device& gpu, const buffers& in) {
-    const auto boundaries = boundaries_of(requested_meshes(in));
+    const std::vector<grid_mesh> meshes = requested_meshes(in);
+    const auto boundaries = boundaries_of(meshes);
     if (!boundaries) return boundaries.error();
+    const auto bind = bind_shape_of(meshes);
+    if (!bind) return bind.error();
     const auto options = in.one<weld_options>("options");
     const auto pairs = search_weld_pairs(gpu, *gather_weld_points(*boundaries, 0), options);
     if (!pairs) return pairs.error();
-    const auto seams = group_weld_pairs(*boundaries, *pairs, options);
+    const auto seams = detail::build_seams(*boundaries, *bind, *pairs, options);
     if (!seams) return seams.error();
     return buffers{{"list", encode_weld_list(seams->list)}, {"pairs", seams->pairs}};
 }
@@ -72,18 +75,20 @@ reply shade_weld_apply(vulkan::device& gpu, const buffers& in) {
     const auto list = decode_weld_list(frame.list);
     if (!list) return list.error();
     const weld_apply_buffers<vulkan::buffer> memory{
-        gpu.upload(encode_weld_list(*list)), gpu.upload(frame.slots), gpu.upload(frame.positions),
-        gpu.upload(frame.normals), gpu.upload(frame.previous_positions)};
-    const auto pass =
-        weld_apply_pass(memory, *list, frame.slots, frame.positions.size(),
-                        (frame.normals.empty() ? 0 : preskin_normals) |
-                            (frame.previous_positions.empty() ? 0 : preskin_previous_positions));
+        gpu.upload(encode_weld_list(*list)),  gpu.upload(frame.slots),
+        gpu.upload(frame.positions),          gpu.upload(frame.normals),
+        gpu.upload(frame.previous_positions), gpu.upload(frame.tangents)};
+    const auto pass = weld_apply_pass(
+        memory, *list, frame.slots, frame.positions.size(),
+        (frame.normals.empty() ? 0 : preskin_normals) | (frame.tangents.empty() ? 0 : preskin_tangents) |
+            (frame.previous_positions.empty() ? 0 : preskin_previous_positions));
     if (!pass) return pass.error();
     gpu.submit([&](vulkan::commands& cmd) { cmd.dispatch(*pass); });
     return buffers{{"positions", gpu.read<glm::vec3>(memory.positions, frame.positions.size())},
                    {"normals", gpu.read<glm::vec3>(memory.normals, frame.normals.size())},
                    {"previous_positions",
-                    gpu.read<glm::vec3>(memory.previous_positions, frame.previous_positions.size())}};
+                    gpu.read<glm::vec3>(memory.previous_positions, frame.previous_positions.size())},
+                   {"tangents", gpu.read<glm::vec4>(*memory.tangents, frame.tangents.size())}};
 }
 
 }  // namespace

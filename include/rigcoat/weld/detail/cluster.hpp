@@ -51,7 +51,8 @@ public:
 
     /// Whether `i` is the lowest of a set of two or more.
     [[nodiscard]] bool leads(std::uint32_t i) const noexcept { return nodes_[i].lowest == i && size(i) > 1; }
-    [[nodiscard]] std::size_t size(std::uint32_t lowest) const noexcept { return nodes_[lowest].size; }
+    [[nodiscard]] std::uint32_t lowest(std::uint32_t i) const noexcept { return nodes_[i].lowest; }
+    [[nodiscard]] std::size_t size(std::uint32_t first) const noexcept { return nodes_[first].size; }
     [[nodiscard]] std::uint32_t next(std::uint32_t i) const noexcept { return nodes_[i].next; }
 
 private:
@@ -60,12 +61,12 @@ private:
     };
 
     void splice(std::uint32_t a, std::uint32_t b) noexcept {
-        const std::uint32_t lowest = a < b ? a : b;
-        nodes_[lowest].size = nodes_[a].size + nodes_[b].size;
+        const std::uint32_t first = a < b ? a : b;
+        nodes_[first].size = nodes_[a].size + nodes_[b].size;
         for (std::uint32_t last = no_element; a != no_element || b != no_element;) {
             std::uint32_t& lesser = a < b ? a : b;
             const std::uint32_t taken = std::exchange(lesser, next(lesser));
-            nodes_[taken].lowest = lowest;
+            nodes_[taken].lowest = first;
             if (last != no_element) nodes_[last].next = taken;
             last = taken;
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <span>
@@ -51,13 +52,16 @@ inline status check_targets(std::span<const weld_target> targets, const weld_lis
                 return {errc::size_mismatch,
                         "normals and previous positions must be whole in every mesh or in none", no_index, m};
         }
+        if (!mesh.tangents.empty() && mesh.tangents.size() != mesh.positions.size())
+            return {errc::size_mismatch, "a mesh's tangents must be whole or left out", no_index, m};
     }
     return {};
 }
 
-/// One group, as the specification has it. Spec: WELD-16 to WELD-18.
+/// One group or pin, as the specification has it. Spec: WELD-16 to WELD-18, WELD-43, WELD-44.
 inline void apply_group(std::span<const weld_target> targets, const weld_list& list,
-                        const weld_group& group) noexcept {
+                        std::size_t number) noexcept {
+    const weld_group& group = list.groups()[number];
     const std::span<const weld_member> members = list.members(group);
     weld_member leaders[max_weld_group_meshes];
     std::size_t count = 0;
@@ -68,20 +72,36 @@ inline void apply_group(std::span<const weld_target> targets, const weld_list& l
     }
     if (count < 2) return;
 
+    const bool pin = is_pin(group);
     for (const auto stream :
          {&skin_output::positions, &skin_output::previous_positions, &skin_output::normals}) {
         const bool normals = stream == &skin_output::normals;
         const auto view = [&](const weld_member& member) { return targets[member.mesh].vertices.*stream; };
-        if ((group.welds & (normals ? weld_group::normals : weld_group::positions)) == 0) continue;
+        const auto value = [&](const weld_member& member) { return view(member)[member.vertex]; };
+        if ((streams_of(group) & (normals ? weld_group::normals : weld_group::positions)) == 0) continue;
         if (view(leaders[0]).empty()) continue;
 
-        glm::vec3 sum = view(leaders[0])[leaders[0].vertex];
-        for (std::size_t i = 1; i < count; ++i) sum += view(leaders[i])[leaders[i].vertex];
+        glm::vec3 sum = value(leaders[0]);
+        if (pin) {
+            const std::array<float, 3> shares = list.shares(number);
+            sum = sum * shares[0] + value(members[1]) * shares[1] + value(members[2]) * shares[2];
+        }
+        for (std::size_t i = 1; i < count && !pin; ++i) sum += value(leaders[i]);
         const float squared = sum.x * sum.x + sum.y * sum.y + sum.z * sum.z;
         if (normals && !(squared >= least_normal_sum)) continue;
-        const glm::vec3 mean = sum * (1.0F / (normals ? std::sqrt(squared) : static_cast<float>(count)));
-        for (const weld_member& member : members) {
-            if (!targets[member.mesh].hidden) view(member).set(member.vertex, mean);
+        const glm::vec3 mean =
+            sum * (1.0F / (normals ? std::sqrt(squared) : static_cast<float>(pin ? 1 : count)));
+        for (const weld_extra& extra : sections_of(list).extras_of(number)) {
+            if (pin || normals) break;
+            const weld_member& by = members[extra.carrier()];
+            if (targets[by.mesh].hidden) continue;
+            view(by).set(extra.high,
+                         value({by.mesh, extra.high}) + (mean - value(by)) * extra.carried_share());
+        }
+        for (const weld_member& member : members.subspan(pin ? 3 : 0)) {
+            if (targets[member.mesh].hidden) continue;
+            view(member).set(member.vertex, mean);
+            if (normals) square_tangent(targets[member.mesh].vertices.tangents, member.vertex, mean);
         }
     }
 }

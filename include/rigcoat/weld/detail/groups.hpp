@@ -1,65 +1,135 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "../mesh.hpp"
+#include "carry.hpp"
 #include "cluster.hpp"
 
-// From near pairs to a list's groups.
+// From nodes and pins to a list's groups.
 namespace rigcoat::inline v1::detail {
 
-/// Turns each set of points into its groups. Spec: WELD-13, WELD-14.
-class weld_group_writer {
+/// Which pairs of meshes meet smoothly along each seam. Spec: WELD-41.
+class weld_smooth_seams {
 public:
-    std::vector<weld_group> groups;
-    std::vector<weld_member> members;
-
-    /// Adds the next point of the current set.
-    void add_point(std::uint32_t mesh, std::span<const weld_boundary::copy> copies) {
-        const std::size_t first = facets_.size();
-        for (const weld_boundary::copy& copy : copies) {
-            const weld_direction normal{copy.normal[0], copy.normal[1], copy.normal[2], 0};
-            std::size_t at = first;
-            while (at < facets_.size() && facets_[at].normal != normal) ++at;
-            if (at == facets_.size()) facets_.push_back({mesh, normal});
-            vertices_.push_back({{mesh, copy.vertex}, static_cast<std::uint32_t>(at)});
+    weld_smooth_seams(const weld_nodes& nodes, std::span<const std::uint32_t> seams, const weld_rule& rule)
+        : nodes_(nodes), seams_(seams) {
+        struct meeting {
+            std::uint64_t key;
+            std::int32_t dot;
+            bool lapped;
+        };
+        std::vector<meeting> all;
+        for (const weld_node& node : nodes.nodes()) {
+            for (const std::uint32_t a : node.leaders) {
+                for (const std::uint32_t b : node.leaders) {
+                    if (a < b && nodes.has_one_facet(a) && nodes.has_one_facet(b))
+                        all.push_back(
+                            {key(a, b), direction_dot(nodes.normal(a), nodes.normal(b)), node.lapped});
+                }
+            }
+        }
+        std::sort(all.begin(), all.end(), [](const meeting& a, const meeting& b) { return a.key < b.key; });
+        for (std::size_t first = 0, last = 0; first < all.size(); first = last) {
+            std::int64_t sum = 0, least = rule.smooth_dot;
+            for (; last < all.size() && all[last].key == all[first].key; ++last) {
+                sum += all[last].dot;
+                if (all[last].lapped) least = lap_smooth_dot(rule);
+            }
+            if (sum >= static_cast<std::int64_t>(last - first) * least) smooth_.push_back(all[first].key);
         }
     }
 
-    void finish_set(std::int32_t smooth_dot) {
-        match_facets(smooth_dot);
-        const bool smooth = sets_.size(0) == facets_.size();
-        const std::size_t first = members.size();
-        for (const facet_vertex& v : vertices_) members.push_back(v.member);
-        close_group(first, smooth ? weld_group::positions | weld_group::normals : weld_group::positions);
-        for (std::uint32_t lowest = 0; lowest < facets_.size() && !smooth; ++lowest) {
-            if (sets_.leads(lowest)) add_normal_group(lowest);
-        }
+    /// For two leaders of one node.
+    [[nodiscard]] bool smooth(std::uint32_t a, std::uint32_t b) const {
+        return nodes_.has_one_facet(a) && nodes_.has_one_facet(b) &&
+               std::binary_search(smooth_.begin(), smooth_.end(), key((std::min)(a, b), (std::max)(a, b)));
+    }
+
+private:
+    [[nodiscard]] std::uint64_t key(std::uint32_t a, std::uint32_t b) const {
+        return std::uint64_t{seams_[nodes_.slot(a)]} << 32 | nodes_.mesh_of(a) << 16 | nodes_.mesh_of(b);
+    }
+
+    const weld_nodes& nodes_;
+    std::span<const std::uint32_t> seams_;
+    std::vector<std::uint64_t> smooth_;
+};
+
+/// Spec: WELD-13, WELD-14.
+class weld_group_writer {
+public:
+    weld_sections sections;
+
+    weld_group_writer(const weld_nodes& nodes, std::span<const std::uint32_t> seams, const weld_rule& rule)
+        : nodes_(nodes), rule_(rule), seams_(nodes, seams, rule) {}
+
+    void add_node(const weld_node& node, std::span<const weld_carry> carried) {
         facets_.clear();
         vertices_.clear();
+        for (const std::uint32_t point : node.leaders) add_point(point);
+        const auto leading = static_cast<std::uint32_t>(facets_.size());
+        match_facets();
+        for (const std::uint32_t point : node.followers) add_point(point);
+        for (std::size_t f = leading; f < facets_.size(); ++f)
+            facets_[f].set = followed_set(facets_[f], leading);
+
+        const bool smooth =
+            std::all_of(facets_.begin(), facets_.end(), [](const facet& f) { return f.set == 0; });
+        add_group(no_element, smooth ? weld_group::positions | weld_group::normals : weld_group::positions);
+        for (const weld_carry& carry : carried) add_carried(carry);
+        for (std::uint32_t lowest = 0; lowest < leading && !smooth; ++lowest) {
+            if (sets_.leads(lowest)) add_group(lowest, weld_group::normals);
+        }
+    }
+
+    void add_pin(const weld_pin& pin) {
+        const std::size_t first = sections.members.size();
+        for (const std::uint32_t v : nodes_.surface(pin.landing.mesh).triangles[pin.landing.triangle])
+            sections.members.push_back({pin.landing.mesh, v});
+        const auto [mesh, lowest] = nodes_.member(pin.point);
+        for (std::uint32_t v = lowest; v != no_element; v = nodes_.surface(mesh).next_copy[v])
+            sections.members.push_back({mesh, v});
+        close_group(first, weld_group::pinned_positions | (pin.smooth ? weld_group::pinned_normals : 0));
+        add_extra({pin.landing.shares[1], pin.landing.shares[2]});
     }
 
 private:
     /// The vertices of one point that have the same rest normal.
     struct facet {
-        std::uint32_t mesh;
+        std::uint32_t point;
         weld_direction normal;
+        std::uint32_t set;  ///< the lowest facet of its set
     };
     struct facet_vertex {
         weld_member member;
         std::uint32_t facet;
     };
 
-    void match_facets(std::int32_t smooth_dot) {
+    void add_point(std::uint32_t point) {
+        const std::size_t first = facets_.size();
+        const auto [mesh, lowest] = nodes_.member(point);
+        const weld_surface& s = nodes_.surface(mesh);
+        for (std::uint32_t v = lowest; v != no_element; v = s.next_copy[v]) {
+            std::size_t at = first;
+            while (at < facets_.size() && !same_direction(facets_[at].normal, s.rest[v].normal)) ++at;
+            if (at == facets_.size()) facets_.push_back({point, s.rest[v].normal, no_element});
+            vertices_.push_back({{mesh, v}, static_cast<std::uint32_t>(at)});
+        }
+    }
+
+    void match_facets() {
         const auto dot = [&](std::uint32_t a, std::uint32_t b) {
             return direction_dot(facets_[a].normal, facets_[b].normal);
         };
         const auto agree = [&](std::uint32_t a, std::uint32_t b) {
-            return facets_[a].mesh != facets_[b].mesh && dot(a, b) >= smooth_dot;
+            const std::uint32_t p = facets_[a].point, q = facets_[b].point;
+            return p != q && (dot(a, b) >= rule_.smooth_dot ||
+                              (dot(a, b) >= loose_smooth_dot(rule_) && seams_.smooth(p, q)));
         };
         links_.clear();
         for (std::uint32_t a = 0; a < facets_.size(); ++a) {
@@ -70,68 +140,68 @@ private:
         std::sort(links_.begin(), links_.end());
         sets_.reset(facets_.size());
         for (const weld_link& link : links_) sets_.merge(link.first, link.second, agree);
+        for (std::uint32_t f = 0; f < facets_.size(); ++f) facets_[f].set = sets_.lowest(f);
     }
 
-    void add_normal_group(std::uint32_t lowest) {
-        const std::size_t first = members.size();
-        for (std::uint32_t f = lowest; f != no_element; f = sets_.next(f)) {
-            for (const facet_vertex& v : vertices_) {
-                if (v.facet == f) members.push_back(v.member);
-            }
+    /// A follower's facet goes with the facet of its mesh's leader that is most like it.
+    [[nodiscard]] std::uint32_t followed_set(const facet& own, std::size_t leading) const {
+        std::uint32_t set = no_element;
+        std::int64_t most = loose_smooth_dot(rule_) - 1;
+        for (const facet& other : std::span(facets_).first(leading)) {
+            const std::int32_t dot = direction_dot(own.normal, other.normal);
+            if (nodes_.mesh_of(other.point) != nodes_.mesh_of(own.point) || dot <= most) continue;
+            most = dot;
+            set = other.set;
         }
-        close_group(first, weld_group::normals);
+        return set;
+    }
+
+    /// The vertices of one set, or of all. A leader's were added first, so each mesh's first is its leader's.
+    void add_group(std::uint32_t set, int welds) {
+        std::vector<weld_member>& members = sections.members;
+        const std::size_t first = members.size();
+        order_.clear();
+        std::uint32_t led = no_element;
+        for (const auto& [member, f] : vertices_) {
+            if (set != no_element && facets_[f].set != set) continue;
+            const bool leads = led == no_element || member.mesh > led;
+            if (leads) led = member.mesh;
+            order_.push_back({member.mesh, leads ? 0U : 1U, member.vertex});
+        }
+        std::sort(order_.begin(), order_.end());
+        for (const auto& [mesh, follows, vertex] : order_) members.push_back({mesh, vertex});
+        close_group(first, welds);
     }
 
     void close_group(std::size_t first, int welds) {
-        groups.push_back({static_cast<std::uint32_t>(first),
-                          static_cast<std::uint16_t>(members.size() - first),
-                          static_cast<std::uint16_t>(welds)});
+        sections.groups.push_back({static_cast<std::uint32_t>(first),
+                                   static_cast<std::uint16_t>(sections.members.size() - first),
+                                   static_cast<std::uint16_t>(welds)});
+        sections.extra_ends.push_back(static_cast<std::uint32_t>(sections.extras.size()));
     }
 
+    void add_extra(const weld_extra& extra) {
+        sections.extras.push_back(extra);
+        ++sections.extra_ends.back();
+    }
+
+    void add_carried(const weld_carry& carry) {
+        const auto [mesh, lowest] = nodes_.member(carry.point);
+        const std::span<const weld_member> members = sections.members_of(sections.groups.size() - 1);
+        std::uint32_t leader = 0;
+        while (members[leader].mesh != mesh) ++leader;
+        for (std::uint32_t v = lowest; v != no_element; v = nodes_.surface(mesh).next_copy[v])
+            add_extra({leader | carry.share << 16, v});
+    }
+
+    const weld_nodes& nodes_;
+    weld_rule rule_;
+    weld_smooth_seams seams_;
     std::vector<facet> facets_;
     std::vector<facet_vertex> vertices_;
     std::vector<weld_link> links_;
+    std::vector<std::array<std::uint32_t, 3>> order_;
     weld_sets sets_;
 };
-
-/// Refuses a verdict that compared the palette indices of meshes which may not share them. Spec: WELD-23.
-inline status check_joints_known(std::span<const weld_pair> pairs, std::span<const weld_point> points,
-                                 std::span<const weld_boundary> meshes) noexcept {
-    for (const weld_pair& pair : pairs) {
-        const std::size_t first = points[pair.first].mesh, second = points[pair.second].mesh;
-        const std::uint64_t a = meshes[first].unmapped_palette, b = meshes[second].unmapped_palette;
-        const bool joints_differ =
-            pair.verdict == weld_verdict::weights_differ || pair.verdict == weld_verdict::dominant_differs;
-        if ((joints_differ && (a != 0 || b != 0)) || (a != 0 && b != 0 && a != b))
-            return {errc::invalid_option,
-                    "meshes that meet may order their joints differently; give each a skeleton, or set "
-                    "shared_palette",
-                    no_index, a != 0 ? first : second};
-    }
-    return {};
-}
-
-/// Merges nearest first, and gives each similar pair its final verdict. Spec: WELD-12.
-inline weld_sets merge_pairs(std::span<weld_pair> pairs, std::span<const weld_point> points,
-                             const weld_rule& rule) {
-    std::vector<weld_link> links;
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        if (pairs[i].verdict != weld_verdict::similar) continue;
-        const weld_point &a = points[pairs[i].first], &b = points[pairs[i].second];
-        const auto gap = static_cast<std::uint64_t>(squared_gap(a.position, b.position));
-        links.push_back(
-            {gap << 32 | weight_distance(a.weights, b.weights), pairs[i].first, pairs[i].second, i});
-    }
-    std::sort(links.begin(), links.end());
-    weld_sets sets;
-    sets.reset(points.size());
-    for (const weld_link& link : links) {
-        pairs[link.source].verdict =
-            sets.merge(link.first, link.second, [&](std::uint32_t a, std::uint32_t b) {
-                return compare_weld_points(points[a], points[b], rule) == weld_verdict::similar;
-            });
-    }
-    return sets;
-}
 
 }  // namespace rigcoat::inline v1::detail

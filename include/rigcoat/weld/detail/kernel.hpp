@@ -1,6 +1,7 @@
 #pragma once
 
-#include <bit>
+#include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -14,6 +15,15 @@ namespace rigcoat::inline v1::detail::inline RIGCOAT_DETAIL_TARGET {
 
 /// Normals whose sum has a squared length below this have cancelled, and are left alone. Spec: WELD-17.
 inline constexpr float least_normal_sum = 0x1p-12F;
+
+/// Makes a vertex's tangent perpendicular to its new unit normal, if there are tangents. Spec: WELD-44.
+inline void square_tangent(strided<glm::vec4> tangents, std::uint32_t vertex, const glm::vec3& n) noexcept {
+    if (tangents.empty()) return;
+    const glm::vec4 t = tangents[vertex];
+    const glm::vec3 flat = glm::vec3(t) - n * (n.x * t.x + n.y * t.y + n.z * t.z);
+    const float squared = flat.x * flat.x + flat.y * flat.y + flat.z * flat.z;
+    if (squared >= least_normal_sum) tangents.set(vertex, glm::vec4(flat * (1.0F / std::sqrt(squared)), t.w));
+}
 
 /// One stream of a run's two meshes. It is empty if the run does not weld it.
 struct seam_stream {
@@ -62,18 +72,50 @@ RIGCOAT_DETAIL_INLINE void weld_four(const weld_leaders* four, const seam_stream
     d.write(scale[3]);
 }
 
+/// Leaders whose normals were welded now sum to length 2, while those that cancelled are as they were.
+RIGCOAT_DETAIL_INLINE bool normals_welded(weld_leaders pair, const seam_stream& normals) noexcept {
+    const simd::f32x4 sum = sum_of(pair, normals).sum, squares = sum * sum;
+    return squares[0] + squares[1] + squares[3] >= 1.0F;
+}
+
 template <bool Normals>
 void follow_leaders(std::span<const weld_follower> followers, seam_stream stream) noexcept {
     if (stream.lower.empty()) return;
     for (const weld_follower& follower : followers) {
+        if (Normals && !normals_welded(follower.leaders, stream)) continue;
+        simd::store_xyz((follower.in_upper ? stream.upper : stream.lower).data(follower.vertex),
+                        simd::load_xyz(stream.lower.data(follower.leaders.lower)));
+    }
+}
+
+/// Runs before the leaders move. Spec: WELD-46.
+inline void carry_vertices(std::span<const weld_carried> carried, seam_stream stream) noexcept {
+    if (stream.lower.empty()) return;
+    for (const auto& [who, share] : carried) {
+        const simd::f32x4 apart = simd::load_xyz(stream.upper.data(who.leaders.upper)) -
+                                  simd::load_xyz(stream.lower.data(who.leaders.lower));
+        std::byte* const at = (who.in_upper ? stream.upper : stream.lower).data(who.vertex);
+        simd::store_xyz(at, simd::load_xyz(at) + apart * (share * (who.in_upper ? -0.5F : 0.5F)));
+    }
+}
+
+/// Spec: WELD-43.
+template <bool Normals>
+void place_pins(std::span<const weld_pinned> pins, seam_stream stream, strided<glm::vec4> tangents) noexcept {
+    if (stream.lower.empty()) return;
+    for (const weld_pinned& pin : pins) {
+        const auto part = [&](std::size_t i) RIGCOAT_DETAIL_LAMBDA {
+            return simd::load_xyz(stream.lower.data(pin.sources[i])) * pin.weights[i];
+        };
+        simd::f32x4 sum = part(0) + part(1) + part(2);
         if constexpr (Normals) {
-            // Leaders that were welded now sum to length 2, while those that cancelled are as they were.
-            const simd::f32x4 sum = sum_of(follower.leaders, stream).sum, squares = sum * sum;
-            if (!(squares[0] + squares[1] + squares[3] >= 1.0F)) continue;
+            const simd::f32x4 squares = sum * sum;
+            const float squared = squares[0] + squares[1] + squares[3];
+            if (!(squared >= least_normal_sum)) continue;
+            sum = sum * (1.0F / std::sqrt(squared));
+            square_tangent(tangents, pin.vertex, {sum[0], sum[1], sum[3]});
         }
-        simd::store_xyz(
-            follower.in_upper ? stream.upper.data(follower.vertex) : stream.lower.data(follower.vertex),
-            simd::load_xyz(stream.lower.data(follower.leaders.lower)));
+        simd::store_xyz(stream.upper.data(pin.vertex), sum);
     }
 }
 
@@ -82,18 +124,26 @@ struct bound_run {
     seam_stream positions, previous, normals;
     std::span<const weld_leaders> leaders;
     std::span<const weld_follower> followers;
+    std::span<const weld_pinned> pins;
+    std::span<const weld_carried> carried;
+    strided<glm::vec4> lower_tangents, upper_tangents;
 };
 
 inline bound_run bind_run(const weld_plan& plan, const weld_run& run, const skin_output& lower,
                           const skin_output& upper) noexcept {
     const auto stream = [&](std::uint16_t flag, strided<glm::vec3> skin_output::* which) {
-        return (run.welds & flag) != 0 ? seam_stream{lower.*which, upper.*which} : seam_stream{};
+        return ((run.welds | run.welds / 4) & flag) != 0 ? seam_stream{lower.*which, upper.*which}
+                                                         : seam_stream{};
     };
     return {stream(weld_group::positions, &skin_output::positions),
             stream(weld_group::positions, &skin_output::previous_positions),
             stream(weld_group::normals, &skin_output::normals),
             {plan.leaders.data() + run.first_leaders, run.leaders},
-            {plan.followers.data() + run.first_follower, run.followers}};
+            {plan.followers.data() + run.first_follower, run.followers},
+            {plan.pins.data() + run.first_pin, run.pins},
+            {plan.carried.data() + run.first_carried, run.carried},
+            lower.tangents,
+            upper.tangents};
 }
 
 /// One stream of a run. Seams lie scattered and out of the cache, so it also fetches every other group of the
@@ -118,10 +168,35 @@ RIGCOAT_DETAIL_FLATTEN void weld_stream(const bound_run& run, const bound_run& n
     }
 }
 
+inline void square_tangents(const bound_run& run) noexcept {
+    if (run.normals.lower.empty() || (run.lower_tangents.empty() && run.upper_tangents.empty())) return;
+    for (const weld_leaders& pair : run.leaders) {
+        const bool repeated = &pair != run.leaders.data() && (&pair - 1)->lower == pair.lower;
+        if (repeated || !normals_welded(pair, run.normals)) continue;
+        const glm::vec3 normal = run.normals.lower[pair.lower];
+        square_tangent(run.lower_tangents, pair.lower, normal);
+        square_tangent(run.upper_tangents, pair.upper, normal);
+    }
+    for (const weld_follower& follower : run.followers) {
+        if (normals_welded(follower.leaders, run.normals))
+            square_tangent(follower.in_upper ? run.upper_tangents : run.lower_tangents, follower.vertex,
+                           run.normals.lower[follower.leaders.lower]);
+    }
+}
+
 inline void apply_run(const bound_run& run, const bound_run& next) noexcept {
+    if (!run.pins.empty()) {
+        place_pins<false>(run.pins, run.positions, {});
+        place_pins<false>(run.pins, run.previous, {});
+        place_pins<true>(run.pins, run.normals, run.upper_tangents);
+        return;
+    }
+    carry_vertices(run.carried, run.positions);
+    carry_vertices(run.carried, run.previous);
     weld_stream<false>(run, next, &bound_run::positions);
     weld_stream<false>(run, next, &bound_run::previous);
     weld_stream<true>(run, next, &bound_run::normals);
+    square_tangents(run);
     if (run.followers.empty()) return;
     follow_leaders<false>(run.followers, run.positions);
     follow_leaders<false>(run.followers, run.previous);

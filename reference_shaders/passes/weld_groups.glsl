@@ -1,0 +1,174 @@
+// Both forms of the weld_apply pass. One invocation owns one group in one stream, which the dispatch's y
+// chooses, so nothing races.
+
+layout(local_size_x = 64) in;
+
+#include "../rigcoat/weld.glsl"
+
+// clang-format off
+layout(std430, binding = 0) readonly buffer List { uvec2 list[]; };
+layout(std430, binding = 1) readonly buffer Slots { rigcoat_detail_weld_slot slots[]; };
+layout(std430, binding = 2) buffer Positions { float positions[]; };
+layout(std430, binding = 3) buffer Normals { float normals[]; };
+layout(std430, binding = 4) buffer PreviousPositions { float previous_positions[]; };
+#if WITH_TANGENTS
+layout(std430, binding = 5) buffer Tangents { vec4 tangents[]; };
+#endif
+// clang-format on
+
+layout(push_constant) uniform Constants {
+    uint group_count;
+    uint mesh_count;
+    uint streams;
+};
+
+#define POSITIONS 0u
+#define NORMALS 1u
+#define PREVIOUS 2u
+#define WITH_NORMALS 1u
+#define WITH_PREVIOUS 4u
+
+vec3 load_vertex(uint stream, uint v) {
+    uint i = 3u * v;
+    if (stream == POSITIONS) return vec3(positions[i], positions[i + 1u], positions[i + 2u]);
+    if (stream == NORMALS) return vec3(normals[i], normals[i + 1u], normals[i + 2u]);
+    return vec3(previous_positions[i], previous_positions[i + 1u], previous_positions[i + 2u]);
+}
+
+void store_vertex(uint stream, uint v, vec3 value) {
+    for (uint k = 0u; k < 3u; ++k) {
+        if (stream == POSITIONS) positions[3u * v + k] = value[k];
+        if (stream == NORMALS) normals[3u * v + k] = value[k];
+        if (stream == PREVIOUS) previous_positions[3u * v + k] = value[k];
+    }
+}
+
+// The pass is bound by the latency of dependent loads, so members are looked up four at a time with no branch
+// between them. Few groups have more. Past the group's end its last member repeats, which changes nothing.
+struct four_members {
+    uvec4 meshes;
+    uvec4 vertices;
+    bvec4 shown;
+    bool stale;
+};
+
+four_members look_up(uint first, uint last) {
+    four_members found;
+    uint stale = 0u;
+    for (uint i = 0u; i < 4u; ++i) {
+        uvec2 member = list[min(first + i, last)];
+        rigcoat_detail_weld_slot slot = slots[member.x];
+        uint changed = slot.generation ^ list[1u + group_count + member.x].x;
+        found.meshes[i] = member.x;
+        found.vertices[i] = slot.first_vertex + member.y;
+        found.shown[i] = slot.hidden == 0u;
+        stale |= slot.hidden == 0u ? changed : 0u;
+    }
+    found.stale = stale != 0u;
+    return found;
+}
+
+void store_four(uint stream, uvec4 vertices, bvec4 wanted, vec3 value) {
+#if WITH_TANGENTS
+    vec4 old[4];
+    for (uint i = 0u; i < 4u; ++i) {
+        if (stream == NORMALS && wanted[i]) old[i] = tangents[vertices[i]];
+    }
+    for (uint k = 0u; k < 4u; ++k) {
+        if (stream == NORMALS && wanted[k])
+            tangents[vertices[k]] = rigcoat_detail_weld_tangent(old[k], value);
+    }
+#endif
+    for (uint n = 0u; n < 4u; ++n) {
+        if (wanted[n]) store_vertex(stream, vertices[n], value);
+    }
+}
+
+// Moves the vertices that a group carries, two at a time, while its leaders are still where they were.
+// WELD-46.
+void carry(uint stream, uint first, uint first_extra, uint end, vec3 mean) {
+    for (uint at = first_extra; at < end; at += 2u) {
+        uvec2 vertices;
+        bvec2 shown;
+        vec3 moved[2];
+        for (uint i = 0u; i < 2u; ++i) {
+            uvec2 extra = list[min(at + i, end - 1u)];
+            uvec2 leader = list[first + (extra.x & 0xFFFFu)];
+            rigcoat_detail_weld_slot slot = slots[leader.x];
+            vertices[i] = slot.first_vertex + extra.y;
+            shown[i] = slot.hidden == 0u;
+            if (shown[i])
+                moved[i] = load_vertex(stream, vertices[i]) +
+                           (mean - load_vertex(stream, slot.first_vertex + leader.y)) *
+                               (float(extra.x >> 16) / 65536.0);
+        }
+        for (uint k = 0u; k < 2u; ++k) {
+            if (shown[k]) store_vertex(stream, vertices[k], moved[k]);
+        }
+    }
+}
+
+void weld(uint stream, uvec2 group) {
+    uint flags = (group.y >> 16) & 15u;
+    bool pin = flags >= 4u;
+    if (((pin ? flags >> 2 : flags) &
+         (stream == NORMALS ? RIGCOAT_DETAIL_WELD_GROUP_NORMALS : RIGCOAT_DETAIL_WELD_GROUP_POSITIONS)) == 0u)
+        return;
+    uint first = 1u + group_count + mesh_count + group.x;
+    uint last = first + (group.y & 0xFFFFu) - 1u;
+    uint extras = group.y >> 20;
+
+    // A pin takes the same path as a group, with its triangle's corners for leaders. WELD-43.
+    uvec2 pinned = list[last + (pin ? 1u : 0u)];
+    vec4 shares = vec4(1.0, 1.0, 1.0, 1.0);
+    if (pin)
+        shares = vec4(float(65536u - pinned.x - pinned.y), float(pinned.x), float(pinned.y), 0.0) / 65536.0;
+
+    vec3 sum = vec3(0.0, 0.0, 0.0);
+    uint meshes = 0u;
+    uint mesh = 0xFFFFFFFFu;
+    four_members members;
+    uint at = first;
+    for (;; at += 4u) {
+        members = look_up(at, last);
+        if (members.stale) return;
+        vec3 values[4];
+        for (uint i = 0u; i < 4u; ++i) {
+            bool leads = members.shown[i] && members.meshes[i] != mesh;
+            values[i] = vec3(0.0, 0.0, 0.0);
+            if (pin ? members.shown[i] && at + i < first + 3u : leads)
+                values[i] = load_vertex(stream, members.vertices[i]);
+            meshes += leads ? 1u : 0u;
+            mesh = members.meshes[i];
+        }
+        for (uint k = 0u; k < 4u; ++k) sum += values[k] * shares[k];
+        if (at + 4u > last) break;
+    }
+    if (meshes < 2u) return;
+
+    vec3 mean = pin ? sum : sum / float(meshes);
+    if (stream == NORMALS) {
+        if (!rigcoat_detail_weld_mean_normal(sum, mean)) return;
+    } else if (!pin) {
+        carry(stream, first, last + 1u, last + 1u + extras, mean);
+    }
+    // Backwards, since the last four are still at hand.
+    uint first_written = pin ? first + 3u : first;
+    for (;; at -= 4u) {
+        bvec4 wanted;
+        for (uint n = 0u; n < 4u; ++n)
+            wanted[n] = members.shown[n] && at + n >= first_written && at + n <= last;
+        store_four(stream, members.vertices, wanted, mean);
+        if (at == first) break;
+        members = look_up(at - 4u, last);
+    }
+}
+
+void main() {
+    for (uint g = gl_GlobalInvocationID.x; g < group_count; g += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
+        // Each call has a constant stream, so the choice of buffer folds away.
+        if (gl_WorkGroupID.y == POSITIONS) weld(POSITIONS, list[1u + g]);
+        if (gl_WorkGroupID.y == NORMALS && (streams & WITH_NORMALS) != 0u) weld(NORMALS, list[1u + g]);
+        if (gl_WorkGroupID.y == PREVIOUS && (streams & WITH_PREVIOUS) != 0u) weld(PREVIOUS, list[1u + g]);
+    }
+}

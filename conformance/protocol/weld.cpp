@@ -63,16 +63,20 @@ result<std::vector<grid_mesh>> on_grid(std::span<const weld_mesh> meshes) {
     std::vector<weld_boundary> boundaries;
     std::vector<grid_mesh> out;
     for (const weld_mesh& mesh : meshes) {
-        auto found = find_weld_boundary(mesh);
-        if (!found) return status{found.error().code, found.error().message, found.error().index, out.size()};
         grid_mesh& part = out.emplace_back();
-        part.vertices = found->surface->rest;
+        part.vertices.resize(mesh.vertices.positions.size());
+        if (const status skinned =
+                detail::skin_weld_vertices(part.vertices, mesh.vertices, mesh.rest_palette);
+            !skinned)
+            return status{skinned.code, skinned.message, skinned.index, boundaries.size()};
         for (std::size_t v = 0; v < mesh.vertices.weights.size(); ++v)
             part.weights.push_back(mesh.vertices.weights[v]);
         part.skeleton.assign(mesh.skeleton.begin(), mesh.skeleton.end());
         part.indices.assign(mesh.indices.begin(), mesh.indices.end());
         if (part.indices.empty()) part.indices.assign(mesh.indices16.begin(), mesh.indices16.end());
-        boundaries.push_back(*std::move(found));
+        // A mesh that has no boundary is for the operation to refuse.
+        const auto found = find_weld_boundary(mesh, part.vertices);
+        boundaries.push_back(found ? *found : weld_boundary{});
     }
     const detail::weld_shape bind = detail::find_bind_shape(boundaries);
     for (std::size_t m = 0; m < bind.size(); ++m) out[m].bind = bind[m];

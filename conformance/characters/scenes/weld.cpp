@@ -15,14 +15,20 @@ void expect_skinned(const mesh& part, status outcome) {
 }  // namespace
 
 std::vector<grid_mesh> grid_meshes(const character& who, const pose& rest) {
-    std::vector<grid_mesh> meshes;
-    for (const mesh& part : who.meshes) {
-        grid_mesh& out = meshes.emplace_back();
+    std::vector<std::vector<glm::mat4>> palettes(who.meshes.size());
+    std::vector<weld_mesh> views(who.meshes.size());
+    for (std::size_t m = 0; m < views.size(); ++m) {
+        const mesh& part = who.meshes[m];
         if (!part.skinned || part.indices.empty()) continue;
-        out = {std::vector<weld_vertex>(part.positions.size()), part.weights, part.skeleton, part.indices};
-        expect_skinned(part, detail::skin_weld_vertices(out.vertices, part.input(), palette(part, rest)));
+        palettes[m] = palette(part, rest);
+        views[m] = {part.input(), palettes[m], part.skeleton, part.indices, {}, true};
     }
-    return meshes;
+    auto meshes = on_grid(views);
+    if (!meshes) expect_skinned(who.meshes[meshes.error().part], meshes.error());
+    for (std::size_t m = 0; m < views.size(); ++m) {
+        if (!views[m].indices.empty()) (*meshes)[m].weights = who.meshes[m].weights;
+    }
+    return *std::move(meshes);
 }
 
 weld_frame skinned_frame(const character& who, const pose& now, const pose& before) {

@@ -38,18 +38,11 @@ constexpr bool same_direction(const weld_direction& a, const weld_direction& b) 
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-/// The `smooth_cosine` with its distance from 1 multiplied. Spec: WELD-24.
-constexpr std::int64_t wider_smooth_dot(const weld_rule& rule, std::int64_t times) noexcept {
-    const std::int64_t dot = (1 << 28) - times * ((1 << 28) - rule.smooth_dot);
-    return dot < 1 << 14 ? 1 << 14 : dot;
-}
-/// How alike a lap's normals must be on average, 53 degrees by default, since a flange tilts its host's.
-constexpr std::int64_t lap_smooth_dot(const weld_rule& rule) noexcept {
-    return wider_smooth_dot(rule, 3);
-}
-/// How alike two normals on a smooth seam must be, 79 degrees by default.
+/// How alike normals must be where more than they say that a seam is smooth: 79 degrees by default.
+/// Spec: WELD-24.
 constexpr std::int64_t loose_smooth_dot(const weld_rule& rule) noexcept {
-    return wider_smooth_dot(rule, 6);
+    const std::int64_t dot = (1 << 28) - std::int64_t{6} * ((1 << 28) - rule.smooth_dot);
+    return dot < 1 << 14 ? 1 << 14 : dot;
 }
 
 /// Mixes a grid position and one more word, so that the high bits depend on all of them.

@@ -118,13 +118,14 @@ struct weld_finding {
     bool close = false;  ///< they lie so that `reason` is worth reporting
     weld_open_reason reason = weld_open_reason::too_far;
     std::int64_t distance = 0;  ///< the mean
+    bool snug = false;
 
     static weld_finding refused(weld_open_reason why) noexcept { return {false, true, why}; }
 
     /// The last test of every seam.
-    static weld_finding by_weights(const weld_fit& fit, const weld_rule& rule) noexcept {
+    static weld_finding by_weights(const weld_fit& fit, const weld_rule& rule, bool snug = false) noexcept {
         if (fit.weights_differ(rule)) return refused(weld_open_reason::weights_differ);
-        return {true, true, weld_open_reason::taken, fit.distance / (3 * fit.edges)};
+        return {true, true, weld_open_reason::taken, fit.distance / (3 * fit.edges), snug};
     }
 };
 
@@ -161,7 +162,7 @@ inline weld_finding test_ring(const weld_nodes& nodes, const weld_loop& a, const
     if (!both.opposed() && (cap || !snug)) return weld_finding::refused(weld_open_reason::angled);
     if (!snug && (cap || !(meets(there) || meets(back))))
         return weld_finding::refused(weld_open_reason::too_far);
-    return weld_finding::by_weights(both, rule);
+    return weld_finding::by_weights(both, rule, snug);
 }
 
 }  // namespace rigcoat::inline v1::detail

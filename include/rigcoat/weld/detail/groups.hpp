@@ -38,7 +38,7 @@ public:
             std::int64_t sum = 0, least = rule.smooth_dot;
             for (; last < all.size() && all[last].key == all[first].key; ++last) {
                 sum += all[last].dot;
-                if (all[last].lapped) least = lap_smooth_dot(rule);
+                if (all[last].lapped) least = loose_smooth_dot(rule);
             }
             if (sum >= static_cast<std::int64_t>(last - first) * least) smooth_.push_back(all[first].key);
         }
@@ -73,7 +73,7 @@ public:
         vertices_.clear();
         for (const std::uint32_t point : node.leaders) add_point(point);
         const auto leading = static_cast<std::uint32_t>(facets_.size());
-        match_facets();
+        match_facets(node.lapped);
         for (const std::uint32_t point : node.followers) add_point(point);
         for (std::size_t f = leading; f < facets_.size(); ++f)
             facets_[f].set = followed_set(facets_[f], leading);
@@ -122,14 +122,14 @@ private:
         }
     }
 
-    void match_facets() {
+    void match_facets(bool lapped) {
         const auto dot = [&](std::uint32_t a, std::uint32_t b) {
             return direction_dot(facets_[a].normal, facets_[b].normal);
         };
         const auto agree = [&](std::uint32_t a, std::uint32_t b) {
             const std::uint32_t p = facets_[a].point, q = facets_[b].point;
             return p != q && (dot(a, b) >= rule_.smooth_dot ||
-                              (dot(a, b) >= loose_smooth_dot(rule_) && seams_.smooth(p, q)));
+                              ((lapped || dot(a, b) >= loose_smooth_dot(rule_)) && seams_.smooth(p, q)));
         };
         links_.clear();
         for (std::uint32_t a = 0; a < facets_.size(); ++a) {

@@ -162,7 +162,8 @@ private:
             if (lap.finding.seam) found.push_back({pair, std::move(lap)});
         }
         std::stable_sort(found.begin(), found.end(), [](const candidate& a, const candidate& b) {
-            return a.lap.finding.distance < b.lap.finding.distance;
+            const weld_finding &x = a.lap.finding, &y = b.lap.finding;
+            return x.snug != y.snug ? x.snug : x.distance < y.distance;
         });
         for (candidate& seam : found) {
             const weld_loop &a = loops[seam.loops.first], &b = loops[seam.loops.second];
@@ -220,10 +221,10 @@ private:
         };
         std::int64_t sum = 0;
         for (const weld_pin& pin : lap.pins) sum += dot(pin);
-        const bool smooth = sum >= static_cast<std::int64_t>(lap.pins.size()) * lap_smooth_dot(rule_);
+        const bool smooth = sum >= static_cast<std::int64_t>(lap.pins.size()) * loose_smooth_dot(rule_);
         for (weld_pin& pin : lap.pins) {
             if (!guard.admit(pin)) continue;
-            pin.smooth = smooth && nodes_.has_one_facet(pin.point) && dot(pin) >= loose_smooth_dot(rule_);
+            pin.smooth = smooth && nodes_.has_one_facet(pin.point);
             pins.push_back(pin);
         }
         std::erase_if(lap.edges, [&](std::uint32_t e) {

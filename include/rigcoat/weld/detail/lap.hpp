@@ -90,7 +90,7 @@ inline weld_lap test_lap(const weld_nodes& nodes, weld_surfaces& surfaces, const
     if (!inverted && !on_points && 2 * fit.facing < 3 * fit.edges * weld_dot_one)
         return {weld_finding::refused(weld_open_reason::angled)};
     if (!fit.crosses(rule)) return {weld_finding::refused(weld_open_reason::too_far)};
-    return {weld_finding::by_weights(fit, rule), swapped, on_points, std::move(guest.pins)};
+    return {weld_finding::by_weights(fit, rule, on_points), swapped, on_points, std::move(guest.pins)};
 }
 
 }  // namespace rigcoat::inline v1::detail

@@ -52,7 +52,7 @@ void raster(input& bytes) {
 }
 
 void queries(input& bytes) {
-    const shelter_grid grid{128U << bytes.below(2), bytes.below(4)};
+    const shelter_grid grid{128U << bytes.below(2), bytes.below(28)};
     const std::uint32_t start = bytes.below(3) * (grid.size / 2 - 2);
     const auto pairs = vectors(bytes, 8, bytes.below(2) == 0 ? 0.1F : 11.0F);
     const buffers in{{"grid", grid},
@@ -62,12 +62,16 @@ void queries(input& bytes) {
                      {"slant", glm::vec2{coordinate(bytes, 2), coordinate(bytes, 2)}},
                      {"strength", bytes.any<std::uint32_t>()},
                      {"channel", bytes.below(2)},
-                     {"state", bytes.many<shelter_texel>(16)}};
-    for (const char* name : {"shelter.cover", "shelter.drop", "shelter.export"}) against_oracle(name, in);
+                     {"state", bytes.many<shelter_texel>(16)},
+                     {"scratch", bytes.many<std::uint32_t>(16)},
+                     {"motions", bytes.many<shelter_motion>(bytes.below(3))},
+                     {"tags", std::vector<std::uint32_t>{0, 1, 2, ~0U}}};
+    for (const char* name : {"shelter.cover", "shelter.cover_now", "shelter.drop", "shelter.export"})
+        against_oracle(name, in);
 }
 
 void frames(input& bytes) {
-    const std::vector<std::uint32_t> levels{bytes.below(5), bytes.below(5)};
+    const std::vector<std::uint32_t> levels{bytes.below(33), bytes.below(5)};
     against_oracle("shelter.coverage", {{"up", bytes.below(2)},
                                         {"levels", levels},
                                         {"margin", static_cast<float>(bytes.any<std::int8_t>()) / 100},
@@ -99,8 +103,18 @@ void schedule(input& bytes) {
             candidates.push_back(
                 {id, 4 * bytes.below(256), bytes.below(4), bytes.below(8) / 7, bytes.below(2)});
     }
-    against_oracle("shelter.schedule",
-                   {{"slots", slots}, {"options", options}, {"counts", counts}, {"candidates", candidates}});
+    std::vector<shelter_slot> parked(bytes.below(5));
+    for (shelter_slot& slot : parked)
+        slot = {bytes.below(8), {8192 * bytes.below(50), {128 * bytes.below(4)}}, {}, 2 * bytes.below(256)};
+    for (shelter_slot& slot : slots) {
+        slot.pixels = 4 * bytes.below(256);
+        slot.small_frames = 252 + bytes.below(8);
+    }
+    against_oracle("shelter.schedule", {{"slots", slots},
+                                        {"parked", parked},
+                                        {"options", options},
+                                        {"counts", counts},
+                                        {"candidates", candidates}});
 }
 
 }  // namespace

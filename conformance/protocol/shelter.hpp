@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <rigcoat/shelter/draw.hpp>
+#include <rigcoat/shelter/motion.hpp>
 
 #include "protocol/buffers.hpp"
 
@@ -40,15 +41,29 @@ inline up_axis requested_up(const buffers& in) {
     return in.one<std::uint32_t>("up") == 0 ? up_axis::y : up_axis::z;
 }
 
-/// The whole map of a request that gives its state in a window.
-inline std::vector<shelter_texel> whole_state(const buffers& in) {
+/// The whole map of a buffer that a request gives in its window.
+template <class T>
+std::vector<T> whole_map(const buffers& in, const std::string& name) {
     const auto grid = in.one<shelter_grid>("grid");
-    const auto given = in.get<shelter_texel>("state");
-    std::vector<shelter_texel> state(std::size_t{grid.size} * grid.size);
+    const auto given = in.get<T>(name);
+    std::vector<T> all(std::size_t{grid.size} * grid.size);
     std::size_t next = 0;
-    for (const std::size_t texel : in.one<window>("window").texels(grid.size))
-        state[texel] = given.at(next++);
-    return state;
+    for (const std::size_t texel : in.one<window>("window").texels(grid.size)) all[texel] = given.at(next++);
+    return all;
+}
+
+inline std::vector<shelter_texel> whole_state(const buffers& in) {
+    return whole_map<shelter_texel>(in, "state");
+}
+
+/// A request's `f32x12` transforms.
+inline std::vector<glm::mat4> requested_matrices(const buffers& in, const std::string& name) {
+    std::vector<glm::mat4> all;
+    for (const auto& rows : in.get<std::array<float, 12>>(name)) {
+        glm::mat4& m = all.emplace_back(1.0F);
+        for (glm::length_t k = 0; k < 12; ++k) m[k % 4][k / 4] = rows[static_cast<std::size_t>(k)];
+    }
+    return all;
 }
 
 /// The inputs of `shelter.raster` or `shelter.raster_layers`.

@@ -12,4 +12,5 @@
 #include "shelter/rain.hpp"
 #include "shelter/raster.hpp"
 #include "shelter/schedule.hpp"
+#include "shelter/slot.hpp"
 #include "shelter/transform.hpp"

@@ -9,6 +9,7 @@
 #include "snow/motion.hpp"
 #include "snow/passes.hpp"
 #include "snow/rebase.hpp"
+#include "snow/recall.hpp"
 #include "snow/resample.hpp"
 #include "snow/rules.hpp"
 #include "snow/tick.hpp"

@@ -57,11 +57,24 @@ int rigcoat_detail_cover_at(rigcoat_shelter_map map, vec2 slant, ivec3 p) {
     return lower * (256 - share.y) + upper * share.y;
 }
 
-int rigcoat_detail_surface_cover(rigcoat_shelter_map map, vec2 slant, vec3 position, vec3 normal) {
-    if (!rigcoat_detail_is_within(position, 32.0)) return 0;
+// A surface must not shelter itself, so its point is lifted off it. Spec: SHELTER-22.
+ivec3 rigcoat_detail_lifted(rigcoat_shelter_map map, vec3 position, vec3 normal) {
     int width = int(rigcoat_shelter_texel_width(map));
     ivec3 lift = (rigcoat_detail_cut_direction(normal) * width) >> 14;
-    return rigcoat_detail_cover_at(map, slant, ivec3(position * 8192.0) + lift + ivec3(0, 0, width / 2));
+    return ivec3(position * 8192.0) + lift + ivec3(0, 0, width / 2);
+}
+
+int rigcoat_detail_surface_cover(rigcoat_shelter_map map, vec2 slant, vec3 position, vec3 normal) {
+    if (!rigcoat_detail_is_within(position, 32.0)) return 0;
+    return rigcoat_detail_cover_at(map, slant, rigcoat_detail_lifted(map, position, normal));
+}
+
+// Spec: SHELTER-23.
+float rigcoat_detail_exposure_under(int cover, vec2 slant, vec3 normal) {
+    ivec3 n = rigcoat_detail_cut_direction(normal);
+    ivec3 s = rigcoat_detail_cut_direction(vec3(slant, 0.0));
+    int facing = clamp(n.z - ((s.x * n.x + s.y * n.y) >> 12), 0, 4096);
+    return float(((65536 - cover) * facing) >> 12) * (1.0 / 65536.0);
 }
 
 // From 0 in the open to 1 under something. `slant` is what the map was drawn with. Spec: SHELTER-22.
@@ -71,11 +84,8 @@ float rigcoat_shelter_cover(rigcoat_shelter_map map, vec2 slant, vec3 position, 
 
 // How much rain the point gets, from 0 to 1. Spec: SHELTER-23.
 float rigcoat_shelter_exposure(rigcoat_shelter_map map, vec2 slant, vec3 position, vec3 normal) {
-    ivec3 n = rigcoat_detail_cut_direction(normal);
-    ivec3 s = rigcoat_detail_cut_direction(vec3(slant, 0.0));
-    int facing = clamp(n.z - ((s.x * n.x + s.y * n.y) >> 12), 0, 4096);
-    int open = 65536 - rigcoat_detail_surface_cover(map, slant, position, normal);
-    return float((open * facing) >> 12) * (1.0 / 65536.0);
+    return rigcoat_detail_exposure_under(rigcoat_detail_surface_cover(map, slant, position, normal), slant,
+                                         normal);
 }
 
 // How dry the ground is, from 0 to 1, under a patch of strength 0 to 4096. Spec: SHELTER-24.

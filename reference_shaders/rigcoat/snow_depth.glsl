@@ -1,4 +1,4 @@
-// The depth of the snow at a point of the body. Spec: SNOW-27.
+// The depth of the snow at a point of the body. Spec: SNOW-27, SNOW-40.
 //
 // The including shader says where the state and the rules are, by defining these before or after the include:
 //     uvec2 rigcoat_load_shelter_texel(uint texel) { return state[texel]; }
@@ -6,7 +6,7 @@
 #ifndef RIGCOAT_SNOW_DEPTH_GLSL
 #define RIGCOAT_SNOW_DEPTH_GLSL
 
-#include "shelter_map.glsl"
+#include "shelter_motion.glsl"
 
 uvec2 rigcoat_load_shelter_texel(uint texel);
 uint rigcoat_load_snow_rule(uint word);
@@ -28,11 +28,10 @@ uint rigcoat_detail_corner_area(ivec2 point, int k) {
 }
 
 // fixed(x, 13) limited to +-2^20. Scaling by 2^14 and truncating are both exact.
-int rigcoat_detail_snow_fixed(float x) {
-    uint bits = floatBitsToUint(x);
-    float size = uintBitsToFloat(min(bits & 0x7FFFFFFFu, floatBitsToUint(128.0)));
-    int units = (int(size * 16384.0) + 1) >> 1;
-    return bits >> 31 != 0u ? -units : units;
+ivec3 rigcoat_detail_snow_fixed(vec3 x) {
+    uvec3 bits = floatBitsToUint(x);
+    vec3 size = uintBitsToFloat(min(bits & 0x7FFFFFFFu, floatBitsToUint(128.0)));
+    return ((ivec3(size * 16384.0) + 1) >> 1) * (1 - 2 * ivec3(bits >> 31));
 }
 
 // Whether the surfaces at the four texels round a point lie over it, instead of holding it.
@@ -50,12 +49,10 @@ bool rigcoat_detail_lies_over(uvec4 heights, ivec2 point, int height, int width,
     return share >= 180 * 256 || (share > 32768 && rise > 16384 * width);
 }
 
-// In metres, for a point in map space. Under cover it is 0, unless snow is buried there.
-float rigcoat_snow_depth_at(rigcoat_shelter_map map, vec3 position) {
+float rigcoat_detail_snow_depth(rigcoat_shelter_map map, ivec3 p) {
     int width = int(rigcoat_shelter_texel_width(map));
-    ivec2 from_centre = ivec2(rigcoat_detail_snow_fixed(position.x), rigcoat_detail_snow_fixed(position.y));
-    ivec2 point = max(from_centre + (int(map.size) + 1) * width / 2, 0) * 256 / width;
-    int height = max(rigcoat_detail_snow_fixed(position.z) + rigcoat_detail_origin_height(map), 0);
+    ivec2 point = max(p.xy + (int(map.size) + 1) * width / 2, 0) * 256 / width;
+    int height = max(p.z + rigcoat_detail_origin_height(map), 0);
     uint reach = rigcoat_detail_snow_reach(map);
 
     // Each corner's height | depth << 16.
@@ -83,6 +80,18 @@ float rigcoat_snow_depth_at(rigcoat_shelter_map map, vec3 position) {
     }
     if (rigcoat_detail_lies_over(under & 0xFFFFu, point, height, width, int(reach))) buried = 0u;
     return covered && buried == 0u ? 0.0 : float((open + buried) >> 16) * RIGCOAT_SHELTER_DEPTH_UNIT;
+}
+
+// In metres, for a point in map space. Under cover it is 0, unless snow is buried there.
+float rigcoat_snow_depth_at(rigcoat_shelter_map map, vec3 position) {
+    return rigcoat_detail_snow_depth(map, rigcoat_detail_snow_fixed(position));
+}
+
+// The same between rasters, given the motion of the point's tag.
+float rigcoat_snow_depth_now(rigcoat_shelter_map map, rigcoat_shelter_motion motion, vec3 position) {
+    return rigcoat_detail_snow_depth(
+        map, rigcoat_detail_moved_point(motion.back[0], motion.back[1], motion.back[2],
+                                        rigcoat_detail_snow_fixed(position)));
 }
 
 #endif

@@ -30,6 +30,14 @@ std::vector<snow_motion> snow_motions(const character& who, const pose& before, 
     return motions;
 }
 
+std::vector<shelter_motion> motions_since(const character& who, const pose& at_raster, const pose& now) {
+    std::vector<shelter_motion> motions;
+    for (std::size_t node = 0; node < who.nodes.size(); ++node)
+        motions.push_back(make_shelter_motion(glm::mat4(at_raster[node]), glm::mat4(now[node]), who.up));
+    for (const mesh& part : who.meshes) motions.push_back(motions[part.node]);
+    return motions;
+}
+
 snow_scene make_snow_scene(const character& who, shelter_grid grid, const pose& before, const pose& now) {
     snow_scene scene{std::vector<std::uint32_t>(grid.texel_count()), snow_motions(who, before, now)};
     const posed_casters casters = pose_casters(who, now);

@@ -18,6 +18,9 @@ std::vector<std::uint16_t> snow_tags(const character& who);
 /// The motions of those tags from one pose to another.
 std::vector<snow_motion> snow_motions(const character& who, const pose& before, const pose& now);
 
+/// The same for a map that is not drawn again.
+std::vector<shelter_motion> motions_since(const character& who, const pose& at_raster, const pose& now);
+
 /// What a rebase needs.
 struct snow_scene {
     std::vector<std::uint32_t> raster;

@@ -25,6 +25,8 @@ std::vector<test_case> layered_cases();
 std::vector<test_case> resolve_cases();
 std::vector<test_case> export_cases();
 std::vector<test_case> cover_cases();
+std::vector<test_case> motion_cases();
+std::vector<test_case> cover_now_cases();
 std::vector<test_case> dry_patch_cases();
 std::vector<test_case> drop_cases();
 std::vector<test_case> schedule_cases();

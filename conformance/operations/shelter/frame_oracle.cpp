@@ -1,6 +1,7 @@
-// The oracles of map space, the coverage and the transform.
+// The oracles of map space, the coverage, the transform and motions.
 #include <glm/geometric.hpp>
 
+#include "operations/shelter/motion_oracle.hpp"
 #include "operations/shelter/oracle.hpp"
 
 namespace rigcoat::conformance::shelter_oracle {
@@ -118,6 +119,18 @@ expectation transform(const buffers& in) {
         }
     }
     return expectation().either("transform", low, high);
+}
+
+expectation motion(const buffers& in) {
+    const auto before = in.get<motion_oracle::stored_transform>("before"),
+               now = in.get<motion_oracle::stored_transform>("now");
+    const bool y_up = in.one<std::uint32_t>("up") == 0;
+    motion_oracle::allowed_ways ways;
+    for (std::size_t n = 0; n < before.size(); ++n) {
+        ways.add(before[n], now.at(n), y_up);
+        ways.add(now.at(n), before[n], y_up);
+    }
+    return expectation().either("motions", ways.low, ways.high);
 }
 
 }  // namespace rigcoat::conformance::shelter_oracle

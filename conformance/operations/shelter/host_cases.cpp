@@ -1,4 +1,4 @@
-// The cases of map space, the coverage, the transform and the scheduler.
+// The cases of map space, the coverage and the transform.
 #include "operations/shelter/cases.hpp"
 #include "system/generator.hpp"
 
@@ -6,43 +6,6 @@ namespace rigcoat::conformance::shelter_ops {
 namespace {
 
 constexpr std::uint32_t y_up = 0, z_up = 1;
-
-struct scripted_frame {
-    std::vector<stored_candidate> candidates;
-    stored_options options{};
-};
-
-buffers script(std::size_t slots, const std::vector<scripted_frame>& frames) {
-    std::vector<stored_options> options;
-    std::vector<stored_candidate> candidates;
-    words counts;
-    for (const scripted_frame& frame : frames) {
-        options.push_back(frame.options);
-        counts.push_back(static_cast<std::uint32_t>(frame.candidates.size()));
-        candidates.insert(candidates.end(), frame.candidates.begin(), frame.candidates.end());
-    }
-    return {
-        {"slots", words(8 * slots)}, {"options", options}, {"counts", counts}, {"candidates", candidates}};
-}
-
-std::vector<scripted_frame> milling_crowd() {
-    generator random(62);
-    std::vector<stored_candidate> crowd;
-    for (std::uint32_t id = 0; id < 9; ++id)
-        crowd.push_back({id * 7 % 9, 100 * random.below(7), 0, id == 4 ? 1U : 0U, id % 2});
-    std::vector<scripted_frame> frames;
-    for (std::uint32_t frame = 0; frame < 40; ++frame) {
-        stored_candidate& changed = crowd[random.below(9)];
-        changed.pixels = 50 * random.below(14);
-        changed.level = random.below(4) / 3;
-        const std::array<std::uint32_t, 5> blocks{24, 13, 9, 4, 16};
-        frames.push_back({crowd,
-                          {.budget_bytes = blocks.at(frame / 8) * 12 * 16384 + 5,
-                           .maps_per_frame = 2,
-                           .resting_frames = 3}});
-    }
-    return frames;
-}
 
 }  // namespace
 
@@ -170,57 +133,6 @@ std::vector<test_case> transform_cases() {
         {"not-finite", {"SHELTER-8"}, request({256, 0}, y_up, identity, {not_a_number, 0})},
         {"too-far", {"SHELTER-8"}, request({256, 0}, y_up, {1, 0, 0, 1e5F, 0, 1, 0, 0, 0, 0, 1, 0})},
         {"too-large", {"SHELTER-8"}, request({256, 0}, y_up, {1e20F, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0})},
-    };
-}
-
-std::vector<test_case> schedule_cases() {
-    constexpr std::uint32_t block = 16384;
-    const auto totals = [](const words& values) { return buffers{{"totals", values}}; };
-    const std::vector<stored_candidate> three{{1, 500}, {2, 600}, {3, 700}};
-    const scripted_frame turns{{{1, 50, 0, 1}, {2, 100}, {3, 100}, {4, 100, 0, 0, 1}},
-                               {.maps_per_frame = 1, .resting_frames = 3}};
-    const scripted_frame resting{{{1, 100, 0, 0, 1}}, {.resting_frames = 3}};
-    return {
-        {"own-avatar-first",
-         {"SHELTER-30", "SHELTER-29"},
-         script(1, {{{{5, 900}, {6, 0, 1, 1}}}}),
-         {{"slots", words{6, 0, 256, 1, 0, 0, 0, 0}}}},
-        {"nothing-to-do",
-         {"SHELTER-28", "SHELTER-29"},
-         script(2, {{{{1, 500}}}, {three, {.weather = 0}}, {}, {{{1, 39}}}}),
-         totals({1, 1, 4 * block, 0, 0, 0, 0, 0, 0, 0, 0, 0})},
-        {"least-pixels-is-inclusive", {"SHELTER-30"}, script(1, {{{{1, 40}}}}), totals({1, 1, block})},
-        {"most-slots-and-top-level", {"SHELTER-29"}, script(64, {{{{1, 100, 27}}}}), totals({1, 1, block})},
-        {"holder-keeps-its-slot",
-         {"SHELTER-30"},
-         script(1, {{{{1, 100}}}, {{{2, 124}, {1, 100}}}, {{{2, 126}, {1, 100}}}}),
-         {{"slots", words{1, 0, 128, 0, 0, 0, 0, 0, 1, 0, 128, 0, 0, 128, 0, 0, 2, 0, 128, 0, 0, 0, 0, 0}}}},
-        {"tier-hysteresis",
-         {"SHELTER-31"},
-         script(1, {{{{1, 399}}}, {{{1, 400}}}, {{{1, 320}}}, {{{1, 319}}}}),
-         totals({1, 1, block, 1, 1, 4 * block, 1, 1, 4 * block, 1, 1, block})},
-        {"budget-lowers-tiers-then-drops",
-         {"SHELTER-31", "SHELTER-32"},
-         script(3, {{three},
-                    {three, {.budget_bytes = 12 * 6 * block}},
-                    {three, {.budget_bytes = 12 * 3 * block - 1}},
-                    {three, {.budget_bytes = 0}}}),
-         totals({3, 3, 12 * block, 3, 3, 6 * block, 2, 2, 2 * block, 0, 0, 0})},
-        {"promotion-moves-a-neighbour",
-         {"SHELTER-32"},
-         script(2, {{{{1, 100}, {2, 100}}}, {{{1, 100}, {2, 500}}, {.budget_bytes = 12 * 5 * block}}}),
-         {{"slots", words{1, 0,         128, 0, 0, 0,   0, 0, 2, block, 128, 0, 0,     0,   0, 0,
-                          1, 4 * block, 128, 0, 0, 128, 0, 0, 2, 0,     256, 0, block, 128, 0, 0}}}},
-        {"round-robin", {"SHELTER-33"}, script(4, std::vector(7, turns))},
-        {"resting-waits",
-         {"SHELTER-33"},
-         script(1, std::vector(4, resting)),
-         totals({1, 1, block, 1, 0, block, 1, 0, block, 1, 1, block})},
-        {"milling-crowd", {"SHELTER-32", "SHELTER-33"}, script(6, milling_crowd())},
-        {"listed-twice", {"SHELTER-29"}, script(2, {{{{1, 100}, {1, 200}}}})},
-        {"bad-level", {"SHELTER-29"}, script(2, {{{{1, 100, 28}}}})},
-        {"no-draws-allowed", {"SHELTER-33"}, script(2, {{three, {.maps_per_frame = 0}}})},
-        {"too-many-slots", {"SHELTER-29"}, script(65, {{three}})},
     };
 }
 

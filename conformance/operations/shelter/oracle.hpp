@@ -22,6 +22,8 @@ expectation raster_layers(const buffers& in);
 expectation resolve(const buffers& in);
 expectation exported(const buffers& in);
 expectation cover(const buffers& in);
+expectation motion(const buffers& in);
+expectation cover_now(const buffers& in);
 expectation dry_patch(const buffers& in);
 expectation drop(const buffers& in);
 expectation schedule(const buffers& in);

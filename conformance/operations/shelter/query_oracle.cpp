@@ -1,6 +1,7 @@
 // The oracles of what makes or reads the state: the resolve, the exports and the queries.
 #include <optional>
 
+#include "operations/shelter/motion_oracle.hpp"
 #include "operations/shelter/oracle.hpp"
 
 namespace rigcoat::conformance::shelter_oracle {
@@ -95,6 +96,80 @@ struct queried_map {
     }
 };
 
+/// A request's scratch and motions, read as SHELTER-36 to SHELTER-38 say.
+struct moving_map {
+    words scratch;
+    std::vector<motion_oracle::stored_motion> motions;
+    integer n, t, origin;
+    triple s;
+
+    [[nodiscard]] triple place_of(const triple& p) const {
+        const integer border = t * (n / 2 + 1);
+        return {p[0] + ((s[0] * (p[2] - 8192)) >> 12) + border,
+                p[1] + ((s[1] * (p[2] - 8192)) >> 12) + border, p[2] + origin};
+    }
+
+    [[nodiscard]] triple moved(const triple& place, std::uint32_t tag, std::size_t way) const {
+        if (tag >= motions.size()) return place;
+        const triple axis = place_of({0, 0, place[2] - origin});
+        return place_of(motion_oracle::taken_along(
+            motions[tag][way], {place[0] - axis[0], place[1] - axis[1], place[2] - origin}));
+    }
+
+    [[nodiscard]] integer fine(integer along) const {
+        return static_cast<integer>(std::floor(256.0 * static_cast<double>(along) / static_cast<double>(t))) -
+               384;
+    }
+
+    /// The greatest share of `looks` looks, the first of them at `from`.
+    [[nodiscard]] integer search(const triple& place, const triple& from, int looks) const {
+        std::vector<std::pair<triple, std::uint32_t>> found;
+        for (const integer k : {0, 1, 2, 3}) {
+            const integer i = (fine(from[0]) >> 8) + k % 2, j = (fine(from[1]) >> 8) + k / 2;
+            const std::uint32_t word =
+                std::min(i, j) < 0 || std::max(i, j) >= n ? 0 : scratch[static_cast<std::size_t>(j * n + i)];
+            if (word >= 65536)
+                found.emplace_back(
+                    moved({t * i + 3 * t / 2, t * j + 3 * t / 2, word / 65536}, word % 65536, 0),
+                    word % 65536);
+        }
+        if (found.empty() || looks == 0) return 0;
+        integer share = 0;
+        bool roof = found.size() == 4;
+        for (const auto& [now, tag] : found) {
+            const auto weight = [&](integer a, integer b) {
+                return std::max<integer>(256 - std::abs(fine(a) - fine(b)), 0);
+            };
+            if (now[2] > place[2]) share += weight(now[0], place[0]) * weight(now[1], place[1]);
+            roof = roof && now[2] - place[2] > 4 * t;
+        }
+        const auto leader =
+            *std::ranges::max_element(found, {}, [](const auto& one) { return one.first[2]; });
+        return std::max(
+            std::min<integer>(roof ? 2 * share : share, 65536),
+            search(place, moved({place[0], place[1], leader.first[2]}, leader.second, 1), looks - 1));
+    }
+
+    [[nodiscard]] integer cover(const triple& p, std::uint32_t tag) const {
+        const triple place = place_of({p[0], p[1], std::max(p[2], -origin)});
+        return place[2] >= 65535 ? 0
+                                 : std::max(search(place, moved(place, tag, 1), 3), search(place, place, 3));
+    }
+};
+
+/// SHELTER-22's point.
+triple lifted(const vector_pair& point, integer t) {
+    const triple p = cut_vector(point.first(), 13), n = cut_unit(point.second());
+    return {p[0] + ((n[0] * t) >> 14), p[1] + ((n[1] * t) >> 14), p[2] + ((n[2] * t) >> 14) + t / 2};
+}
+
+/// SHELTER-23.
+float exposure_under(integer cover, const vector_pair& point, const triple& s) {
+    const triple n = cut_unit(point.second());
+    const integer facing = std::clamp<integer>(n[2] - ((s[0] * n[0] + s[1] * n[1]) >> 12), 0, 4096);
+    return static_cast<float>(((65536 - cover) * facing) >> 12) * 0x1p-16F;
+}
+
 }  // namespace
 
 expectation resolve(const buffers& in) {
@@ -129,21 +204,38 @@ expectation cover(const buffers& in) {
     const integer strength = std::min(in.one<std::uint32_t>("strength"), 4096U), t = map.t;
     floats cover, exposure, dryness;
     for (const vector_pair& point : in.get<vector_pair>("points")) {
-        const triple n = cut_unit(point.second());
         integer c = 0, ground = 0;
         if (within(point.first(), 32)) {
             const auto [u, v, h] = cut_vector(point.first(), 13);
-            c = map.cover({u + ((n[0] * t) >> 14), v + ((n[1] * t) >> 14), h + ((n[2] * t) >> 14) + t / 2},
-                          s);
+            c = map.cover(lifted(point, t), s);
             ground = map.cover({u - t, v - t, h + t}, s) + map.cover({u + t, v - t, h + t}, s) +
                      map.cover({u - t, v + t, h + t}, s) + map.cover({u + t, v + t, h + t}, s);
         }
-        const integer facing = std::clamp<integer>(n[2] - ((s[0] * n[0] + s[1] * n[1]) >> 12), 0, 4096);
         cover.push_back(static_cast<float>(c) * 0x1p-16F);
-        exposure.push_back(static_cast<float>(((65536 - c) * facing) >> 12) * 0x1p-16F);
+        exposure.push_back(exposure_under(c, point, s));
         dryness.push_back(static_cast<float>((ground * strength) >> 14) * 0x1p-16F);
     }
     return expectation().exact("cover", cover).exact("exposure", exposure).exact("dryness", dryness);
+}
+
+expectation cover_now(const buffers& in) {
+    const auto grid = in.one<shelter_grid>("grid");
+    const auto slant = in.one<std::array<float, 2>>("slant");
+    const moving_map map{shelter_ops::whole_map<std::uint32_t>(in, "scratch"),
+                         in.get<motion_oracle::stored_motion>("motions"),
+                         grid.size,
+                         width_of(grid),
+                         origin_of(grid),
+                         cut_unit({slant[0], slant[1], 0})};
+    const auto tags = in.get<std::uint32_t>("tags");
+    floats cover, exposure;
+    for (const vector_pair& point : in.get<vector_pair>("points")) {
+        const integer c =
+            within(point.first(), 32) ? map.cover(lifted(point, map.t), tags.at(cover.size())) : 0;
+        cover.push_back(static_cast<float>(c) * 0x1p-16F);
+        exposure.push_back(exposure_under(c, point, map.s));
+    }
+    return expectation().exact("cover", cover).exact("exposure", exposure);
 }
 
 expectation drop(const buffers& in) {

@@ -12,57 +12,97 @@ using shelter_ops::stored_options;
 struct stored_slot {
     std::uint32_t avatar = 0;
     shelter_map map{0, {0, 0}}, previous{0, {0, 0}};
-    std::uint32_t age = 0;
+    std::uint32_t age = 0, pixels = 0, small_frames = 0;
 };
 
 struct contender {
     stored_candidate who;
     stored_slot* slot = nullptr;
+    stored_slot was{};  ///< the slot before this frame
+    shelter_map old = was.map;
     std::uint32_t size = 128;
     integer block = -1;
 
     [[nodiscard]] integer score(bool favoured) const {
-        return integer{who.pixels} * (favoured ? 5 : 4) + (who.own != 0 ? integer{1} << 40 : 0);
+        return integer{std::max(who.pixels, was.pixels)} * (favoured ? 5 : 4) +
+               (who.own != 0 ? integer{1} << 40 : 0);
     }
-    [[nodiscard]] integer rank() const { return score(slot != nullptr); }
-    [[nodiscard]] integer claim() const { return score(slot != nullptr && slot->map.grid.size == 256); }
+    [[nodiscard]] integer rank() const { return score(was.map.grid.size != 0); }
+    [[nodiscard]] integer claim() const { return score(old.grid.size == 256); }
     [[nodiscard]] integer blocks() const { return size == 256 ? 4 : 1; }
     [[nodiscard]] bool meets(integer first, integer count) const {
         return block >= 0 && block < first + count && first < block + blocks();
     }
 };
 
-void place_contenders(std::vector<contender>& chosen, integer blocks) {
+/// The map of a waiting slot, as a placed contender.
+contender lying_at(const shelter_map& map) {
+    return {.who = {}, .size = map.grid.size, .block = map.first_texel / 16384};
+}
+
+bool is_in_place(const shelter_map& map, integer blocks) {
+    const contender one = lying_at(map);
+    return (one.size == 128 || one.size == 256) && map.first_texel % (16384 * one.blocks()) == 0 &&
+           one.block + one.blocks() <= blocks;
+}
+
+std::vector<stored_slot> waiting_maps(const std::vector<stored_slot>& slots,
+                                      const std::vector<stored_slot>& parked,
+                                      const std::set<std::uint32_t>& chosen, integer blocks) {
+    std::vector<stored_slot> all;
+    for (const stored_slot& slot : slots) all.push_back({.avatar = slot.avatar, .map = slot.map});
+    for (const stored_slot& slot : parked) {
+        if (slot.age <= 510) all.push_back({.avatar = slot.avatar, .map = slot.map, .age = slot.age + 1});
+    }
+    std::erase_if(all, [&](const stored_slot& slot) {
+        return chosen.contains(slot.avatar) || !is_in_place(slot.map, blocks);
+    });
+    std::ranges::stable_sort(all, {}, &stored_slot::age);
+    all.resize(std::min(all.size(), parked.size()));
+    return all;
+}
+
+void place_contenders(std::vector<contender>& chosen, const std::vector<stored_slot>& waiting,
+                      integer blocks) {
     const auto taken = [&chosen](integer first, integer count) {
         integer sum = 0;
         for (const contender& other : chosen) sum += other.meets(first, count) ? other.blocks() : 0;
         return sum;
     };
+    const auto worth = [&](integer first, integer count) {
+        integer sum = 0;
+        for (integer block = first; block < first + count; ++block) {
+            for (const stored_slot& slot : waiting)
+                sum += taken(block, 1) == 0 && lying_at(slot.map).meets(block, 1) ? 512 - slot.age : 0;
+        }
+        return sum;
+    };
     for (contender& one : chosen) {
-        if (one.slot == nullptr || one.slot->map.grid.size != one.size) continue;
-        const integer start = one.slot->map.first_texel, block = start / 16384;
-        if (start % (16384 * one.blocks()) == 0 && block + one.blocks() <= blocks &&
-            taken(block, one.blocks()) == 0)
+        const integer block = one.old.first_texel / 16384;
+        if (one.old.grid.size == one.size && is_in_place(one.old, blocks) && taken(block, one.blocks()) == 0)
             one.block = block;
     }
     for (contender& one : chosen) {
         if (one.block >= 0 || one.size != 256) continue;
-        std::set<std::pair<integer, integer>> pages;
+        std::set<std::array<integer, 3>> pages;
         for (integer page = 0; page + 4 <= blocks; page += 4) {
             if (std::ranges::none_of(chosen, [page](const contender& other) {
                     return other.size == 256 && other.block == page;
                 }))
-                pages.emplace(taken(page, 4), page);
+                pages.insert({taken(page, 4), worth(page, 4), page});
         }
         for (contender& other : chosen) {
-            if (other.meets(pages.begin()->second, 4)) other.block = -1;
+            if (other.meets(pages.begin()->back(), 4)) other.block = -1;
         }
-        one.block = pages.begin()->second;
+        one.block = pages.begin()->back();
     }
     for (contender& one : chosen) {
-        for (integer block = 0; one.block < 0; ++block) {
-            if (taken(block, 1) == 0) one.block = block;
+        if (one.block >= 0) continue;
+        std::set<std::pair<integer, integer>> spare;
+        for (integer block = 0; block < blocks; ++block) {
+            if (taken(block, 1) == 0) spare.emplace(worth(block, 1), block);
         }
+        one.block = spare.begin()->second;
     }
 }
 
@@ -77,10 +117,15 @@ void age_slots(std::vector<stored_slot>& slots, std::vector<contender>& chosen,
             one.slot =
                 &*std::ranges::find_if(slots, [](const stored_slot& s) { return s.map.grid.size == 0; });
         const shelter_map map{static_cast<std::uint32_t>(one.block * 16384), {one.size, one.who.level}};
-        const integer age = one.who.own != 0 || map != one.slot->map
+        const integer age = one.who.own != 0 || map != one.was.map
                                 ? 0
-                                : std::min<integer>(integer{one.slot->age} + 1, 0xFFFFFFFF);
-        *one.slot = {one.who.avatar, map, one.slot->map, static_cast<std::uint32_t>(age)};
+                                : std::min<integer>(integer{one.was.age} + 1, 0xFFFFFFFF);
+        *one.slot = {one.who.avatar,
+                     map,
+                     one.old,
+                     static_cast<std::uint32_t>(age),
+                     std::max(one.who.pixels, static_cast<std::uint32_t>(integer{one.was.pixels} * 15 / 16)),
+                     one.rank() < 4 * integer{options.least_pixels} ? one.was.small_frames + 1 : 0};
         const integer overdue = age - (one.who.resting != 0 ? options.resting_frames : 1);
         if (overdue >= 0) waiting.emplace(-overdue, one.slot);
     }
@@ -90,18 +135,24 @@ void age_slots(std::vector<stored_slot>& slots, std::vector<contender>& chosen,
     }
 }
 
-errc run_frame(std::vector<stored_slot>& slots, std::span<const stored_candidate> candidates,
-               const stored_options& options) {
-    if (slots.size() > 64 || options.bytes_per_texel == 0 || options.maps_per_frame == 0 ||
-        options.resting_frames == 0)
+errc run_frame(std::vector<stored_slot>& slots, std::vector<stored_slot>& parked,
+               std::span<const stored_candidate> candidates, const stored_options& options) {
+    if (slots.size() > 64 || parked.size() > 64 || options.bytes_per_texel == 0 ||
+        options.maps_per_frame == 0 || options.resting_frames == 0)
         return errc::invalid_option;
     std::vector<contender> chosen;
     for (const stored_candidate& who : candidates.first(options.weather != 0 ? candidates.size() : 0)) {
         if (who.level > 27) return errc::invalid_option;
-        const auto held = std::ranges::find_if(
-            slots, [&who](const stored_slot& s) { return s.map.grid.size != 0 && s.avatar == who.avatar; });
-        const contender one{who, held == slots.end() ? nullptr : &*held};
-        if (one.rank() >= 4 * integer{options.least_pixels}) chosen.push_back(one);
+        const auto is_its = [&who](const stored_slot& s) {
+            return s.map.grid.size != 0 && s.avatar == who.avatar;
+        };
+        contender one{who};
+        if (const auto left = std::ranges::find_if(parked, is_its); left != parked.end()) one.old = left->map;
+        if (const auto held = std::ranges::find_if(slots, is_its); held != slots.end())
+            one = {who, &*held, *held};
+        if (one.rank() >= 4 * integer{options.least_pixels} ||
+            (one.slot != nullptr && one.was.small_frames < 256))
+            chosen.push_back(one);
     }
     const std::size_t blocks =
         std::min<std::size_t>(options.budget_bytes / options.bytes_per_texel / 16384, 4 * slots.size());
@@ -119,7 +170,14 @@ errc run_frame(std::vector<stored_slot>& slots, std::span<const stored_candidate
     for (const auto& claim : claims) {
         if (granted++ < (blocks - chosen.size()) / 3) claim.second->size = 256;
     }
-    place_contenders(chosen, static_cast<integer>(blocks));
+    auto waiting = waiting_maps(slots, parked, ids, options.weather != 0 ? static_cast<integer>(blocks) : 0);
+    place_contenders(chosen, waiting, static_cast<integer>(blocks));
+    for (const contender& one : chosen)
+        std::erase_if(waiting, [&one](const stored_slot& slot) {
+            return lying_at(slot.map).meets(one.block, one.blocks());
+        });
+    waiting.resize(parked.size());
+    parked = waiting;
     age_slots(slots, chosen, options);
     return errc::ok;
 }
@@ -127,15 +185,15 @@ errc run_frame(std::vector<stored_slot>& slots, std::span<const stored_candidate
 }  // namespace
 
 expectation schedule(const buffers& in) {
-    auto slots = in.get<stored_slot>("slots");
+    auto slots = in.get<stored_slot>("slots"), parked = in.get<stored_slot>("parked");
     const auto candidates = in.get<stored_candidate>("candidates");
     const auto counts = in.get<std::uint32_t>("counts");
-    std::vector<stored_slot> history;
+    std::vector<stored_slot> history, parked_history;
     words totals;
     std::size_t frame = 0, first = 0;
     for (const stored_options& options : in.get<stored_options>("options")) {
         const std::size_t count = counts.at(frame++);
-        if (const errc error = run_frame(slots, std::span(candidates).subspan(first, count), options);
+        if (const errc error = run_frame(slots, parked, std::span(candidates).subspan(first, count), options);
             error != errc::ok)
             return error;
         first += count;
@@ -147,9 +205,13 @@ expectation schedule(const buffers& in) {
             due += slot.age == 0 ? 1 : 0;
             end = std::max(end, slot.map.first_texel + slot.map.grid.size * slot.map.grid.size);
         }
+        for (const stored_slot& slot : parked) {
+            parked_history.push_back(slot);
+            end = std::max(end, slot.map.first_texel + slot.map.grid.size * slot.map.grid.size);
+        }
         totals.insert(totals.end(), {used, due, end});
     }
-    return expectation().exact("slots", history).exact("totals", totals);
+    return expectation().exact("slots", history).exact("parked", parked_history).exact("totals", totals);
 }
 
 }  // namespace rigcoat::conformance::shelter_oracle

@@ -32,7 +32,8 @@ struct sample {
     [[nodiscard]] buffers tick_request(const std::vector<snow_step>& steps) const;
     [[nodiscard]] buffers resample_request(shelter_grid to, snow_window area) const;
     [[nodiscard]] buffers mesh_request(std::uint32_t up = 0, std::uint32_t layer = 0) const;
-    [[nodiscard]] buffers depth_request(const std::vector<float>& points) const;
+    [[nodiscard]] buffers depth_request(const std::vector<float>& points,
+                                        const std::vector<shelter_motion>& since = {}) const;
 };
 
 /// One row of texels from the middle of the finest grid, where u is 40 and v is 40.
@@ -54,6 +55,7 @@ inline constexpr snow_step snowing{.ticks = 1, .deposit = 4, .under_melt = 4, .c
 
 std::vector<test_case> rules_cases();
 std::vector<test_case> clock_cases();
+std::vector<test_case> recall_cases();
 std::vector<test_case> tick_cases();
 std::vector<test_case> mesh_cases();
 std::vector<test_case> depth_cases();

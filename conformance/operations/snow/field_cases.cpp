@@ -94,6 +94,14 @@ std::vector<test_case> clock_cases() {
                    {{}, shedding(odd, 4096), shedding(even, 4096)}),
         // From +1 to −1 m/s in a tick is 32 m/s², and 8192 × 17 / 25 is 5570.56.
         clock_case("shaking", "SNOW-17", path({0, 0.0625F, 0}), {{}, odd, shedding(even, 5570)}),
+        clock_case("origin-shifts-under-a-walker", "SNOW-41", path({0, 0.125F, -255.75F, -255.625F, -255.5F}),
+                   {{}, odd, even, odd, even}),
+        clock_case("origin-shifts-under-a-runner", "SNOW-41", path({0, 0.3125F, 256.625F}),
+                   {{}, shedding(odd, 4096), shedding(even, 4096)}),
+        clock_case("origin-shifts-in-a-pause", "SNOW-41", {{0}, {30'000'000, 0, 1, 1, {256, 0, 0}}},
+                   {{}, {480, 0, 1920, 0, 1920, 240, 65536, 0}}),
+        clock_case("a-metre-a-tick-is-believed", "SNOW-41", path({0, 1}), {{}, shedding(odd, 8192)}),
+        clock_case("flight-is-borne-out", "SNOW-41", path({0, 3, 6}), {{}, odd, shedding(even, 8192)}),
         clock_case("wild-positions", "SNOW-17", path({0, infinite, -infinite, not_a_number, 4000})),
     };
     generator random(606);
@@ -252,6 +260,12 @@ std::vector<test_case> depth_cases() {
          sample{.grid = {256, 8}, .window = row.window, .state = row.state}.depth_request(
              {mid, mid, -1, mid, mid, 1}),
          {{"depths", std::vector{4000 * mm, 0.0F}}}},
+        // The row has risen 1 m and moved a texel along u.
+        {"follows-the-body",
+         {"SNOW-40", "SHELTER-35"},
+         row.depth_request({3 * mid, mid, 2, 3 * mid, mid, 2, mid, mid, 1},
+                           {{.back = {65536, 0, 0, -640, 0, 65536, 0, 0, 0, 0, 65536, -65536}}}),
+         {{"depths", std::vector{4000 * mm, 0.0F, 0.0F}}}},
         {"picks-the-surface",
          {"SNOW-27", "SNOW-5"},
          row.depth_request({mid, mid, 0, mid, mid, 0.5F, mid, mid, 1 + 218 * unit, mid, mid, 1 + 219 * unit}),
@@ -289,6 +303,11 @@ std::vector<test_case> depth_cases() {
          {{"depths", std::vector<float>(4)}}},
         {"hills-in-a-corner", {"SNOW-27"}, rough.depth_request(points)},
         {"close-layers", {"SNOW-27"}, layers.depth_request(between)},
+        {"close-layers-tilted",
+         {"SNOW-40"},
+         layers.depth_request(
+             between, {{.back = {65000, 700, -900, 300, -500, 66000, 1100, -999, 4000, -3000, 65100, 77}},
+                       {.back = {1 << 30, -1, 12345678, -87654321}}})},
     };
 }
 

@@ -1,10 +1,8 @@
-// The oracles of what a host works out for itself: the rules, the motions and the clock.
+// The oracles of what a host works out for itself: the rules and the motions.
 #include <bit>
 #include <numbers>
 
-#include <glm/mat4x4.hpp>
-#include <glm/matrix.hpp>
-
+#include "operations/shelter/motion_oracle.hpp"
 #include "operations/snow/oracle.hpp"
 
 namespace rigcoat::conformance::snow_oracle {
@@ -70,93 +68,12 @@ expectation rules(const buffers& in) {
 }
 
 expectation motion(const buffers& in) {
-    using rows = std::array<float, 12>;
-    const auto before = in.get<rows>("before"), now = in.get<rows>("now");
-    const bool y_up = in.one<std::uint32_t>("up") == 0;
-    const glm::dmat4 axes =
-        y_up ? glm::dmat4(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1) : glm::dmat4(1.0);
-    std::vector<std::int32_t> low, high;
-    for (std::size_t n = 0; n < before.size(); ++n) {
-        glm::dmat4 b(1.0), a(1.0);
-        bool usable = true;
-        for (std::size_t k = 0; k < 12; ++k) {
-            const int column = static_cast<int>(k % 4), row = static_cast<int>(k / 4);
-            b[column][row] = before[n][k];
-            a[column][row] = now.at(n)[k];
-            for (const float x : {before[n][k], now[n][k]})
-                usable = usable && (std::bit_cast<std::uint32_t>(x) & 0x7FFFFFFFU) < 0x7F800000U;
-        }
-        usable = usable && std::abs(glm::determinant(b)) >= 0x1p-100;
-        const glm::dmat4 moved = usable ? axes * a * glm::inverse(b) * glm::transpose(axes) : glm::dmat4(1.0);
-        for (int k = 0; k < 12; ++k) {
-            const double real = 65536 * moved[k % 4][k / 4], slack = usable ? 1 : 0;
-            low.push_back(static_cast<std::int32_t>(std::ceil(real - slack)));
-            high.push_back(static_cast<std::int32_t>(std::floor(real + slack)));
-        }
-    }
-    return expectation().either("rows", low, high);
-}
-
-expectation clock(const buffers& in) {
-    const rule_set r = rules_of(in).value();
-    using vector = std::array<wide, 3>;
-    const auto length = [](const vector& v) { return root(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); };
-    const auto ramp = [&r](wide x, wide start, wide full) {
-        return r.shed_rate * (std::clamp(x, start, full) - start) / (full - start);
-    };
-    std::uint64_t last_time = 0;
-    vector last_position{}, last_velocity{};
-    bool has_velocity = false;
-    std::vector<std::uint32_t> steps;
-    for (const snow_clock_frame& frame : in.get<snow_clock_frame>("frames")) {
-        const vector position{fixed(frame.position[0], 12), fixed(frame.position[1], 12),
-                              fixed(frame.position[2], 12)};
-        const bool restarts = steps.empty() || frame.teleported != 0 || frame.time() < last_time;
-        const auto first = static_cast<wide>(last_time / 62500);
-        const wide n =
-            restarts ? 0 : std::min<wide>(static_cast<wide>(frame.time() / 62500) - first, 1 << 24);
-        std::array<wide, 8> step{n, frame.teleported != 0 ? 1 : 0};
-        if (n != 0) {
-            const wide snowfall = std::clamp<wide>(fixed(frame.snowfall, 8), 0, 256);
-            const wide sky = frame.indoors != 0 ? 0 : std::clamp<wide>(fixed(frame.open_sky, 8), 0, 256);
-            const wide m = frame.indoors != 0 ? r.indoor_melt_rate : r.cover_melt_rate;
-            const wide warm = r.indoor_melt_rate * std::clamp<wide>(fixed(frame.thaw, 8), 0, 256) / 256;
-            const wide gain = r.fall_rate * snowfall * sky / 65536,
-                       loss = std::max(m * (256 - sky) / 256, warm);
-            // Whole multiples of 256 ticks cancel, and would overflow.
-            const auto amount = [&](wide rate) {
-                return (first % 65536 + n) * rate / 256 - first % 65536 * rate / 256;
-            };
-            vector velocity{}, change{};
-            for (std::size_t k = 0; k < 3; ++k) {
-                const wide moved = position[k] - last_position[k];
-                const auto speed =
-                    static_cast<std::uint64_t>(std::abs(moved)) * 1000000 / (frame.time() - last_time);
-                velocity[k] = std::min<wide>(static_cast<wide>(speed), 1 << 20) * (moved < 0 ? -1 : 1);
-                change[k] = has_velocity ? velocity[k] - last_velocity[k] : 0;
-            }
-            const wide shed =
-                std::max(ramp(length(velocity), r.speed_start, r.speed_full),
-                         ramp(length(change) * 16 / n, r.acceleration_start, r.acceleration_full));
-            step = {n,
-                    0,
-                    amount(over(gain, loss)),
-                    amount(over(loss, gain)),
-                    amount(std::max(m, warm)),
-                    amount(r.creep_rate),
-                    n * r.slide_rate,
-                    n * shed};
-            for (std::size_t k = 2; k < 8; ++k) step[k] = std::min<wide>(step[k], 65536);
-            last_velocity = velocity;
-        }
-        if (restarts || n != 0) {
-            last_time = frame.time();
-            last_position = position;
-            has_velocity = !restarts;
-        }
-        for (const wide value : step) steps.push_back(static_cast<std::uint32_t>(value));
-    }
-    return expectation().exact("steps", steps);
+    const auto before = in.get<motion_oracle::stored_transform>("before"),
+               now = in.get<motion_oracle::stored_transform>("now");
+    motion_oracle::allowed_ways ways;
+    for (std::size_t n = 0; n < before.size(); ++n)
+        ways.add(before[n], now.at(n), in.one<std::uint32_t>("up") == 0);
+    return expectation().either("rows", ways.low, ways.high);
 }
 
 }  // namespace rigcoat::conformance::snow_oracle

@@ -71,6 +71,7 @@ std::array<corner, 4> corners_of(wide x, wide y);
 expectation rules(const buffers& in);
 expectation motion(const buffers& in);
 expectation clock(const buffers& in);
+expectation recall(const buffers& in);
 expectation cap(const buffers& in);
 expectation rebase(const buffers& in);
 expectation tick(const buffers& in);

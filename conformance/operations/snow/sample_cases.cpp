@@ -39,8 +39,13 @@ buffers sample::mesh_request(std::uint32_t up, std::uint32_t layer) const {
     return with({{"state", state}, {"up", up}, {"layer", layer}});
 }
 
-buffers sample::depth_request(const std::vector<float>& points) const {
-    return with({{"state", state}, {"points", points}});
+buffers sample::depth_request(const std::vector<float>& points,
+                              const std::vector<shelter_motion>& since) const {
+    // The points take the motions in turn, and then none.
+    std::vector<std::uint32_t> tags;
+    for (std::size_t k = 0; k < points.size() / 3; ++k)
+        tags.push_back(static_cast<std::uint32_t>(k % (since.size() + 1)));
+    return with({{"state", state}, {"points", points}, {"motions", since}, {"tags", tags}});
 }
 
 sample row_of(texels state) {

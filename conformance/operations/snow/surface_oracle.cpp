@@ -1,6 +1,7 @@
 // The oracles of what reads a field: the mesh and the depth at a point.
 #include <map>
 
+#include "operations/shelter/motion_oracle.hpp"
 #include "operations/snow/oracle.hpp"
 
 namespace rigcoat::conformance::snow_oracle {
@@ -111,12 +112,15 @@ expectation depth(const buffers& in) {
     const auto grid = in.one<shelter_grid>("grid");
     const wide width = width_of(grid), within = rules_of(in).value().reach(width);
     const auto units = [](float x) { return std::clamp<wide>(fixed(x, 13), -(1 << 20), 1 << 20); };
-    const auto along = [&](float x) {
-        return over(units(x) + (grid.size + 1) * width / 2, 0) * 256 / width - 256;
-    };
+    const auto along = [&](wide x) { return over(x + (grid.size + 1) * width / 2, 0) * 256 / width - 256; };
+    const auto motions = in.get<motion_oracle::stored_motion>("motions");
+    const auto tags = in.get<std::uint32_t>("tags");
     std::vector<float> depths;
-    for (const auto& [u, v, h] : in.get<std::array<float, 3>>("points")) {
-        const wide height = over(units(h) + origin_of(grid), 0);
+    for (const auto& point : in.get<std::array<float, 3>>("points")) {
+        const std::array now{units(point[0]), units(point[1]), units(point[2])};
+        const std::uint32_t tag = tags.at(depths.size());
+        const auto [u, v, h] = tag < motions.size() ? motion_oracle::taken_along(motions[tag][1], now) : now;
+        const wide height = over(h + origin_of(grid), 0);
         const wide x = along(u), y = along(v);
         const auto overhead = [&](wide surface) { return surface >= height + width / 2; };
         const auto lies_over = [&](bool under) {

@@ -9,6 +9,7 @@ import numpy as np
 
 from numerics import Floats, Integers, chunks, clamp, fixed, nearest, sign
 from protocol import Operations, Reply, Request, pack, pack_floats, pack_integers, require
+from shelter_motion import MovedMap, way_between
 from shelter_schedule import schedule
 
 Vector = Sequence[int]
@@ -274,6 +275,18 @@ class Map:
         return sum(across * down for (column, across), (row, down) in taps if self.height(column, row) > z)
 
 
+def lifted(point: Vector, normal: Vector, texel: int) -> Vector:
+    """SHELTER-22."""
+    u, v, h = (p + ((n * texel) >> 14) for p, n in zip(point, normal))
+    return u, v, h + texel // 2
+
+
+def exposure(covered: int, normal: Vector, drift: Vector) -> float:
+    """SHELTER-23."""
+    facing = clamp(normal[2] - ((drift[0] * normal[0] + drift[1] * normal[1]) >> 12), 0, 4096)
+    return (((65536 - covered) * facing) >> 12) / 65536
+
+
 def cover(request: Request) -> Reply:
     """SHELTER-20 and SHELTER-22 to SHELTER-24."""
     state, strength = Map(request), min(request.integer("strength"), 4096)
@@ -283,15 +296,33 @@ def cover(request: Request) -> Reply:
         point, normal = cut(row[:3], 13, 32), cut(row[3:], 12, 2) or [0, 0, 0]
         covered = ground = 0
         if point:
-            u, v, h = (p + ((n * texel) >> 14) for p, n in zip(point, normal))
-            covered = state.cover((u, v, h + texel // 2), drift)
+            covered = state.cover(lifted(point, normal, texel), drift)
             ground = sum(state.cover((point[0] + du, point[1] + dv, point[2] + texel), drift)
                          for du, dv in product((-texel, texel), repeat=2))
-        facing = clamp(normal[2] - ((drift[0] * normal[0] + drift[1] * normal[1]) >> 12), 0, 4096)
         covers.append(covered / 65536)
-        exposures.append((((65536 - covered) * facing) >> 12) / 65536)
+        exposures.append(exposure(covered, normal, drift))
         dryness.append(((ground * strength) >> 14) / 65536)
     return {"cover": pack_floats(covers), "exposure": pack_floats(exposures), "dryness": pack_floats(dryness)}
+
+
+def motion(request: Request) -> Reply:
+    axes, pairs = map_axes(request.integer("up")), zip(request.floats("before", 3, 4), request.floats("now", 3, 4))
+    return {"motions": pack("24i", (way_between(a, b, axes) + way_between(b, a, axes) for a, b in pairs))}
+
+
+def cover_now(request: Request) -> Reply:
+    """SHELTER-38."""
+    grid, drift = Grid(*request.row("grid", "2I")), cut(request.row("slant", "2f"), 12, 2) or [0, 0]
+    i, j, width, _ = request.row("window", "4I")
+    scratch = {(i + n % width, j + n // width): word for n, word in enumerate(request.integers("scratch"))}
+    moved = MovedMap(scratch, request.rows("motions", "24i"), grid.size, grid.texel, grid.origin, drift)
+    covers, exposures = [], []
+    for row, tag in zip(request.rows("points", "6f"), request.integers("tags")):
+        point, normal = cut(row[:3], 13, 32), cut(row[3:], 12, 2) or [0, 0, 0]
+        covered = moved.cover(lifted(point, normal, grid.texel), tag) if point else 0
+        covers.append(covered / 65536)
+        exposures.append(exposure(covered, normal, drift))
+    return {"cover": pack_floats(covers), "exposure": pack_floats(exposures)}
 
 
 def dry_patch(request: Request) -> Reply:
@@ -357,6 +388,8 @@ OPERATIONS: Operations = {
     "resolve": resolve,
     "export": export,
     "cover": cover,
+    "motion": motion,
+    "cover_now": cover_now,
     "dry_patch": dry_patch,
     "drop": drop,
     "schedule": schedule,

@@ -2,37 +2,22 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
 
-import numpy as np
-
-from numerics import I32_MAX, Floats, chunks, clamp, fixed, nearest, sign
+from numerics import chunks, clamp, fixed, sign
 from protocol import Operations, Reply, Request, pack, pack_floats, pack_integers
 from shelter import Grid, map_axes
+from shelter_motion import BACK, take_along, way_between
+from snow_clock import Step, clock, recall
 from snow_field import (Field, Place, Rules, Texel, corners, find_caps, match, over, read_field, read_rules,
                         used_offsets, window_places)
 from snow_mesh import mesh
 
 LEDGER = "deposited", "melted", "shed", "spilled", "rebased", "cleared"
-TICK_MICROSECONDS = 62500
 
 Ledger = Counter[str]  # sums of depths
 Motion = Sequence[int]  # three rows of four, then the object
-
-
-class Step(NamedTuple):
-    """SNOW-18."""
-
-    ticks: int = 0
-    clear: int = 0
-    deposit: int = 0
-    melt: int = 0
-    under_melt: int = 0
-    creep: int = 0
-    slide: int = 0
-    shed: int = 0
 
 
 def pack_field(field: Field) -> Reply:
@@ -72,19 +57,9 @@ def cap(request: Request) -> Reply:
 # Rebase
 
 
-def motion_between(before: Floats, now: Floats, axes: Floats) -> list[int]:
-    """SNOW-9."""
-    linear, translation = np.eye(3), np.zeros(3)
-    if np.isfinite([before, now]).all() and abs(np.linalg.det(before[:, :3])) >= 2.0**-100:
-        linear = now[:, :3] @ np.linalg.inv(before[:, :3])
-        translation = now[:, 3] - linear @ before[:, 3]
-    rows = np.column_stack([axes @ linear @ axes.T, axes @ translation])
-    return [clamp(nearest(65536 * x), -I32_MAX, I32_MAX) for x in rows.flat]
-
-
 def motion(request: Request) -> Reply:
     pairs = zip(request.floats("before", 3, 4), request.floats("now", 3, 4))
-    return {"rows": pack("12i", (motion_between(*pair, map_axes(request.integer("up"))) for pair in pairs))}
+    return {"rows": pack("12i", (way_between(*pair, map_axes(request.integer("up"))) for pair in pairs))}
 
 
 def rounded(a: int, b: int) -> int:
@@ -151,73 +126,6 @@ def rebase(request: Request) -> Reply:
     ledger = Counter(rebased=total_depth(old) - total_depth(field))
     apply_step(field, Step(*request.row("step", "8I")), grid, rules, ledger)
     return {**pack_field(field), "ledger": pack_ledger(ledger, grid)}
-
-
-# Clock
-
-
-class Frame(NamedTuple):
-    time: int
-    snowfall: float
-    open_sky: float
-    x: float
-    y: float
-    z: float
-    indoors: int
-    teleported: int
-    thaw: float
-
-
-def length(vector: Iterable[int]) -> int:
-    return math.isqrt(sum(x * x for x in vector))
-
-
-class Clock:
-    """SNOW-15 to SNOW-17."""
-
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.time: int | None = None
-        self.position: list[int] = []
-        self.velocity: list[int] | None = None
-
-    def shed_rate(self, velocity: list[int], ticks: int) -> int:
-        def ramp(x: int, start: int, full: int) -> int:
-            return self.rules.shed_rate * (clamp(x, start, full) - start) // (full - start)
-
-        acceleration = length(a - b for a, b in zip(velocity, self.velocity or velocity)) * 16 // ticks
-        return max(ramp(length(velocity), self.rules.shed_speed_start, self.rules.shed_speed_full),
-                   ramp(acceleration, self.rules.shed_acceleration_start, self.rules.shed_acceleration_full))
-
-    def advance(self, frame: Frame) -> Step:
-        rules, time, position = self.rules, frame.time, [fixed(x, 12) for x in (frame.x, frame.y, frame.z)]
-        if self.time is None or frame.teleported or time < self.time:
-            self.time, self.position, self.velocity = time, position, None
-            return Step(clear=frame.teleported)
-        first = self.time // TICK_MICROSECONDS
-        ticks = min(time // TICK_MICROSECONDS - first, 2**24)
-        if ticks == 0:
-            return Step()
-
-        def amount(rate: int) -> int:
-            return min(((first + ticks) * rate >> 8) - (first * rate >> 8), 65536)
-
-        fall, sky, thaw = (clamp(fixed(x, 8), 0, 256) for x in (frame.snowfall, frame.open_sky, frame.thaw))
-        sky, melt_rate = (0, rules.indoor_melt_rate) if frame.indoors else (sky, rules.cover_melt_rate)
-        gain = rules.fall_rate * fall * sky >> 16
-        warm = rules.indoor_melt_rate * thaw >> 8
-        loss = max(melt_rate * (256 - sky) >> 8, warm)
-        moves = (a - b for a, b in zip(position, self.position))
-        velocity = [sign(move) * min(abs(move) * 10**6 // (time - self.time), 2**20) for move in moves]
-        shed = self.shed_rate(velocity, ticks)
-        self.time, self.position, self.velocity = time, position, velocity
-        return Step(ticks, 0, amount(over(gain, loss)), amount(over(loss, gain)), amount(max(melt_rate, warm)),
-                    amount(rules.creep_rate), min(ticks * rules.slide_rate, 65536), min(ticks * shed, 65536))
-
-
-def clock(request: Request) -> Reply:
-    state = Clock(read_rules(request))
-    return {"steps": pack("8I", (state.advance(Frame(*row)) for row in request.rows("frames", "Q5f2If")))}
 
 
 # Tick
@@ -310,9 +218,9 @@ def resample(request: Request) -> Reply:
 # Depth at a point
 
 
-def depth_at(point: Sequence[float], field: Field, grid: Grid, rules: Rules) -> float:
+def depth_at(point: Sequence[int], field: Field, grid: Grid, rules: Rules) -> float:
     """SNOW-27."""
-    u, v, h = (clamp(fixed(x, 13), -2**20, 2**20) for x in point)
+    u, v, h = point
     x, y = (max(along + (grid.size + 1) * grid.texel // 2, 0) * 256 // grid.texel - 256 for along in (u, v))
     height, within = max(h + grid.origin, 0), rules.reach(grid.texel)
     least_overhead = height + grid.texel // 2
@@ -340,13 +248,19 @@ def depth_at(point: Sequence[float], field: Field, grid: Grid, rules: Rules) -> 
 
 def depth(request: Request) -> Reply:
     field, grid, rules = read_field(request), Grid(*request.row("grid", "2I")), read_rules(request)
-    return {"depths": pack_floats([depth_at(point, field, grid, rules) for point in request.rows("points", "3f")])}
+    motions, depths = request.rows("motions", "24i"), []
+    for row, tag in zip(request.rows("points", "3f"), request.integers("tags")):
+        point = [clamp(fixed(x, 13), -2**20, 2**20) for x in row]
+        was = take_along(motions[tag][BACK], point) if tag < len(motions) else point
+        depths.append(depth_at(was, field, grid, rules))
+    return {"depths": pack_floats(depths)}
 
 
 OPERATIONS: Operations = {
     "rules": stored_rules,
     "motion": motion,
     "clock": clock,
+    "recall": recall,
     "cap": cap,
     "rebase": rebase,
     "tick": tick,

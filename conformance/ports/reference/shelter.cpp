@@ -122,6 +122,31 @@ reply cover(const buffers& in) {
     return buffers{{"cover", covers}, {"exposure", exposures}, {"dryness", dryness}};
 }
 
+reply motion(const buffers& in) {
+    const auto before = shelter_ops::requested_matrices(in, "before"),
+               now = shelter_ops::requested_matrices(in, "now");
+    std::vector<shelter_motion> motions;
+    for (std::size_t k = 0; k < before.size(); ++k)
+        motions.push_back(make_shelter_motion(before[k], now.at(k), requested_up(in)));
+    return buffers{{"motions", motions}};
+}
+
+reply cover_now(const buffers& in) {
+    const auto scratch = shelter_ops::whole_map<u32>(in, "scratch"), tags = in.get<u32>("tags");
+    const auto motions = in.get<shelter_motion>("motions");
+    std::vector<shelter_texel> state(scratch.size());
+    if (const status done = resolve_shelter(state, scratch); !done) return done;
+    const shelter_view view{state, in.one<shelter_grid>("grid"), in.one<glm::vec2>("slant"), scratch,
+                            motions};
+    std::vector<float> covers, exposures;
+    for (const vector_pair& point : in.get<vector_pair>("points")) {
+        const u32 tag = tags.at(covers.size());
+        covers.push_back(shelter_cover(view, point.first(), point.second(), tag));
+        exposures.push_back(shelter_exposure(view, point.first(), point.second(), tag));
+    }
+    return buffers{{"cover", covers}, {"exposure", exposures}};
+}
+
 reply dry_patch(const buffers& in) {
     std::vector<u32> strengths;
     for (const auto& [strength, elapsed_ms, standing] : in.get<std::array<u32, 3>>("steps"))
@@ -148,8 +173,8 @@ reply schedule(const buffers& in) {
     for (const auto& c : in.get<shelter_ops::stored_candidate>("candidates"))
         candidates.push_back({c.avatar, c.pixels, c.level, c.own != 0, c.resting != 0});
     const auto counts = in.get<u32>("counts");
-    auto slots = in.get<shelter_slot>("slots");
-    std::vector<shelter_slot> history;
+    auto slots = in.get<shelter_slot>("slots"), parked = in.get<shelter_slot>("parked");
+    std::vector<shelter_slot> history, parked_history;
     std::vector<shelter_schedule> totals;
     std::size_t first = 0;
     for (const auto& o : in.get<shelter_ops::stored_options>("options")) {
@@ -157,13 +182,15 @@ reply schedule(const buffers& in) {
         const auto frame =
             schedule_shelter(slots, std::span(candidates).subspan(first, count),
                              {o.weather != 0, o.budget_bytes, o.bytes_per_texel, o.least_pixels,
-                              o.large_pixels, o.maps_per_frame, o.resting_frames});
+                              o.large_pixels, o.maps_per_frame, o.resting_frames},
+                             parked);
         if (!frame) return frame.error();
         first += count;
         history.insert(history.end(), slots.begin(), slots.end());
+        parked_history.insert(parked_history.end(), parked.begin(), parked.end());
         totals.push_back(*frame);
     }
-    return buffers{{"slots", history}, {"totals", totals}};
+    return buffers{{"slots", history}, {"parked", parked_history}, {"totals", totals}};
 }
 
 }  // namespace
@@ -180,6 +207,8 @@ handlers shelter_reference() {
             {"shelter.resolve", shelter_port::resolve},
             {"shelter.export", shelter_port::export_state},
             {"shelter.cover", shelter_port::cover},
+            {"shelter.motion", shelter_port::motion},
+            {"shelter.cover_now", shelter_port::cover_now},
             {"shelter.dry_patch", shelter_port::dry_patch},
             {"shelter.drop", shelter_port::drop},
             {"shelter.schedule", shelter_port::schedule}};

@@ -20,28 +20,28 @@ reply answer_rules(const buffers& in) {
 }
 
 reply answer_motion(const buffers& in) {
-    using stored = std::array<float, 12>;
-    const auto matrix = [](const stored& rows) {
-        glm::mat4 m(1.0F);
-        for (glm::length_t k = 0; k < 12; ++k) m[k % 4][k / 4] = rows[static_cast<std::size_t>(k)];
-        return m;
-    };
-    const auto before = in.get<stored>("before"), now = in.get<stored>("now");
+    const auto before = shelter_ops::requested_matrices(in, "before"),
+               now = shelter_ops::requested_matrices(in, "now");
     std::vector<std::array<std::int32_t, 12>> rows;
     for (std::size_t k = 0; k < before.size(); ++k)
-        rows.push_back(make_snow_motion(matrix(before[k]), matrix(now.at(k)), requested_up(in)).rows);
+        rows.push_back(make_snow_motion(before[k], now.at(k), requested_up(in)).rows);
     return buffers{{"rows", rows}};
 }
 
+/// `snow.clock`, and with `maps`, `snow.recall`.
 reply answer_clock(const buffers& in) {
     const snow_rules rules = requested_rules(in);
+    const auto maps = in.has("maps") ? in.get<std::uint32_t>("maps") : std::vector<std::uint32_t>{};
+    const std::array<shelter_slot, 3> slots{{{}, {.map = {}, .previous = {}}, {.map = {}}}};
     snow_clock clock;
     std::vector<snow_step> steps;
     for (const snow_clock_frame& f : in.get<snow_clock_frame>("frames")) {
         const glm::vec3 position(f.position[0], f.position[1], f.position[2]);
-        steps.push_back(advance_snow_clock(
-            clock, f.time(), {f.snowfall, f.open_sky, position, f.indoors != 0, f.teleported != 0, f.thaw},
-            rules));
+        const snow_weather weather{f.snowfall,     f.open_sky,        position,
+                                   f.indoors != 0, f.teleported != 0, f.thaw};
+        steps.push_back(maps.empty() ? advance_snow_clock(clock, f.time(), weather, rules)
+                                     : advance_snow_clock(clock, f.time(), weather, rules,
+                                                          slots.at(maps.at(steps.size()))));
     }
     return buffers{{"steps", steps}};
 }
@@ -102,9 +102,12 @@ reply answer_mesh(const buffers& in) {
 reply answer_depth(const buffers& in) {
     const snow_request map(in);
     const snow_rules rules = requested_rules(in);
+    const auto motions = in.get<shelter_motion>("motions");
+    const auto tags = in.get<std::uint32_t>("tags");
+    const shelter_view view{.texels = map.store.texels, .grid = map.store.grid, .motions = motions};
     std::vector<float> depths;
     for (const glm::vec3& point : in.get<glm::vec3>("points"))
-        depths.push_back(snow_depth_at({map.store.texels, map.store.grid}, point, rules));
+        depths.push_back(snow_depth_at(view, point, rules, tags.at(depths.size())));
     return buffers{{"depths", depths}};
 }
 
@@ -113,7 +116,8 @@ reply answer_depth(const buffers& in) {
 handlers snow_reference() {
     return {{"snow.rules", answer_rules},       {"snow.motion", answer_motion}, {"snow.clock", answer_clock},
             {"snow.cap", answer_cap},           {"snow.rebase", answer_rebase}, {"snow.tick", answer_tick},
-            {"snow.resample", answer_resample}, {"snow.mesh", answer_mesh},     {"snow.depth", answer_depth}};
+            {"snow.resample", answer_resample}, {"snow.mesh", answer_mesh},     {"snow.depth", answer_depth},
+            {"snow.recall", answer_clock}};
 }
 
 }  // namespace rigcoat::conformance

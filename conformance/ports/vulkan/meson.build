@@ -9,6 +9,7 @@ shaders += files(
   'cor/cor_decode.comp', 'cor/cor_transform.comp',
   'weld/weld_compare.comp', 'weld/weld_snap.comp',
   'shelter/shelter_cover.comp', 'shelter/shelter_drop.comp', 'shelter/shelter_locate.comp', 'shelter/shelter_snap.comp',
+  'shelter/shelter_cover_now.comp',
   'snow/snow_depth.comp',
   'wetness/wetness_unpack.comp',
 )

@@ -101,7 +101,8 @@ TEST_CASE("the kernels over points loop when they have too few workgroups") {
     for (const kernel& each :
          {kernel{"shelter_cover", 3, 3, 1, {0, 0, 0, count}}, kernel{"shelter_drop", 3, 3, 1, {count}},
           kernel{"shelter_locate", 1, 1, 3, {0, 0, 0, 0, 0, 0, count}},
-          kernel{"shelter_snap", 2, 1, 4, {count}}, kernel{"snow_depth", 3, 1, 1, {count, 0, 0, 0}}}) {
+          kernel{"shelter_snap", 2, 1, 4, {count}}, kernel{"snow_depth", 5, 1, 1, {count, 0, 0, 0, 0}},
+          kernel{"shelter_cover_now", 4, 2, 1, {0, 0, 0, 0, count, 0, 0, 0}}}) {
         INFO(each.name);
         std::vector bindings(each.inputs, zeros);
         for (std::size_t i = 0; i < each.outputs; ++i) bindings.push_back(gpu.create_buffer(zeros.size));

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
 
 #include "../core/axes.hpp"
 #include "../core/detail/bits.hpp"
@@ -53,6 +54,19 @@ inline constexpr motion_rows no_motion{65536, 0, 0, 0, 0, 65536, 0, 0, 0, 0, 655
         rows[next++] = fixed(translation);
     }
     return rows;
+}
+
+/// Moves a point that is in height units. The sums wrap, which cancels their large terms exactly. Spec:
+/// SHELTER-35.
+[[nodiscard]] inline glm::ivec3 moved_point(const motion_rows& way, glm::ivec3 point) noexcept {
+    const auto bits = [](std::int32_t x) { return static_cast<std::uint32_t>(x); };
+    const auto shift = [&](std::size_t row, std::int32_t own) {
+        return static_cast<std::int32_t>(bits(way[row]) * bits(point.x) + bits(way[row + 1]) * bits(point.y) +
+                                         bits(way[row + 2]) * bits(point.z) + bits(way[row + 3]) * 8192U -
+                                         bits(own) * 65536U + 32768U) >>
+               16;
+    };
+    return point + glm::ivec3(shift(0, point.x), shift(4, point.y), shift(8, point.z));
 }
 
 }  // namespace detail

@@ -9,7 +9,9 @@
 #include <glm/vec3.hpp>
 
 #include "../core/detail/bits.hpp"
+#include "detail/moved_map.hpp"
 #include "map.hpp"
+#include "motion.hpp"
 
 // Points and normals are in map space. Queries decide in integers, and are defined for every bit pattern.
 namespace rigcoat::inline v1 {
@@ -20,6 +22,10 @@ struct shelter_view {
     std::span<const shelter_texel> texels;
     shelter_grid grid{};
     glm::vec2 slant{0.0F};  ///< what a wind map was drawn with
+    /// Between rasters, cover, exposure and snow depth answer for the body as it is now if they have the
+    /// map's scratch as it was drawn, which holds the tags, and each tag's motion since.
+    std::span<const std::uint32_t> scratch{};
+    std::span<const shelter_motion> motions{};
 };
 
 namespace detail {
@@ -29,6 +35,9 @@ namespace detail {
     assert((usable || view.texels.empty()) && "give a shelter_view the grid that its texels were drawn on");
     return usable;
 }
+
+/// The tag of a point that is not on the avatar.
+inline constexpr std::uint32_t no_tag = ~0U;
 
 /// Whether each coordinate is a number smaller than `limit`.
 [[nodiscard]] inline bool is_within(const glm::vec3& v, float limit) noexcept {
@@ -79,14 +88,19 @@ inline constexpr float shelter_reach = 32.0F;
     return row(y >> 8) * (256 - (y & 255)) + row((y >> 8) + 1) * (y & 255);
 }
 
-/// Spec: SHELTER-22.
+/// Spec: SHELTER-22, SHELTER-38.
 [[nodiscard]] inline std::int32_t surface_cover(const shelter_view& view, const glm::vec3& point,
-                                                const glm::vec3& normal) noexcept {
+                                                const glm::vec3& normal,
+                                                std::uint32_t tag = no_tag) noexcept {
     if (!is_usable(view) || !is_within(point, shelter_reach)) return 0;
     // A surface must not shelter itself, so the point is lifted off it.
     const auto width = static_cast<std::int32_t>(view.grid.texel_width());
     const glm::ivec3 lift = (cut_direction(normal) * width) >> 14;
-    return cover_at(view, cut_point(point) + lift + glm::ivec3(0, 0, width / 2));
+    const glm::ivec3 lifted = cut_point(point) + lift + glm::ivec3(0, 0, width / 2);
+    const bool has_tags = view.scratch.size() >= view.grid.texel_count();
+    assert((has_tags || view.motions.empty()) && "a shelter_view with motions needs its map's scratch");
+    if (view.motions.empty() || !has_tags) return cover_at(view, lifted);
+    return moved_map(view.grid, glm::ivec2(cut_slant(view)), view.scratch, view.motions).cover(lifted, tag);
 }
 
 [[nodiscard]] constexpr float share_of(std::int32_t count) noexcept {
@@ -97,19 +111,22 @@ inline constexpr std::uint32_t full_dry_patch = 4096;
 
 }  // namespace detail
 
-/// How far a point of a surface is under something, from 0 in the open to 1. Spec: SHELTER-22.
+/// How far a point of a surface is under something, from 0 in the open to 1. If the view has motions, give a
+/// point of the avatar its `tag`, which helps to find what moves along over it. Spec: SHELTER-22, SHELTER-38.
 [[nodiscard]] inline float shelter_cover(const shelter_view& view, const glm::vec3& point,
-                                         const glm::vec3& normal) noexcept {
-    return detail::share_of(detail::surface_cover(view, point, normal));
+                                         const glm::vec3& normal,
+                                         std::uint32_t tag = detail::no_tag) noexcept {
+    return detail::share_of(detail::surface_cover(view, point, normal, tag));
 }
 
 /// How much rain a point of a surface gets, from 0 to the 1 of level ground in the open. Undersides get none.
-/// Spec: SHELTER-23.
+/// The `tag` is as for `shelter_cover`. Spec: SHELTER-23.
 [[nodiscard]] inline float shelter_exposure(const shelter_view& view, const glm::vec3& point,
-                                            const glm::vec3& normal) noexcept {
+                                            const glm::vec3& normal,
+                                            std::uint32_t tag = detail::no_tag) noexcept {
     const glm::ivec3 n = detail::cut_direction(normal), slant = detail::cut_slant(view);
     const std::int32_t facing = std::clamp(n.z - ((slant.x * n.x + slant.y * n.y) >> 12), 0, 4096);
-    return detail::share_of(((65536 - detail::surface_cover(view, point, normal)) * facing) >> 12);
+    return detail::share_of(((65536 - detail::surface_cover(view, point, normal, tag)) * facing) >> 12);
 }
 
 /// The strength of the dry patch under an avatar after some milliseconds. It grows to 4096 in about 4 s while

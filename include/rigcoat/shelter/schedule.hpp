@@ -9,6 +9,7 @@
 #include "../core/status.hpp"
 #include "draw.hpp"
 #include "map.hpp"
+#include "slot.hpp"
 
 namespace rigcoat::inline v1 {
 
@@ -40,31 +41,11 @@ struct shelter_candidate {
     bool resting = false;      ///< its pose is hardly changing
 };
 
-/// The scheduler's memory of one avatar, and its answer. A slot's position is the avatar's layer, and never
-/// changes while it has a map. Slots start out free. Spec: SHELTER-29.
-struct shelter_slot {
-    std::uint32_t avatar = 0;
-    shelter_map map{0, {0, 0}};       ///< size 0 in a free slot
-    shelter_map previous{0, {0, 0}};  ///< the avatar's map a frame ago; size 0 if it had none
-    std::uint32_t age = 0;            ///< frames since it was drawn
-
-    [[nodiscard]] constexpr bool in_use() const noexcept { return map.grid.size != 0; }
-    /// Draw this map in this frame.
-    [[nodiscard]] constexpr bool due() const noexcept { return in_use() && age == 0; }
-    /// The avatar had no map a frame ago, so its texels hold another's state: clear any snow.
-    [[nodiscard]] constexpr bool fresh() const noexcept { return in_use() && previous.grid.size == 0; }
-    /// The map changed its place, tier or level: carry any snow over from `previous`.
-    [[nodiscard]] constexpr bool moved() const noexcept { return in_use() && !fresh() && map != previous; }
-
-    friend constexpr bool operator==(const shelter_slot&, const shelter_slot&) = default;
-};
-static_assert(sizeof(shelter_slot) == 32);
-
 struct shelter_schedule_options {
     bool weather = true;                 ///< off frees every slot, so keep it on until snow has melted
     std::uint32_t budget_bytes = ~0U;    ///< for the buffers that have an element a texel
     std::uint32_t bytes_per_texel = 12;  ///< state and scratch; add the second surface's and the snow's
-    std::uint32_t least_pixels = 40;     ///< smaller avatars get no map
+    std::uint32_t least_pixels = 40;     ///< smaller avatars get no map, and lose theirs after a while
     std::uint32_t large_pixels = 400;    ///< avatars from this size ask for size 256
     std::uint32_t maps_per_frame = 4;    ///< maps redrawn in turn, beside the viewer's own and changed ones
     std::uint32_t resting_frames = 16;   ///< a resting avatar waits at least this many frames
@@ -73,7 +54,7 @@ struct shelter_schedule_options {
 struct shelter_schedule {
     std::uint32_t maps = 0;    ///< slots in use
     std::uint32_t due = 0;     ///< maps to draw in this frame
-    std::uint32_t texels = 0;  ///< how long the shared buffers must be
+    std::uint32_t texels = 0;  ///< how long the shared buffers must be, parked maps included
 };
 
 namespace detail {
@@ -84,12 +65,18 @@ inline constexpr std::size_t max_shelter_slots = 64;
 /// 256.
 inline constexpr std::uint32_t shelter_block = 128 * 128;
 
+/// How long an avatar that is too small keeps a map that nobody else wants, and how long a map stays parked.
+inline constexpr std::uint32_t most_small_frames = 256, most_parked_frames = 512;
+
 struct shelter_choice {
     const shelter_candidate* who = nullptr;
     std::size_t slot = no_index;
+    shelter_slot held{};  ///< what the slot was; without one, only the map that it has parked
     std::uint64_t rank = 0;
     shelter_map map{};
     bool placed = false;
+
+    [[nodiscard]] std::uint32_t pixels() const noexcept { return (std::max)(who->pixels, held.pixels); }
 };
 
 /// What holds a place already counts a quarter larger, so that nothing flickers round a threshold.
@@ -104,13 +91,15 @@ inline std::span<shelter_choice> choose_avatars(std::span<shelter_choice> best,
                                                 std::uint32_t least_pixels) noexcept {
     std::size_t count = 0;
     for (const shelter_candidate& who : candidates) {
-        shelter_choice choice{&who};
+        std::size_t slot = no_index;
         for (std::size_t i = slots.size(); i-- > 0;) {
-            if (slots[i].in_use() && slots[i].avatar == who.avatar) choice.slot = i;
+            if (slots[i].in_use() && slots[i].avatar == who.avatar) slot = i;
         }
-        choice.rank = shelter_score(who.pixels, choice.slot != no_index);
-        if (who.own) choice.rank += std::uint64_t{1} << 40;
-        if (choice.rank < shelter_score(least_pixels, false)) continue;
+        const bool holds = slot != no_index;
+        shelter_choice choice{&who, slot, holds ? slots[slot] : shelter_slot{}};
+        choice.rank = shelter_score(choice.pixels(), holds) + (who.own ? std::uint64_t{1} << 40 : 0);
+        const bool lingers = holds && choice.held.small_frames < most_small_frames;
+        if (choice.rank < shelter_score(least_pixels, false) && !lingers) continue;
 
         std::size_t at = count;
         for (; at > 0; --at) {
@@ -126,11 +115,11 @@ inline std::span<shelter_choice> choose_avatars(std::span<shelter_choice> best,
 }
 
 /// Spec: SHELTER-31.
-inline void choose_tiers(std::span<shelter_choice> chosen, std::span<const shelter_slot> slots,
-                         std::uint32_t blocks, std::uint32_t large_pixels) noexcept {
-    const auto score = [slots](const shelter_choice& choice) {
-        const bool large = choice.slot != no_index && slots[choice.slot].map.grid.size == 256;
-        return shelter_score(choice.who->pixels, large) + (choice.who->own ? std::uint64_t{1} << 40 : 0);
+inline void choose_tiers(std::span<shelter_choice> chosen, std::uint32_t blocks,
+                         std::uint32_t large_pixels) noexcept {
+    const auto score = [](const shelter_choice& choice) {
+        return shelter_score(choice.pixels(), choice.held.map.grid.size == 256) +
+               (choice.who->own ? std::uint64_t{1} << 40 : 0);
     };
     for (shelter_choice& choice : chosen) choice.map.grid = {128, choice.who->level};
     for (std::size_t spare = blocks - chosen.size(); spare >= 3; spare -= 3) {
@@ -144,13 +133,55 @@ inline void choose_tiers(std::span<shelter_choice> chosen, std::span<const shelt
     }
 }
 
-/// Gives each map its `first_texel`, moving as few as it can. Spec: SHELTER-32.
-inline void place_maps(std::span<shelter_choice> chosen, std::span<const shelter_slot> slots,
+/// Whether a map lies where the scheduler could have put it.
+[[nodiscard]] constexpr bool is_placed(const shelter_map& map, std::uint32_t blocks) noexcept {
+    return (map.grid.size == 128 || map.grid.size == 256) && map.first_texel % map.grid.texel_count() == 0 &&
+           std::uint64_t{map.first_texel} + map.grid.texel_count() <= blocks * shelter_block;
+}
+
+[[nodiscard]] constexpr std::uint32_t end_of(const shelter_map& map) noexcept {
+    return map.first_texel + map.grid.texel_count();
+}
+
+/// Fills `waiting` with the youngest maps whose avatars were not chosen, and returns them. Spec: SHELTER-39.
+inline std::span<shelter_slot> park_maps(std::span<shelter_slot> waiting, std::span<const shelter_slot> slots,
+                                         std::span<const shelter_slot> parked,
+                                         std::span<const shelter_choice> chosen,
+                                         std::uint32_t blocks) noexcept {
+    std::size_t count = 0;
+    const auto add = [&](const shelter_slot& slot, std::uint32_t age) {
+        const auto is_its = [&slot](const shelter_choice& choice) {
+            return choice.who->avatar == slot.avatar;
+        };
+        if (!is_placed(slot.map, blocks) || std::ranges::any_of(chosen, is_its)) return;
+        std::size_t at = count;
+        for (; at > 0 && waiting[at - 1].age > age; --at) {
+            if (at < waiting.size()) waiting[at] = waiting[at - 1];
+        }
+        if (at < waiting.size()) waiting[at] = {.avatar = slot.avatar, .map = slot.map, .age = age};
+        count = (std::min)(count + 1, waiting.size());
+    };
+    for (const shelter_slot& slot : slots) add(slot, 0);
+    for (const shelter_slot& slot : parked) {
+        if (slot.age < most_parked_frames - 1) add(slot, slot.age + 1);
+    }
+    return waiting.first(count);
+}
+
+/// Gives each map its `first_texel`, moving as few as it can and sparing the parked ones. Spec: SHELTER-32.
+inline void place_maps(std::span<shelter_choice> chosen, std::span<const shelter_slot> waiting,
                        std::uint32_t blocks) noexcept {
+    std::array<std::uint32_t, 4 * max_shelter_slots> worth{};
+    for (const shelter_slot& slot : waiting) {
+        for (std::uint32_t texel = slot.map.first_texel; texel < end_of(slot.map); texel += shelter_block)
+            worth[texel / shelter_block] += most_parked_frames - slot.age;
+    }
     std::array<shelter_choice*, 4 * max_shelter_slots> holders{};
-    const auto held = [&holders](std::uint32_t first, std::uint32_t count) {
+    // One taken block outweighs all the parked maps that there can be.
+    constexpr std::uint32_t taken = 1U << 20;
+    const auto cost = [&](std::uint32_t first, std::uint32_t count) {
         std::uint32_t sum = 0;
-        for (std::uint32_t i = first; i < first + count; ++i) sum += holders[i] != nullptr ? 1U : 0U;
+        for (std::uint32_t i = first; i < first + count; ++i) sum += holders[i] != nullptr ? taken : worth[i];
         return sum;
     };
     const auto take = [&holders](shelter_choice& choice, std::uint32_t first) {
@@ -162,26 +193,61 @@ inline void place_maps(std::span<shelter_choice> chosen, std::span<const shelter
         choice.placed = true;
     };
     for (shelter_choice& choice : chosen) {
-        if (choice.slot == no_index) continue;
-        const shelter_map old = slots[choice.slot].map;
-        const std::uint32_t texels = choice.map.grid.texel_count();
-        const std::uint32_t first = old.first_texel / shelter_block, count = texels / shelter_block;
-        if (old.grid.size == choice.map.grid.size && old.first_texel % texels == 0 &&
-            first + count <= blocks && held(first, count) == 0)
+        const shelter_map old = choice.held.map;
+        const std::uint32_t first = old.first_texel / shelter_block;
+        if (old.grid.size == choice.map.grid.size && is_placed(old, blocks) &&
+            cost(first, old.grid.texel_count() / shelter_block) < taken)
             take(choice, first);
     }
     for (const std::uint32_t count : {4U, 1U}) {
         for (shelter_choice& choice : chosen) {
             if (choice.placed || choice.map.grid.texel_count() != count * shelter_block) continue;
-            std::uint32_t best = 0, fewest = ~0U;
+            std::uint32_t best = 0, least = ~0U;
             for (std::uint32_t first = 0; first + count <= blocks; first += count) {
                 if (holders[first] != nullptr && holders[first]->map.grid.size == 256) continue;
-                if (held(first, count) >= fewest) continue;
-                fewest = held(first, count);
+                if (cost(first, count) >= least) continue;
+                least = cost(first, count);
                 best = first;
             }
             take(choice, best);
         }
+    }
+}
+
+/// Writes the waiting maps that no placed one overlaps. Spec: SHELTER-39.
+inline void keep_unharmed(std::span<shelter_slot> parked, std::span<const shelter_slot> waiting,
+                          std::span<const shelter_choice> chosen) noexcept {
+    std::ranges::fill(parked, shelter_slot{});
+    std::size_t count = 0;
+    for (const shelter_slot& slot : waiting) {
+        const auto overlaps = [&slot](const shelter_choice& choice) {
+            return choice.map.first_texel < end_of(slot.map) && slot.map.first_texel < end_of(choice.map);
+        };
+        if (std::ranges::none_of(chosen, overlaps)) parked[count++] = slot;
+    }
+}
+
+/// Spec: SHELTER-33.
+inline void fill_slots(std::span<shelter_slot> slots, std::span<shelter_choice> chosen,
+                       std::uint32_t least_pixels) noexcept {
+    std::ranges::fill(slots, shelter_slot{});
+    for (const shelter_choice& choice : chosen) {
+        if (choice.slot != no_index) slots[choice.slot] = choice.held;
+    }
+    for (shelter_choice& choice : chosen) {
+        const shelter_slot& old = choice.held;
+        const bool at_once = choice.who->own || choice.slot == no_index || choice.map != old.map;
+        for (std::size_t i = 0; choice.slot == no_index; ++i) {
+            if (!slots[i].in_use()) choice.slot = i;
+        }
+        const auto faded = static_cast<std::uint32_t>(std::uint64_t{old.pixels} * 15 / 16);
+        slots[choice.slot] = {
+            .avatar = choice.who->avatar,
+            .map = choice.map,
+            .previous = old.map,
+            .age = at_once ? 0 : (std::min)(old.age, ~1U) + 1,
+            .pixels = (std::max)(choice.who->pixels, faded),
+            .small_frames = choice.rank < shelter_score(least_pixels, false) ? old.small_frames + 1 : 0};
     }
 }
 
@@ -207,13 +273,18 @@ inline void take_turns(std::span<shelter_slot> slots, std::span<const shelter_ch
 }  // namespace detail
 
 /// Decides, once a frame, who has a map, at which tier and where, and which maps to draw. Where a slot's
-/// `map` differs from its `previous`, any snow must be carried over. Fails, changing nothing, on options out
-/// of range, a bad level or an avatar that would be chosen twice. Spec: SHELTER-29 to SHELTER-33.
-[[nodiscard]] inline result<shelter_schedule> schedule_shelter(
-    std::span<shelter_slot> slots, std::span<const shelter_candidate> candidates,
-    const shelter_schedule_options& options = {}) noexcept {
-    if (slots.size() > detail::max_shelter_slots)
-        return status{errc::invalid_option, "there may be at most 64 slots"};
+/// `map` differs from its `previous`, any snow must be carried over. Given `parked` slots, which are kept
+/// from frame to frame too, a lost map waits in spare texels, and is the avatar's `previous` if it comes back
+/// soon. Fails, changing nothing, on options out of range, a bad level or an avatar that would be chosen
+/// twice. Spec: SHELTER-29 to SHELTER-33, SHELTER-39.
+[[nodiscard]] inline result<shelter_schedule> schedule_shelter(std::span<shelter_slot> slots,
+                                                               std::span<const shelter_candidate> candidates,
+                                                               const shelter_schedule_options& options = {},
+                                                               std::span<shelter_slot> parked = {}) noexcept {
+    if ((std::max)(slots.size(), parked.size()) > detail::max_shelter_slots)
+        return status{errc::invalid_option, "there may be at most 64 slots, and 64 parked ones"};
+    if (!parked.empty() && parked.data() == slots.data())
+        return status{errc::invalid_option, "the parked slots must be an array of their own"};
     if (options.bytes_per_texel == 0 || options.maps_per_frame == 0 || options.resting_frames == 0)
         return status{errc::invalid_option,
                       "bytes_per_texel, maps_per_frame and resting_frames must be at least 1"};
@@ -237,28 +308,24 @@ inline void take_turns(std::span<shelter_slot> slots, std::span<const shelter_ch
                               static_cast<std::size_t>(chosen[i].who - candidates.data())};
         }
     }
-    detail::choose_tiers(chosen, slots, blocks, options.large_pixels);
-    detail::place_maps(chosen, slots, blocks);
-
-    std::array<bool, detail::max_shelter_slots> kept{};
-    for (const detail::shelter_choice& choice : chosen) {
-        if (choice.slot != no_index) kept[choice.slot] = true;
-    }
-    for (std::size_t i = 0; i < slots.size(); ++i) {
-        if (!kept[i]) slots[i] = {};
-    }
-    shelter_schedule out{.maps = static_cast<std::uint32_t>(chosen.size())};
     for (detail::shelter_choice& choice : chosen) {
-        for (std::size_t i = 0; choice.slot == no_index; ++i) {
-            if (!slots[i].in_use()) choice.slot = i;
-        }
-        shelter_slot& slot = slots[choice.slot];
-        const bool at_once = choice.who->own || choice.map != slot.map;
-        slot = {choice.who->avatar, choice.map, slot.map, at_once ? 0 : (std::min)(slot.age, ~1U) + 1};
-        out.texels = (std::max)(out.texels, slot.map.first_texel + slot.map.grid.texel_count());
+        if (choice.slot == no_index) choice.held.map = find_shelter_slot(parked, choice.who->avatar).map;
     }
+    std::array<shelter_slot, detail::max_shelter_slots> spare{};
+    const auto waiting = detail::park_maps(std::span(spare).first(options.weather ? parked.size() : 0), slots,
+                                           parked, chosen, blocks);
+    detail::choose_tiers(chosen, blocks, options.large_pixels);
+    detail::place_maps(chosen, waiting, blocks);
+    detail::fill_slots(slots, chosen, options.least_pixels);
     detail::take_turns(slots, chosen, options);
-    for (const shelter_slot& slot : slots) out.due += slot.due() ? 1U : 0U;
+    detail::keep_unharmed(parked, waiting, chosen);
+
+    shelter_schedule out{.maps = static_cast<std::uint32_t>(chosen.size())};
+    for (const shelter_slot& slot : slots) {
+        out.due += slot.due() ? 1U : 0U;
+        out.texels = (std::max)(out.texels, detail::end_of(slot.map));
+    }
+    for (const shelter_slot& slot : parked) out.texels = (std::max)(out.texels, detail::end_of(slot.map));
     return out;
 }
 

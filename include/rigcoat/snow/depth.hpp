@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 
@@ -46,19 +47,23 @@ struct snow_corners {
 /// The depth in metres of the snow that lies on a point of the body, for tinting or displacing the body's own
 /// surface. Under cover it is 0, unless snow is buried there. The point is in map space; multiply by a facing
 /// term to keep thin things' undersides bare. Snow lies on upright maps, so a view with a slant asserts.
-/// Spec: SNOW-27.
+/// A view with motions needs the point's `tag`, and asserts without it. Spec: SNOW-27, SNOW-40.
 [[nodiscard]] inline float snow_depth_at(const shelter_view& view, const glm::vec3& point,
-                                         const snow_rules& rules) noexcept {
+                                         const snow_rules& rules,
+                                         std::uint32_t tag = detail::no_tag) noexcept {
+    assert((view.motions.empty() || tag != detail::no_tag) && "between rasters, give the point's tag");
     if (!detail::check_rules(rules) || !detail::is_usable_upright(view)) return 0.0F;
     const shelter_grid grid = view.grid;
     const auto fixed = [](float x) { return std::clamp(detail::to_fixed(x, 13), -(1 << 20), 1 << 20); };
+    glm::ivec3 p(fixed(point.x), fixed(point.y), fixed(point.z));
+    if (tag < view.motions.size()) p = detail::moved_point(view.motions[tag].back, p);
     const int width = static_cast<int>(grid.texel_width());
     // In 256ths of a texel from the centre of texel -1, so that nothing on the map is negative.
-    const auto along = [&](float x) {
-        return (std::max)(fixed(x) + (static_cast<int>(grid.size) + 1) * width / 2, 0) * 256 / width;
+    const auto along = [&](int x) {
+        return (std::max)(x + (static_cast<int>(grid.size) + 1) * width / 2, 0) * 256 / width;
     };
-    const int x = along(point.x), y = along(point.y);
-    const int height = (std::max)(fixed(point.z) + detail::origin_height(grid), 0);
+    const int x = along(p.x), y = along(p.y);
+    const int height = (std::max)(p.z + detail::origin_height(grid), 0);
     const std::uint32_t reach = detail::snow_reach(rules, grid.texel_width());
 
     const auto at = [&](int a, int b) {

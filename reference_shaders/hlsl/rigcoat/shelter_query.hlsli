@@ -59,11 +59,24 @@ int rigcoat_detail_cover_at(rigcoat_shelter_map map, float2 slant, int3 p) {
     return lower * (256 - share.y) + upper * share.y;
 }
 
-int rigcoat_detail_surface_cover(rigcoat_shelter_map map, float2 slant, float3 position, float3 normal) {
-    if (!rigcoat_detail_is_within(position, 32.0f)) return 0;
+// A surface must not shelter itself, so its point is lifted off it. Spec: SHELTER-22.
+int3 rigcoat_detail_lifted(rigcoat_shelter_map map, float3 position, float3 normal) {
     int width = int(rigcoat_shelter_texel_width(map));
     int3 lift = (rigcoat_detail_cut_direction(normal) * width) >> 14;
-    return rigcoat_detail_cover_at(map, slant, (int3)(position * 8192.0f) + lift + int3(0, 0, width / 2));
+    return (int3)(position * 8192.0f) + lift + int3(0, 0, width / 2);
+}
+
+int rigcoat_detail_surface_cover(rigcoat_shelter_map map, float2 slant, float3 position, float3 normal) {
+    if (!rigcoat_detail_is_within(position, 32.0f)) return 0;
+    return rigcoat_detail_cover_at(map, slant, rigcoat_detail_lifted(map, position, normal));
+}
+
+// Spec: SHELTER-23.
+float rigcoat_detail_exposure_under(int cover, float2 slant, float3 normal) {
+    int3 n = rigcoat_detail_cut_direction(normal);
+    int3 s = rigcoat_detail_cut_direction(float3(slant, 0.0f));
+    int facing = clamp(n.z - ((s.x * n.x + s.y * n.y) >> 12), 0, 4096);
+    return float(((65536 - cover) * facing) >> 12) * (1.0f / 65536.0f);
 }
 
 // From 0 in the open to 1 under something. `slant` is what the map was drawn with. Spec: SHELTER-22.
@@ -73,11 +86,8 @@ float rigcoat_shelter_cover(rigcoat_shelter_map map, float2 slant, float3 positi
 
 // How much rain the point gets, from 0 to 1. Spec: SHELTER-23.
 float rigcoat_shelter_exposure(rigcoat_shelter_map map, float2 slant, float3 position, float3 normal) {
-    int3 n = rigcoat_detail_cut_direction(normal);
-    int3 s = rigcoat_detail_cut_direction(float3(slant, 0.0f));
-    int facing = clamp(n.z - ((s.x * n.x + s.y * n.y) >> 12), 0, 4096);
-    int open = 65536 - rigcoat_detail_surface_cover(map, slant, position, normal);
-    return float((open * facing) >> 12) * (1.0f / 65536.0f);
+    return rigcoat_detail_exposure_under(rigcoat_detail_surface_cover(map, slant, position, normal), slant,
+                                         normal);
 }
 
 // How dry the ground is, from 0 to 1, under a patch of strength 0 to 4096. Spec: SHELTER-24.

@@ -1,6 +1,6 @@
 // Translated from snow_depth.glsl. Change that, and run scripts/hlsl write.
 //
-// The depth of the snow at a point of the body. Spec: SNOW-27.
+// The depth of the snow at a point of the body. Spec: SNOW-27, SNOW-40.
 //
 // The including shader says where the state and the rules are, by defining these before or after the include:
 //     uint2 rigcoat_load_shelter_texel(uint texel) { return state[texel]; }
@@ -8,7 +8,7 @@
 #ifndef RIGCOAT_SNOW_DEPTH_HLSLI
 #define RIGCOAT_SNOW_DEPTH_HLSLI
 
-#include "shelter_map.hlsli"
+#include "shelter_motion.hlsli"
 
 uint2 rigcoat_load_shelter_texel(uint texel);
 uint rigcoat_load_snow_rule(uint word);
@@ -30,11 +30,10 @@ uint rigcoat_detail_corner_area(int2 point_, int k) {
 }
 
 // fixed(x, 13) limited to +-2^20. Scaling by 2^14 and truncating are both exact.
-int rigcoat_detail_snow_fixed(float x) {
-    uint bits = asuint(x);
-    float size = asfloat(min(bits & 0x7FFFFFFFu, asuint(128.0f)));
-    int units = (int(size * 16384.0f) + 1) >> 1;
-    return bits >> 31 != 0u ? -units : units;
+int3 rigcoat_detail_snow_fixed(float3 x) {
+    uint3 bits = asuint(x);
+    float3 size = asfloat(min(bits & 0x7FFFFFFFu, asuint(128.0f)));
+    return (((int3)(size * 16384.0f) + 1) >> 1) * (1 - 2 * (int3)(bits >> 31));
 }
 
 // Whether the surfaces at the four texels round a point lie over it, instead of holding it.
@@ -52,12 +51,10 @@ bool rigcoat_detail_lies_over(uint4 heights, int2 point_, int height, int width,
     return share >= 180 * 256 || (share > 32768 && rise > 16384 * width);
 }
 
-// In metres, for a point in map space. Under cover it is 0, unless snow is buried there.
-float rigcoat_snow_depth_at(rigcoat_shelter_map map, float3 position) {
+float rigcoat_detail_snow_depth(rigcoat_shelter_map map, int3 p) {
     int width = int(rigcoat_shelter_texel_width(map));
-    int2 from_centre = int2(rigcoat_detail_snow_fixed(position.x), rigcoat_detail_snow_fixed(position.y));
-    int2 point_ = max(from_centre + (int(map.size) + 1) * width / 2, 0) * 256 / width;
-    int height = max(rigcoat_detail_snow_fixed(position.z) + rigcoat_detail_origin_height(map), 0);
+    int2 point_ = max(p.xy + (int(map.size) + 1) * width / 2, 0) * 256 / width;
+    int height = max(p.z + rigcoat_detail_origin_height(map), 0);
     uint reach = rigcoat_detail_snow_reach(map);
 
     // Each corner's height | depth << 16.
@@ -85,6 +82,18 @@ float rigcoat_snow_depth_at(rigcoat_shelter_map map, float3 position) {
     }
     if (rigcoat_detail_lies_over(under & 0xFFFFu, point_, height, width, int(reach))) buried = 0u;
     return covered && buried == 0u ? 0.0f : float((open + buried) >> 16) * RIGCOAT_SHELTER_DEPTH_UNIT;
+}
+
+// In metres, for a point in map space. Under cover it is 0, unless snow is buried there.
+float rigcoat_snow_depth_at(rigcoat_shelter_map map, float3 position) {
+    return rigcoat_detail_snow_depth(map, rigcoat_detail_snow_fixed(position));
+}
+
+// The same between rasters, given the motion of the point's tag.
+float rigcoat_snow_depth_now(rigcoat_shelter_map map, rigcoat_shelter_motion motion, float3 position) {
+    return rigcoat_detail_snow_depth(
+        map, rigcoat_detail_moved_point(motion.back[0], motion.back[1], motion.back[2],
+                                        rigcoat_detail_snow_fixed(position)));
 }
 
 #endif

@@ -135,6 +135,25 @@ reply cover(device& gpu, const buffers& in) {
                  {{"cover", 4}, {"exposure", 4}, {"dryness", 4}});
 }
 
+reply cover_now(device& gpu, const buffers& in) {
+    const auto grid = in.one<shelter_grid>("grid");
+    const u32 count = count_of(in, "tags", 4), lead = 3;
+    auto motions = in.get<shelter_motion>("motions");
+    auto constants = in.get<u32>("slant");
+    constants.insert(constants.end(),
+                     {lead, static_cast<u32>(motions.size()), count, first_texel, grid.size, grid.level});
+    motions.insert(motions.begin(), lead, shelter_motion{});
+    const std::vector bindings{upload_map(gpu, grid, shelter_ops::whole_map<u32>(in, "scratch")),
+                               gpu.upload(motions),
+                               gpu.upload(in.raw("points")),
+                               gpu.upload(in.raw("tags")),
+                               gpu.create_buffer(std::size_t{4} * count),
+                               gpu.create_buffer(std::size_t{4} * count)};
+    gpu.submit([&](commands& list) { list.dispatch("shelter_cover_now", bindings, constants, {count}); });
+    return buffers{{"cover", gpu.read<float>(bindings[4], count)},
+                   {"exposure", gpu.read<float>(bindings[5], count)}};
+}
+
 reply drop(device& gpu, const buffers& in) {
     return query(gpu, in, "shelter_drop", "drops", {}, {{"hits", 4}, {"positions", 12}, {"normals", 12}});
 }
@@ -148,10 +167,11 @@ handlers shelter_shaders(vulkan::device& gpu) {
         return [&gpu, answer](const buffers& in) { return answer(gpu, in); };
     };
     return {
-        {"shelter.locate", on_gpu(port::locate)},   {"shelter.snap", on_gpu(port::snap)},
-        {"shelter.raster", on_gpu(port::raster)},   {"shelter.raster_layers", on_gpu(port::raster_layers)},
-        {"shelter.resolve", on_gpu(port::resolve)}, {"shelter.export", on_gpu(port::export_state)},
-        {"shelter.cover", on_gpu(port::cover)},     {"shelter.drop", on_gpu(port::drop)}};
+        {"shelter.locate", on_gpu(port::locate)},      {"shelter.snap", on_gpu(port::snap)},
+        {"shelter.raster", on_gpu(port::raster)},      {"shelter.raster_layers", on_gpu(port::raster_layers)},
+        {"shelter.resolve", on_gpu(port::resolve)},    {"shelter.export", on_gpu(port::export_state)},
+        {"shelter.cover", on_gpu(port::cover)},        {"shelter.drop", on_gpu(port::drop)},
+        {"shelter.cover_now", on_gpu(port::cover_now)}};
 }
 
 }  // namespace rigcoat::conformance

@@ -118,13 +118,18 @@ reply run_snow_mesh(vulkan::device& gpu, const buffers& in) {
 reply run_snow_depth(vulkan::device& gpu, const buffers& in) {
     const device_field field(gpu, in);
     const auto count = static_cast<std::uint32_t>(in.raw("points").size() / 12);
-    const std::vector bindings{field.crowd.rules, field.crowd.state, gpu.upload(in.raw("points")),
+    const std::vector bindings{field.crowd.rules,
+                               field.crowd.state,
+                               gpu.upload(in.raw("points")),
+                               gpu.upload(in.raw("motions")),
+                               gpu.upload(in.raw("tags")),
                                gpu.create_buffer(std::size_t{4} * count)};
+    const auto motions = static_cast<std::uint32_t>(in.raw("motions").size() / sizeof(shelter_motion));
     gpu.submit([&](vulkan::commands& list) {
         list.dispatch("snow_depth", bindings,
-                      std::array{count, lead, field.map.grid.size, field.map.grid.level}, {count});
+                      std::array{count, lead, field.map.grid.size, field.map.grid.level, motions}, {count});
     });
-    return buffers{{"depths", gpu.read<float>(bindings[3], count)}};
+    return buffers{{"depths", gpu.read<float>(bindings[5], count)}};
 }
 
 }  // namespace

@@ -10,12 +10,15 @@ layout(local_size_x = 64) in;
 layout(std430, binding = 0) readonly buffer Rules { uint rules[]; };
 layout(std430, binding = 1) readonly buffer State { uvec2 state[]; };
 layout(std430, binding = 2) readonly buffer Points { float points[]; };
-layout(std430, binding = 3) writeonly buffer Depths { float depths[]; };
+layout(std430, binding = 3) readonly buffer Motions { rigcoat_shelter_motion motions[]; };
+layout(std430, binding = 4) readonly buffer Tags { uint tags[]; };
+layout(std430, binding = 5) writeonly buffer Depths { float depths[]; };
 // clang-format on
 
 layout(push_constant) uniform Constants {
     uint point_count;
     rigcoat_shelter_map map;
+    uint motion_count;
 };
 
 uint rigcoat_load_snow_rule(uint word) {
@@ -27,7 +30,12 @@ uvec2 rigcoat_load_shelter_texel(uint texel) {
 }
 
 void measure(uint i) {
-    depths[i] = rigcoat_snow_depth_at(map, vec3(points[3u * i], points[3u * i + 1u], points[3u * i + 2u]));
+    vec3 position = vec3(points[3u * i], points[3u * i + 1u], points[3u * i + 2u]);
+    if (tags[i] < motion_count) {
+        depths[i] = rigcoat_snow_depth_now(map, motions[tags[i]], position);
+    } else {
+        depths[i] = rigcoat_snow_depth_at(map, position);
+    }
 }
 
 void main() {

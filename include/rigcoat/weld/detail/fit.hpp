@@ -36,8 +36,8 @@ constexpr std::int64_t weld_slack(const weld_rule& rule) noexcept {
 /// Sums over the samples of some edges, each against its mate on another mesh. Spec: WELD-32.
 struct weld_fit {
     std::int64_t edges = 0;
-    std::int64_t distance = 0, facing = 0;  ///< over three samples an edge
-    std::int64_t excess = 0, touching = 0;  ///< over two
+    std::int64_t distance = 0, facing = 0;                    ///< over three samples an edge
+    std::int64_t end_distance = 0, excess = 0, touching = 0;  ///< over two
     std::int64_t lowest = INT64_MAX, highest = INT64_MIN, least_ahead = INT64_MAX;
 
     void add_height(std::int64_t height) noexcept {
@@ -48,6 +48,7 @@ struct weld_fit {
     [[nodiscard]] bool crosses(const weld_rule& rule) const noexcept {
         return lowest <= rule.max_distance && highest >= -rule.max_distance;
     }
+    [[nodiscard]] std::int64_t mean_end_distance() const noexcept { return end_distance / (2 * edges); }
     [[nodiscard]] bool snug() const noexcept { return touching >= edges; }
     [[nodiscard]] bool opposed() const noexcept { return 2 * facing <= -3 * edges * weld_dot_one; }
     [[nodiscard]] bool layered(const weld_rule& rule) const noexcept {
@@ -59,7 +60,8 @@ struct weld_fit {
 
     /// The sums of both.
     [[nodiscard]] weld_fit with(const weld_fit& other) const noexcept {
-        return {edges + other.edges, distance + other.distance, facing + other.facing, excess + other.excess};
+        return {
+            .edges = edges + other.edges, .facing = facing + other.facing, .excess = excess + other.excess};
     }
 };
 
@@ -85,11 +87,11 @@ inline weld_mate find_mate(const weld_position& p, std::uint32_t mesh, std::span
 inline void add_sample(weld_fit& fit, const weld_nodes& nodes, const weld_strand& own, std::size_t sample,
                        const weld_mate& mate, const weld_rule& rule) noexcept {
     const wide_vector offset = wide_difference(own.samples[sample], mate.foot);
-    fit.distance += wide_root(mate.squared);
     fit.facing += wide_dot(own.outward, mate.strand->outward);
     fit.add_height(along(offset, mate.strand->normal));
     fit.least_ahead = (std::min)(fit.least_ahead, along(offset, mate.strand->outward));
     if (sample == 2) return;
+    fit.end_distance += wide_root(mate.squared);
     fit.excess += excess_weight(nodes, own.points[sample], {mate.strand->points.data(), 2});
     fit.touching += mate.squared <= std::int64_t{rule.max_distance} * rule.max_distance ? 1 : 0;
 }
@@ -100,10 +102,12 @@ inline weld_fit fit_along(const weld_nodes& nodes, std::span<const weld_strand> 
     weld_fit fit;
     for (const weld_strand& strand : own) {
         for (std::size_t sample = 0; sample < 3; ++sample) {
-            const weld_mate mate = find_mate(strand.samples[sample], strand.mesh, others, weld_reach);
+            const weld_mate mate = find_mate(strand.samples[sample], strand.mesh, others, 2 * weld_reach);
             if (mate.strand == nullptr) return {};
+            // A coarser edge cuts a wider corner: a gap may be half its length, or past the reach a quarter.
+            const std::int64_t times = mate.squared <= weld_reach * weld_reach ? 4 : 16;
             if (mate.squared > weld_slack(rule) * weld_slack(rule) &&
-                4 * mate.squared > (std::max)(strand.squared_length(), mate.strand->squared_length()))
+                times * mate.squared > (std::max)(strand.squared_length(), mate.strand->squared_length()))
                 return {};
             add_sample(fit, nodes, strand, sample, mate, rule);
         }
@@ -117,15 +121,15 @@ struct weld_finding {
     bool seam = false;
     bool close = false;  ///< they lie so that `reason` is worth reporting
     weld_open_reason reason = weld_open_reason::too_far;
-    std::int64_t distance = 0;  ///< the mean
-    bool snug = false;
+    std::int64_t distance = 0;  ///< which decides between rivals
 
     static weld_finding refused(weld_open_reason why) noexcept { return {false, true, why}; }
 
     /// The last test of every seam.
-    static weld_finding by_weights(const weld_fit& fit, const weld_rule& rule, bool snug = false) noexcept {
+    static weld_finding by_weights(const weld_fit& fit, const weld_rule& rule,
+                                   std::int64_t distance = 0) noexcept {
         if (fit.weights_differ(rule)) return refused(weld_open_reason::weights_differ);
-        return {true, true, weld_open_reason::taken, fit.distance / (3 * fit.edges), snug};
+        return {true, true, weld_open_reason::taken, distance};
     }
 };
 
@@ -162,7 +166,8 @@ inline weld_finding test_ring(const weld_nodes& nodes, const weld_loop& a, const
     if (!both.opposed() && (cap || !snug)) return weld_finding::refused(weld_open_reason::angled);
     if (!snug && (cap || !(meets(there) || meets(back))))
         return weld_finding::refused(weld_open_reason::too_far);
-    return weld_finding::by_weights(both, rule, snug);
+    return weld_finding::by_weights(both, rule,
+                                    (std::min)(there.mean_end_distance(), back.mean_end_distance()));
 }
 
 }  // namespace rigcoat::inline v1::detail

@@ -162,8 +162,7 @@ private:
             if (lap.finding.seam) found.push_back({pair, std::move(lap)});
         }
         std::stable_sort(found.begin(), found.end(), [](const candidate& a, const candidate& b) {
-            const weld_finding &x = a.lap.finding, &y = b.lap.finding;
-            return x.snug != y.snug ? x.snug : x.distance < y.distance;
+            return a.lap.finding.distance < b.lap.finding.distance;
         });
         for (candidate& seam : found) {
             const weld_loop &a = loops[seam.loops.first], &b = loops[seam.loops.second];

@@ -41,6 +41,7 @@ inline weld_rim land_rim(const weld_nodes& nodes, weld_surfaces& surfaces, const
             rim.fit.add_height(along(wide_difference(p, place_in(host, at.shares)), normal));
             if (sample == 2) continue;
 
+            rim.fit.end_distance += wide_root(at.squared);
             rim.fit.excess += excess_weight(nodes, strand.points[sample], points);
             weld_pin& pin = rim.pins.emplace_back(weld_pin{strand.points[sample], at});
             std::int64_t least = std::int64_t{rule.max_distance} * rule.max_distance + 1;
@@ -90,7 +91,8 @@ inline weld_lap test_lap(const weld_nodes& nodes, weld_surfaces& surfaces, const
     if (!inverted && !on_points && 2 * fit.facing < 3 * fit.edges * weld_dot_one)
         return {weld_finding::refused(weld_open_reason::angled)};
     if (!fit.crosses(rule)) return {weld_finding::refused(weld_open_reason::too_far)};
-    return {weld_finding::by_weights(fit, rule, on_points), swapped, on_points, std::move(guest.pins)};
+    const std::int64_t distance = on_points ? fit.mean_end_distance() : fit.distance / (3 * fit.edges);
+    return {weld_finding::by_weights(fit, rule, distance), swapped, on_points, std::move(guest.pins)};
 }
 
 }  // namespace rigcoat::inline v1::detail

@@ -112,9 +112,9 @@ private:
         const auto shorter = [&](std::uint32_t a, std::uint32_t b) {
             return std::pair(squared_length(a), a) < std::pair(squared_length(b), b);
         };
-        // A merge that is refused once is refused for good, since nodes only grow.
         const auto merges = [&](std::uint32_t e) {
-            return nodes_.merge(edges_.all[e].points[0], edges_.all[e].points[1]);
+            const weld_corners& p = edges_.all[e].points;
+            return (nodes_.joined(p[0]) || nodes_.joined(p[1])) && nodes_.merge(p[0], p[1]);
         };
         for (;;) {
             weld_edge_list open = unsealed(nodes_, edges_, own_, [&](std::size_t i) { return sides_[i]; });

@@ -3,7 +3,8 @@
 #include <rigcoat/skin/palette.hpp>
 #include <rigcoat/skin/streams.hpp>
 
-#include "protocol/buffers.hpp"
+#include "protocol/port.hpp"
+#include "protocol/weights.hpp"
 
 // The buffers that every skinning operation shares, for the C++ ports.
 namespace rigcoat::conformance {
@@ -31,7 +32,7 @@ struct skin_request {
 
     /// Without `output_count` there is an output for each record.
     skin_request(const buffers& in, bool with_previous, std::size_t output_count = no_index)
-        : weights(in.get<packed_weights>("weights")),
+        : weights(in.has("weights") ? in.get<packed_weights>("weights") : std::vector<packed_weights>{}),
           rest_positions(in.get<glm::vec3>("positions")),
           rest_normals(in.get<glm::vec3>("normals")),
           rest_tangents(in.get<glm::vec4>("tangents")),
@@ -50,5 +51,30 @@ struct skin_request {
                 {"previous_positions", previous_positions}};
     }
 };
+
+/// Calls `skin(out, in, mesh, options)` for each mesh of a request from runs, and gives the reply.
+template <class Skin>
+reply skin_run_meshes(const buffers& in, bool with_previous, Skin skin) {
+    const auto words = in.get<std::uint32_t>("runs");
+    const auto meshes = read_run_meshes(in);
+    const bool crowd = !in.raw("meshes").empty();
+    std::size_t total = 0;
+    for (const run_mesh& each : meshes) total += each.runs(words).size();
+    skin_request job(in, with_previous, crowd ? total : in.get<glm::vec3>("positions").size());
+    for (const run_mesh& each : meshes) {
+        const weight_runs runs = each.runs(words);
+        skin_input rest = crowd ? job.input().subview(each.first_input, runs.size()) : job.input();
+        rest.runs = runs;
+        const skin_output out = crowd ? job.output().subview(each.first_output, runs.size()) : job.output();
+        if (const status done = skin(out, rest, each, job.options); !done) return done;
+    }
+    return job.results();
+}
+
+/// What lies from `first` on in a buffer that may be left empty.
+template <class T>
+std::span<const T> from_element(const std::vector<T>& all, std::size_t first) {
+    return std::span(all).subspan(all.empty() ? 0 : first);
+}
 
 }  // namespace rigcoat::conformance

@@ -7,17 +7,37 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 Vector = Sequence[float]
+Slots = list[tuple[int, int]]  # a joint and its stored weight; the last slot takes what is left
 LAYOUTS = {"weights": "4B3H", "positions": "3f", "normals": "3f", "tangents": "4f", "palette": "12f",
-           "previous_palette": "12f", "normal_rule": "I", "batches": "4I", "corners": "3I"}
+           "previous_palette": "12f", "normal_rule": "I", "batches": "4I", "corners": "3I", "runs": "I",
+           "meshes": "5I"}
 
 
 class Refusal(Exception):
     """An error code from CONV-7."""
 
 
-def weighted(record: Sequence[int], palette: Sequence[Vector]) -> Iterator[tuple[float, list[Vector]]]:  # WEIGHTS-2
+def count_vertices(words: Sequence[int]) -> int:  # WEIGHTS-22
+    if words and (len(words) < 2 * words[0] + 3 or words[1] or not words[0] <= words[2 * words[0] + 1] < 2**27):
+        raise Refusal("invalid_data")
+    return words[2 * words[0] + 1] if words else 0
+
+
+def read_runs(words: Sequence[int]) -> Iterator[Slots]:  # WEIGHTS-21
+    values = [half for word in words for half in (word & 65535, word >> 16)]
+    for r in range(words[0] if words else 0):
+        first, shape, end = words[2 * r + 1:2 * r + 4]
+        c, start, n, each = end - first, shape >> 5, (shape & 15) + 1, end - first if shape & 16 else 1
+        if not first < end <= count_vertices(words) or start + n * each + (n - 1) * c > len(values):
+            raise Refusal("invalid_data")
+        for i in range(c):
+            stored = values[start + n * each + i::c][:n - 1]
+            yield list(zip(values[start + i % each::each], [*stored, 65535]))
+
+
+def weighted(record: Slots, palette: Sequence[Vector]) -> Iterator[tuple[float, list[Vector]]]:  # WEIGHTS-2
     left = 65535
-    for joint, stored in zip(record, [*record[4:], 65535]):
+    for joint, stored in record:
         if q := min(stored, left):
             if joint >= len(palette):
                 raise Refusal("joint_out_of_range")
@@ -25,7 +45,7 @@ def weighted(record: Sequence[int], palette: Sequence[Vector]) -> Iterator[tuple
             yield q / 65535, [palette[joint][column::4] for column in range(4)]
 
 
-def columns(record: Sequence[int], palette: Sequence[Vector]) -> list[Vector]:  # SKIN-1
+def columns(record: Slots, palette: Sequence[Vector]) -> list[Vector]:  # SKIN-1
     weights, joints = zip(*weighted(record, palette))
     return [times(column, weights) for column in zip(*joints)]
 
@@ -59,8 +79,8 @@ def skin(weights: Any, positions: Any, normals: Any, tangents: Any, palette: Any
     if len(sizes) > 1 or len(previous_palette) not in (0, len(palette)):  # SKIN-8
         raise Refusal("size_mismatch")
     out: dict[str, list[float]] = {"positions": [], "normals": [], "tangents": [], "previous_positions": []}
-    runs = [(0, 0, len(weights), 0)] if batches is None else batches
-    for _, first, count, joint in sorted((run[1], run[0], run[2], run[3]) for run in runs):  # SKIN-9
+    batches = [(0, 0, len(weights), 0)] if batches is None else batches
+    for _, first, count, joint in sorted((b[1], b[0], b[2], b[3]) for b in batches):  # SKIN-9
         for i in range(first, first + count):
             m = columns(weights[i], palette[joint:])
             c, determinant = cofactors(m)
@@ -79,6 +99,21 @@ def skin(weights: Any, positions: Any, normals: Any, tangents: Any, palette: Any
     return out
 
 
+def skin_runs(runs: Any, meshes: Any, **streams: Any) -> dict[str, list[float]]:  # SKIN-13 to SKIN-15
+    words = [word for word, in runs]
+    weights: list[Slots] = [[]] * len(streams["positions"])
+    if not meshes and count_vertices(words) != len(weights):
+        raise Refusal("size_mismatch")
+    batches = []
+    for first_word, length, first, output, joint in meshes or [(0, len(words), 0, 0, 0)]:
+        own = list(read_runs(words[first_word:first_word + length]))
+        if any(joint + index >= len(streams["palette"]) for slots in own for index, _ in slots):
+            raise Refusal("joint_out_of_range")
+        weights[first:first + len(own)] = own
+        batches.append((first, output, len(own), joint))
+    return skin(weights, batches=batches, **streams)
+
+
 def triangle(weights: Any, positions: Any, palette: Any, corners: Any) -> dict[str, list[float]]:  # SKIN-8
     out: list[float] = []
     for i in (corner for three in corners for corner in three):
@@ -91,10 +126,13 @@ def triangle(weights: Any, positions: Any, palette: Any, corners: Any) -> dict[s
 print("rigcoat-port protocol=1 spec=1 name=starter profiles=skin revisions=skin:2", flush=True)  # PORT-2
 for line in sys.stdin:  # PORT-3
     request, operation, *words = line.split()
-    inputs = {name: list(struct.iter_unpack("<" + LAYOUTS[name], bytes.fromhex(digits)))
-              for name, digits in (word.split("=") for word in words)}
+    inputs: dict[str, Any] = {name: list(struct.iter_unpack("<" + LAYOUTS[name], bytes.fromhex(digits)))
+                              for name, digits in (word.split("=") for word in words)}
+    if "weights" in inputs:  # WEIGHTS-1
+        inputs["weights"] = [list(zip(record, [*record[4:], 65535])) for record in inputs["weights"]]
+    answers: dict[str, Any] = {"skin.triangle": triangle, "skin.linear_runs": skin_runs}
     try:
-        outputs = triangle(**inputs) if operation == "skin.triangle" else skin(**inputs)
+        outputs = answers.get(operation, skin)(**inputs)
         reply = ["ok"] + [name + "=" + struct.pack(f"<{len(x)}f", *x).hex() for name, x in outputs.items()]
     except Refusal as code:
         reply = ["error", str(code)]

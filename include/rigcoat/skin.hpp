@@ -4,5 +4,6 @@
 #include "skin/linear.hpp"
 #include "skin/palette.hpp"
 #include "skin/passes.hpp"
+#include "skin/run_passes.hpp"
 #include "skin/streams.hpp"
 #include "skin/vertex.hpp"

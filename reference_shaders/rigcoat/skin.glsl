@@ -38,6 +38,15 @@ rigcoat_matrix_rows rigcoat_scale_rows(float weight, rigcoat_matrix_rows m) {
     return m;
 }
 
+// Where a sum of any number of influences starts.
+rigcoat_matrix_rows rigcoat_zero_rows() {
+    rigcoat_matrix_rows m;
+    m.x = vec4(0.0);
+    m.y = vec4(0.0);
+    m.z = vec4(0.0);
+    return m;
+}
+
 // sum + weight m, for a caller that skips the fetch of slots without weight.
 rigcoat_matrix_rows rigcoat_add_rows(rigcoat_matrix_rows sum, float weight, rigcoat_matrix_rows m) {
     sum.x += weight * m.x;
@@ -98,6 +107,15 @@ vec3 rigcoat_blend_normal(vec4 weights, vec3 normal, rigcoat_matrix_rows m0, rig
                                rigcoat_detail_joint_normal(weights.y, normal, m1) +
                                rigcoat_detail_joint_normal(weights.z, normal, m2) +
                                rigcoat_detail_joint_normal(weights.w, normal, m3));
+}
+
+// The same for any number of influences: add each to a sum that starts at zero, and then finish it.
+vec3 rigcoat_add_normal(vec3 sum, float weight, vec3 normal, rigcoat_matrix_rows m) {
+    return sum + rigcoat_detail_joint_normal(weight, normal, m);
+}
+
+vec3 rigcoat_finish_normal(vec3 sum) {
+    return rigcoat_detail_unit(sum);
 }
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.

@@ -29,7 +29,8 @@ std::vector<test_case> refined_cases();
 std::vector<test_case> bone_cases(bool sheared);
 std::vector<test_case> bone_model_cases(const character& who);
 std::vector<test_case> skin_cases(bool sheared);
-std::vector<test_case> skin_model_cases(const character& who, bool sheared);
+std::vector<test_case> skin_run_cases(bool sheared);
+std::vector<test_case> skin_model_cases(const character& who, bool sheared, bool from_runs);
 
 matrix_rows stored_transform(const glm::dmat4& transform);
 

@@ -93,7 +93,19 @@ std::vector<operation> skin_operations() {
                          {"previous_positions", "f32x3"}},
              .oracle = [sheared](const buffers& in) { return expect_skinned(in, sheared); },
              .cases = [sheared] { return skin_cases(sheared); },
-             .model_cases = [sheared](const character& who) { return skin_model_cases(who, sheared); }});
+             .model_cases =
+                 [sheared](const character& who) { return skin_model_cases(who, sheared, false); }});
+
+        operation from_runs = operations.back();
+        from_runs.name += "_runs";
+        from_runs.inputs[0] = {"runs", "u32"};
+        from_runs.inputs.push_back({"meshes", "u32x5"});
+        from_runs.cases = [sheared] { return skin_run_cases(sheared); };
+        from_runs.model_cases = [sheared](const character& who) {
+            return skin_model_cases(who, sheared, true);
+        };
+        from_runs.every_influence = true;
+        operations.push_back(from_runs);
     }
     return operations;
 }

@@ -1,11 +1,13 @@
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <rigcoat/cor/bake.hpp>
 
 #include "characters/pose.hpp"
 #include "characters/scenes/cor.hpp"
 #include "operations/cor/surface.hpp"
+#include "operations/weights/run_samples.hpp"
 #include "operations/weights/samples.hpp"
 #include "system/or_throw.hpp"
 
@@ -209,7 +211,55 @@ std::vector<test_case> skin_cases(bool sheared) {
     return cases;
 }
 
-std::vector<test_case> skin_model_cases(const character& who, bool sheared) {
+std::vector<test_case> skin_run_cases(bool sheared) {
+    auto cases = worked_cases_as_runs(worked_skin_cases(sheared), "COR-28");
+    const auto add_vertex = [&](const char* name, const std::vector<exact_bone>& bones,
+                                const weights_oracle::slots& vertex) {
+        cases.push_back({name,
+                         {"COR-28"},
+                         with_runs(lone_vertex(bones, {}).request(sheared),
+                                   {weights_oracle::write_runs({{false, {vertex}}}), {}})});
+    };
+    // Bone 2 agrees with bones 0 and 1, which disagree with each other.
+    const std::vector<exact_bone> fan{
+        {{0, 0.96, 0, 0.28}}, {{0, -0.96, 0, 0.28}}, {}, {.stretch = glm::dmat3(0.0)}};
+    add_vertex("the-heaviest-leads", fan, {{0, 24000}, {1, 16535}, {2, 25000}});
+    add_vertex("the-first-of-equals-leads", fan, {{0, 25000}, {1, 15535}, {2, 25000}});
+    add_vertex("the-sixth-slot-leads", fan,
+               {{0, 10000}, {1, 10000}, {0, 10000}, {1, 10000}, {0, 10000}, {2, 15535}});
+    add_vertex("collapsed-bone-without-weight", fan, {{3, 0}, {0, 25535}, {3, 0}, {2, 40000}});
+    add_vertex("collapsed-bone-in-the-fifth-slot", fan,
+               {{0, 10000}, {2, 35534}, {0, 10000}, {2, 10000}, {3, 1}});
+    add_vertex("joint-outside-the-bones", fan, {{0, 65535}, {4, 0}});
+
+    generator random(305);
+    const glm::dmat3 identity(1.0),
+        slider = sheared ? glm::dmat3(1, 0.3, 0.1, 0.3, 1.2, -0.2, 0.1, -0.2, 0.8) : scaling(1.5, 0.7, 1);
+    for (const run_sample& sample : run_samples()) {
+        const auto add = [&](const char* suffix, const skin_scene& scene) {
+            cases.push_back({sample.name + suffix,
+                             {sample.meshes.empty() ? "COR-28" : "COR-29", sample.requirement},
+                             with_runs(scene.request(sheared), {sample.stored, {}}, sample.meshes),
+                             {},
+                             sample.generated});
+        };
+        skin_scene scene =
+            scattered(random, posed_bones(random, sample.joints, {identity, slider}), sample.inputs);
+        scene.normal_rule = 2;
+        scene.previous = posed_bones(random, sample.joints, {identity});
+        scene.previous[7].stretch = scaling(1, 1, -1);
+        add("", scene);
+        if (!sample.generated || sample.joints == head_joints) continue;
+
+        // The usual streams, for which ports have loops of their own.
+        scene.tangents = {};
+        scene.bones = std::exchange(scene.previous, {});
+        add("-normals-only", scene);
+    }
+    return cases;
+}
+
+std::vector<test_case> skin_model_cases(const character& who, bool sheared, bool from_runs) {
     // The library's bake only supplies realistic inputs here; `cor.bake` is where it is judged.
     const auto baked = value_or_throw(bake_cor_offsets(bake_parts(who)), who.name + ": ");
     const auto poses = sample_poses(who, 2);
@@ -225,6 +275,7 @@ std::vector<test_case> skin_model_cases(const character& who, bool sheared) {
             scene.previous.push_back(exact_decomposition(m));
         cases.push_back(
             {"mesh-" + std::to_string(cases.size()), {"COR-22", "COR-25", "COR-26"}, scene.request(sheared)});
+        if (from_runs) cases.back().inputs = with_runs(cases.back().inputs, runs_of(part));
     }
     return cases;
 }

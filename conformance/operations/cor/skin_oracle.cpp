@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "operations/cor/oracle.hpp"
-#include "operations/weights/oracle.hpp"
+#include "operations/weights/runs_oracle.hpp"
 
 namespace rigcoat::conformance::cor {
 namespace {
@@ -20,21 +20,23 @@ int kind_of(const exact_bone& bone) {
 struct exact_blend {
     glm::dmat3 linear{0.0}, a{0.0};
     glm::dvec3 translation{0.0};
-    double p = 0, g = 1, reach = 0;
+    double p = 0, g = 1, reach = 0, unit;
     bool uniform = true;     ///< COR-25
     bool undecided = false;  ///< a quaternion's sign is within rounding
 
-    exact_blend(const packed_weights& record, const std::vector<exact_bone>& bones) {
-        const auto weights = exact_weights(record);
-        const exact_bone* leader = nullptr;
+    exact_blend(const weights_oracle::slots& influences, const std::vector<exact_bone>& bones,
+                bool heaviest_leads)
+        : unit(weights_oracle::rounding_unit(influences)) {
+        const auto leading = heaviest_leads
+                                 ? std::ranges::max_element(influences, {}, &weights_oracle::slot::q)
+                                 : influences.begin();
+        const exact_bone* leader = &bones.at(leading->joint);
         glm::dvec4 rotation(0.0);
         glm::dmat3 stretch(0.0);
         bool turns = true;
-        for (std::size_t slot = 0; slot < 4; ++slot) {
-            const double w = weights[slot];
-            if (w == 0) continue;
-            const exact_bone& bone = bones[record.joints[slot]];
-            if (leader == nullptr) leader = &bone;
+        for (const auto& [joint, q] : influences) {
+            const double w = q / 65535.0;
+            const exact_bone& bone = bones.at(joint);
             const double agreement = glm::dot(bone.rotation, leader->rotation);
             undecided |=
                 std::abs(agreement) <= 16 * float_unit && bone.rotation * leader->rotation != glm::dvec4(0);
@@ -54,7 +56,7 @@ struct exact_blend {
     }
 
     [[nodiscard]] bool unsure_of_sign() const {
-        return undecided || (p > 0 && std::abs(glm::determinant(a)) <= 384 * float_unit * g * p * p * p);
+        return undecided || (p > 0 && std::abs(glm::determinant(a)) <= 384 * unit * g * p * p * p);
     }
 
     [[nodiscard]] double handedness() const { return glm::determinant(a) < 0 ? -1 : 1; }
@@ -65,7 +67,7 @@ struct exact_blend {
 
     void position(std::vector<bounded_value>& out, const glm::dvec3& v, const glm::dvec3& d) const {
         const glm::dvec3 place = moved(v, d);
-        const double bound = float_unit * (128 * g * p * (glm::length(v) + glm::length(d)) + 16 * reach);
+        const double bound = unit * (128 * g * p * (glm::length(v) + glm::length(d)) + 16 * reach);
         for (int i = 0; i < 3; ++i) out.push_back({place[i], undecided ? any_number : bound});
     }
 
@@ -81,12 +83,12 @@ struct exact_blend {
     }
 
     void blended(std::vector<bounded_value>& out, const glm::dvec3& v) const {
-        direction(out, a * v, 128 * float_unit * g * p * glm::length(v));
+        direction(out, a * v, 128 * unit * g * p * glm::length(v));
     }
 
     void inverse_transpose(std::vector<bounded_value>& out, const glm::dvec3& n) const {
         const glm::dmat3 cofactors(glm::cross(a[1], a[2]), glm::cross(a[2], a[0]), glm::cross(a[0], a[1]));
-        const double error = 256 * float_unit * g * p * p * glm::length(n);
+        const double error = 256 * unit * g * p * p * glm::length(n);
         direction(out, handedness() * cofactors * n, error > 0 && unsure_of_sign() ? any_number : error);
     }
 
@@ -113,11 +115,11 @@ std::array<double, 4> exact_weights(const packed_weights& record) {
 
 glm::dvec3 exact_position(const packed_weights& record, const std::vector<exact_bone>& bones,
                           const glm::dvec3& stored, cor_offset offset) {
-    return exact_blend(record, bones).moved(stored, exact_offset(offset));
+    return exact_blend(weights_oracle::weighted_slots(record), bones, false)
+        .moved(stored, exact_offset(offset));
 }
 
 expectation expect_skinned(const buffers& in, bool sheared) {
-    const auto records = in.get<packed_weights>("weights");
     const auto offsets = in.get<cor_offset>("offsets");
     const auto positions = in.get<glm::vec3>("positions"), normals = in.get<glm::vec3>("normals");
     const auto tangents = in.get<glm::vec4>("tangents");
@@ -125,20 +127,17 @@ expectation expect_skinned(const buffers& in, bool sheared) {
     const auto previous = read_bones(in.get<float>("previous_bones"), sheared);
     const auto rule = in.one<std::uint32_t>("normal_rule");
 
-    const std::size_t count = records.size();
-    if (offsets.size() != count || positions.size() != count ||
-        (!normals.empty() && normals.size() != count) || (!tangents.empty() && tangents.size() != count) ||
-        (!previous.empty() && previous.size() != bones.size())) {
-        return errc::size_mismatch;
-    }
+    const auto worn = weights_oracle::read_worn(in, bones.size(), [&](std::size_t count) {
+        return offsets.size() == count && positions.size() == count &&
+               (normals.empty() || normals.size() == count) &&
+               (tangents.empty() || tangents.size() == count) &&
+               (previous.empty() || previous.size() == bones.size());
+    });
+    if (worn.error != errc::ok) return worn.error;
     std::map<std::string, std::vector<bounded_value>> out{
         {"positions", {}}, {"normals", {}}, {"tangents", {}}, {"previous_positions", {}}};
-    for (std::size_t i = 0; i < count; ++i) {
-        for (std::size_t slot = 0; slot < 4; ++slot) {
-            if (exact_weights(records[i])[slot] > 0 && records[i].joints[slot] >= bones.size())
-                return errc::joint_out_of_range;
-        }
-        const exact_blend blend(records[i], bones);
+    for (const auto& [influences, i] : worn.by_output) {
+        const exact_blend blend(influences, bones, in.has("runs"));
         blend.position(out["positions"], positions[i], exact_offset(offsets[i]));
         if (!normals.empty()) blend.normal(out["normals"], normals[i], rule);
         if (!tangents.empty()) {
@@ -148,7 +147,7 @@ expectation expect_skinned(const buffers& in, bool sheared) {
                                           : bounded_value{tangents[i].w * blend.handedness(), 0});
         }
         if (!previous.empty())
-            exact_blend(records[i], previous)
+            exact_blend(influences, previous, in.has("runs"))
                 .position(out["previous_positions"], positions[i], exact_offset(offsets[i]));
     }
     expectation expected;

@@ -7,6 +7,7 @@
 
 #include "characters/mannequin.hpp"
 #include "characters/pose.hpp"
+#include "operations/weights/run_samples.hpp"
 #include "operations/weights/samples.hpp"
 
 namespace rigcoat::conformance::skin_cases {
@@ -295,6 +296,67 @@ std::vector<test_case> crowd() {
          {},
          true},
     };
+}
+
+std::vector<test_case> linear_runs() {
+    auto cases = worked_cases_as_runs(linear(), "SKIN-13");
+    const auto add = [&](const std::string& name, std::vector<std::string> requirements, const scene& made,
+                         const run_sample& sample) {
+        cases.push_back({name,
+                         std::move(requirements),
+                         with_runs(made.inputs(), {sample.stored, {}}, sample.meshes),
+                         {},
+                         sample.generated});
+    };
+    std::uint32_t seed = 60;
+    for (const run_sample& sample : run_samples()) {
+        const scene made = random_scene(++seed, sample.inputs, normal_rule::per_joint, 1, sample.joints);
+        const char* rule = !sample.meshes.empty()               ? "SKIN-16"
+                           : sample.requirement == "WEIGHTS-22" ? "SKIN-14"
+                                                                : "SKIN-13";
+        add(sample.name, {rule, sample.requirement}, made, sample);
+        if (!sample.generated || sample.joints == head_joints) continue;
+
+        // The other rules, and the usual streams, for which ports have loops of their own.
+        scene usual = made;
+        usual.tangents = {};
+        usual.previous = {};
+        add(sample.name + "-normals-only", {rule, "SKIN-11"}, usual, sample);
+        usual.rule = normal_rule::blended;
+        add(sample.name + "-blended", {rule, "SKIN-3"}, usual, sample);
+        usual.rule = normal_rule::inverse_transpose;
+        add(sample.name + "-inverse-transpose", {rule, "SKIN-4"}, usual, sample);
+    }
+
+    const auto of = [](const weights_oracle::slots& vertex) {
+        return run_sample{"", "", weights_oracle::write_runs({{true, {vertex}}})};
+    };
+    scene twelve;
+    weights_oracle::slots steps;
+    for (std::uint32_t k = 0; k < 12; ++k) {
+        twelve.palette.push_back(transform(glm::vec3(1), {k == 11 ? 65535 : 0, 0, 0}));
+        steps.push_back({k, k == 0 ? 65524U : 1U});
+    }
+    add("one-unit-in-the-twelfth-slot", {"SKIN-13"}, twelve, of(steps));
+    cases.back().by_hand = {{"positions", f32s{2, 2, 3}}};
+    add("joint-outside-palette", {"SKIN-14"}, twelve, of({{12, 65535}}));
+    add("unweighted-joint-outside-palette", {"SKIN-14"}, twelve, of({{0, 65535}, {12, 0}}));
+    twelve.positions.resize(2, glm::vec3(0));
+    add("positions-differ-in-size", {"SKIN-14"}, twelve, of(steps));
+    return cases;
+}
+
+std::vector<test_case> linear_runs_model(const character& who) {
+    const std::vector<named_pose> poses = sample_poses(who, 2);
+    std::vector<test_case> cases;
+    for (std::size_t i = 0; i < who.meshes.size(); ++i) {
+        const mesh& part = who.meshes[i];
+        if (!part.skinned) continue;
+        const scene posed = mesh_scene(part, poses.back().nodes, poses.front().nodes, normal_rule::per_joint);
+        cases.push_back(
+            {"model-mesh-" + std::to_string(i), {"SKIN-13"}, with_runs(posed.inputs(), runs_of(part))});
+    }
+    return cases;
 }
 
 }  // namespace rigcoat::conformance::skin_cases

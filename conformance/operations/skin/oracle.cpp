@@ -6,14 +6,12 @@
 
 #include <glm/geometric.hpp>
 
-#include <rigcoat/skin/passes.hpp>
-
-#include "operations/weights/oracle.hpp"
+#include "operations/weights/runs_oracle.hpp"
 
 namespace rigcoat::conformance::skin_oracle {
 namespace {
 
-constexpr double sum_error = 40 * float_unit;
+constexpr double sum_roundings = 40;
 constexpr double any_number = std::numeric_limits<double>::infinity();
 
 /// A cross product with both of each component's terms added.
@@ -25,7 +23,7 @@ glm::dvec3 cross_size(const glm::dvec3& a, const glm::dvec3& b) {
 double handedness(const blended& m) {
     const double determinant = glm::dot(m.value[0], glm::cross(m.value[1], m.value[2]));
     const double size = glm::dot(m.size[0], cross_size(m.size[1], m.size[2]));
-    if (size > 0 && std::abs(determinant) <= 48 * float_unit * size + 0x1p-120) return 0;
+    if (size > 0 && std::abs(determinant) <= 48 * m.unit * size + 0x1p-120) return 0;
     return determinant < 0 ? -1 : 1;
 }
 
@@ -58,16 +56,14 @@ double norm(const glm::dmat3& m) {
 }
 
 /// SKIN-11 and SKIN-12.
-void add_normal_per_joint(bounds& out, const packed_weights& record, const std::vector<matrix_rows>& palette,
-                          std::size_t first_joint, const glm::dvec3& normal) {
+void add_normal_per_joint(bounds& out, const weights_oracle::slots& influences,
+                          const std::vector<matrix_rows>& palette, const glm::dvec3& normal) {
     glm::dvec3 sum(0);
     double error = 0;
     bool signs_known = true;
-    const auto q = weights_oracle::integers(record);
-    for (std::size_t slot = 0; slot < 4; ++slot) {
-        if (q[slot] == 0) continue;
-        const double weight = q[slot] / 65535.0;
-        const blended joint = blend({{record.joints[slot]}, {65535}}, palette, first_joint);
+    for (const auto& [index, q] : influences) {
+        const double weight = q / 65535.0;
+        const blended joint = blend(weights_oracle::slots{{index, 65535}}, palette);
         const glm::dmat3 a(joint.value);
         const auto [value, size] = cofactors(joint);
         const double s = std::max({std::cbrt(std::abs(glm::determinant(a))), norm(a) / 16, 0x1p-30});
@@ -75,15 +71,17 @@ void add_normal_per_joint(bounds& out, const packed_weights& record, const std::
         const double roundings =
             72 + 12 * std::abs(std::log2(s)) + 16 * glm::dot(joint.size[0], size[0]) / (s * s * s);
         sum += weight * (n * normal);
-        error += weight * roundings * float_unit * glm::length(size * glm::abs(normal)) / s;
+        error += weight * roundings * weights_oracle::rounding_unit(influences) *
+                 glm::length(size * glm::abs(normal)) / s;
         if (norm(n - a) <= 0x1p-11 * norm(a)) error += weight * glm::length((n - a) * normal);
         signs_known = signs_known && handedness(joint) != 0;
     }
     add_direction(out, sum, error, signs_known);
 }
 
-expectation expect_batches(const buffers& in, const std::vector<skin_batch>& batches) {
-    const auto records = in.get<packed_weights>("weights");
+}  // namespace
+
+expectation expect_linear(const buffers& in) {
     const auto positions = in.get<glm::vec3>("positions"), normals = in.get<glm::vec3>("normals");
     const auto tangents = in.get<glm::vec4>("tangents");
     const auto palette = in.get<matrix_rows>("palette"), previous = in.get<matrix_rows>("previous_palette");
@@ -91,47 +89,28 @@ expectation expect_batches(const buffers& in, const std::vector<skin_batch>& bat
     const auto optional_fits = [](std::size_t size, std::size_t wanted) {
         return size == 0 || size == wanted;
     };
-    if (positions.size() != records.size() || !optional_fits(normals.size(), records.size()) ||
-        !optional_fits(tangents.size(), records.size()) || !optional_fits(previous.size(), palette.size())) {
-        return errc::size_mismatch;
-    }
+    const auto worn = weights_oracle::read_worn(in, palette.size(), [&](std::size_t count) {
+        return positions.size() == count && optional_fits(normals.size(), count) &&
+               optional_fits(tangents.size(), count) && optional_fits(previous.size(), palette.size());
+    });
+    if (worn.error != errc::ok) return worn.error;
 
-    std::map<std::size_t, std::pair<std::size_t, std::size_t>> sources;
-    for (const skin_batch& batch : batches) {
-        for (std::size_t i = 0; i < batch.vertex_count; ++i)
-            sources[batch.first_output + i] = {batch.first_input + i, batch.first_joint};
-    }
     bounds out_positions, out_normals, out_tangents, out_previous;
-    for (const auto& entry : sources) {
-        const auto [i, first_joint] = entry.second;
-        if (!weights_oracle::fits(records.at(i), palette.size() - first_joint))
-            return errc::joint_out_of_range;
-        const blended m = blend(records[i], palette, first_joint);
-        add_position(out_positions, m, positions[i]);
+    for (const auto& [influences, i] : worn.by_output) {
+        const blended m = blend(influences, palette);
+        add_position(out_positions, m, positions.at(i));
         if (!normals.empty()) {
-            rule == 2 ? add_normal_per_joint(out_normals, records[i], palette, first_joint, normals[i])
+            rule == 2 ? add_normal_per_joint(out_normals, influences, palette, normals[i])
                       : add_normal(out_normals, m, normals[i], rule == 1);
         }
         if (!tangents.empty()) add_tangent(out_tangents, m, tangents[i]);
-        if (!previous.empty())
-            add_position(out_previous, blend(records[i], previous, first_joint), positions[i]);
+        if (!previous.empty()) add_position(out_previous, blend(influences, previous), positions[i]);
     }
     return expectation()
         .bounded("positions", out_positions)
         .bounded("normals", out_normals)
         .bounded("tangents", out_tangents)
         .bounded("previous_positions", out_previous);
-}
-
-}  // namespace
-
-expectation expect_linear(const buffers& in) {
-    return expect_batches(
-        in, {{.vertex_count = static_cast<std::uint32_t>(in.get<packed_weights>("weights").size())}});
-}
-
-expectation expect_crowd(const buffers& in) {
-    return expect_batches(in, in.get<skin_batch>("batches"));
 }
 
 expectation expect_triangle(const buffers& in) {
@@ -147,15 +126,16 @@ expectation expect_triangle(const buffers& in) {
     return expectation().bounded("positions", corners);
 }
 
-blended blend(const packed_weights& record, const std::vector<matrix_rows>& palette,
-              std::size_t first_joint) {
-    blended m;
-    const auto q = weights_oracle::integers(record);
-    for (std::size_t slot = 0; slot < 4; ++slot) {
-        if (q[slot] == 0) continue;
-        const matrix_rows& joint = palette.at(first_joint + record.joints[slot]);
+blended blend(const packed_weights& record, const std::vector<matrix_rows>& palette) {
+    return blend(weights_oracle::weighted_slots(record), palette);
+}
+
+blended blend(const weights_oracle::slots& influences, const std::vector<matrix_rows>& palette) {
+    blended m{.unit = weights_oracle::rounding_unit(influences)};
+    for (const auto& [index, q] : influences) {
+        const matrix_rows& joint = palette.at(index);
         for (unsigned i = 0; i < 12; ++i) {
-            const double term = q[slot] / 65535.0 * joint.rows[i / 4][i % 4];
+            const double term = q / 65535.0 * joint.rows[i / 4][i % 4];
             m.value[static_cast<int>(i % 4)][static_cast<int>(i / 4)] += term;
             m.size[static_cast<int>(i % 4)][static_cast<int>(i / 4)] += std::abs(term);
         }
@@ -166,16 +146,16 @@ blended blend(const packed_weights& record, const std::vector<matrix_rows>& pale
 void add_position(bounds& out, const blended& m, const glm::dvec3& position) {
     const glm::dvec3 value = m.value * glm::dvec4(position, 1),
                      size = m.size * glm::dvec4(glm::abs(position), 1);
-    for (int axis = 0; axis < 3; ++axis) out.push_back({value[axis], sum_error * size[axis]});
+    for (int axis = 0; axis < 3; ++axis) out.push_back({value[axis], sum_roundings * m.unit * size[axis]});
 }
 
 void add_normal(bounds& out, const blended& m, const glm::dvec3& normal, bool inverse_transpose) {
     if (!inverse_transpose)
         return add_direction(out, m.value * glm::dvec4(normal, 0),
-                             sum_error * glm::length(m.size * glm::dvec4(glm::abs(normal), 0)));
+                             sum_roundings * m.unit * glm::length(m.size * glm::dvec4(glm::abs(normal), 0)));
     const auto [value, size] = cofactors(m);
     add_direction(out, (handedness(m) < 0 ? -value : value) * normal,
-                  sum_error * glm::length(size * glm::abs(normal)), handedness(m) != 0);
+                  sum_roundings * m.unit * glm::length(size * glm::abs(normal)), handedness(m) != 0);
 }
 
 void add_tangent(bounds& out, const blended& m, const glm::dvec4& tangent) {

@@ -18,16 +18,26 @@ profile skin_profile() {
     const std::vector<field> outputs{positions, normals, tangents, {"previous_positions", "f32x3"}};
     std::vector<field> crowd_inputs = inputs;
     crowd_inputs.push_back({"batches", "u32x4"});
+    std::vector<field> run_inputs = inputs;
+    run_inputs[0] = {"runs", "u32"};
+    run_inputs.push_back({"meshes", "u32x5"});
     return {"skin",
             {
                 {"skin.linear", inputs, outputs, expect_linear, skin_cases::linear, skin_cases::linear_model},
-                {"skin.crowd", crowd_inputs, outputs, expect_crowd, skin_cases::crowd},
+                {"skin.crowd", crowd_inputs, outputs, expect_linear, skin_cases::crowd},
                 {.name = "skin.triangle",
                  .inputs = {weights, positions, palette, {"corners", "u32x3"}},
                  .outputs = {positions},
                  .oracle = expect_triangle,
                  .cases = skin_cases::triangle,
                  .host_only = true},
+                {.name = "skin.linear_runs",
+                 .inputs = run_inputs,
+                 .outputs = outputs,
+                 .oracle = expect_linear,
+                 .cases = skin_cases::linear_runs,
+                 .model_cases = skin_cases::linear_runs_model,
+                 .every_influence = true},
             }};
 }
 

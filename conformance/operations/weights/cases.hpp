@@ -37,5 +37,12 @@ std::vector<test_case> layouts();
 std::vector<test_case> distance();
 std::vector<test_case> blend();
 std::vector<test_case> validate();
+std::vector<test_case> encode_runs();
+std::vector<test_case> encode_runs_model(const character& who);
+std::vector<test_case> decode_runs();
+std::vector<test_case> decode_runs_model(const character& who);
+std::vector<test_case> records_to_runs();
+std::vector<test_case> runs_to_records();
+std::vector<test_case> validate_runs();
 
 }  // namespace rigcoat::conformance::weights_cases

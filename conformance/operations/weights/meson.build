@@ -1,4 +1,4 @@
 sources = files(
   'encode_cases.cpp', 'operations_oracle.cpp', 'oracle.cpp', 'profile.cpp', 'record_cases.cpp', 'samples.cpp',
-  'second_life_cases.cpp',
+  'run_cases.cpp', 'run_samples.cpp', 'runs_oracle.cpp', 'second_life_cases.cpp',
 )

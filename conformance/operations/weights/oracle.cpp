@@ -14,12 +14,17 @@ std::array<std::uint32_t, 4> integers(const packed_weights& record) {
     return q;
 }
 
-bool fits(const packed_weights& record, std::size_t limit) {
-    std::size_t slot = 0;
-    for (const std::uint32_t q : integers(record)) {
-        if (record.joints[slot++] >= limit && q > 0) return false;
+slots weighted_slots(const packed_weights& record) {
+    slots weighted;
+    const auto q = integers(record);
+    for (std::size_t i = 0; i < 4; ++i) {
+        if (q[i] > 0) weighted.push_back({record.joints[i], q[i]});
     }
-    return true;
+    return weighted;
+}
+
+bool fits(const packed_weights& record, std::size_t limit) {
+    return std::ranges::all_of(weighted_slots(record), [&](const slot& each) { return each.joint < limit; });
 }
 
 unpacked from_floats(const std::vector<std::uint64_t>& joints, const std::vector<float>& weights) {
@@ -38,7 +43,7 @@ unpacked from_floats(const std::vector<std::uint64_t>& joints, const std::vector
     return vertex;
 }
 
-encoded encode(const unpacked& vertex, const skeleton& map) {
+encoded encode(const unpacked& vertex, const skeleton& map, std::size_t most) {
     encoded out;
     std::map<std::uint64_t, std::uint64_t> merged;
     for (const auto& [joint, amount] : vertex.list) {
@@ -46,40 +51,47 @@ encoded encode(const unpacked& vertex, const skeleton& map) {
         out.duplicate = out.duplicate || merged.contains(joint);
         merged[joint] += amount;
     }
-    out.excess = merged.size() > 4;
+    out.excess = merged.size() > most;
     out.unweighted = merged.empty();
     if (merged.empty()) return out;
 
-    struct slot {
+    struct share {
         std::uint64_t joint, mass, q, remainder;
     };
-    std::vector<slot> slots;
-    slots.reserve(merged.size());
-    for (const auto& [joint, amount] : merged) slots.push_back({joint, amount, 0, 0});
-    const auto sort_by = [&](std::uint64_t slot::* amount) {
-        const auto key = [&](const slot& s) {
+    std::vector<share> kept;
+    kept.reserve(merged.size());
+    for (const auto& [joint, amount] : merged) kept.push_back({joint, amount, 0, 0});
+    const auto sort_by = [&](std::uint64_t share::* amount) {
+        const auto key = [&](const share& s) {
             return std::pair(map.empty() ? s.joint : map.at(s.joint), s.joint);
         };
-        std::sort(slots.begin(), slots.end(), [&](const slot& a, const slot& b) {
+        std::sort(kept.begin(), kept.end(), [&](const share& a, const share& b) {
             return a.*amount != b.*amount ? a.*amount > b.*amount : key(a) < key(b);
         });
     };
-    sort_by(&slot::mass);
-    slots.resize(std::min<std::size_t>(slots.size(), 4));
+    sort_by(&share::mass);
+    kept.resize(std::min<std::size_t>(kept.size(), most));
     std::uint64_t total = 0, given = 0;
-    for (const slot& s : slots) total += s.mass;
-    for (slot& s : slots) {
+    for (const share& s : kept) total += s.mass;
+    for (share& s : kept) {
         s.q = 65535 * s.mass / total;
         s.remainder = 65535 * s.mass % total;
         given += s.q;
     }
-    sort_by(&slot::remainder);
-    for (std::size_t i = 0; i < 65535 - given; ++i) ++slots.at(i).q;
-    sort_by(&slot::q);
-    slots.resize(4);
+    sort_by(&share::remainder);
+    for (std::size_t i = 0; i < 65535 - given; ++i) ++kept.at(i).q;
+    for (share& s : kept) s.remainder = 0;
+    sort_by(&share::remainder);  // which leaves only the keys
+    out.by_key.clear();
+    for (const share& s : kept) {
+        if (s.q > 0)
+            out.by_key.push_back({static_cast<std::uint32_t>(s.joint), static_cast<std::uint32_t>(s.q)});
+    }
+    sort_by(&share::q);
+    kept.resize(4);
     for (std::size_t i = 0; i < 4; ++i) {
-        out.record.joints[i] = static_cast<std::uint8_t>(slots[slots[i].q > 0 ? i : 0].joint);
-        if (i < 3) out.record.weights[i] = static_cast<std::uint16_t>(slots[i].q);
+        out.record.joints[i] = static_cast<std::uint8_t>(kept[kept[i].q > 0 ? i : 0].joint);
+        if (i < 3) out.record.weights[i] = static_cast<std::uint16_t>(kept[i].q);
     }
     return out;
 }
@@ -88,10 +100,7 @@ std::optional<std::map<std::uint32_t, std::uint32_t>> by_skeleton(const packed_w
                                                                   const skeleton& map) {
     if (!map.empty() && !fits(record, map.size())) return std::nullopt;
     std::map<std::uint32_t, std::uint32_t> weights;
-    const auto q = integers(record);
-    for (std::size_t slot = 0; slot < 4; ++slot) {
-        if (q[slot] > 0) weights[map.empty() ? record.joints[slot] : map[record.joints[slot]]] += q[slot];
-    }
+    for (const auto& [joint, q] : weighted_slots(record)) weights[map.empty() ? joint : map[joint]] += q;
     return weights;
 }
 

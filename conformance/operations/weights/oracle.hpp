@@ -27,13 +27,23 @@ struct unpacked {
     bool invalid = false, clamped = false, damaged = false;
 };
 
+struct slot {
+    std::uint32_t joint = 0, q = 0;
+
+    friend bool operator==(const slot&, const slot&) = default;
+};
+using slots = std::vector<slot>;
+
 struct encoded {
-    packed_weights record;
+    packed_weights record;     ///< if at most four were kept
+    slots by_key{{0, 65535}};  ///< the weighted slots
     bool duplicate = false, excess = false, unweighted = false;
 };
 
 /// WEIGHTS-2.
 std::array<std::uint32_t, 4> integers(const packed_weights& record);
+
+slots weighted_slots(const packed_weights& record);
 
 /// Whether every weighted joint is below `limit`.
 bool fits(const packed_weights& record, std::size_t limit);
@@ -41,8 +51,8 @@ bool fits(const packed_weights& record, std::size_t limit);
 /// WEIGHTS-4, for one joint and one weight an influence.
 unpacked from_floats(const std::vector<std::uint64_t>& joints, const std::vector<float>& weights);
 
-/// WEIGHTS-6 to WEIGHTS-8.
-encoded encode(const unpacked& vertex, const skeleton& map);
+/// WEIGHTS-6 to WEIGHTS-8, keeping the `most` greatest masses.
+encoded encode(const unpacked& vertex, const skeleton& map, std::size_t most = 4);
 
 /// WEIGHTS-17: the weight of each skeleton joint. Nothing if the map does not cover the record.
 std::optional<std::map<std::uint32_t, std::uint32_t>> by_skeleton(const packed_weights& record,

@@ -25,6 +25,8 @@ MUTANTS = [
            "cor.py", "centres - times(linear, offsets)", "centres - times(rotation, offsets)"),
     Mutant("mixed-mirrors-are-blended", "cor.skin", "COR-24", "Nothing falls back to linear skinning.",
            "cor.py", "(ordinary | mirrored)[:, None, None]", "True"),
+    Mutant("first-slot-leads", "cor.skin_runs", "COR-28", "A run's first slot leads, as a record's does.",
+           "cor.py", "sorted(slots, key=itemgetter(1), reverse=True)", "slots"),
 
     Mutant("unsigned-offset-bytes", "cor.decode", "COR-2", "The offset's bytes are not sign-extended.",
            "rigcoat/cor.glsl", "ivec3(uvec3(offset << 24,", "uvec3(uvec3(offset << 24,", "cor_decode"),
@@ -32,4 +34,6 @@ MUTANTS = [
            "rigcoat/cor.glsl", "< 0.0 ? -weight : weight", "< 0.0 ? weight : weight", "cor_preskin"),
     Mutant("blend-is-not-normalised", "cor.skin", "COR-21", "The summed quaternion is used as if it were unit.",
            "rigcoat/cor.glsl", "2.0 / dot(sum.rotation, sum.rotation)", "2.0", "cor_preskin"),
+    Mutant("last-of-equals-leads", "cor.skin_runs", "COR-28", "A tie for the lead goes to the greater joint.",
+           "rigcoat/weight_runs.glsl", "(earlier | 0xFFFFu)", "earlier", "cor_preskin_runs"),
 ]

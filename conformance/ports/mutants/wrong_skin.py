@@ -28,6 +28,10 @@ MUTANTS = [
            "skin.py", "slots.gather(previous_palette)", "slots.gather(palette)"),
     Mutant("previous-palette-from-zero", "skin.crowd", "SKIN-9", "Only the current palette starts at first_joint.",
            "skin.py", "previous[first_joint:]", "previous"),
+    Mutant("meshes-share-a-palette", "skin.linear_runs", "SKIN-15", "A mesh's first joint is ignored.",
+           "skin.py", "current[joint:], before[joint:]", "current, before"),
+    Mutant("unweighted-joints-are-free", "skin.linear_runs", "SKIN-14", "Only weighted joints are checked.",
+           "weight_runs.py", "for joint, _ in slots), ", "for joint, q in slots if q), "),
 
     Mutant("fetches-unweighted-joints", "skin.linear", "SKIN-1", "A slot without weight fetches its own matrix.",
            "passes/preskin_palettes.glsl", "if (w.y != 0.0) ", "", "preskin"),
@@ -38,4 +42,8 @@ MUTANTS = [
     Mutant("directions-are-translated", "skin.linear", "SKIN-3", "A normal is given w = 1.",
            "rigcoat/skin.glsl", "vec3(dot(m.x.xyz, v), dot(m.y.xyz, v), dot(m.z.xyz, v))",
            "rigcoat_skin_position(m, v)", "preskin"),
+    Mutant("four-slots-of-a-run", "skin.linear_runs", "SKIN-13", "Slots past the fourth are left out.",
+           "passes/preskin_runs.comp", "is_wide(v.slots)", "false", "preskin_runs"),
+    Mutant("runs-start-at-word-0", "skin.linear_runs", "SKIN-15", "A run's start is not counted from its mesh's words.",
+           "rigcoat/weight_runs.glsl", "2u * first_word + ", "", "preskin_runs"),
 ]

@@ -36,12 +36,13 @@ def main() -> None:
     import shelter
     import skin
     import snow
+    import weight_runs
     import weights
     import weld
     import wetness
 
     protocol.serve("python", {
-        "weights": weights.OPERATIONS,
+        "weights": weights.OPERATIONS | weight_runs.OPERATIONS,
         "skin": skin.OPERATIONS,
         "cor": cor.OPERATIONS,
         "weld": weld.OPERATIONS,

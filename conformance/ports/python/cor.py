@@ -1,12 +1,15 @@
 """docs/spec/cor.md: bones, and skinning about centres of rotation."""
 
+from dataclasses import replace
+from operator import itemgetter
+
 import numpy as np
 
 from cor_bake import bake, determinant
 from cor_offset import OFFSET, decode, decode_offset, encode, encode_canonical, encode_refined, round_trip
 from numerics import U32_MAX, Floats
 from protocol import Operations, Reply, Request, pack_floats, pack_integers, require
-from skin import Slots, directions, read_mesh, times, unit
+from skin import Mesh, Slots, directions, joined, read_mesh, read_run_meshes, times, unit
 
 
 # Bones
@@ -101,20 +104,37 @@ def skin_vertices(slots: Slots, palette: Floats, positions: Floats, offsets: Flo
     return centres - times(linear, offsets), linear
 
 
-def skin(request: Request, sheared: bool) -> Reply:
-    mesh = read_mesh(request)
-    offsets = np.array([decode_offset(offset) for offset in request.rows("offsets", OFFSET)]).reshape(-1, 3)
-    current, previous = read_bones(request, "bones", sheared), read_bones(request, "previous_bones", sheared)
-    require(len(offsets) == len(mesh.records) and len(previous) in (0, len(current)), "size_mismatch")
-
-    slots = Slots(mesh.records)
+def skin_mesh(mesh: Mesh, offsets: Floats, current: Floats, previous: Floats, normal_rule: int) -> Reply:
+    slots = Slots(mesh.slots)
     positions, linear = skin_vertices(slots, current, mesh.positions, offsets)
-    reply = directions(linear, mesh, request.integer("normal_rule"))
+    reply = directions(linear, mesh, normal_rule)
     reply["positions"] = pack_floats(positions)
     reply["previous_positions"] = b""
     if len(previous):
         reply["previous_positions"] = pack_floats(skin_vertices(slots, previous, mesh.positions, offsets)[0])
     return reply
+
+
+def read_offsets_and_bones(request: Request, sheared: bool) -> tuple[Floats, Floats, Floats]:
+    offsets = np.array([decode_offset(offset) for offset in request.rows("offsets", OFFSET)]).reshape(-1, 3)
+    current, previous = read_bones(request, "bones", sheared), read_bones(request, "previous_bones", sheared)
+    require(len(offsets) == len(request.floats("positions", 3)) and len(previous) in (0, len(current)), "size_mismatch")
+    return offsets, current, previous
+
+
+def skin(request: Request, sheared: bool) -> Reply:
+    return skin_mesh(read_mesh(request), *read_offsets_and_bones(request, sheared), request.integer("normal_rule"))
+
+
+def skin_runs(request: Request, sheared: bool) -> Reply:
+    """COR-28. A stable sort puts each vertex's leader first, as it is in a record."""
+    offsets, current, previous = read_offsets_and_bones(request, sheared)
+    parts = []
+    for mesh, first, joint in read_run_meshes(request, len(current)):
+        led = replace(mesh, slots=[sorted(slots, key=itemgetter(1), reverse=True) for slots in mesh.slots])
+        own = offsets[first:first + len(mesh.slots)]
+        parts.append(skin_mesh(led, own, current[joint:], previous[joint:], request.integer("normal_rule")))
+    return joined(parts)
 
 
 OPERATIONS: Operations = {
@@ -127,4 +147,6 @@ OPERATIONS: Operations = {
     "sheared_bones": lambda request: bones(request, sheared=True),
     "skin": lambda request: skin(request, sheared=False),
     "skin_sheared": lambda request: skin(request, sheared=True),
+    "skin_runs": lambda request: skin_runs(request, sheared=False),
+    "skin_sheared_runs": lambda request: skin_runs(request, sheared=True),
 }

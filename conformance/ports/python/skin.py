@@ -1,24 +1,27 @@
 """docs/spec/skin.md: linear skinning. Every array has the vertex as its first axis."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from operator import itemgetter
 
 import numpy as np
 
 from numerics import Floats, Integers
 from protocol import Operations, Reply, Request, pack_floats, require
-from weights import ONE, RECORD, Record, integer_weights
+from weight_runs import read_vertices, vertex_count
+from weights import ONE, RECORD, Influence, integer_weights
 
 BLENDED, INVERSE_TRANSPOSE, PER_JOINT = range(3)
 
 
 class Slots:
-    """The four slots of each vertex, decoded."""
+    """The slots of each vertex, padded to one length with slots that have no weight."""
 
-    def __init__(self, records: Sequence[Record]) -> None:
-        self.joints: Integers = np.array([record[:4] for record in records], np.int64).reshape(-1, 4)
-        self.weights: Floats = np.array([integer_weights(record) for record in records]).reshape(-1, 4) / ONE
+    def __init__(self, vertices: Sequence[Sequence[Influence]]) -> None:
+        most = max(map(len, vertices), default=1)
+        table = np.array([[*slots, *[(0, 0)] * (most - len(slots))] for slots in vertices], np.int64)
+        self.joints: Integers = table.reshape(-1, most, 2)[..., 0]
+        self.weights: Floats = table.reshape(-1, most, 2)[..., 1] / ONE
         self.weighted = self.weights > 0
 
     def gather(self, palette: Floats) -> Floats:
@@ -37,22 +40,44 @@ class Slots:
 class Mesh:
     """The rest streams. Normals and tangents that are not asked for are empty."""
 
-    records: Sequence[Record]
+    slots: Sequence[Sequence[Influence]]
     positions: Floats
     normals: Floats
     tangents: Floats
 
     def part(self, first: int, count: int) -> "Mesh":
-        run = slice(first, first + count)
-        return Mesh(self.records[run], self.positions[run], self.normals[run], self.tangents[run])
+        some = slice(first, first + count)
+        return Mesh(self.slots[some], self.positions[some], self.normals[some], self.tangents[some])
+
+
+def read_records(request: Request) -> list[list[Influence]]:
+    return [list(zip(record, integer_weights(record))) for record in request.rows("weights", RECORD)]
+
+
+def read_streams(request: Request, count: int) -> Mesh:
+    """Without their slots."""
+    mesh = Mesh([], request.floats("positions", 3), request.floats("normals", 3), request.floats("tangents", 4))
+    require(len(mesh.positions) == count and {len(mesh.normals), len(mesh.tangents)} <= {0, count}, "size_mismatch")
+    return mesh
 
 
 def read_mesh(request: Request) -> Mesh:
-    mesh = Mesh(request.rows("weights", RECORD), request.floats("positions", 3), request.floats("normals", 3),
-                request.floats("tangents", 4))
-    count = len(mesh.records)
-    require(len(mesh.positions) == count and {len(mesh.normals), len(mesh.tangents)} <= {0, count}, "size_mismatch")
-    return mesh
+    slots = read_records(request)
+    return replace(read_streams(request, len(slots)), slots=slots)
+
+
+def read_run_meshes(request: Request, joints: int) -> Iterator[tuple[Mesh, int, int]]:
+    """SKIN-14, SKIN-15: each mesh with its first input and its first joint, in the order of their outputs."""
+    words, meshes = request.integers("runs"), request.rows("meshes", "5I")
+    streams = read_streams(request, len(request.floats("positions", 3)) if meshes else vertex_count(words))
+    for first_word, length, first_input, _, joint in sorted(meshes, key=itemgetter(3)) or [(0, len(words), 0, 0, 0)]:
+        slots = read_vertices(words[first_word:first_word + length], joints - joint)
+        yield replace(streams.part(first_input, len(slots)), slots=slots), first_input, joint
+
+
+def joined(parts: Sequence[Reply]) -> Reply:
+    streams = ("positions", "normals", "tangents", "previous_positions")
+    return {stream: b"".join(part[stream] for part in parts) for stream in streams}
 
 
 def times(matrices: Floats, vectors: Floats) -> Floats:
@@ -103,7 +128,7 @@ def directions(linear: Floats, mesh: Mesh, normal_rule: int) -> Reply:
 
 
 def skin_mesh(mesh: Mesh, palette: Floats, previous_palette: Floats, normal_rule: int) -> Reply:
-    slots = Slots(mesh.records)
+    slots = Slots(mesh.slots)
     joints = slots.gather(palette)
     transforms = slots.blend(joints)
     reply = directions(transforms[..., :3], mesh, normal_rule)
@@ -131,17 +156,22 @@ def crowd(request: Request) -> Reply:
     mesh, rule = read_mesh(request), request.integer("normal_rule")
     palettes, previous = read_palettes(request)
     batches = sorted(request.rows("batches", "4I"), key=itemgetter(1))
-    parts = [
+    return joined([
         skin_mesh(mesh.part(first_input, count), palettes[first_joint:], previous[first_joint:], rule)
         for first_input, _, count, first_joint in batches
-    ]
-    streams = ("positions", "normals", "tangents", "previous_positions")
-    return {stream: b"".join(part[stream] for part in parts) for stream in streams}
+    ])
+
+
+def linear_runs(request: Request) -> Reply:
+    """SKIN-13."""
+    (current, before), rule = read_palettes(request), request.integer("normal_rule")
+    meshes = read_run_meshes(request, len(current))
+    return joined([skin_mesh(mesh, current[joint:], before[joint:], rule) for mesh, _, joint in meshes])
 
 
 def triangle(request: Request) -> Reply:
     """SKIN-8: corner by corner, since their errors come in that order."""
-    records, positions = request.rows("weights", RECORD), request.floats("positions", 3)
+    records, positions = read_records(request), request.floats("positions", 3)
     palette = request.floats("palette", 3, 4)
     skinned = []
     for corner in request.integers("corners"):
@@ -151,4 +181,4 @@ def triangle(request: Request) -> Reply:
     return {"positions": pack_floats(skinned)}
 
 
-OPERATIONS: Operations = {"linear": linear, "crowd": crowd, "triangle": triangle}
+OPERATIONS: Operations = {"linear": linear, "linear_runs": linear_runs, "crowd": crowd, "triangle": triangle}

@@ -32,15 +32,16 @@ class Vertex(NamedTuple):
 class Palette:
     skeleton: Sequence[int]
     size: int
+    most: int = 256  # what the stored form can address
 
     @property
     def limit(self) -> int:
         """WEIGHTS-10."""
-        return min(self.size, 256, len(self.skeleton) or 256)
+        return min(self.size, self.most, len(self.skeleton) or self.most)
 
     def key(self, index: int) -> int:
         """Ties go to the lower key (WEIGHTS-6)."""
-        return 256 * (self.skeleton[index] if self.skeleton else index) + index
+        return 65536 * (self.skeleton[index] if self.skeleton else index) + index
 
 
 def integer_weights(record: Record) -> tuple[int, int, int, int]:
@@ -89,18 +90,23 @@ def float_vertex(joints: Iterable[int], values: Sequence[float]) -> Vertex:
     return Vertex(list(zip(joints, masses)), any(map(is_invalid, values)))
 
 
+def apportion(masses: Counter[int], kept: Sequence[int], palette: Palette) -> dict[int, int]:
+    """WEIGHTS-7."""
+    total = sum(masses[j] for j in kept)
+    q = {j: ONE * masses[j] // total for j in kept}
+    by_remainder = sorted(kept, key=lambda j: (-(ONE * masses[j] % total), palette.key(j)))
+    for joint in by_remainder[:ONE - sum(q.values())]:
+        q[joint] += 1
+    return q
+
+
 def make_record(masses: Counter[int], palette: Palette) -> Record:
     """WEIGHTS-6 to WEIGHTS-8."""
     kept = sorted(masses, key=lambda j: (-masses[j], palette.key(j)))[:4]
     if not kept:
         return 0, 0, 0, 0, ONE, 0, 0
 
-    total = sum(masses[j] for j in kept)
-    q = {j: ONE * masses[j] // total for j in kept}
-    by_remainder = sorted(kept, key=lambda j: (-(ONE * masses[j] % total), palette.key(j)))
-    for joint in by_remainder[:ONE - sum(q.values())]:
-        q[joint] += 1
-
+    q = apportion(masses, kept, palette)
     order = sorted((j for j in kept if q[j] > 0), key=lambda j: (-q[j], palette.key(j)))
     joints = order + [order[0]] * 3
     stored = [q[j] for j in order] + [0, 0]

@@ -80,7 +80,7 @@ def rest(request: Request) -> Reply:
     records = request.rows("weights", RECORD)
     positions, normals = request.floats("positions", 3), request.floats("normals", 3)
     require(len(positions) == len(records) and len(normals) in (0, len(records)), "size_mismatch")
-    slots = skin.Slots(records)
+    slots = skin.Slots(skin.read_records(request))
     transforms = slots.blend(slots.gather(request.floats("palette", 3, 4)))
     a0, a1, a2 = (transforms[:, :, column] for column in range(3))
     cofactors = np.stack([np.cross(a1, a2), np.cross(a2, a0), np.cross(a0, a1)], axis=-1)

@@ -72,6 +72,21 @@ reply answer_cor_skin(const buffers& in) {
     return job.results();
 }
 
+template <class Bone>
+reply answer_cor_skin_runs(const buffers& in) {
+    const auto offsets = in.get<cor_offset>("offsets");
+    const auto bones = in.get<Bone>("bones"), previous = in.get<Bone>("previous_bones");
+    return skin_run_meshes(
+        in, !previous.empty(),
+        [&](const skin_output& out, const skin_input& rest, const run_mesh& worn,
+            const skin_options& options) {
+            const std::span<const cor_offset> own = from_element(offsets, worn.first_input);
+            return skin_cor(out, rest, in.raw("meshes").empty() ? own : own.first(rest.runs.size()),
+                            from_element(bones, worn.first_joint), from_element(previous, worn.first_joint),
+                            options);
+        });
+}
+
 }  // namespace
 
 handlers cor_reference() {
@@ -83,7 +98,9 @@ handlers cor_reference() {
             {"cor.bones", answer_cor_bones<cor_bone>},
             {"cor.sheared_bones", answer_cor_bones<cor_sheared_bone>},
             {"cor.skin", answer_cor_skin<cor_bone>},
-            {"cor.skin_sheared", answer_cor_skin<cor_sheared_bone>}};
+            {"cor.skin_sheared", answer_cor_skin<cor_sheared_bone>},
+            {"cor.skin_runs", answer_cor_skin_runs<cor_bone>},
+            {"cor.skin_sheared_runs", answer_cor_skin_runs<cor_sheared_bone>}};
 }
 
 }  // namespace rigcoat::conformance

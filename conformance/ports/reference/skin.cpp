@@ -21,15 +21,23 @@ reply answer_crowd(const buffers& in) {
     for (const skin_batch& batch : batches) total += batch.vertex_count;
     skin_request job(in, !previous.empty(), total);
     for (const skin_batch& batch : batches) {
-        const auto from = [&](matrix_palette all) {
-            return all.empty() ? all : all.subspan(batch.first_joint);
-        };
         const status done = skin_linear(job.output().subview(batch.first_output, batch.vertex_count),
                                         job.input().subview(batch.first_input, batch.vertex_count),
-                                        from(palettes), from(previous), job.options);
+                                        from_element(palettes, batch.first_joint),
+                                        from_element(previous, batch.first_joint), job.options);
         if (!done) return done;
     }
     return job.results();
+}
+
+reply answer_linear_runs(const buffers& in) {
+    const auto palettes = read_palette(in, "palette"), previous = read_palette(in, "previous_palette");
+    return skin_run_meshes(in, !previous.empty(),
+                           [&](const skin_output& out, const skin_input& rest, const run_mesh& worn,
+                               const skin_options& options) {
+                               return skin_linear(out, rest, from_element(palettes, worn.first_joint),
+                                                  from_element(previous, worn.first_joint), options);
+                           });
 }
 
 reply answer_triangle(const buffers& in) {
@@ -48,7 +56,10 @@ reply answer_triangle(const buffers& in) {
 }  // namespace
 
 handlers skin_reference() {
-    return {{"skin.linear", answer_linear}, {"skin.crowd", answer_crowd}, {"skin.triangle", answer_triangle}};
+    return {{"skin.linear", answer_linear},
+            {"skin.crowd", answer_crowd},
+            {"skin.triangle", answer_triangle},
+            {"skin.linear_runs", answer_linear_runs}};
 }
 
 }  // namespace rigcoat::conformance

@@ -5,6 +5,16 @@
 namespace rigcoat::conformance {
 namespace {
 
+std::vector<std::uint32_t> repair_counts(const weight_repairs& mended, std::size_t kinds) {
+    std::vector<std::uint32_t> counts;
+    for (const std::size_t count : {mended.vertices, mended.invalid, mended.duplicate, mended.excess,
+                                    mended.unweighted, mended.clamped, mended.damaged}) {
+        counts.push_back(static_cast<std::uint32_t>(count));
+    }
+    counts.resize(kinds);
+    return counts;
+}
+
 /// Runs an encoder with the request's palette.
 template <class Encoder>
 reply answer_encoder(const buffers& in, std::size_t vertex_count, Encoder encoder,
@@ -13,25 +23,23 @@ reply answer_encoder(const buffers& in, std::size_t vertex_count, Encoder encode
     std::vector<packed_weights> records(vertex_count);
     const auto mended = encoder(records, weight_options{skeleton, in.one<std::uint32_t>("palette_size")});
     if (!mended) return mended.error();
-    std::vector<std::uint32_t> counts;
-    for (const std::size_t count : {mended->vertices, mended->invalid, mended->duplicate, mended->excess,
-                                    mended->unweighted, mended->clamped, mended->damaged}) {
-        counts.push_back(static_cast<std::uint32_t>(count));
-    }
-    counts.resize(repair_kinds);
-    return buffers{{"weights", records}, {"repairs", counts}};
+    return buffers{{"weights", records}, {"repairs", repair_counts(*mended, repair_kinds)}};
+}
+
+/// A view of a request's `joints` and `values`.
+template <class Weight>
+influences<std::uint16_t, Weight> read_influences(const buffers& in) {
+    const std::size_t each = in.one<std::uint32_t>("per_vertex");
+    const auto rows = [&]<class T>(const bytes& data, T) {
+        return strided<const T>(data.data(), each == 0 ? 0 : data.size() / sizeof(T) / each,
+                                each * sizeof(T));
+    };
+    return {rows(in.raw("joints"), std::uint16_t{}), rows(in.raw("values"), Weight{}), each};
 }
 
 template <class Weight>
 reply answer_encode(const buffers& in) {
-    const auto joints = in.get<std::uint16_t>("joints");
-    const auto values = in.get<Weight>("values");
-    const std::size_t each = in.one<std::uint32_t>("per_vertex");
-    const auto vertices = [&](std::size_t size) { return each == 0 ? 0 : size / each; };
-    const influences<std::uint16_t, Weight> source{
-        {joints.data(), vertices(joints.size()), each * sizeof(std::uint16_t)},
-        {values.data(), vertices(values.size()), each * sizeof(Weight)},
-        each};
+    const auto source = read_influences<Weight>(in);
     return answer_encoder(in, source.joints.size(), [&](auto& out, const auto& options) {
         return encode_weights(out, source, options);
     });
@@ -140,6 +148,51 @@ reply answer_validate(const buffers& in) {
     return buffers{{"faults", faults}};
 }
 
+reply answer_to_runs(const buffers& in) {
+    const auto skeleton = in.get<std::uint16_t>("skeleton");
+    const run_options options{skeleton, in.one<std::uint32_t>("palette_size"),
+                              in.one<std::uint32_t>("keep_order") != 0};
+    const auto done = in.has("weights") ? encode_weight_runs(in.get<packed_weights>("weights"), options)
+                                        : encode_weight_runs(read_influences<float>(in), options);
+    if (!done) return done.error();
+    return buffers{
+        {"runs", done->words}, {"remap", done->remap}, {"repairs", repair_counts(done->repairs, 5)}};
+}
+
+reply answer_decode_runs(const buffers& in) {
+    const auto words = in.get<std::uint32_t>("runs");
+    const weight_runs runs = words;
+    std::vector<std::uint16_t> heaviest(runs.size());
+    if (const status done = write_heaviest_joints(heaviest, runs); !done) return done;
+    std::vector<std::uint32_t> counts, listed;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+        const vertex_weights vertex = runs[i];
+        counts.push_back(vertex.count);
+        for (std::size_t k = 0; k < vertex.count; ++k)
+            listed.insert(listed.end(), {vertex.joints[k], vertex.weights[k]});
+    }
+    return buffers{{"counts", counts},
+                   {"influences", listed},
+                   {"heaviest", std::vector<std::uint32_t>(heaviest.begin(), heaviest.end())}};
+}
+
+reply answer_to_records(const buffers& in) {
+    const auto words = in.get<std::uint32_t>("runs");
+    std::vector<packed_weights> records(weight_runs(words).size());
+    if (const status done = write_weight_records(records, words, in.get<std::uint16_t>("skeleton")); !done)
+        return done;
+    return buffers{{"weights", records}};
+}
+
+reply answer_validate_runs(const buffers& in) {
+    const auto words = in.get<std::uint32_t>("runs");
+    const auto skeleton = in.get<std::uint16_t>("skeleton");
+    if (const status valid = validate_weight_runs(words, {skeleton, in.one<std::uint32_t>("palette_size")});
+        !valid)
+        return valid;
+    return buffers{{"vertex_count", static_cast<std::uint32_t>(weight_runs(words).size())}};
+}
+
 }  // namespace
 
 handlers weights_reference() {
@@ -154,7 +207,12 @@ handlers weights_reference() {
             {"weights.layouts", answer_layouts},
             {"weights.distance", answer_distance},
             {"weights.blend", answer_blend},
-            {"weights.validate", answer_validate}};
+            {"weights.validate", answer_validate},
+            {"weights.encode_runs", answer_to_runs},
+            {"weights.decode_runs", answer_decode_runs},
+            {"weights.records_to_runs", answer_to_runs},
+            {"weights.runs_to_records", answer_to_records},
+            {"weights.validate_runs", answer_validate_runs}};
 }
 
 }  // namespace rigcoat::conformance

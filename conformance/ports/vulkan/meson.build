@@ -5,7 +5,7 @@ endif
 
 # Kernels that wrap single functions, so that the judge can reach them.
 shaders += files(
-  'weights/weights_decode.comp', 'weights/weights_distance.comp',
+  'weights/weights_decode.comp', 'weights/weights_decode_runs.comp', 'weights/weights_distance.comp',
   'cor/cor_decode.comp', 'cor/cor_transform.comp',
   'weld/weld_compare.comp', 'weld/weld_snap.comp',
   'shelter/shelter_cover.comp', 'shelter/shelter_drop.comp', 'shelter/shelter_locate.comp', 'shelter/shelter_snap.comp',

@@ -100,6 +100,14 @@ pass_dispatch<Buffer> preskin_dispatch(const char* name, const preskin_buffers<B
         constants,
         {constants.batch_count, 1, 1}};
 }
+
+inline namespace RIGCOAT_DETAIL_TARGET {
+/// Blended normals are those of the rule per joint if no joint is stretched. Spec: SKIN-12.
+inline normal_rule quickest_rule(normal_rule asked, matrix_palette palettes) noexcept {
+    const bool same = asked == normal_rule::per_joint && !palettes.empty() && !any_stretched(palettes);
+    return same ? normal_rule::blended : asked;
+}
+}  // namespace RIGCOAT_DETAIL_TARGET
 }  // namespace detail
 
 inline namespace RIGCOAT_DETAIL_TARGET {
@@ -110,8 +118,7 @@ template <class Buffer>
 [[nodiscard]] pass_dispatch<Buffer> preskin_pass(const preskin_buffers<Buffer>& buffers,
                                                  preskin_constants constants,
                                                  matrix_palette palettes = {}) noexcept {
-    if (constants.normals == normal_rule::per_joint && !palettes.empty() && !detail::any_stretched(palettes))
-        constants.normals = normal_rule::blended;
+    constants.normals = detail::quickest_rule(constants.normals, palettes);
     return detail::preskin_dispatch("preskin", buffers, constants);
 }
 

@@ -40,6 +40,15 @@ rigcoat_matrix_rows rigcoat_scale_rows(float weight, rigcoat_matrix_rows m) {
     return m;
 }
 
+// Where a sum of any number of influences starts.
+rigcoat_matrix_rows rigcoat_zero_rows() {
+    rigcoat_matrix_rows m;
+    m.x = (float4)0.0f;
+    m.y = (float4)0.0f;
+    m.z = (float4)0.0f;
+    return m;
+}
+
 // sum + weight m, for a caller that skips the fetch of slots without weight.
 rigcoat_matrix_rows rigcoat_add_rows(rigcoat_matrix_rows sum, float weight, rigcoat_matrix_rows m) {
     sum.x += weight * m.x;
@@ -100,6 +109,15 @@ float3 rigcoat_blend_normal(float4 weights, float3 normal, rigcoat_matrix_rows m
                                rigcoat_detail_joint_normal(weights.y, normal, m1) +
                                rigcoat_detail_joint_normal(weights.z, normal, m2) +
                                rigcoat_detail_joint_normal(weights.w, normal, m3));
+}
+
+// The same for any number of influences: add each to a sum that starts at zero, and then finish it.
+float3 rigcoat_add_normal(float3 sum, float weight, float3 normal, rigcoat_matrix_rows m) {
+    return sum + rigcoat_detail_joint_normal(weight, normal, m);
+}
+
+float3 rigcoat_finish_normal(float3 sum) {
+    return rigcoat_detail_unit(sum);
 }
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.

@@ -2,6 +2,7 @@
 
 #include "ports/vulkan/shaders.hpp"
 #include "ports/vulkan/skin/preskin_job.hpp"
+#include "ports/vulkan/skin/preskin_runs_job.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -24,12 +25,21 @@ reply run_skin(vulkan::device& gpu, const buffers& in) {
     return job.results();
 }
 
+template <class Bone>
+reply skin_from_runs(vulkan::device& gpu, const buffers& in) {
+    const vulkan::preskin_runs_job job(gpu, in, "bones", sizeof(Bone));
+    return job.results_of(cor_preskin_runs_pass<Bone>(job.streams, job.constants));
+}
+
 }  // namespace
 
 handlers cor_shaders(vulkan::device& gpu) {
     return {{"cor.decode", [&gpu](const buffers& in) { return run_decode(gpu, in); }},
             {"cor.skin", [&gpu](const buffers& in) { return run_skin<cor_bone>(gpu, in); }},
-            {"cor.skin_sheared", [&gpu](const buffers& in) { return run_skin<cor_sheared_bone>(gpu, in); }}};
+            {"cor.skin_sheared", [&gpu](const buffers& in) { return run_skin<cor_sheared_bone>(gpu, in); }},
+            {"cor.skin_runs", [&gpu](const buffers& in) { return skin_from_runs<cor_bone>(gpu, in); }},
+            {"cor.skin_sheared_runs",
+             [&gpu](const buffers& in) { return skin_from_runs<cor_sheared_bone>(gpu, in); }}};
 }
 
 }  // namespace rigcoat::conformance

@@ -45,6 +45,26 @@ reply run_decode(vulkan::device& gpu, const buffers& in) {
                    {"floats", gpu.download(bindings[3], size)}};
 }
 
+reply run_decode_runs(vulkan::device& gpu, const buffers& in) {
+    words stored = in.get<std::uint32_t>("runs");
+    const auto count = static_cast<std::uint32_t>(weight_runs(stored).size());
+    constexpr std::uint32_t first_word = 5;
+    stored.insert(stored.begin(), first_word, 1);
+    const std::size_t size = std::size_t{4} * count;
+    const std::vector bindings{gpu.upload(stored), gpu.create_buffer(size), gpu.create_buffer(size),
+                               gpu.create_buffer(2 * max_influences * size)};
+    gpu.submit([&](vulkan::commands& record) {
+        record.dispatch("weights_decode_runs", bindings, std::array{count, first_word}, {count});
+    });
+    const auto counts = gpu.read<std::uint32_t>(bindings[2], count);
+    const auto room = gpu.read<std::uint64_t>(bindings[3], max_influences * count);
+    std::vector<std::uint64_t> listed;
+    for (std::size_t at = 0; at < room.size(); ++at) {
+        if (at % max_influences < counts[at / max_influences]) listed.push_back(room[at]);
+    }
+    return buffers{{"heaviest", gpu.download(bindings[1], size)}, {"counts", counts}, {"influences", listed}};
+}
+
 reply run_distance(vulkan::device& gpu, const buffers& in) {
     std::vector<vulkan::buffer> bindings;
     words skeletons;
@@ -68,6 +88,7 @@ reply run_distance(vulkan::device& gpu, const buffers& in) {
 
 handlers weights_shaders(vulkan::device& gpu) {
     return {{"weights.decode", std::bind_front(run_decode, std::ref(gpu))},
+            {"weights.decode_runs", std::bind_front(run_decode_runs, std::ref(gpu))},
             {"weights.encode", std::bind_front(run_encode<std::uint32_t>, std::ref(gpu))},
             {"weights.encode_unorm8", std::bind_front(run_encode<std::uint8_t>, std::ref(gpu))},
             {"weights.encode_unorm16", std::bind_front(run_encode<std::uint16_t>, std::ref(gpu))},

@@ -1,0 +1,154 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "../weights/runs.hpp"
+#include "passes.hpp"
+
+// The host's side of the pre-skin passes from runs.
+namespace rigcoat::inline v1 {
+
+/// A mesh that one avatar wears, and its places in the crowd's shared buffers. Avatars that wear one mesh
+/// share its words and its input.
+struct worn_runs {
+    weight_runs runs{};              ///< the whole mesh or a subview
+    std::uint32_t first_word = 0;    ///< where `runs.words()` start in the buffer of runs
+    std::uint32_t first_input = 0;   ///< of the view's first vertex, in the rest streams
+    std::uint32_t first_output = 0;  ///< of that vertex, in the skinned streams
+    std::uint32_t first_joint = 0;   ///< where the mesh's palette starts among a frame's palettes
+    std::size_t palette_size =
+        max_run_palette_size;  ///< give it, and the runs' joints are checked against it
+};
+
+/// A workgroup's share of a worn mesh. Spec: SKIN-15.
+struct run_batch {
+    skin_batch vertices;
+    std::uint32_t first_word = 0;
+    std::uint32_t first_vertex = 0;              ///< in the mesh
+    std::uint32_t first_run = 0, run_count = 0;  ///< the runs that hold the batch's vertices
+};
+static_assert(sizeof(run_batch) == 32);
+
+namespace detail {
+inline constexpr std::uint32_t run_batch_vertices = 512;
+}  // namespace detail
+
+/// How many batches `write_run_batches` makes of these meshes.
+[[nodiscard]] inline std::size_t run_batch_count(std::span<const worn_runs> meshes) noexcept {
+    std::size_t count = 0;
+    for (const worn_runs& mesh : meshes)
+        count += (mesh.runs.size() + detail::run_batch_vertices - 1) / detail::run_batch_vertices;
+    return count;
+}
+
+/// Cuts worn meshes into batches. The table only changes when the crowd's meshes do. Fails, writing nothing
+/// and naming the mesh as `part`, unless its runs are well formed and fit its palette, its vertices end by
+/// 2^28 and its words by 2^30; and unless `out` holds `run_batch_count` entries.
+inline status write_run_batches(std::span<run_batch> out, std::span<const worn_runs> meshes) noexcept {
+    for (std::size_t i = 0; i < meshes.size(); ++i) {
+        const worn_runs& mesh = meshes[i];
+        if (const status fits = detail::check_runs(mesh.runs, mesh.palette_size); !fits)
+            return {fits.code, fits.message, fits.index, i};
+        const std::uint64_t first =
+            mesh.first_input > mesh.first_output ? mesh.first_input : mesh.first_output;
+        if (first + mesh.runs.size() > 1U << 28 ||
+            std::uint64_t{mesh.first_word} + mesh.runs.words().size() > 1U << 30)
+            return {errc::out_of_range, "a mesh ends past vertex 2^28 or word 2^30", no_index, i};
+    }
+    if (out.size() != run_batch_count(meshes))
+        return {errc::size_mismatch, "the table must hold run_batch_count entries"};
+    std::size_t written = 0;
+    for (const worn_runs& mesh : meshes) {
+        const auto size = static_cast<std::uint32_t>(mesh.runs.size());
+        const auto run_of = [&](std::uint32_t vertex) {
+            return static_cast<std::uint32_t>(detail::find_run(mesh.runs.words(), vertex));
+        };
+        for (std::uint32_t done = 0, count = 0; done < size; done += count) {
+            count = size - done < detail::run_batch_vertices ? size - done : detail::run_batch_vertices;
+            const auto first = static_cast<std::uint32_t>(mesh.runs.first() + done);
+            out[written++] = {{mesh.first_input + done, mesh.first_output + done, count, mesh.first_joint},
+                              mesh.first_word,
+                              first,
+                              run_of(first),
+                              run_of(first + count - 1) + 1 - run_of(first)};
+        }
+    }
+    return {};
+}
+
+/// Where one stream lies in the buffer of rest vertices, which may interleave its streams or hold them one
+/// after another. Both numbers are multiples of 4.
+struct rest_stream {
+    std::uint32_t first_byte = 0;
+    std::uint32_t stride_bytes = 0;
+};
+
+/// The push constants of a pre-skin pass from runs. Spec: SKIN-16.
+struct preskin_runs_constants {
+    std::uint32_t batch_count = 0;
+    std::uint32_t streams = preskin_normals;
+    normal_rule normals = normal_rule::per_joint;
+    /// Where this frame's palettes and the previous frame's start in their buffer, in matrices or bones.
+    /// Previous positions need the second to be set.
+    std::uint32_t palettes_start = 0, previous_palettes_start = 0xFFFFFFFFU;
+    /// Set the positions, those that `streams` asks for, and to skin about centres the offsets.
+    rest_stream rest_positions{}, rest_normals{}, rest_tangents{}, rest_offsets{};
+};
+static_assert(sizeof(preskin_runs_constants) == 52);
+
+/// A crowd's shared buffers. Leave out the outputs that `streams` does not ask for. Spec: SKIN-16.
+template <class Buffer>
+struct preskin_runs_buffers {
+    Buffer batches{};   ///< from `write_run_batches`
+    Buffer runs{};      ///< every mesh's words
+    Buffer rest{};      ///< every mesh's rest vertices
+    Buffer palettes{};  ///< from `write_matrix_rows`, for both frames
+    Buffer positions{}, normals{}, tangents{}, previous_positions{};
+};
+
+namespace detail {
+constexpr bool holds_elements(rest_stream stream, std::uint32_t element_bytes) noexcept {
+    return stream.stride_bytes >= element_bytes && (stream.first_byte | stream.stride_bytes) % 4 == 0;
+}
+
+template <class Buffer>
+result<pass_dispatch<Buffer>> preskin_runs_dispatch(const char* name, const preskin_runs_buffers<Buffer>& b,
+                                                    const preskin_runs_constants& constants) noexcept {
+    const bool normals = (constants.streams & preskin_normals) != 0;
+    const bool tangents = (constants.streams & preskin_tangents) != 0;
+    const bool previous = (constants.streams & preskin_previous_positions) != 0;
+    if (!holds_elements(constants.rest_positions, 12))
+        return status{errc::invalid_option,
+                      "rest_positions needs a stride of 12 or more, and multiples of 4"};
+    if (normals && !holds_elements(constants.rest_normals, 12))
+        return status{errc::invalid_option, "rest_normals needs a stride of 12 or more, and multiples of 4"};
+    if (tangents && !holds_elements(constants.rest_tangents, 16))
+        return status{errc::invalid_option, "rest_tangents needs a stride of 16 or more, and multiples of 4"};
+    if (previous && constants.previous_palettes_start == preskin_runs_constants{}.previous_palettes_start)
+        return status{errc::invalid_option, "previous positions need previous_palettes_start"};
+    return pass_dispatch<Buffer>(
+        name,
+        {reads(b.batches), reads(b.runs), reads(b.rest), reads(b.palettes), writes(b.positions),
+         writes(b.normals, normals, b.positions), writes(b.tangents, tangents, b.positions),
+         writes(b.previous_positions, previous, b.positions)},
+        constants, {constants.batch_count, 1, 1});
+}
+}  // namespace detail
+
+inline namespace RIGCOAT_DETAIL_TARGET {
+
+/// Skins a whole crowd linearly, from runs. Given all of this frame's `palettes`, it takes a quicker way to
+/// the same normals if no joint is stretched. Fails if the constants do not say where an input lies.
+/// Spec: SKIN-16.
+template <class Buffer>
+result<pass_dispatch<Buffer>> preskin_runs_pass(const preskin_runs_buffers<Buffer>& buffers,
+                                                preskin_runs_constants constants,
+                                                matrix_palette palettes = {}) noexcept {
+    constants.normals = detail::quickest_rule(constants.normals, palettes);
+    return detail::preskin_runs_dispatch("preskin_runs", buffers, constants);
+}
+
+}  // namespace RIGCOAT_DETAIL_TARGET
+}  // namespace rigcoat::inline v1

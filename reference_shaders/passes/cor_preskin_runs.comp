@@ -1,0 +1,11 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// Skins a whole crowd about its centres of rotation, from runs and with three-row bones. COR-29.
+
+#define BONE rigcoat_cor_bone
+#define P22 scale.z
+#define MATRIX rigcoat_cor_bone_matrix
+#define START rigcoat_cor_start
+#define ADD rigcoat_cor_add
+#define FINISH rigcoat_cor_finish
+#include "cor_preskin_runs_main.glsl"

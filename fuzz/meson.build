@@ -2,6 +2,7 @@
 fuzz_targets = [
   'gltf',
   'weights',
+  'weight_runs',
   'skin',
   'protocol',
   'goldens',

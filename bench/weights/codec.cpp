@@ -35,6 +35,15 @@ void encode(benchmark::State& state, std::size_t copies) {
     });
 }
 
+void encode_runs(benchmark::State& state, std::size_t copies) {
+    time_weights(state, copies,
+                 [](weight_streams& s) { benchmark::DoNotOptimize(encode_weight_runs(s.joints, s.floats)); });
+    const weight_streams s(copies);
+    state.counters["bytes_a_vertex"] = 4.0 *
+                                       static_cast<double>(encode_weight_runs(s.records)->words.size()) /
+                                       static_cast<double>(s.records.size());
+}
+
 void decode(benchmark::State& state, std::size_t copies) {
     time_weights(state, copies, [](weight_streams& s) {
         for (std::size_t i = 0; i < s.records.size(); ++i) s.floats[i] = decode_weights(s.records[i]);
@@ -49,6 +58,8 @@ void copy_baseline(benchmark::State& state) {
 
 BENCHMARK_CAPTURE(encode, , 1)->Name("weights/encode");
 BENCHMARK_CAPTURE(encode, , 10)->Name("weights/encode_x10");
+BENCHMARK_CAPTURE(encode_runs, , 1)->Name("weights/encode_runs");
+BENCHMARK_CAPTURE(encode_runs, , 10)->Name("weights/encode_runs_x10");
 BENCHMARK_CAPTURE(decode, , 1)->Name("weights/decode");
 BENCHMARK_CAPTURE(decode, , 10)->Name("weights/decode_x10");
 BENCHMARK(copy_baseline)->Name("weights/copy_baseline");

@@ -18,6 +18,8 @@ void use_skin(rigcoat_matrix_rows matrix_rows, vec4 f4, uvec3 u3, uvec4 u4, floa
     f3 = rigcoat_skin_position(matrix_rows, f3);
     f3 = rigcoat_skin_normal(matrix_rows, f3, u);
     f3 = rigcoat_blend_normal(f4, f3, matrix_rows, matrix_rows, matrix_rows, matrix_rows);
+    matrix_rows = rigcoat_zero_rows();
+    f3 = rigcoat_finish_normal(rigcoat_add_normal(f3, f, f3, matrix_rows));
     f4 = rigcoat_skin_tangent(matrix_rows, f4);
 }
 

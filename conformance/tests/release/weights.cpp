@@ -74,4 +74,25 @@ TEST_CASE("1.0: weight encoders") {
     CHECK(weights_encode_pass(buffers, {.vertex_count = 129})->workgroups()[0] == 2);
 }
 
+TEST_CASE("weights by runs") {
+    static_assert(max_run_palette_size == 65536);
+    square mesh;
+    const auto encoded =
+        encode_weight_runs(mesh.weights, run_options{.skeleton = {}, .palette_size = 2, .keep_order = false});
+    const encoded_runs& made = *encoded;
+    CHECK(made.words == words{1, 0, 0x151, 4, 0x2C0, 0, 0, 0x10001, 0x10001, 0x63BF9C40, 0x9C4063BF});
+    CHECK((made.remap == words{0, 1, 2, 3} && made.repairs.vertices == 0));
+    CHECK((remap_vertices(mesh.positions, made.remap) && remap_indices(mesh.indices, made.remap)));
+    CHECK(remap_vertices(mesh.normals.data(), 4, sizeof(glm::vec3), made.remap));
+    CHECK(validate_weight_runs(made.words, {.palette_size = 2}));
+
+    const weight_runs runs = made.words, some = runs.subview(1, 2);
+    CHECK((runs.size() == 4 && !runs.empty() && runs.words().size() == 11 && some.first() == 1));
+    CHECK((some[0] == vertex_weights{.count = 2, .joints = {0, 1}, .weights = {25535, 40000}}));
+    std::vector<packed_weights> back(4);
+    CHECK((write_weight_records(back, runs) && back == mesh.weights));
+    std::array<u16, 2> tags{};
+    CHECK((write_heaviest_joints(tags, some) && tags[0] == 1));
+}
+
 }  // namespace release

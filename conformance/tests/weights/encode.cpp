@@ -52,6 +52,34 @@ TEST_CASE("any float bits encode to the oracle's valid record", "[WEIGHTS-4][WEI
         3000);
 }
 
+TEST_CASE("a mesh of up to four influences encodes as the plain function does, vertex by vertex",
+          "[WEIGHTS-7]") {
+    holds([] {
+        generator random(draw_bits());
+        const std::size_t each = 1 + random.below(4), count = random.below(200);
+        const std::uint32_t fraction = std::array{0U, 3U, 0x600000U, 0x7FFFFFU}[random.below(4)];
+        auto map = shuffled_skeleton(random, 12);
+        map[3] = map[7];
+        std::vector<std::uint16_t> joints;
+        std::vector<std::uint32_t> bits;
+        while (joints.size() < each * count) {
+            const std::uint32_t exponent = random.below(260), spread = random.below(2) == 0 ? 2 : 30;
+            for (std::size_t n = 0; n < each; ++n) {
+                joints.push_back(static_cast<std::uint16_t>(random.below(12)));
+                bits.push_back((exponent + random.below(spread)) << 23);
+                bits.back() = random.below(5) == 0 ? 0 : bits.back() | (random.next() & fraction);
+            }
+        }
+        const influences<std::uint16_t, float> in{
+            {joints.data(), count, 2 * each}, {bits.data(), count, 4 * each}, each};
+        std::vector<packed_weights> out(count);
+        const weight_repairs counted = *encode_weights(out, in, {.skeleton = map});
+        weight_repairs plain;
+        for (std::size_t v = 0; v < count; ++v) RC_ASSERT(out[v] == detail::encode_vertex(in, v, map, plain));
+        RC_ASSERT(counted == plain);
+    });
+}
+
 TEST_CASE("four float weights land within 0.8 units of their exact ratios", "[WEIGHTS-7]") {
     holds(
         [] {

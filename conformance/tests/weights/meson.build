@@ -1,2 +1,2 @@
-sources = files('encode.cpp', 'records.cpp', 'second_life.cpp')
+sources = files('encode.cpp', 'records.cpp', 'runs.cpp', 'second_life.cpp')
 gpu_sources = files('shaders.cpp')

@@ -12,7 +12,7 @@
 // The host's side of the pre-skin passes, which skin a whole crowd in one dispatch.
 namespace rigcoat::inline v1 {
 
-/// A run of vertices in a crowd's shared buffers. Avatars that wear one mesh share its input. Spec: SKIN-9.
+/// A range of vertices in a crowd's shared buffers. Avatars that wear one mesh share its input. Spec: SKIN-9.
 struct skin_batch {
     std::uint32_t first_input = 0;   ///< in the weights and the rest streams
     std::uint32_t first_output = 0;  ///< in the skinned streams

@@ -20,10 +20,10 @@ result<weight_repairs> encode_weights(strided<packed_weights> out, const influen
     if (const status sizes = detail::check_influences(in, out); !sizes) return sizes;
     if (const status fits = detail::check_joints(in, detail::palette_limit(options)); !fits) return fits;
     if (in.per_vertex <= 4) return detail::encode_blocks(out, in, options.skeleton);
-    return detail::encode_all(out, in.per_vertex, options.skeleton,
-                              [&](detail::influence* masses, std::size_t vertex) {
-                                  return detail::read_masses(masses, in, vertex);
-                              });
+    weight_repairs counts;
+    for (std::size_t vertex = 0; vertex < out.size(); ++vertex)
+        out.set(vertex, detail::encode_vertex(in, vertex, options.skeleton, counts));
+    return counts;
 }
 
 /// The common case: four 8-bit joints and four float weights a vertex.

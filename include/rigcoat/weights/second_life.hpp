@@ -20,14 +20,18 @@ inline result<weight_repairs> encode_second_life_stream(strided<packed_weights> 
                                                         const weight_options& options = {}) noexcept {
     if (options.palette_size == 0) return detail::empty_palette;
     const std::uint32_t last = detail::last_viewer_joint(options);
-    weight_repairs counts;
-    for (std::size_t vertex = 0; vertex < out.size(); ++vertex) {
-        std::uint32_t repairs = 0;
-        out.set(vertex, detail::encode_asset_vertex(stream, last, options.skeleton, repairs));
-        if (vertex + 1 == out.size() && !stream.empty()) repairs |= detail::repair_damaged;
-        detail::count_repairs(counts, repairs);
-    }
-    return counts;
+    const auto read = [&](std::size_t number) {
+        detail::asset_vertex vertex = detail::read_asset_vertex(stream, last);
+        if (number + 1 == out.size() && !stream.empty()) vertex.repairs |= detail::repair_damaged;
+        return vertex;
+    };
+    // The stored ratios are the same in every palette's order, which the viewer's rounding is not.
+    const auto settle = [&](const packed_weights& record, detail::asset_vertex& vertex) {
+        return detail::matches_masses(record, vertex.drawn)
+                   ? record
+                   : detail::quantise(vertex.drawn, options.skeleton, vertex.repairs);
+    };
+    return detail::encode_masses(out, options.skeleton, read, settle);
 }
 
 /// Packs the viewer's four floats a vertex, each a joint plus its weight. As in the viewer, joints are
@@ -40,8 +44,10 @@ inline result<weight_repairs> encode_second_life_floats(strided<packed_weights> 
         return detail::sizes_differ(detail::weights_and_output_differ, in.size(), out.size());
     if (options.palette_size == 0) return detail::empty_palette;
     const std::uint32_t last = detail::last_viewer_joint(options);
-    return detail::encode_all(out, 4, options.skeleton, [&](detail::influence* masses, std::size_t vertex) {
-        return detail::read_viewer_floats(masses, in[vertex], last);
+    return detail::encode_masses(out, options.skeleton, [&](std::size_t number) {
+        detail::four_masses vertex;
+        vertex.repairs = detail::read_viewer_floats(vertex.masses.data(), in[number], last);
+        return vertex;
     });
 }
 
@@ -70,23 +76,20 @@ inline result<weight_repairs> encode_second_life_slots(strided<packed_weights> o
     if (in.size() != out.size())
         return detail::sizes_differ(detail::weights_and_output_differ, in.size(), out.size());
     if (options.palette_size == 0) return detail::empty_palette;
-    const auto read = [&](detail::influence* masses, std::size_t vertex) {
+    const auto read = [&](std::size_t vertex) {
         const std::uint32_t bits = detail::bits_of(in[vertex]);
-        masses[0] = masses[1] = {0, 0};
-        if (detail::is_invalid_weight(bits)) return detail::repair_invalid;
+        if (detail::is_invalid_weight(bits)) return detail::four_masses{.repairs = detail::repair_invalid};
         const auto [joint, fraction] = detail::split_float(detail::float_of(bits & 0x7FFFFFFFU));
         const auto next = static_cast<std::uint32_t>(fraction * 0x1p24F);
-        masses[0] = {joint, (1U << 24) - next};
-        masses[1] = {joint + 1, next};
-        return 0U;
+        return detail::four_masses{{{{joint, (1U << 24) - next}, {joint + 1, next}}}};
     };
     for (std::size_t vertex = 0; vertex < in.size(); ++vertex) {
-        std::array<detail::influence, 2> masses;
-        read(masses.data(), vertex);
-        if (const status fits = detail::check_masses(masses, detail::palette_limit(options), vertex); !fits)
+        if (const status fits =
+                detail::check_masses(read(vertex).masses, detail::palette_limit(options), vertex);
+            !fits)
             return fits;
     }
-    return detail::encode_all(out, 2, options.skeleton, read);
+    return detail::encode_masses(out, options.skeleton, read);
 }
 
 }  // namespace rigcoat::inline v1

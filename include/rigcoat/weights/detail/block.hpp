@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "../../core/detail/inlining.hpp"
 #include "masses.hpp"
@@ -15,6 +17,11 @@ namespace rigcoat::inline v1::detail {
 class encoder_block {
 public:
     static constexpr std::size_t size = 32;
+
+    /// How many of `total` vertices the block that starts at `first` has.
+    static constexpr std::size_t count_from(std::size_t first, std::size_t total) noexcept {
+        return total - first < size ? total - first : size;
+    }
 
     explicit encoder_block(skeleton_map map) noexcept {
         for (std::uint32_t joint = 0; joint < max_palette_size && joint < joints_covered(map); ++joint)
@@ -34,6 +41,14 @@ public:
         slot(1);
         slot(2);
         slot(3);
+    }
+
+    /// The same for masses of at most 2^24.
+    void take(std::size_t i, const std::array<influence, 4>& masses) noexcept {
+        for (std::size_t n = 0; n < 4; ++n) {
+            keys_[n][i] = key_of_joint_[masses[n].joint & 0xFFU];
+            masses_[n][i] = masses[n].mass;
+        }
     }
 
     /// Replaces the bits of floats by their masses. A vertex with an invalid float, or with none from 2^-103
@@ -85,7 +100,8 @@ public:
     /// Whether the vertex must go through the plain function instead.
     [[nodiscard]] bool special(std::size_t i) const noexcept { return special_[i] != 0; }
 
-    void put(std::size_t i, std::byte* record) const noexcept {
+    void put(std::size_t i, void* to) const noexcept {
+        auto* const record = static_cast<std::byte*>(to);
         std::memcpy(record, &joints_[i], 4);
         std::memcpy(record + 4, &first_two_[i], 4);
         std::memcpy(record + 8, &third_[i], 2);
@@ -160,8 +176,7 @@ weight_repairs encode_blocks(strided<packed_weights> out, const influences<Joint
     weight_repairs counts;
     encoder_block block(map);
     for (std::size_t first = 0; first < out.size(); first += encoder_block::size) {
-        const std::size_t left = out.size() - first;
-        const std::size_t count = left < encoder_block::size ? left : encoder_block::size;
+        const std::size_t count = encoder_block::count_from(first, out.size());
         if (in.per_vertex == 4) {
             for (std::size_t i = 0; i < count; ++i) block.take(i, in, first + i, 4);
         } else {
@@ -170,17 +185,49 @@ weight_repairs encode_blocks(strided<packed_weights> out, const influences<Joint
         if constexpr (std::is_same_v<Weight, float>) block.read_floats();
         block.quantise();
         for (std::size_t i = 0; i < count; ++i) {
-            if (!block.special(i)) {
+            if (block.special(i)) {
+                out.set(first + i, encode_vertex(in, first + i, map, counts));
+            } else {
                 block.put(i, out.data(first + i));
-                continue;
             }
-            std::array<influence, 4> masses;
-            std::uint32_t repairs = read_masses(masses.data(), in, first + i);
-            out.set(first + i, quantise({masses.data(), in.per_vertex}, map, repairs));
-            count_repairs(counts, repairs);
         }
     }
     return counts;
+}
+
+/// A vertex in one of Second Life's forms, read.
+struct four_masses {
+    std::array<influence, 4> masses{};
+    std::uint32_t repairs = 0;
+};
+
+/// Encodes the `four_masses` that `read(vertex)` gives, once for each vertex and in order. What is written is
+/// `settle(record, those)`.
+template <class Read, class Settle>
+weight_repairs encode_masses(strided<packed_weights> out, skeleton_map map, Read read,
+                             Settle settle) noexcept {
+    weight_repairs counts;
+    encoder_block block(map);
+    std::array<decltype(read(0U)), encoder_block::size> taken;
+    for (std::size_t first = 0; first < out.size(); first += encoder_block::size) {
+        const std::size_t count = encoder_block::count_from(first, out.size());
+        for (std::size_t i = 0; i < count; ++i) block.take(i, (taken[i] = read(first + i)).masses);
+        block.quantise();
+        for (std::size_t i = 0; i < count; ++i) {
+            packed_weights record;
+            block.put(i, &record);
+            if (block.special(i)) record = quantise(taken[i].masses, map, taken[i].repairs);
+            out.set(first + i, settle(record, taken[i]));
+            count_repairs(counts, taken[i].repairs);
+        }
+    }
+    return counts;
+}
+
+template <class Read>
+weight_repairs encode_masses(strided<packed_weights> out, skeleton_map map, Read read) noexcept {
+    return encode_masses(out, map, read,
+                         [](const packed_weights& record, const four_masses&) { return record; });
 }
 
 }  // namespace rigcoat::inline v1::detail

@@ -6,7 +6,7 @@
 
 #include "quantise.hpp"
 
-// From a mesh's weights to integer masses, and the loop that every encoder shares.
+// From a mesh's weights to integer masses, and the checks that every encoder shares.
 namespace rigcoat::inline v1::detail {
 
 inline std::size_t palette_limit(const weight_options& options) noexcept {
@@ -113,18 +113,15 @@ status check_joints(const influences<Joint, Weight>& in, std::size_t limit) noex
     return {};
 }
 
-/// Encodes `out.size()` vertices whose masses `read(masses, vertex)` gives, on joints that the map covers.
-template <class Read>
-weight_repairs encode_all(strided<packed_weights> out, std::size_t per_vertex, skeleton_map map,
-                          Read read) noexcept {
+/// The plain encoder, for a vertex whose weighted joints the map covers.
+template <class Joint, class Weight>
+packed_weights encode_vertex(const influences<Joint, Weight>& in, std::size_t vertex, skeleton_map map,
+                             weight_repairs& counts) noexcept {
     std::array<influence, max_influences> masses;
-    weight_repairs counts;
-    for (std::size_t vertex = 0; vertex < out.size(); ++vertex) {
-        std::uint32_t repairs = read(masses.data(), vertex);
-        out.set(vertex, quantise({masses.data(), per_vertex}, map, repairs));
-        count_repairs(counts, repairs);
-    }
-    return counts;
+    std::uint32_t repairs = read_masses(masses.data(), in, vertex);
+    const packed_weights record = quantise({masses.data(), in.per_vertex}, map, repairs);
+    count_repairs(counts, repairs);
+    return record;
 }
 
 }  // namespace rigcoat::inline v1::detail

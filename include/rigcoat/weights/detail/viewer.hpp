@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "masses.hpp"
+#include "block.hpp"
 
 // How the Second Life viewer reads weights.
 namespace rigcoat::inline v1::detail {
@@ -70,10 +70,14 @@ inline bool matches_masses(const packed_weights& record, const std::array<influe
     return true;
 }
 
-/// Encodes the next vertex of an asset's stream, and moves `rest` past it. Spec: WEIGHTS-11.
-inline packed_weights encode_asset_vertex(std::span<const std::uint8_t>& rest, std::uint32_t last,
-                                          skeleton_map map, std::uint32_t& repairs) noexcept {
-    std::array<influence, 4> stored{}, drawn{};
+/// A vertex of an asset: its stored masses, and those that the viewer draws.
+struct asset_vertex : four_masses {
+    std::array<influence, 4> drawn{};
+};
+
+/// Reads the next vertex of an asset's stream, and moves `rest` past it. Spec: WEIGHTS-11.
+inline asset_vertex read_asset_vertex(std::span<const std::uint8_t>& rest, std::uint32_t last) noexcept {
+    asset_vertex vertex;
     glm::vec4 floats(0.0F);
     for (std::size_t n = 0; n < 4; ++n) {
         if (!rest.empty() && rest[0] == 0xFF) {
@@ -81,20 +85,18 @@ inline packed_weights encode_asset_vertex(std::span<const std::uint8_t>& rest, s
             break;
         }
         if (rest.size() < 3) {
-            repairs |= repair_damaged;
+            vertex.repairs |= repair_damaged;
             rest = {};
             break;
         }
         const std::uint32_t joint = rest[0], weight = rest[1] + 256U * rest[2];
         // The viewer's clamp to 0.001 and 0.999, in units of 1 / (200 * 65535).
-        stored[n] = {(std::min)(joint, last), std::clamp(200 * weight, 13107U, 13093893U)};
+        vertex.masses[n] = {(std::min)(joint, last), std::clamp(200 * weight, 13107U, 13093893U)};
         floats[static_cast<glm::length_t>(n)] = viewer_float(joint, weight);
         rest = rest.subspan(3);
     }
-    repairs |= read_viewer_floats(drawn.data(), floats, last);
-    // The stored ratios are the same in every palette's order, which the viewer's rounding is not.
-    const packed_weights record = quantise(stored, map, repairs);
-    return matches_masses(record, drawn) ? record : quantise(drawn, map, repairs);
+    vertex.repairs |= read_viewer_floats(vertex.drawn.data(), floats, last);
+    return vertex;
 }
 
 }  // namespace rigcoat::inline v1::detail

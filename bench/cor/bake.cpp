@@ -40,18 +40,26 @@ void time_coat(benchmark::State& state, std::uint32_t rings) {
     report_time_per(state, "vertex", coat[0].weights.size());
 }
 
-void time_dense_weights(benchmark::State& state, std::uint32_t rings) {
-    const std::vector surface{cor::densely_weighted(rings)};
+void time_alone(benchmark::State& state, const cor::surface_part& part) {
+    const std::vector surface{part};
     for ([[maybe_unused]] auto iteration : state)
         benchmark::DoNotOptimize(bake_cor_offsets(cor::bake_parts(surface)));
-    report_time_per(state, "vertex", surface[0].weights.size());
+    report_time_per(state, "vertex", part.positions.size());
 }
 
 BENCHMARK_CAPTURE(time_coat, , 100)->Name("cor/bake_coat")->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(time_coat, , 1000)->Name("cor/bake_coat_x10")->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(time_dense_weights, , 64)->Name("cor/bake_dense_weights")->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(time_dense_weights, , 640)
+BENCHMARK_CAPTURE(time_alone, , cor::densely_weighted(64))
+    ->Name("cor/bake_dense_weights")
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(time_alone, , cor::densely_weighted(640))
     ->Name("cor/bake_dense_weights_x10")
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(time_alone, , cor::facial_tube(160, 150))
+    ->Name("cor/bake_runs")
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(time_alone, , cor::facial_tube(500, 480))
+    ->Name("cor/bake_runs_x10")
     ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(time_bake, , 1, bake_by_tables)->Name("cor/bake")->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(time_bake, , 10, bake_by_tables)->Name("cor/bake_x10")->Unit(benchmark::kMillisecond);

@@ -9,16 +9,17 @@
 
 #include "protocol/buffers.hpp"
 
-// Reading a `cor.bake` request.
+// Reading a `cor.bake` or `cor.bake_runs` request.
 namespace rigcoat::conformance::cor {
 
-/// One part of a `cor.bake` request.
+/// One part of a request.
 struct surface_part {
     std::vector<packed_weights> weights{};
     std::vector<glm::vec3> positions{};
     std::vector<std::uint32_t> indices{};
     std::vector<std::uint16_t> skeleton{};
     glm::mat4 placement{1.0F};
+    std::vector<std::uint32_t> runs{};  ///< in place of `weights`
 };
 
 /// Vertices, indices and skeleton map entries.
@@ -40,14 +41,25 @@ std::vector<T> take_front(std::vector<T>& all, std::size_t count) {
 }
 
 inline std::vector<surface_part> read_parts(const buffers& request) {
-    surface_part all{request.get<packed_weights>("weights"), request.get<glm::vec3>("positions"),
-                     request.get<std::uint32_t>("indices"), request.get<std::uint16_t>("skeleton")};
+    surface_part all{.positions = request.get<glm::vec3>("positions"),
+                     .indices = request.get<std::uint32_t>("indices"),
+                     .skeleton = request.get<std::uint16_t>("skeleton")};
     auto transforms = request.get<matrix_rows>("placement");
     std::vector<surface_part> parts;
     for (const auto& [vertices, indices, joints] : request.get<part_counts>("parts")) {
-        parts.push_back({take_front(all.weights, vertices), take_front(all.positions, vertices),
-                         take_front(all.indices, indices), take_front(all.skeleton, joints),
+        parts.push_back({{},
+                         take_front(all.positions, vertices),
+                         take_front(all.indices, indices),
+                         take_front(all.skeleton, joints),
                          glm::mat4(read_transform(take_front(transforms, 1)[0]))});
+    }
+    if (request.has("weights")) {
+        all.weights = request.get<packed_weights>("weights");
+        for (surface_part& part : parts) part.weights = take_front(all.weights, part.positions.size());
+    } else {
+        all.runs = request.get<std::uint32_t>("runs");
+        auto counts = request.get<std::uint32_t>("run_words");
+        for (surface_part& part : parts) part.runs = take_front(all.runs, take_front(counts, 1)[0]);
     }
     return parts;
 }
@@ -59,8 +71,10 @@ inline bool shares_palette(const buffers& request) {
 /// Views for the library's bake. They point into their argument.
 inline std::vector<cor_part> bake_parts(const std::vector<surface_part>& surface) {
     std::vector<cor_part> parts;
-    for (const surface_part& part : surface)
+    for (const surface_part& part : surface) {
         parts.push_back({part.weights, part.positions, part.indices, part.skeleton, part.placement});
+        parts.back().runs = part.runs;
+    }
     return parts;
 }
 

@@ -24,6 +24,7 @@ inline constexpr operation_change operation_changes[] = {
     {"skin.linear_runs", 2},
     {"skin.crowd", 2},
     {"cor.bake", 2},
+    {"cor.bake_runs", 2},
     {"cor.bones", 2},
     {"cor.skin", 2},
     {"cor.skin_sheared", 2},

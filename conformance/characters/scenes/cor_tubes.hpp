@@ -4,10 +4,15 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <utility>
 #include <vector>
+
+#include <rigcoat/weights/encode_runs.hpp>
+#include <rigcoat/weights/remap.hpp>
 
 #include "protocol/cor.hpp"
 #include "system/generator.hpp"
+#include "system/or_throw.hpp"
 
 // Tubes of any size whose weights are hard for the bake, for its tests and benchmarks.
 namespace rigcoat::conformance::cor {
@@ -90,6 +95,31 @@ inline surface_part densely_weighted(std::uint32_t rings) {
             one = {static_cast<std::uint8_t>(random.below(256)), random.real(0.02, 1)};
         return shares;
     });
+}
+
+/// A tube of 30 cm that is weighted like a film's face, and stored by runs. It has 31 rings of 23 joints, and
+/// each vertex follows the 3 by 4 around it.
+inline surface_part facial_tube(std::uint32_t rings, std::uint32_t sides) {
+    std::vector<std::uint16_t> joints;
+    std::vector<float> shares;
+    surface_part part = weighted_tube(rings, sides, 0.3, 713, [&](double up, double around) {
+        const int low = std::clamp(static_cast<int>(std::lround(30 * up)) - 1, 0, 28),
+                  left = static_cast<int>(23 * around) - 1;
+        for (int k = 0; k < 12; ++k) {
+            const int row = low + k / 4, column = left + k % 4;
+            joints.push_back(static_cast<std::uint16_t>(23 * row + (column + 23) % 23));
+            shares.push_back(
+                static_cast<float>(std::exp(-std::pow(std::hypot(30 * up - row, 23 * around - column), 2))));
+        }
+        return std::vector<joint_share>{{0, 1}};
+    });
+    const std::size_t count = std::exchange(part.weights, {}).size();
+    encoded_runs runs = value_or_throw(encode_weight_runs(influences<std::uint16_t, float>{
+        {joints.data(), count, 12 * sizeof(std::uint16_t)}, {shares.data(), count, 12 * sizeof(float)}, 12}));
+    throw_if_failed(remap_vertices(part.positions, runs.remap));
+    throw_if_failed(remap_indices(part.indices, runs.remap));
+    part.runs = std::move(runs.words);
+    return part;
 }
 
 }  // namespace rigcoat::conformance::cor

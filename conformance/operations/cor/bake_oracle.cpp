@@ -7,6 +7,8 @@
 #include <set>
 
 #include "operations/cor/oracle.hpp"
+#include "operations/weights/runs_oracle.hpp"
+#include "system/append.hpp"
 
 namespace rigcoat::conformance::cor {
 namespace {
@@ -43,8 +45,24 @@ const std::vector<gauss_point>& rule_for(double weight_change) {
     return rules[static_cast<std::size_t>(30 * weight_change)];
 }
 
-/// COR-13.
+using slot_lists = std::vector<weights_oracle::slots>;
+
+/// For each vertex, its record's weighted slots or all of its run's. Nothing if the runs are malformed.
+std::optional<slot_lists> listed_slots(const surface_part& part) {
+    const auto runs = weights_oracle::read_runs(part.runs);
+    if (!runs) return std::nullopt;
+    slot_lists vertices;
+    for (const packed_weights& record : part.weights)
+        vertices.push_back(weights_oracle::weighted_slots(record));
+    for (const weights_oracle::plain_run& run : *runs) append(vertices, run.vertices);
+    return vertices;
+}
+
+/// COR-13, COR-30.
 errc part_fault(const surface_part& part) {
+    const auto in_runs = weights_oracle::count_vertices(part.runs);
+    if (!in_runs) return errc::invalid_data;
+    if (part.weights.size() + *in_runs != part.positions.size()) return errc::size_mismatch;
     if (part.indices.size() % 3 != 0) return errc::truncated;
     for (int i = 0; i < 4; ++i) {
         if (!all_finite(glm::vec3(part.placement[i]))) return errc::not_finite;
@@ -53,10 +71,11 @@ errc part_fault(const surface_part& part) {
     for (const glm::vec3& position : part.positions) {
         if (!all_finite(position)) return errc::not_finite;
     }
-    for (const packed_weights& record : part.weights) {
-        for (std::size_t slot = 0; slot < 4 && !part.skeleton.empty(); ++slot) {
-            if (exact_weights(record)[slot] > 0 && record.joints[slot] >= part.skeleton.size())
-                return errc::joint_out_of_range;
+    const auto vertices = listed_slots(part);
+    if (!vertices) return errc::invalid_data;
+    for (const weights_oracle::slots& vertex : *vertices) {
+        for (const weights_oracle::slot& slot : vertex) {
+            if (!part.skeleton.empty() && slot.joint >= part.skeleton.size()) return errc::joint_out_of_range;
         }
     }
     for (const std::uint32_t index : part.indices) {
@@ -90,8 +109,8 @@ bool belong_together(const std::vector<surface_part>& parts, bool shared_palette
         indices += part.indices.size();
         if (!is_normalised(part)) continue;
         std::set<int> joints;
-        for (std::size_t i = 0; i < part.positions.size(); ++i) {
-            for (const auto& [joint, weight] : weights_of(part, i)) joints.insert(joint);
+        for (const joint_weights& vertex : weights_of(part)) {
+            for (const auto& [joint, weight] : vertex) joints.insert(joint);
         }
         joints_of_normalised.insert(joints);
     }
@@ -118,27 +137,28 @@ double box_diagonal(const std::vector<surface_part>& parts) {
 
 }  // namespace
 
-joint_weights weights_of(const surface_part& part, std::size_t vertex) {
-    joint_weights sums;
-    const auto weights = exact_weights(part.weights[vertex]);
-    for (std::size_t slot = 0; slot < 4; ++slot) {
-        const std::uint8_t joint = part.weights[vertex].joints[slot];
-        if (weights[slot] > 0)
-            sums[part.skeleton.empty() ? joint : part.skeleton[joint]] += std::round(weights[slot] * 65535);
+std::vector<joint_weights> weights_of(const surface_part& part) {
+    std::vector<joint_weights> all;
+    for (const weights_oracle::slots& vertex : listed_slots(part).value_or(slot_lists{})) {
+        joint_weights& sums = all.emplace_back();
+        for (const auto& [joint, q] : vertex) {
+            if (q > 0) sums[part.skeleton.empty() ? static_cast<int>(joint) : part.skeleton[joint]] += q;
+        }
+        for (auto& [joint, weight] : sums) weight /= 65535;
     }
-    for (auto& [joint, weight] : sums) weight /= 65535;
-    return sums;
+    return all;
 }
 
 exact_surface::exact_surface(const std::vector<surface_part>& parts) {
     for (const surface_part& part : parts) {
+        const std::vector<joint_weights> by_vertex = weights_of(part);
         for (std::size_t first = 0; first < part.indices.size(); first += 3) {
             std::array<glm::dvec3, 3> corners{};
             std::array<joint_weights, 3> weights;
             for (std::size_t i = 0; i < 3; ++i) {
                 corners[i] =
                     glm::dmat4(part.placement) * glm::dvec4(part.positions[part.indices[first + i]], 1);
-                weights[i] = weights_of(part, part.indices[first + i]);
+                weights[i] = by_vertex[part.indices[first + i]];
             }
             if (corners[1] != corners[2]) add_triangle(corners, weights);
         }
@@ -209,8 +229,9 @@ expectation expect_baked(const buffers& in) {
     for (const surface_part& part : parts) {
         const glm::dmat3 to_part = glm::inverse(glm::dmat3(glm::dmat4(part.placement)));
         const glm::dvec3 gain = glm::abs(to_part[0]) + glm::abs(to_part[1]) + glm::abs(to_part[2]);
+        const std::vector<joint_weights> by_vertex = weights_of(part);
         for (std::size_t i = 0; i < part.positions.size(); ++i) {
-            const auto [entry, added] = known.try_emplace(weights_of(part, i));
+            const auto [entry, added] = known.try_emplace(by_vertex[i]);
             if (added) entry->second = surface.integrate(entry->first);
             const auto& [similar, shared, centre, spread] = entry->second;
             if (similar <= 0x1p-28 * shared) {
@@ -238,8 +259,9 @@ std::string equal_weights_share_centres(const buffers& in, const buffers& out) {
     std::map<joint_weights, std::size_t> first_with;
     std::size_t vertex = 0;
     for (const surface_part& part : read_parts(in)) {
-        for (std::size_t i = 0; i < part.positions.size(); ++i, ++vertex) {
-            const std::size_t first = first_with.try_emplace(weights_of(part, i), vertex).first->second;
+        const std::vector<joint_weights> by_vertex = weights_of(part);
+        for (std::size_t i = 0; i < by_vertex.size(); ++i, ++vertex) {
+            const std::size_t first = first_with.try_emplace(by_vertex[i], vertex).first->second;
             if (centres[first] == centres[vertex]) continue;
             return "COR-12: vertices " + std::to_string(first) + " and " + std::to_string(vertex) +
                    " have equal weights but different centres";

@@ -7,12 +7,13 @@
 #include "operations/expectation.hpp"
 #include "protocol/cor.hpp"
 
-// COR-8 to COR-14, transcribed in float64. Of the library it uses only the record's type.
+// COR-8 to COR-14 and COR-30, transcribed in float64. Of the library it uses only the record's type.
 namespace rigcoat::conformance::cor {
 
 /// Weights by skeleton joint.
 using joint_weights = std::map<int, double>;
-joint_weights weights_of(const surface_part& part, std::size_t vertex);
+/// Each vertex's, for a part without a fault.
+std::vector<joint_weights> weights_of(const surface_part& part);
 
 /// The integrals of COR-10 in float64, straight from the triangles.
 class exact_surface {
@@ -38,7 +39,7 @@ private:
     std::map<std::pair<int, int>, std::vector<sample>> samples_;
 };
 
-/// What a port must answer to a `cor.bake` request.
+/// What a port must answer to a `cor.bake` or `cor.bake_runs` request.
 expectation expect_baked(const buffers& in);
 
 /// What breaks COR-12 in a reply, or nothing.

@@ -20,6 +20,8 @@
 namespace rigcoat::conformance::cor {
 
 std::vector<test_case> bake_cases();
+std::vector<test_case> bake_run_cases();
+std::vector<test_case> bake_run_model_cases(const character& who);
 std::vector<test_case> bake_model_cases(const character& who);
 std::vector<test_case> offset_decode_cases();
 /// The cases of every encoder, citing the one that defines it.

@@ -55,6 +55,17 @@ operation bake_operation() {
             .host_only = true};
 }
 
+operation bake_runs_operation() {
+    operation from_runs = bake_operation();
+    from_runs.name += "_runs";
+    from_runs.inputs[2] = {"runs", "u32"};
+    from_runs.inputs.push_back({"run_words", "u32"});
+    from_runs.cases = bake_run_cases;
+    from_runs.model_cases = bake_run_model_cases;
+    from_runs.every_influence = true;
+    return from_runs;
+}
+
 std::vector<operation> bone_operations() {
     std::vector<operation> operations;
     for (const bool sheared : {false, true}) {
@@ -116,6 +127,7 @@ std::vector<operation> skin_operations() {
 profile cor_profile() {
     profile out{"cor", cor::offset_operations()};
     out.operations.push_back(cor::bake_operation());
+    out.operations.push_back(cor::bake_runs_operation());
     for (const auto& more : {cor::bone_operations(), cor::skin_operations()}) {
         out.operations.insert(out.operations.end(), more.begin(), more.end());
     }

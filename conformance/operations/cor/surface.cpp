@@ -7,7 +7,10 @@
 
 namespace rigcoat::conformance::cor {
 
-buffers bake_request(const std::vector<surface_part>& parts, bool shared_palette) {
+namespace {
+
+/// A request without the weights, in either form.
+buffers surface_request(const std::vector<surface_part>& parts, bool shared_palette) {
     surface_part all;
     std::vector<part_counts> counts;
     std::vector<matrix_rows> transforms;
@@ -16,18 +19,38 @@ buffers bake_request(const std::vector<surface_part>& parts, bool shared_palette
                           static_cast<std::uint32_t>(part.indices.size()),
                           static_cast<std::uint32_t>(part.skeleton.size())});
         transforms.push_back(stored_transform(part.placement));
-        append(all.weights, part.weights);
         append(all.positions, part.positions);
         append(all.indices, part.indices);
         append(all.skeleton, part.skeleton);
     }
     return {{"parts", counts},
             {"placement", transforms},
-            {"weights", all.weights},
             {"positions", all.positions},
             {"indices", all.indices},
             {"skeleton", all.skeleton},
             {"shared_palette", std::uint32_t{shared_palette}}};
+}
+
+}  // namespace
+
+buffers bake_request(const std::vector<surface_part>& parts, bool shared_palette) {
+    std::vector<packed_weights> records;
+    for (const surface_part& part : parts) append(records, part.weights);
+    buffers request = surface_request(parts, shared_palette);
+    request.set("weights", records);
+    return request;
+}
+
+buffers bake_runs_request(const std::vector<surface_part>& parts, bool shared_palette) {
+    std::vector<std::uint32_t> words, counts;
+    for (const surface_part& part : parts) {
+        append(words, part.runs);
+        counts.push_back(static_cast<std::uint32_t>(part.runs.size()));
+    }
+    buffers request = surface_request(parts, shared_palette);
+    request.set("runs", words);
+    request.set("run_words", counts);
+    return request;
 }
 
 std::vector<surface_part> sampled_triangles(std::vector<surface_part> parts) {

@@ -7,6 +7,7 @@
 namespace rigcoat::conformance::cor {
 
 buffers bake_request(const std::vector<surface_part>& parts, bool shared_palette = false);
+buffers bake_runs_request(const std::vector<surface_part>& parts, bool shared_palette);
 
 /// At most about 600 loose triangles, taken evenly from all over the parts.
 std::vector<surface_part> sampled_triangles(std::vector<surface_part> parts);

@@ -144,15 +144,21 @@ mesh generated_head() {
     return head;
 }
 
-weights_oracle::ordered_mesh runs_of(const mesh& part) {
+slots slots_of(const mesh& part, std::size_t vertex) {
     const source_weights& source = part.source;
-    std::vector<slots> vertices;
-    for (std::size_t at = 0; at < source.joints.size(); at += source.per_vertex) {
-        const auto masses =
-            weights_oracle::from_floats({&source.joints[at], &source.joints[at] + source.per_vertex},
-                                        {&source.values[at], &source.values[at] + source.per_vertex});
-        vertices.push_back(weights_oracle::encode(masses, part.skeleton, 16).by_key);
-    }
+    const auto own = [&](const auto& all) {
+        return std::span(all).subspan(vertex * source.per_vertex, source.per_vertex);
+    };
+    const auto joints = own(source.joints);
+    const auto values = own(source.values);
+    const auto masses =
+        weights_oracle::from_floats({joints.begin(), joints.end()}, {values.begin(), values.end()});
+    return weights_oracle::encode(masses, part.skeleton, 16).by_key;
+}
+
+weights_oracle::ordered_mesh runs_of(const mesh& part) {
+    std::vector<slots> vertices(part.source.joints.size() / part.source.per_vertex);
+    for (std::size_t v = 0; v < vertices.size(); ++v) vertices[v] = slots_of(part, v);
     return weights_oracle::order_into_runs(vertices, false);
 }
 

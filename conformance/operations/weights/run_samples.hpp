@@ -16,7 +16,8 @@ namespace rigcoat::conformance {
 mesh generated_head();
 inline constexpr std::uint32_t head_joints = 713;
 
-/// A mesh's runs, from its `source` and its skeleton map.
+/// One vertex's slots, and the whole mesh's runs, from its `source` and its skeleton map.
+weights_oracle::slots slots_of(const mesh& part, std::size_t vertex);
 weights_oracle::ordered_mesh runs_of(const mesh& part);
 
 /// Vertices on sets of one to `most` of `joints` joints. Each of `sets` sets comes about `each` times.

@@ -13,4 +13,8 @@ MUTANTS = [
            "cor_bake.py", "self.areas[shared]", "self.areas[shared] > 0"),
     Mutant("offset-in-avatar-space", "cor.bake", "COR-14", "The offset is not taken back into the part's own space.",
            "cor_bake.py", "np.linalg.solve(part.linear, centre - position)", "centre - position"),
+    Mutant("bake-with-four-influences", "cor.bake_runs", "COR-30", "Only a vertex's first four slots are baked.",
+           "cor_bake.py", "for joint, q in slots]", "for joint, q in slots[:4]]"),
+    Mutant("bake-joints-in-a-byte", "cor.bake_runs", "COR-30", "A run's joints are kept in 8 bits.",
+           "cor_bake.py", "if skeleton else joint, q)", "if skeleton else joint % 256, q)"),
 ]

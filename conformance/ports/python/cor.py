@@ -143,6 +143,7 @@ OPERATIONS: Operations = {
     "encode_refined": lambda request: encode(request, encode_refined),
     "round_trip": round_trip,
     "bake": bake,
+    "bake_runs": bake,
     "bones": lambda request: bones(request, sheared=False),
     "sheared_bones": lambda request: bones(request, sheared=True),
     "skin": lambda request: skin(request, sheared=False),

@@ -11,7 +11,8 @@ from cor_offset import decode_offset, encode_canonical
 from numerics import Floats, chunks, split
 from protocol import Reply, Request, pack_floats, require
 from skin import place
-from weights import ONE, RECORD, by_skeleton_joint
+from weight_runs import read_vertices, vertex_count
+from weights import ONE, RECORD, add_up, by_skeleton_joint
 
 SIGMA = 0.1
 
@@ -24,28 +25,33 @@ class Part(NamedTuple):
 
 
 def read_parts(request: Request) -> list[Part]:
-    """COR-13."""
+    """COR-13, COR-30."""
     sizes = request.rows("parts", "3I")
     vertex_counts, index_counts, map_sizes = ([size[n] for size in sizes] for n in range(3))
     parts = []
     mapped = []  # for each part that has vertices
     joints_of_normalised = set()
-    for placement, records, rows, indices, skeleton in zip(
+    by_runs = "runs" in request.buffers
+    for placement, records, words, rows, indices, skeleton in zip(
         request.floats("placement", 3, 4),
-        split(request.rows("weights", RECORD), vertex_counts),
+        [[]] * len(sizes) if by_runs else split(request.rows("weights", RECORD), vertex_counts),
+        split(request.integers("runs"), request.integers("run_words")) if by_runs else [[]] * len(sizes),
         split(request.rows("positions", "3f"), vertex_counts),
         split(request.integers("indices"), index_counts),
         split(request.integers("skeleton", "H"), map_sizes),
     ):
         linear, positions = placement[:, :3], np.array(rows).reshape(-1, 3)
+        require(len(records) + vertex_count(words) == len(rows), "size_mismatch")
         require(len(indices) % 3 == 0, "truncated")
         require(np.isfinite(placement).all(), "not_finite")
         require(determinant(linear) != 0, "invalid_option")
         require(np.isfinite(positions).all(), "not_finite")
         weights = [by_skeleton_joint(record, skeleton) for record in records]
-        require(all(index < len(records) for index in indices), "index_out_of_range")
+        for slots in read_vertices(words, len(skeleton) or 65536):
+            weights.append(add_up([(skeleton[joint] if skeleton else joint, q) for joint, q in slots]))
+        require(all(index < len(rows) for index in indices), "index_out_of_range")
         parts.append(Part(linear, place(placement, positions), weights, chunks(indices, 3)))
-        if records:
+        if rows:
             mapped.append(len(skeleton) > 0)
             if is_normalised(placement, positions):
                 joints_of_normalised.add(frozenset(joint for vertex in weights for joint in vertex))

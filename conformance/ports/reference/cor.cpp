@@ -42,8 +42,11 @@ reply answer_cor_bake(const buffers& in) {
     const auto field = bake_cor_field(parts, options);
     std::vector<glm::vec3> centres, offsets;
     for (std::size_t p = 0; p < parts.size(); ++p) {
-        for (std::size_t i = 0; i < parts[p].weights.size(); ++i) {
-            const auto centre = field->centre(*to_skeleton_weights(parts[p].weights[i], parts[p].skeleton));
+        for (std::size_t i = 0; i < parts[p].positions.size(); ++i) {
+            const cor_part& part = parts[p];
+            const auto centre = part.runs.empty()
+                                    ? field->centre(*to_skeleton_weights(part.weights[i], part.skeleton))
+                                    : *field->centre(part.runs[i], part.skeleton);
             centres.emplace_back(centre.value_or(glm::dvec3(0.0)));
             offsets.push_back(decode_cor_offset(baked->offsets[p][i]));
         }
@@ -95,6 +98,7 @@ handlers cor_reference() {
             {"cor.encode_refined", answer_cor_encode<cor_encoder::refined>},
             {"cor.round_trip", answer_cor_round_trip},
             {"cor.bake", answer_cor_bake},
+            {"cor.bake_runs", answer_cor_bake},
             {"cor.bones", answer_cor_bones<cor_bone>},
             {"cor.sheared_bones", answer_cor_bones<cor_sheared_bone>},
             {"cor.skin", answer_cor_skin<cor_bone>},

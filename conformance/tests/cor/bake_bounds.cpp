@@ -16,9 +16,10 @@ double worst_share_of_bound(const std::vector<cor::surface_part>& surface, const
                             std::size_t step = 1) {
     const cor::exact_surface exact(surface);
     const cor_field field = *bake_cor_field(cor::bake_parts(surface));
+    const std::vector<cor::joint_weights> weights = cor::weights_of(asked);
     double worst = 0;
     for (std::size_t i = 0; i < asked.weights.size(); i += step) {
-        const auto wanted = exact.integrate(cor::weights_of(asked, i));
+        const auto wanted = exact.integrate(weights[i]);
         const auto centre = field.centre(*to_skeleton_weights(asked.weights[i], asked.skeleton));
         const bool needed = wanted.similar > 0x1p-28 * wanted.shared,
                    allowed = wanted.similar > 0x1p-32 * wanted.shared;
@@ -42,7 +43,7 @@ TEST_CASE("the centres of any weights on any small surface are within the bound"
         const cor::exact_surface exact(surface);
         const auto field = bake_cor_field(cor::bake_parts(surface));
         for (std::size_t i = 0; i < 12; ++i) {
-            const auto wanted = exact.integrate(cor::weights_of(part, i));
+            const auto wanted = exact.integrate(cor::weights_of(part)[i]);
             const auto centre = field->centre(*to_skeleton_weights(part.weights[i]));
             if (wanted.similar <= 0x1p-32 * wanted.shared) RC_ASSERT(!centre);
             if (wanted.similar > 0x1p-28 * wanted.shared)

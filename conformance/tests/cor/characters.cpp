@@ -20,9 +20,9 @@ void check_centres_of(const character& who) {
     const auto field = bake_cor_field(cor::bake_parts(surface));
     std::map<cor::joint_weights, skeleton_weights> distinct;
     for (const cor::surface_part& part : surface) {
-        for (std::size_t i = 0; i < part.weights.size(); ++i) {
-            distinct[cor::weights_of(part, i)] = *to_skeleton_weights(part.weights[i], part.skeleton);
-        }
+        const std::vector<cor::joint_weights> by_joint = cor::weights_of(part);
+        for (std::size_t i = 0; i < part.weights.size(); ++i)
+            distinct[by_joint[i]] = *to_skeleton_weights(part.weights[i], part.skeleton);
     }
     double worst_mm = 0;
     std::size_t seen = 0;
@@ -61,10 +61,10 @@ void check_seams_of(const character& who, std::ptrdiff_t least_across) {
     std::map<std::pair<std::array<float, 3>, cor::joint_weights>, place> first_at;
     std::vector<std::pair<place, place>> seams;
     for (std::size_t p = 0; p < surface.size(); ++p) {
+        const std::vector<cor::joint_weights> by_joint = cor::weights_of(surface[p]);
         for (std::size_t i = 0; i < surface[p].positions.size(); ++i) {
             const glm::vec3 v = surface[p].positions[i];
-            const auto [entry, added] =
-                first_at.try_emplace({{v.x, v.y, v.z}, cor::weights_of(surface[p], i)}, p, i);
+            const auto [entry, added] = first_at.try_emplace({{v.x, v.y, v.z}, by_joint[i]}, p, i);
             if (!added) seams.emplace_back(entry->second, place(p, i));
         }
     }

@@ -1,2 +1,2 @@
-sources = files('bake.cpp', 'bake_bounds.cpp', 'bones.cpp', 'characters.cpp', 'offset.cpp', 'shaped.cpp', 'skin.cpp')
+sources = files('bake.cpp', 'bake_bounds.cpp', 'bake_runs.cpp', 'bones.cpp', 'characters.cpp', 'offset.cpp', 'shaped.cpp', 'skin.cpp')
 gpu_sources = files('crowd.cpp')

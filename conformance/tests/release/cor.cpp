@@ -17,7 +17,8 @@ TEST_CASE("1.0: offsets and the bake") {
                                     .skeleton = {},
                                     .placement = glm::mat4(1.0F),
                                     .repairs = {.excess = 1},
-                                    .indices16 = {}}};
+                                    .indices16 = {},
+                                    .runs = {}}};
     float done = 0;
     const auto in_turn = [](std::size_t count, const cor_task& task) {
         for (std::size_t i = 0; i < count; ++i) task(i);
@@ -33,6 +34,7 @@ TEST_CASE("1.0: offsets and the bake") {
 
     const cor_field field = *bake_cor_field(parts);
     CHECK(!field.centre(*to_skeleton_weights({})));
+    CHECK(!*field.centre(vertex_weights{.count = 1, .weights = {65535}}, skeleton_map{}));
     CHECK((bake_cor_offsets(field, parts)->offsets == baked->offsets));
 }
 

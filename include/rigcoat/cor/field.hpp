@@ -47,6 +47,19 @@ public:
         return data_ ? data_->centres->of(detail::to_cor_weights(weights)) : std::nullopt;
     }
 
+    /// The same for a vertex of a mesh that is stored by runs, under that mesh's skeleton map. Fails if it
+    /// has over 16 influences, or one that is outside the map. Spec: COR-30.
+    [[nodiscard]] result<std::optional<glm::dvec3>> centre(const vertex_weights& weights,
+                                                           skeleton_map map) const {
+        if (weights.count > max_influences)
+            return status{errc::out_of_range, "a vertex has at most 16 influences"};
+        for (std::size_t k = 0; k < weights.count; ++k) {
+            if (weights.weights[k] != 0 && weights.joints[k] >= detail::run_joints_covered(map))
+                return status{errc::joint_out_of_range, "a weighted joint is outside the skeleton map"};
+        }
+        return data_ ? data_->centres->of(detail::to_cor_weights(weights, map)) : std::nullopt;
+    }
+
 private:
     friend detail::cor_field_access;
     std::shared_ptr<const detail::cor_field_data> data_;

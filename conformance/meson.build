@@ -20,7 +20,13 @@ config.set_quoted('RIGCOAT_BIN_TO_DATA', bin_to_prefix / data_dir)
 config.set10('RIGCOAT_SANITIZED', get_option('b_sanitize') != 'none')
 configure_file(output: 'build_config.hpp', configuration: config)
 
-suite_dep = declare_dependency(include_directories: '.', dependencies: rigcoat_dep)
+kernels_lib = static_library('kernels', 'system/kernels.cpp', dependencies: rigcoat_dep)
+suite_dep = declare_dependency(
+  include_directories: '.',
+  compile_args: '-DRIGCOAT_SEPARATE_KERNELS',
+  link_with: kernels_lib,
+  dependencies: rigcoat_dep,
+)
 
 # What a port needs: buffers, the protocol, the requests' layouts and files.
 port_lib = static_library('port',

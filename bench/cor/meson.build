@@ -1,2 +1,2 @@
-sources = files('bake.cpp', 'skin.cpp')
+sources = files('bake.cpp', 'runs.cpp', 'skin.cpp')
 gpu_sources = files('preskin.cpp')

@@ -1,4 +1,5 @@
 #include <rigcoat/skin.hpp>
+#include <rigcoat/skin/detail/kernel.hpp>
 #include <rigcoat/weights/second_life.hpp>
 
 #include "support/subjects.hpp"
@@ -6,50 +7,28 @@
 namespace rigcoat::conformance {
 namespace {
 
-/// The product's own kernel, fed with the viewer's 16 bytes: four floats, each a joint plus its weight,
-/// normalised by their sum. It trusts its joints, where the product checks them, and leaves out a last
-/// partial group.
-class float_blender {
-public:
-    static constexpr std::size_t record_size = sizeof(glm::vec4);
-    struct group {
-        std::array<detail::simd::f32xn, 4> weights;
-        std::array<std::array<std::uint32_t, detail::simd::width>, 4>
-            places;  ///< byte offsets into the table
-    };
-
-    explicit float_blender(matrix_palette palette) {  // entries past the palette are never read
-        for (std::size_t i = 0; i < palette.size(); ++i)
-            table_[i] = detail::simd::folded_matrix::of(palette[i], 1);
-    }
-
-    RIGCOAT_DETAIL_INLINE static group decode(const std::byte* records, std::size_t stride) noexcept {
-        using namespace detail::simd;
-        group out;
-        auto w = gather_transposed([&](std::size_t i) { return records + i * stride; });
-        unrolled<4>([&](auto slot) RIGCOAT_DETAIL_LAMBDA {
-            const auto joint = convert<i32xn>(w[slot]);
-            w[slot] -= convert<f32xn>(joint);
-            store(&out.places[slot], joint * int{sizeof(folded_matrix)});
-        });
-        const f32xn scale = 1.0F / ((w[0] + w[1]) + (w[2] + w[3]));
-        out.weights = {w[0] * scale, w[1] * scale, w[2] * scale, w[3] * scale};
-        return out;
-    }
-
-    template <int I>
-    RIGCOAT_DETAIL_INLINE detail::simd::blend_matrix blend(const group& g, const std::byte* /*records*/,
-                                                           std::size_t /*stride*/) const noexcept {
-        return detail::simd::blend_matrix::of<I>(
-            g.weights, [&](std::size_t slot, std::size_t i) RIGCOAT_DETAIL_LAMBDA {
-                return reinterpret_cast<const detail::simd::folded_matrix*>(
-                    reinterpret_cast<const std::byte*>(&table_) + g.places[slot][i]);
+/// The product's own kernel at the baseline level, fed with the viewer's 16 bytes: four floats, each a joint
+/// plus its weight, normalised by their sum. It trusts its joints, where the product checks them, and takes
+/// whole groups.
+RIGCOAT_DETAIL_FLATTEN void skin_floats(const detail::skin_job& job, const glm::vec4* floats,
+                                        matrix_palette palette) {
+    using namespace detail::baseline;
+    using namespace detail::simd;
+    matrix_joints joints(palette, true);
+    pipeline(job, joints)
+        .skin_four_slots([&](loose_group& group, loose_slot* slots, std::size_t first, std::size_t /*count*/,
+                             i32xn stride) {
+            auto w = gather_transposed([&](std::size_t i) { return floats + first + i; });
+            unrolled<4>([&](auto k) {
+                const auto joint = convert<i32xn>(w[k]);
+                w[k] -= convert<f32xn>(joint);
+                store(&slots[k].places, small_product(joint, stride));
             });
-    }
-
-private:
-    std::array<detail::simd::folded_matrix, max_palette_size> table_;
-};
+            const f32xn scale = 1.0F / ((w[0] + w[1]) + (w[2] + w[3]));
+            unrolled<4>([&](auto k) { slots[k].weight = w[k] * scale; });
+            group.count = any(w[2] + w[3] > 0.0F) ? 4 : 2;
+        });
+}
 
 struct skinning {
     mesh part;
@@ -67,11 +46,11 @@ struct skinning {
     }
 };
 
-void linear(benchmark::State& state, std::size_t copies, normal_rule rule) {
+void linear(benchmark::State& state, std::size_t copies, normal_rule rule,
+            vector_level widest = vector_level::avx512) {
     skinning s{bench_mesh(copies)};
-    s.time(state, [&] {
-        return skin_linear({s.positions, s.normals}, s.part.input(), s.matrices, {.normals = rule});
-    });
+    s.time(state,
+           [&] { return skin_linear({s.positions, s.normals}, s.part.input(), s.matrices, {rule, widest}); });
 }
 
 void linear_shaped(benchmark::State& state) {
@@ -125,11 +104,11 @@ void float_baseline(benchmark::State& state) {
     std::vector<glm::vec4> floats(s.positions.size());
     if (const status done = write_second_life_floats(floats, s.part.weights); !done)
         return state.SkipWithError(done.message);
-    const skin_input in{{floats.data(), floats.size(), sizeof(glm::vec4)}, s.part.positions, s.part.normals};
     const std::size_t whole = floats.size() / detail::simd::width * detail::simd::width;
+    const detail::skin_job job{
+        skin_output{s.positions, s.normals}.subview(0, whole), s.part.input().subview(0, whole), {}};
     s.time(state, [&] {
-        detail::skin_groups<detail::kept::normal, true>(float_blender(s.matrices), {s.positions, s.normals},
-                                                        in, normal_rule::blended, whole);
+        skin_floats(job, floats.data(), s.matrices);
         return status{};
     });
     const auto expected =
@@ -139,6 +118,8 @@ void float_baseline(benchmark::State& state) {
 }
 
 BENCHMARK_CAPTURE(linear, , 1, normal_rule::per_joint)->Name("skin/linear");
+BENCHMARK_CAPTURE(linear, , 1, normal_rule::per_joint, vector_level::baseline)
+    ->Name("skin/linear_at_baseline");
 BENCHMARK(linear_shaped)->Name("skin/linear_shaped");
 BENCHMARK_CAPTURE(linear, , 1, normal_rule::blended)->Name("skin/linear_blended");
 BENCHMARK(float_baseline)->Name("skin/float_baseline");

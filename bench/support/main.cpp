@@ -9,6 +9,7 @@
 #include "system/files.hpp"
 #include "system/outputs.hpp"
 #include "system/streams.hpp"
+#include "system/vector_levels.hpp"
 
 namespace {
 
@@ -47,8 +48,11 @@ int main(int argc, char** argv) try {
     benchmark::Initialize(&count, arguments.data());
     if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
     benchmark::AddCustomContext("character", rigcoat::conformance::bench_character().name);
-    benchmark::AddCustomContext(
-        "vector lanes", RIGCOAT_DETAIL_SIMD ? std::to_string(rigcoat::detail::simd::width) : "portable");
+    benchmark::AddCustomContext("vector lanes", RIGCOAT_DETAIL_X86 || RIGCOAT_DETAIL_NEON
+                                                    ? std::to_string(rigcoat::detail::simd::width)
+                                                    : "portable");
+    benchmark::AddCustomContext("vector level",
+                                rigcoat::conformance::name_of(rigcoat::supported_vector_level()));
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();
     if (std::filesystem::exists(draft)) {

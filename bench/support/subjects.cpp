@@ -36,6 +36,8 @@ void append_mesh(mesh& whole, const mesh& part) {
 
 const character& bench_character() {
     static const character who = [] {
+        if (const char* model = std::getenv("RIGCOAT_BENCH_MODEL"); model != nullptr && *model != '\0')
+            return load_character(model);
         const char* corpus = std::getenv("RIGCOAT_CORPUS");
         return corpus != nullptr && *corpus != '\0'
                    ? load_character(std::filesystem::path(corpus) / "real/M2M_Sintel.glb")

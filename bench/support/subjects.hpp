@@ -6,7 +6,8 @@
 
 namespace rigcoat::conformance {
 
-/// M2M_Sintel if $RIGCOAT_CORPUS is set, else the mannequin.
+/// The glTF file $RIGCOAT_BENCH_MODEL if that is set, else M2M_Sintel if $RIGCOAT_CORPUS is, else the
+/// mannequin.
 const character& bench_character();
 
 /// The character's skinned meshes as one, `copies` times over, with a palette of their skeleton joints.

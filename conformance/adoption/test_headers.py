@@ -4,11 +4,12 @@ import os
 import re
 import shlex
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
-HEADERS = sorted(INCLUDE.rglob("*.hpp"))
+HEADERS = sorted(INCLUDE.rglob("*.[hi]pp"))  # an .ipp is a part of other headers, once for each vector level
 
 # What each part may include besides itself.
 MAY_INCLUDE: dict[str, set[str]] = {
@@ -55,7 +56,7 @@ class Headers(unittest.TestCase):
 
     def test_each_compiles_alone(self) -> None:
         self.assertGreater(len(HEADERS), len(MAY_INCLUDE))
-        for header in HEADERS:
+        for header in sorted(INCLUDE.rglob("*.hpp")):
             with self.subTest(header.relative_to(INCLUDE)):
                 self.assert_compiles(f"#include <{header.relative_to(INCLUDE).as_posix()}>\n")
 
@@ -75,6 +76,25 @@ class Headers(unittest.TestCase):
         for flag in ("-URIGCOAT_NO_SIMD", "-DRIGCOAT_NO_SIMD"):
             self.assert_compiles(source + "#include <rigcoat/rigcoat.hpp>\n", flag)
 
+    def test_msvc_gets_every_vector_level_and_no_extension(self) -> None:
+        compiler = os.environ.get("RIGCOAT_CXX", "c++").split("\n")
+        with tempfile.TemporaryDirectory() as empty:
+            for name in {name for header in HEADERS for name in includes(header, "<")}:
+                (Path(empty) / name).parent.mkdir(parents=True, exist_ok=True)
+                (Path(empty) / name).touch()
+            text = subprocess.run([*compiler, "-std=c++20", "-E", "-P", "-undef", "-nostdinc", f"-I{empty}",
+                                   "-U__clang__", "-D_MSC_VER=1930", "-D_M_X64", "-xc++", INCLUDE / "rigcoat/rigcoat.hpp"],
+                                  capture_output=True, text=True, check=True).stdout
+        for intrinsic in ("_mm_mul_ps", "_mm256_fmadd_ps", "_mm512_fmadd_ps"):
+            self.assertTrue(intrinsic in text, intrinsic)
+        extensions = set(re.findall(r"\b__\w+|\b(?:gnu|clang)::|#\s*pragma .*", text))
+        self.assertEqual({word for word in extensions if not re.fullmatch(r"__m\d+i?", word)},
+                         {"__cpuidex", "__forceinline"})
+
+    def test_they_are_standard_cpp_with_every_choice_of_kernels(self) -> None:
+        for flag in ("-DRIGCOAT_NO_DISPATCH", "-DRIGCOAT_SEPARATE_KERNELS", "-DRIGCOAT_DEFINE_KERNELS"):
+            self.assert_compiles("#include <rigcoat/rigcoat.hpp>\n", "-pedantic-errors", flag)
+
     def test_includes_run_one_way(self) -> None:
         for header in HEADERS:
             part = part_of(header)
@@ -86,7 +106,7 @@ class Headers(unittest.TestCase):
         for header in HEADERS:
             for name in includes(header, "<"):
                 with self.subTest(header.relative_to(INCLUDE)):
-                    self.assertRegex(name, r"^([a-z_]+|glm/.*|arm_neon\.h|[a-z]+intrin\.h)$")
+                    self.assertRegex(name, r"^([a-z_]+|glm/.*|arm_neon\.h|[a-z]*intrin\.h)$")
                     self.assertNotIn(name, BARRED)
 
     def test_rigcoat_hpp_reaches_every_header(self) -> None:

@@ -9,6 +9,7 @@
 #include "system/files.hpp"
 #include "system/locations.hpp"
 #include "system/shell.hpp"
+#include "system/vector_levels.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -55,6 +56,21 @@ public:
         const auto more = judge_port(port, chosen_.cases, options_, std::cout);
         if (undated != nullptr) std::cout << revision_note(more, undated);
         results_.insert(results_.end(), more.begin(), more.end());
+    }
+
+    /// Judges the C++ reference's skinning at each vector level below the one that it chooses.
+    void judge_narrower_levels(double timeout_seconds) {
+        std::vector<suite_case> skinning;
+        std::copy_if(chosen_.cases.begin(), chosen_.cases.end(), std::back_inserter(skinning),
+                     [](const suite_case& one) { return one.source.inputs.has("normal_rule"); });
+        for (const vector_level level : supported_vector_levels()) {
+            if (skinning.empty() || level == supported_vector_level()) return;
+            const auto port =
+                start_port({this_program().string(), "serve", "--vector-level", name_of(level)},
+                           std::string("the C++ reference at the level ") + name_of(level), timeout_seconds);
+            const auto more = judge_port(*port, skinning, options_, std::cout);
+            results_.insert(results_.end(), more.begin(), more.end());
+        }
     }
 
     /// Writes the reports and the closing line.
@@ -123,7 +139,10 @@ int conform_command(const conform_arguments& arguments) {
         throw std::runtime_error(
             "this build has no Vulkan port; `rigcoat conform --port \"rigcoat serve\"` judges the C++ alone");
     }
-    if (!arguments.shaders) judge({this_program().string(), "serve"}, "the C++ reference");
+    if (!arguments.shaders) {
+        judge({this_program().string(), "serve"}, "the C++ reference");
+        run.judge_narrower_levels(arguments.timeout_seconds);
+    }
     judge({vulkan_port.string(), arguments.device, arguments.shaders.value_or(""),
            arguments.validate ? "validate" : ""},
           "the Vulkan port");

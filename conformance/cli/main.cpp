@@ -8,6 +8,7 @@
 #include "ports/reference/reference.hpp"
 #include "protocol/protocol.hpp"
 #include "system/streams.hpp"
+#include "system/vector_levels.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -79,10 +80,17 @@ int run_program(int argc, char** argv) {
     add_inspect_options(add("inspect", "Run every feature on a character and write a report",
                             [&] { return inspect_command(inspected); }),
                         inspected);
-    add("serve", "Be the C++ reference as a port on standard input and output", [] {
-        serve("c++", reference_port());
-        return exit_passed;
-    });
+    add("serve", "Be the C++ reference as a port on standard input and output",
+        [&] {
+            if (operand.empty()) {
+                serve("c++", reference_port());
+            } else {
+                serve("c++-" + operand, reference_port(supported_level_named(operand)));
+            }
+            return exit_passed;
+        })
+        .add_option("--vector-level", operand,
+                    "Skin with baseline, avx2 or avx512 code, not the widest that runs here");
 
     auto& exporting =
         add("export", "Write the request lines", [&] { return export_command(operand, cases, switched_on); });

@@ -54,7 +54,7 @@ struct skin_request {
 
 /// Calls `skin(out, in, mesh, options)` for each mesh of a request from runs, and gives the reply.
 template <class Skin>
-reply skin_run_meshes(const buffers& in, bool with_previous, Skin skin) {
+reply skin_run_meshes(const buffers& in, bool with_previous, vector_level widest, Skin skin) {
     const auto words = in.get<std::uint32_t>("runs");
     const auto meshes = read_run_meshes(in);
     const bool crowd = !in.raw("meshes").empty();
@@ -66,7 +66,8 @@ reply skin_run_meshes(const buffers& in, bool with_previous, Skin skin) {
         skin_input rest = crowd ? job.input().subview(each.first_input, runs.size()) : job.input();
         rest.runs = runs;
         const skin_output out = crowd ? job.output().subview(each.first_output, runs.size()) : job.output();
-        if (const status done = skin(out, rest, each, job.options); !done) return done;
+        if (const status done = skin(out, rest, each, skin_options{job.options.normals, widest}); !done)
+            return done;
     }
     return job.results();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Linear blend skinning from the packed stream. Guide: docs/guide/skin.md. Spec: docs/spec/skin.md.
+// Linear blend skinning from records or runs. Guide: docs/guide/skin.md. Spec: docs/spec/skin.md.
 #include "skin/linear.hpp"
 #include "skin/palette.hpp"
 #include "skin/passes.hpp"

@@ -66,21 +66,22 @@ reply answer_cor_bones(const buffers& in) {
 }
 
 template <class Bone>
-reply answer_cor_skin(const buffers& in) {
+reply answer_cor_skin(const buffers& in, vector_level widest) {
     const auto offsets = in.get<cor_offset>("offsets");
     const auto bones = in.get<Bone>("bones"), previous = in.get<Bone>("previous_bones");
     skin_request job(in, !previous.empty());
+    job.options.widest = widest;
     if (const status done = skin_cor(job.output(), job.input(), offsets, bones, previous, job.options); !done)
         return done;
     return job.results();
 }
 
 template <class Bone>
-reply answer_cor_skin_runs(const buffers& in) {
+reply answer_cor_skin_runs(const buffers& in, vector_level widest) {
     const auto offsets = in.get<cor_offset>("offsets");
     const auto bones = in.get<Bone>("bones"), previous = in.get<Bone>("previous_bones");
     return skin_run_meshes(
-        in, !previous.empty(),
+        in, !previous.empty(), widest,
         [&](const skin_output& out, const skin_input& rest, const run_mesh& worn,
             const skin_options& options) {
             const std::span<const cor_offset> own = from_element(offsets, worn.first_input);
@@ -92,7 +93,7 @@ reply answer_cor_skin_runs(const buffers& in) {
 
 }  // namespace
 
-handlers cor_reference() {
+handlers cor_reference(vector_level widest) {
     return {{"cor.decode", answer_cor_decode},
             {"cor.encode", answer_cor_encode<cor_encoder::canonical>},
             {"cor.encode_refined", answer_cor_encode<cor_encoder::refined>},
@@ -101,10 +102,10 @@ handlers cor_reference() {
             {"cor.bake_runs", answer_cor_bake},
             {"cor.bones", answer_cor_bones<cor_bone>},
             {"cor.sheared_bones", answer_cor_bones<cor_sheared_bone>},
-            {"cor.skin", answer_cor_skin<cor_bone>},
-            {"cor.skin_sheared", answer_cor_skin<cor_sheared_bone>},
-            {"cor.skin_runs", answer_cor_skin_runs<cor_bone>},
-            {"cor.skin_sheared_runs", answer_cor_skin_runs<cor_sheared_bone>}};
+            {"cor.skin", at_level(widest, answer_cor_skin<cor_bone>)},
+            {"cor.skin_sheared", at_level(widest, answer_cor_skin<cor_sheared_bone>)},
+            {"cor.skin_runs", at_level(widest, answer_cor_skin_runs<cor_bone>)},
+            {"cor.skin_sheared_runs", at_level(widest, answer_cor_skin_runs<cor_sheared_bone>)}};
 }
 
 }  // namespace rigcoat::conformance

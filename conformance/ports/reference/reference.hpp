@@ -1,24 +1,31 @@
 #pragma once
 
+#include <rigcoat/core/vector_level.hpp>
+
 #include "protocol/port.hpp"
 
 // The C++ headers as a port.
 namespace rigcoat::conformance {
 
+/// A handler that skins at a level no wider than this.
+inline auto at_level(vector_level widest, reply (*answer)(const buffers&, vector_level)) {
+    return [=](const buffers& in) { return answer(in, widest); };
+}
+
 handlers weights_reference();
-handlers skin_reference();
-handlers cor_reference();
+handlers skin_reference(vector_level widest);
+handlers cor_reference(vector_level widest);
 handlers weld_reference();
 handlers shelter_reference();
 handlers snow_reference();
 handlers wetness_reference();
 
 /// Every operation.
-inline handlers reference_port() {
+inline handlers reference_port(vector_level widest = vector_level::avx512) {
     handlers all;
     all.merge(weights_reference());
-    all.merge(skin_reference());
-    all.merge(cor_reference());
+    all.merge(skin_reference(widest));
+    all.merge(cor_reference(widest));
     all.merge(weld_reference());
     all.merge(shelter_reference());
     all.merge(snow_reference());

@@ -6,20 +6,22 @@
 namespace rigcoat::conformance {
 namespace {
 
-reply answer_linear(const buffers& in) {
+reply answer_linear(const buffers& in, vector_level widest) {
     const auto palette = read_palette(in, "palette"), previous = read_palette(in, "previous_palette");
     skin_request job(in, !previous.empty());
+    job.options.widest = widest;
     if (const status done = skin_linear(job.output(), job.input(), palette, previous, job.options); !done)
         return done;
     return job.results();
 }
 
-reply answer_crowd(const buffers& in) {
+reply answer_crowd(const buffers& in, vector_level widest) {
     const auto palettes = read_palette(in, "palette"), previous = read_palette(in, "previous_palette");
     const auto batches = in.get<skin_batch>("batches");
     std::size_t total = 0;
     for (const skin_batch& batch : batches) total += batch.vertex_count;
     skin_request job(in, !previous.empty(), total);
+    job.options.widest = widest;
     for (const skin_batch& batch : batches) {
         const status done = skin_linear(job.output().subview(batch.first_output, batch.vertex_count),
                                         job.input().subview(batch.first_input, batch.vertex_count),
@@ -30,9 +32,9 @@ reply answer_crowd(const buffers& in) {
     return job.results();
 }
 
-reply answer_linear_runs(const buffers& in) {
+reply answer_linear_runs(const buffers& in, vector_level widest) {
     const auto palettes = read_palette(in, "palette"), previous = read_palette(in, "previous_palette");
-    return skin_run_meshes(in, !previous.empty(),
+    return skin_run_meshes(in, !previous.empty(), widest,
                            [&](const skin_output& out, const skin_input& rest, const run_mesh& worn,
                                const skin_options& options) {
                                return skin_linear(out, rest, from_element(palettes, worn.first_joint),
@@ -55,11 +57,11 @@ reply answer_triangle(const buffers& in) {
 
 }  // namespace
 
-handlers skin_reference() {
-    return {{"skin.linear", answer_linear},
-            {"skin.crowd", answer_crowd},
+handlers skin_reference(vector_level widest) {
+    return {{"skin.linear", at_level(widest, answer_linear)},
+            {"skin.crowd", at_level(widest, answer_crowd)},
             {"skin.triangle", answer_triangle},
-            {"skin.linear_runs", answer_linear_runs}};
+            {"skin.linear_runs", at_level(widest, answer_linear_runs)}};
 }
 
 }  // namespace rigcoat::conformance

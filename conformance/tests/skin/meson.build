@@ -1,1 +1,1 @@
-sources = files('batch.cpp', 'characters.cpp', 'normals.cpp', 'passes.cpp')
+sources = files('batch.cpp', 'characters.cpp', 'normals.cpp', 'passes.cpp', 'runs.cpp')

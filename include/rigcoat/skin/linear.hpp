@@ -1,26 +1,28 @@
 #pragma once
 
+#include "detail/job.hpp"
+#include "palette.hpp"
+#include "vertex.hpp"
+
+#if RIGCOAT_DETAIL_HOLDS_KERNELS
 #include "detail/kernel.hpp"
+#else
+namespace rigcoat::inline v1::detail::inline separate {
+void run_linear_kernel(const skin_job& job, matrix_palette palette) noexcept;
+}
+#endif
 
 namespace rigcoat::inline v1::inline RIGCOAT_DETAIL_TARGET {
 
-/// Skins a mesh, and writes its previous positions with the previous frame's palette. Spec: SKIN-1 to SKIN-8,
-/// SKIN-11. Equal vertices give equal bits wherever they lie, in any meshes whose streams are laid out alike.
-/// Fails, writing nothing, if sizes differ or a weighted joint is outside the palette. It never allocates,
-/// and takes about 25 KB of stack.
+/// Skins a mesh from its records or its runs, and writes its previous positions with the previous frame's
+/// palette. Equal vertices give equal bits wherever they lie, in any meshes whose weights have the same form.
+/// Fails, writing nothing, if sizes differ, runs are malformed or a joint is outside the palette. It never
+/// allocates, and takes under 48 KB of stack. Spec: SKIN-1 to SKIN-8, SKIN-11, SKIN-13, SKIN-14.
 inline status skin_linear(const skin_output& out, const skin_input& in, matrix_palette palette,
                           matrix_palette previous_palette, const skin_options& options = {}) noexcept {
     return detail::for_both_frames(
-        out, in, palette.size(), previous_palette.size(),
-        [&](const skin_output& to, bool is_previous, bool in_range) {
-            if (!in.runs.empty()) {
-                return detail::skin_each_vertex(
-                    to, in, [&](std::size_t, const skin_vertex& rest, const vertex_weights& weights) {
-                        return skin_linear_vertex(rest, weights, is_previous ? previous_palette : palette,
-                                                  options);
-                    });
-            }
-            detail::skin_packed(to, in, is_previous ? previous_palette : palette, in_range, options.normals);
+        out, in, palette.size(), previous_palette.size(), [&](const skin_output& to, bool is_previous) {
+            detail::run_linear_kernel({to, in, options}, is_previous ? previous_palette : palette);
         });
 }
 

@@ -8,6 +8,7 @@
 
 #include "../core/status.hpp"
 #include "../core/strided.hpp"
+#include "../core/vector_level.hpp"
 #include "../weights/runs.hpp"
 
 namespace rigcoat::inline v1 {
@@ -63,6 +64,8 @@ enum class normal_rule : std::uint32_t {
 
 struct skin_options {
     normal_rule normals = normal_rule::per_joint;
+    vector_level widest =
+        vector_level::avx512;  ///< a mesh is skinned at the widest supported level up to this
 };
 
 namespace detail {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "../../core/detail/simd.hpp"
+#include "../../core/detail/lanes.hpp"
 #include "../clock.hpp"
 #include "../field.hpp"
 
@@ -163,11 +163,8 @@ private:
         }
 
         const std::size_t first = j * field_.grid.size + i;
-        ints cap{}, under{};
-        for (std::size_t k = 0; k < width; ++k) {
-            cap[k] = field_.support[first + k].cap;
-            under[k] = field_.texels[first + k].under_depth;
-        }
+        auto cap = generate<ints>([&](std::size_t k) { return field_.support[first + k].cap; });
+        auto under = generate<ints>([&](std::size_t k) { return field_.texels[first + k].under_depth; });
         cap = cap & (height > 0);
         ints depth = before + (net & (height > 0));
         const snow_step& step = tick_.step;

@@ -10,6 +10,7 @@ passes = files(
   'passes/shelter_resolve.comp',
   'passes/snow_cap.comp', 'passes/snow_carry.comp', 'passes/snow_settle.comp', 'passes/snow_resample.comp',
   'passes/snow_mesh_count.comp', 'passes/snow_mesh_emit.comp', 'passes/snow_mesh_emit16.comp',
+  'passes/snow_mesh_ride.comp',
   'passes/wetness_tick.comp', 'passes/wetness_carry.comp',
 )
 

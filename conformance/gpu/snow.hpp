@@ -32,6 +32,15 @@ inline snow_mesh_buffers<buffer> make_snow_mesh_buffers(device& gpu, const std::
             .draws = gpu.create_buffer(sizes.draws)};
 }
 
+inline snow_ride_buffers<buffer> make_snow_ride_buffers(device& gpu, const std::vector<snow_ride_job>& jobs,
+                                                        const std::vector<shelter_motion>& motions) {
+    const snow_ride_buffers<std::size_t> sizes = snow_buffer_sizes(jobs, motions.size());
+    return {.jobs = gpu.upload(jobs),
+            .motions = gpu.upload(motions),
+            .positions = gpu.create_buffer(sizes.positions),
+            .normals = gpu.create_buffer(sizes.normals)};
+}
+
 /// Dispatches passes in order, with a barrier between any two.
 inline void dispatch_in_turn(commands& list, std::span<const pass_dispatch<buffer>> passes) {
     for (const pass_dispatch<buffer>& pass : passes) {

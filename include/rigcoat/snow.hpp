@@ -11,5 +11,6 @@
 #include "snow/rebase.hpp"
 #include "snow/recall.hpp"
 #include "snow/resample.hpp"
+#include "snow/ride.hpp"
 #include "snow/rules.hpp"
 #include "snow/tick.hpp"

@@ -24,11 +24,20 @@ layout(push_constant) uniform Constants {
     uint gap;  // 0 for the top surface
 };
 
-// A triangle with more texels in its box than this is left for the whole workgroup.
-const int most_texels_alone = 64;
-
-shared uint large_count;
-shared ivec4 large[3 * 128];  // corners, with the tag in the first one's w
+#ifndef CHUNK
+#define CHUNK 32u
+#endif
+#ifndef BW
+#define BW 4
+#endif
+#ifndef BH
+#define BH 4
+#endif
+// Most triangles hold no texel's centre, and a few hold many. So those that may are queued, and their boxes
+// are cut into blocks of 4 by 4 texels, which the workgroup shares out.
+shared uint queued;  // triangles << 24 | their blocks after the first
+// Each triangle's corners. The first one's w is its tag, and the second's counts the earlier ones' later blocks.
+shared ivec4 corners[3 * 128];
 
 // The last draw that starts at or before the batch.
 uint find_draw(uint batch) {
@@ -40,9 +49,8 @@ uint find_draw(uint batch) {
     return found;
 }
 
-ivec4 corner(shelter_draw draw, uint vertex) {
-    uint at = 3u * vertex;
-    return snap_vertex(draw, vec3(positions[at], positions[at + 1u], positions[at + 2u]));
+vec3 position_of(uint vertex) {
+    return vec3(positions[3u * vertex], positions[3u * vertex + 1u], positions[3u * vertex + 2u]);
 }
 
 void keep(rigcoat_shelter_map map, ivec2 texel, uint height, uint tag) {
@@ -54,69 +62,113 @@ void keep(rigcoat_shelter_map map, ivec2 texel, uint height, uint tag) {
     atomicMax(scratch[at], (height << 16) | tag);
 }
 
-void draw_or_defer(shelter_draw draw, rigcoat_shelter_map map, uint triangle) {
+ivec2 blocks_of(ivec4 box) {
+    return ivec2(uvec2(box.zw - box.xy) / uvec2(BW, BH)) + 1;
+}
+
+void queue_triangle(shelter_draw draw, rigcoat_shelter_map map, uint triangle) {
     uint at = draw.first_index + 3u * triangle;
     uvec3 vertices = uvec3(index_at(at), index_at(at + 1u), index_at(at + 2u)) + draw.first_vertex;
-    ivec4 a = corner(draw, vertices.x);
-    ivec4 b = corner(draw, vertices.y);
-    ivec4 c = corner(draw, vertices.z);
-    ivec4 box = texel_box(a.xyz, b.xyz, c.xyz, map.size);
-    ivec2 sides = box.zw - box.xy + 1;
-    if ((a.w & b.w & c.w) == 0 || min(sides.x, sides.y) <= 0) return;
-
+    // All the loads come before the first branch on one, so that they are under way together.
+    vec3 first_position = position_of(vertices.x);
+    vec3 second_position = position_of(vertices.y);
+    vec3 third_position = position_of(vertices.z);
     uint tag = draw.tag_offset;
     if (has_tags != 0u) tag += tags[vertices.x >> 1] >> (16u * (vertices.x & 1u));
-    tag &= 0xFFFFu;
+    ivec4 a = snap_vertex(draw, first_position);
+    ivec4 b = snap_vertex(draw, second_position);
+    ivec4 c = snap_vertex(draw, third_position);
+    ivec4 box = texel_box(a.xyz, b.xyz, c.xyz, map.size);
+    if ((a.w & b.w & c.w) == 0 || box.z < box.x || box.w < box.y) return;
 
-    if (sides.x * sides.y > most_texels_alone || !is_narrow(a.xyz, b.xyz, c.xyz)) {
-        uint slot = 3u * atomicAdd(large_count, 1u);
-        large[slot] = ivec4(a.xyz, int(tag));
-        large[slot + 1u] = b;
-        large[slot + 2u] = c;
-        return;
+    ivec2 blocks = blocks_of(box);
+    uint before = atomicAdd(queued, 0x1000000u + uint(blocks.x * blocks.y - 1));
+    uint first = 3u * (before >> 24);
+    corners[first] = ivec4(a.xyz, int(tag & 0xFFFFu));
+    corners[first + 1u] = ivec4(b.xyz, int(before & 0xFFFFFFu));
+    corners[first + 2u] = c;
+}
+
+// Samples a narrow triangle in a block. Finding the covered texels first spares the others the division.
+// Spec: SHELTER-10.
+void draw_narrow(rigcoat_shelter_map map, ivec3 a, ivec3 b, ivec3 c, ivec4 block, uint tag) {
+    int area = cross_2d(b.xy - a.xy, c.xy - a.xy);
+    if (area == 0) return;
+    ivec2 centre = block.xy * 64 + 32;
+    ivec2 pa = a.xy - centre;
+    ivec2 pb = b.xy - centre;
+    ivec2 pc = c.xy - centre;
+    ivec3 first = sign(area) * ivec3(cross_2d(pb, pc), cross_2d(pc, pa), cross_2d(pa, pb));
+    ivec3 along_x = sign(area) * 64 * ivec3(b.y - c.y, c.y - a.y, a.y - b.y);
+    ivec3 along_y = sign(area) * 64 * ivec3(c.x - b.x, a.x - c.x, b.x - a.x);
+    uint covered = 0u;
+    for (int y = 0; y <= block.w - block.y; ++y) {
+        uint outside = 0u;
+        for (int x = 0; x < BW; ++x) {
+            ivec3 weights = first + x * along_x + y * along_y;
+            outside |= uint(weights.x | weights.y | weights.z) >> 31 << x;
+        }
+        covered |= (~outside & ((2u << (block.z - block.x)) - 1u)) << BW * y;
     }
-    for (ivec2 texel = box.xy; texel.y <= box.w;) {
-        keep(map, texel, sample_narrow(a.xyz, b.xyz, c.xyz, texel), tag);
-        texel = texel.x == box.z ? ivec2(box.x, texel.y + 1) : ivec2(texel.x + 1, texel.y);
+    int shift = excess_bits(uint(abs(area)));
+    for (; covered != 0u; covered &= covered - 1u) {
+        uint k = uint(findLSB(covered));
+        ivec2 within = ivec2(k % uint(BW), k / uint(BW));
+        uvec3 weights = uvec3(first + within.x * along_x + within.y * along_y) >> shift;
+        keep(map, block.xy + within, mean_height(weights, ivec3(a.z, b.z, c.z)), tag);
     }
 }
 
-// The workgroup walks the triangle's box in tiles of 16 by 8 texels.
-void draw_together(rigcoat_shelter_map map, ivec3 a, ivec3 b, ivec3 c, uint tag) {
-    ivec4 box = texel_box(a, b, c, map.size);
-    bool narrow = is_narrow(a, b, c);
-    ivec2 first = box.xy + ivec2(gl_LocalInvocationIndex & 15u, gl_LocalInvocationIndex >> 4);
-    if (first.x > box.z) return;
-    for (ivec2 texel = first; texel.y <= box.w;) {
-        uint height;
-        if (narrow) {
-            height = sample_narrow(a, b, c, texel);
-        } else {
-            height = sample_wide(a, b, c, texel);
+// Blocks are numbered with every triangle's first, and then their later ones.
+void draw_block(rigcoat_shelter_map map, uint number, uint triangles) {
+    uint found = number;
+    uint own = 0u;
+    if (number >= triangles) {
+        found = 0u;
+        for (uint left = triangles; left > 1u; left -= left >> 1) {
+            uint middle = found + (left >> 1);
+            if (uint(corners[3u * middle + 1u].w) <= number - triangles) found = middle;
         }
-        keep(map, texel, height, tag);
-        texel = texel.x + 16 > box.z ? ivec2(first.x, texel.y + 8) : ivec2(texel.x + 16, texel.y);
+        own = number - triangles - uint(corners[3u * found + 1u].w) + 1u;
+    }
+    ivec3 a = corners[3u * found].xyz;
+    ivec3 b = corners[3u * found + 1u].xyz;
+    ivec3 c = corners[3u * found + 2u].xyz;
+    uint tag = uint(corners[3u * found].w);
+    ivec4 block = texel_box(a, b, c, map.size);
+    if (own != 0u) {
+        uint across = uint(blocks_of(block).x);
+        block.xy += ivec2(BW, BH) * ivec2(own % across, own / across);
+    }
+    block.zw = min(block.zw, block.xy + ivec2(BW, BH) - 1);
+
+    if (is_narrow(a, b, c)) {
+        draw_narrow(map, a, b, c, block, tag);
+        return;
+    }
+    for (int y = block.y; y <= block.w; ++y) {
+        for (int x = block.x; x <= block.z; ++x) keep(map, ivec2(x, y), sample_wide(a, b, c, ivec2(x, y)), tag);
     }
 }
 
 void main() {
     uint batch = gl_WorkGroupID.y * batches_per_row + gl_WorkGroupID.x;
     uint lane = gl_LocalInvocationIndex;
-    if (lane == 0u) large_count = 0u;
+    if (lane == 0u) queued = 0u;
     barrier();
 
     shelter_draw draw = draws[find_draw(batch)];
     rigcoat_shelter_map map = maps[draw.map];
 
-    // A long draw's batches take 128 triangles in a row, which share vertices. A short draw's triangles tend
-    // to be large, so its batches take them in turn.
+    // Large triangles come together, so the batches take triangles in turn. A long draw's take several in a row,
+    // which share vertices.
     uint count = draw.triangle_count;
     uint own = batch - draw.first_batch;
-    uint triangle = count > 4096u ? 128u * own + lane : lane * min(count, 32u) + own;
+    uint triangle = count > 4096u ? (lane / CHUNK * ((count + 127u) / 128u) + own) * CHUNK + lane % CHUNK : lane * min(count, 32u) + own;
     if (batch < batch_count && triangle < count && (draw.casters & caster_mask) != 0u)
-        draw_or_defer(draw, map, triangle);
+        queue_triangle(draw, map, triangle);
     barrier();
 
-    for (uint slot = 0u; slot < 3u * large_count; slot += 3u)
-        draw_together(map, large[slot].xyz, large[slot + 1u].xyz, large[slot + 2u].xyz, uint(large[slot].w));
+    uint triangles = queued >> 24;
+    for (uint number = lane; number < triangles + (queued & 0xFFFFFFu); number += 128u) draw_block(map, number, triangles);
 }

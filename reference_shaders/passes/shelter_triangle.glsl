@@ -66,18 +66,6 @@ int cross_2d(ivec2 p, ivec2 q) {
     return p.x * q.y - p.y * q.x;
 }
 
-// A narrow triangle's height at a texel of its box, or 0. Spec: SHELTER-10.
-uint sample_narrow(ivec3 a, ivec3 b, ivec3 c, ivec2 texel) {
-    ivec2 centre = texel * 64 + 32;
-    ivec2 pa = a.xy - centre;
-    ivec2 pb = b.xy - centre;
-    ivec2 pc = c.xy - centre;
-    int area = cross_2d(b.xy - a.xy, c.xy - a.xy);
-    ivec3 weights = sign(area) * ivec3(cross_2d(pb, pc), cross_2d(pc, pa), cross_2d(pa, pb));
-    if (area == 0 || (weights.x | weights.y | weights.z) < 0) return 0u;
-    return mean_height(uvec3(weights) >> excess_bits(uint(abs(area))), ivec3(a.z, b.z, c.z));
-}
-
 // 64-bit two's complement values, low word first. The product avoids imulExtended, which HLSL lacks.
 uvec2 wide_product(int p, int q) {
     uvec2 low = uvec2(ivec2(p, q) & 0xFFFF);

@@ -32,12 +32,14 @@ uvec4 corner_weights(rigcoat_shelter_map map, ivec2 point, uint height, uint obj
     uvec4 weights = uvec4(0u);
     for (int k = 0; k < 4; ++k) {
         ivec2 at = (point >> 8) + ivec2(k & 1, k >> 1);
-        uint word = scratch_at(map, at);
-        if (rigcoat_detail_heights_match(word >> 16, height, rules[MATCH_HEIGHT]) &&
-            object_of(word & 0xFFFFu) == object) {
-            uint grip = support[rigcoat_shelter_texel_index(map, at)].x >> 16;
-            weights[k] = (rigcoat_detail_corner_area(point, k) * grip + 255u) >> 8;
-        }
+        // No load waits on a branch, so the four corners' are all under way together.
+        bool on_map = rigcoat_is_on_shelter_map(map, at);
+        uint texel = on_map ? rigcoat_shelter_texel_index(map, at) : map.first_texel;
+        uint word = scratch[texel];
+        uint weight = (rigcoat_detail_corner_area(point, k) * (support[texel].x >> 16) + 255u) >> 8;
+        bool same_object = object_of(word & 0xFFFFu) == object;
+        bool in_reach = rigcoat_detail_heights_match(word >> 16, height, rules[MATCH_HEIGHT]);
+        weights[k] = on_map && same_object && in_reach ? weight : 0u;
     }
     return weights;
 }
@@ -93,17 +95,35 @@ uint carry(ivec2 at, uint slot, uint tag) {
     return move_snow(job.map, at, shift, slot & 0xFFFFu, slot >> 16, tag);
 }
 
-void main() {
-    ivec2 at;
-    uint texel;
-    if (!find_texel(at, texel)) return;
-    uvec2 old = state[texel];
-    if (job.rebase == 0u) {
-        // The last pass overwrites the state, so its stencil reads this copy.
-        landings[3u * texel] = old.x;
-    } else if ((old.x | old.y) >> 16 != 0u) {
+void carry_texels() {
+    uint snowy = 0u;
+    for (int quarter = 0; quarter < 4; ++quarter) {
+        uvec2 old = state[texel_in_quarter(quarter)];
+        snowy |= min((old.x | old.y) >> 16, 1u) << quarter;
+    }
+    for (; snowy != 0u; snowy &= snowy - 1u) {
+        uint texel = texel_in_quarter(findLSB(snowy));
+        uvec2 old = state[texel];
         uint tags = support[texel].y;
         // Covered snow is booked as lost here, and the last pass takes back what was kept of it.
-        book(REBASED, carry(at, old.x, tags & 0xFFFFu) + carry(at, old.y, tags >> 16));
+        for (int layer = 0; layer < 2; ++layer)
+            book(REBASED, carry(in_quarter(findLSB(snowy)), layer == 0 ? old.x : old.y, tags >> 16 * layer & 0xFFFFu));
     }
+}
+
+// The last pass overwrites the state, so its stencil reads this copy.
+void copy_texels() {
+    uvec4 slots = uvec4(0u);
+    for (int quarter = 0; quarter < 4; ++quarter) slots[quarter] = state[texel_in_quarter(quarter)].x;
+    for (int quarter = 0; quarter < 4; ++quarter) landings[copy_of(texel_in_quarter(quarter))] = slots[quarter];
+}
+
+void main() {
+    bool has_texels = find_job();
+    open_ledger();
+    barrier();
+    if (has_texels && job.rebase != 0u) carry_texels();
+    if (has_texels && job.rebase == 0u) copy_texels();
+    barrier();
+    close_ledger();
 }

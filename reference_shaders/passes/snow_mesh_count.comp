@@ -1,43 +1,106 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Numbers the snow mesh's vertices and triangles within each row. SNOW-24, SNOW-25.
+// Finds the snow mesh's rims, and numbers its vertices and triangles within each row. Workgroup y takes the
+// four rows from 4 y. SNOW-24, SNOW-25.
 
 #include "snow_meshes.glsl"
+#include "snow_rules.glsl"
 
-shared uint counts[256];
+// clang-format off
+layout(std430, binding = 3) writeonly buffer Numbers { uint numbers[]; };
+layout(std430, binding = 4) writeonly buffer Rows { uint rows[]; };
+// clang-format on
 
-// How many triangles a snowy texel gives: its odd corners give none where they are closed squares.
-uint triangle_count(rigcoat_shelter_map map, ivec2 at, uint rims) {
-    uint count = 4u;
-    if ((rims & 6u) == 0u && (rims_at(map, at + ivec2(-1, 1)) & 9u) == 0u && is_snowy(map, at + ivec2(-1, 1)))
-        --count;
-    if ((rims & 9u) == 0u && (rims_at(map, at + ivec2(1, -1)) & 6u) == 0u && is_snowy(map, at + ivec2(1, -1)))
-        --count;
-    return count;
+// For each run of the four rows and the two beside them, with an empty run at each end. Byte 0 says which
+// texels are snowy, and bytes 1 and 2 which of those are one surface with the next along u and v.
+shared uint links[6 * 34];
+shared uint counts[128];
+
+// Whether a texel between two others is on a wall. Spec: SNOW-24.
+bool is_wall(int height, int one, int other) {
+    uint width = rigcoat_shelter_texel_width(job.map);
+    int gentle = int(width * rules[SLIDE_START] >> 8);
+    int steep = int(width * rules[SLIDE_END] >> 8);
+    int up = max(one, other) - height;
+    int down = height - min(one, other);
+    return min(one, other) != 0 && ((up > steep && down > gentle) || (up > (gentle + steep) / 2 && down > steep));
+}
+
+int height_at(ivec2 at) {
+    return int(slot_at(at) & 0xFFFFu);
+}
+
+// The bits in `links` of a texel that has snow, as if it were the first of its run.
+uint links_of(ivec2 at, int height) {
+    ivec2 next = ivec2(height_at(at + ivec2(1, 0)), height_at(at + ivec2(0, 1)));
+    ivec2 last = ivec2(height_at(at - ivec2(1, 0)), height_at(at - ivec2(0, 1)));
+    if (is_wall(height, next.x, last.x) || is_wall(height, next.y, last.y)) return 0u;
+    int reach = int(rigcoat_detail_snow_reach(job.map));
+    return 1u | (abs(next.x - height) <= reach ? 0x100u : 0u) | (abs(next.y - height) <= reach ? 0x10000u : 0u);
+}
+
+// The three bytes of a run in `links`, each widened by a texel at either end.
+uvec3 widened(uint place) {
+    uvec3 shifts = uvec3(0u, 8u, 16u);
+    return ((uvec3(links[place - 1u]) >> shifts & 128u) >> 7) | (uvec3(links[place]) >> shifts & 255u) << 1 |
+           (uvec3(links[place + 1u]) >> shifts & 1u) << 9;
+}
+
+// A run's RIMS and MARKS.
+uvec2 describe_run(uint place) {
+    uvec3 below = widened(place - 34u);
+    uvec3 own = widened(place);
+    uvec3 above = widened(place + 34u);
+    uint along = own.y & own.x >> 1;
+    uint up = own.z & above.x;
+    uint down = below.z & own.x;
+    // The closed squares that have the texel as their lower right corner, and as their upper left.
+    uint closed_above = (along & up & up >> 1 & above.y) << 1;
+    uint closed_below = along & down & down >> 1 & below.y;
+    uvec4 rims = (own.x & ~uvec4(along, up, along << 1, down)) >> 1 & 255u;
+    uvec3 marks = uvec3(own.x, closed_above, closed_below) >> 1 & 255u;
+    return uvec2(rims.x | rims.y << 8 | rims.z << 16 | rims.w << 24, marks.x | marks.y << 8 | marks.z << 16);
 }
 
 void main() {
-    rigcoat_shelter_map map = jobs[gl_WorkGroupID.z].map;
-    uint row = gl_WorkGroupID.y;
-    uvec2 rims = uvec2(0u);
-    for (uint k = 0u; k < 2u; ++k) {
-        ivec2 at = ivec2(gl_LocalInvocationID.x + 128u * k, row);
-        uint count = 0u;
-        if (is_snowy(map, at)) {
-            rims[k] = rims_at(map, at);
-            count = triangle_count(map, at, rims[k]) << 16 | 1u + uint(bitCount(rims[k]));
-        }
-        counts[at.x] = count;
+    job = jobs[gl_WorkGroupID.z];
+    uint lane = gl_LocalInvocationID.x;
+    int first_row = 4 * int(gl_WorkGroupID.y);
+    for (uint k = lane; k < 6u * 34u; k += 128u) links[k] = 0u;
+
+    uint slots[12];
+    for (int k = 0; k < 12; ++k) slots[k] = slot_at(ivec2(int(lane) + 128 * (k & 1), first_row - 1 + (k >> 1)));
+    uint deep = 0u;
+    for (int k = 0; k < 12; ++k)
+        deep |= (slots[k] & 0xFFFFu) != 0u && slots[k] >> 16 > rules[VISIBLE_DEPTH] ? 1u << k : 0u;
+    barrier();
+
+    for (; deep != 0u; deep &= deep - 1u) {
+        int k = findLSB(deep);
+        ivec2 at = ivec2(int(lane) + 128 * (k & 1), first_row - 1 + (k >> 1));
+        atomicOr(links[34 * (k >> 1) + 1 + (at.x >> 3)], links_of(at, int(known_slot(at) & 0xFFFFu)) << (at.x & 7));
     }
     barrier();
 
-    // Few texels are snowy, so each adds up its own prefix, which costs less than a scan's barriers.
-    for (uint k = 0u; k < 2u; ++k) {
-        uint i = gl_LocalInvocationID.x + 128u * k;
-        if (counts[i] == 0u && i != 255u) continue;
-        uint before = 0u;
-        for (uint other = 0u; other < i; ++other) before += counts[other];
-        if (counts[i] != 0u) numbers[rigcoat_shelter_texel_index(map, ivec2(i, row))] = before << 4 | rims[k];
-        if (i == 255u) rows[256u * gl_WorkGroupID.z + row] = before + counts[i];
+    uint place = 34u * (lane / 32u + 1u) + 1u + lane % 32u;
+    uvec2 run = uvec2(0u);
+    if (links[place] != 0u) run = describe_run(place);
+    counts[lane] = count_run(run.x, run.y, 255u);
+    barrier();
+
+    ivec2 at = ivec2(8u * (lane % 32u), first_row + int(lane / 32u));
+    if (!rigcoat_is_on_shelter_map(job.map, at)) return;
+    uint before = 0u;
+    uint total = 0u;
+    for (uint other = 0u; other < 32u; ++other) {
+        if (other == lane % 32u) before = total;
+        total += counts[(lane & ~31u) + other];
     }
+    if (at.x == 0) rows[256u * gl_WorkGroupID.z + uint(at.y)] = total;
+    if (total == 0u) return;
+    uint first = run_of(at);
+    numbers[first + RIMS] = run.x;
+    numbers[first + MARKS] = run.y;
+    numbers[first + BEFORE] = before;
+    numbers[first + LIMITS] = rigcoat_detail_snow_reach(job.map) << 16 | rules[VISIBLE_DEPTH];
 }

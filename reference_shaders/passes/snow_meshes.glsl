@@ -1,53 +1,43 @@
-// What snow_mesh_count and snow_mesh_emit share. A workgroup is row y of job z.
-#include "snow_rules.glsl"
+// What snow_mesh_count and snow_mesh_emit share. Workgroup z serves job z.
+//
+// The first pass leaves the second two kinds of notes. `rows` has triangles << 16 | vertices for each row, 256
+// to a job. `numbers` has four words for each run of eight texels in a row that has snow, and gives each layer
+// half of the map's words. In the first two, a byte holds a bit for each of the eight.
+#include "snow_mesh_job.glsl"
 
 layout(local_size_x = 128) in;
-
-struct mesh_job {
-    rigcoat_shelter_map map;
-    uint up;
-    uint first_vertex;
-    uint max_vertices;
-    uint first_index;
-    uint max_indices;
-    uint layer;
-};
 
 // clang-format off
 layout(std430, binding = 0) readonly buffer Jobs { mesh_job jobs[]; };
 layout(std430, binding = 2) readonly buffer State { uvec2 state[]; };
-// For each snowy texel, what comes before it in its row: triangles << 20 | vertices << 4, and then its rims.
-layout(std430, binding = 3) buffer Numbers { uint numbers[]; };
-// For each row, 256 to a job: triangles << 16 | vertices.
-layout(std430, binding = 4) buffer Rows { uint rows[]; };
 // clang-format on
 
-// Directions 0 to 3 are +u, +v, -u and -v.
-ivec2 toward(int direction) {
-    return (direction & 1) == 0 ? ivec2(1 - direction, 0) : ivec2(0, 2 - direction);
+const uint RIMS = 0u;    // byte d: it has a rim in direction d
+const uint MARKS = 1u;   // byte 0: it is snowy; bytes 1 and 2: its corner 1 or 3 gives no triangle
+const uint BEFORE = 2u;  // triangles << 16 | vertices, of the row's earlier runs
+const uint LIMITS = 3u;  // reach(T) << 16 | visible_depth, which spares the second pass the rules
+
+mesh_job job;
+
+// The first of the four words of a texel's run.
+uint run_of(ivec2 at) {
+    uint row = (job.layer & 1u) * job.map.size + uint(at.y);
+    return job.map.first_texel + (row * job.map.size + uint(at.x & ~7)) / 2u;
 }
 
-// A texel's height | depth << 16 in the job's layer.
-uint layer_at(rigcoat_shelter_map map, ivec2 at) {
-    if (!rigcoat_is_on_shelter_map(map, at)) return 0u;
-    return state[rigcoat_shelter_texel_index(map, at)][jobs[gl_WorkGroupID.z].layer & 1u];
+// The triangles << 16 | vertices of those of a run's texels that are in `among`.
+uint count_run(uint rims, uint marks, uint among) {
+    uint snowy = uint(bitCount(marks & among));
+    uint triangles = 4u * snowy - uint(bitCount(marks & among * 0x00010100u));
+    return triangles << 16 | (snowy + uint(bitCount(rims & among * 0x01010101u)));
 }
 
-bool is_snowy(rigcoat_shelter_map map, ivec2 at) {
-    uint top = layer_at(map, at);
-    return (top & 0xFFFFu) != 0u && top >> 16 > rules[VISIBLE_DEPTH];
+// The height | depth << 16 of a texel of the map, in the job's layer.
+uint known_slot(ivec2 at) {
+    return state[rigcoat_shelter_texel_index(job.map, at)][job.layer & 1u];
 }
 
-// A bit for each direction in which a snowy texel has a rim vertex.
-uint rims_at(rigcoat_shelter_map map, ivec2 at) {
-    uint height = layer_at(map, at) & 0xFFFFu;
-    uint rims = 0u;
-    for (int d = 0; d < 4; ++d) {
-        ivec2 other = at + toward(d);
-        uint other_height = layer_at(map, other) & 0xFFFFu;
-        if (!is_snowy(map, other) ||
-            !rigcoat_detail_heights_match(height, other_height, rigcoat_detail_snow_reach(map)))
-            rims |= 1u << d;
-    }
-    return rims;
+uint slot_at(ivec2 at) {
+    if (!rigcoat_is_on_shelter_map(job.map, at)) return 0u;
+    return known_slot(at);
 }

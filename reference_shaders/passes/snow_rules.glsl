@@ -6,7 +6,7 @@ layout(std430, binding = 1) readonly buffer Rules { uint rules[]; };
 // clang-format on
 
 // Where the members of the C++ snow_rules lie, in words. Spec: SNOW-4.
-const uint MAX_DEPTH = 0u, MATCH_HEIGHT = 3u, CLING = 4u, VISIBLE_DEPTH = 5u;
+const uint MAX_DEPTH = 0u, EDGE_RADIUS = 1u, MATCH_HEIGHT = 3u, CLING = 4u, VISIBLE_DEPTH = 5u;
 const uint SLIDE_START = 16u, SLIDE_END = 17u, REPOSE = 18u, FIRST_RING = 19u, RINGS = 26u;
 
 uint rigcoat_load_snow_rule(uint word) {

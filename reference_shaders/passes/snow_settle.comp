@@ -12,7 +12,7 @@ uint settled(uint landed) {
 
 // A texel's height | depth << 16 from before the step.
 uint before_step(uint texel) {
-    uint landed = landings[3u * texel];
+    uint landed = landings[job.rebase == 0u ? copy_of(texel) : 3u * texel];
     if (job.rebase == 0u) return landed;
     return scratch[texel] >> 16 | settled(landed) << 16;
 }
@@ -33,11 +33,16 @@ int net_flow(rigcoat_shelter_map map, ivec2 at, uint height, int depth) {
     uvec2 lengths = uvec2(width, small_isqrt(2u * width * width));
     uvec2 reach = lengths * rules[SLIDE_END] >> 8;
     ivec2 rise = ivec2(lengths * rules[REPOSE] >> 3);
-    int flow = 0;
+    // A neighbour off the map is read as the texel itself, which nothing flows to.
+    uint others[9];
     for (int k = 0; k < 9; ++k) {
         ivec2 other_at = at + ivec2(k % 3 - 1, k / 3 - 1);
-        if (k == 4 || !rigcoat_is_on_shelter_map(map, other_at)) continue;
-        uint other = before_step(rigcoat_shelter_texel_index(map, other_at));
+        others[k] = before_step(rigcoat_shelter_texel_index(map, rigcoat_is_on_shelter_map(map, other_at) ? other_at : at));
+    }
+    int flow = 0;
+    for (int k = 0; k < 9; ++k) {
+        if (k == 4) continue;
+        uint other = others[k];
         int diagonal = 1 - (k & 1);
         if (!rigcoat_detail_heights_match(height, other & 0xFFFFu, reach[diagonal])) continue;
         int other_depth = int(other >> 16);
@@ -91,18 +96,14 @@ void tick_texel(rigcoat_shelter_map map, ivec2 at, snow_step amounts, uint store
     texel.depth = depth;
 }
 
-void main() {
-    ivec2 at;
-    uint texel;
-    if (!find_texel(at, texel)) return;
-
+void settle_texel(ivec2 at) {
+    uint texel = rigcoat_shelter_texel_index(job.map, at);
+    uint cap = support[texel].x & 0xFFFFu;
     texel_ledger ledger;
     ledger.deposited = ledger.melted = ledger.shed = ledger.spilled = ledger.rebased = ledger.cleared = 0u;
     rigcoat_shelter_texel now;
     if (job.rebase == 0u) {
-        uvec2 words = state[texel];
-        if ((words.x | words.y) == 0u) return;
-        now = rigcoat_unpack_shelter_texel(words);
+        now = rigcoat_unpack_shelter_texel(state[texel]);
     } else {
         uint word = scratch[texel];
         if (word >> 16 == 0u) {
@@ -120,7 +121,7 @@ void main() {
         ledger.rebased = landed - now.depth - now.under_depth;
     }
 
-    tick_texel(job.map, at, job.amounts, support[texel].x & 0xFFFFu, now, ledger);
+    tick_texel(job.map, at, job.amounts, cap, now, ledger);
     state[texel] = uvec2(now.height | now.depth << 16, now.under_height | now.under_depth << 16);
     book(DEPOSITED, ledger.deposited);
     book(MELTED, ledger.melted);
@@ -128,4 +129,26 @@ void main() {
     book(SPILLED, ledger.spilled);
     book(REBASED, ledger.rebased);
     book(CLEARED, ledger.cleared);
+}
+
+// A bit for each quarter whose texel has a surface, or anything that a rebase must clear.
+uint busy_quarters() {
+    uint busy = 0u;
+    for (int quarter = 0; quarter < 4; ++quarter) {
+        uint texel = texel_in_quarter(quarter);
+        uvec2 held = state[texel];
+        if (job.rebase != 0u) held |= support[texel] | scratch[texel];
+        busy |= min(held.x | held.y, 1u) << quarter;
+    }
+    return busy;
+}
+
+void main() {
+    uint busy = 0u;
+    if (find_job()) busy = busy_quarters();
+    open_ledger();
+    barrier();
+    for (; busy != 0u; busy &= busy - 1u) settle_texel(in_quarter(findLSB(busy)));
+    barrier();
+    close_ledger();
 }

@@ -38,7 +38,8 @@ struct snow_triangles {
     std::vector<std::uint32_t> indices;
 };
 
-snow_triangles make_snow_triangles(const snow_store& store, const snow_rules& rules, up_axis up);
+/// One layer's mesh, moved by each tag's motion since the raster.
+snow_triangles make_snow_triangles(const snow_store& store, const snow_rules& rules, up_axis up, snow_layer layer = snow_layer::top, std::span<const shelter_motion> since = {});
 
 /// One avatar's snow with its clock and its running ledger.
 class snow_avatar {

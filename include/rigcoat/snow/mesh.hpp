@@ -12,6 +12,7 @@
 #include "../core/axes.hpp"
 #include "../core/strided.hpp"
 #include "../shelter/frame.hpp"
+#include "detail/blanket.hpp"
 #include "field.hpp"
 
 namespace rigcoat::inline v1 {
@@ -36,141 +37,91 @@ struct snow_mesh_output {
 
 namespace detail {
 
-/// Directions 0 to 3 are +u, +v, -u and -v.
-constexpr int step_i(int direction) noexcept {
-    return direction % 2 == 0 ? 1 - direction : 0;
-}
-constexpr int step_j(int direction) noexcept {
-    return direction % 2 == 0 ? 0 : 2 - direction;
-}
-
 /// Walks a map row by row, numbering each row's vertices just before the row below it needs them.
 class snow_mesher {
 public:
-    snow_mesher(shelter_grid grid, std::span<const shelter_texel> texels, const snow_rules& rules,
-                snow_layer layer) noexcept
-        : grid_(grid),
-          texels_(texels),
-          reach_(snow_reach(rules, grid.texel_width())),
-          visible_(rules.visible_depth),
-          layer_(layer) {}
+    explicit snow_mesher(const snow_blanket& snow) noexcept : snow_(&snow) {}
 
     /// Calls `vertices(i, j, rims)` for each snowy texel and `triangle(a, b, c)` for each triangle, in order.
     template <class Vertices, class Triangle>
     snow_mesh_size walk(Vertices vertices, Triangle triangle) noexcept {
         snow_mesh_size size;
-        const int side = static_cast<int>(grid_.size);
-        for (int j = -1; j < side; ++j) {
-            if (j + 1 < side) number_row(j + 1, size.vertices, vertices);
-            for (int i = 0; j >= 0 && snowy_in_[static_cast<std::size_t>(j % 3)] && i < side; ++i) {
-                if (!snowy(at(i, j))) continue;
-                for (int direction = 0; direction < 4; ++direction)
-                    if (corner(i, j, direction, triangle)) size.indices += 3;
-            }
+        for (int j = 0; j <= static_cast<int>(snow_->grid().size); ++j) {
+            for_snowy(j, [&](int i) {
+                std::uint32_t rims = 0;
+                for (int d = 0; d < 4; ++d) rims |= (snow_->joined({i, j, d}) ? 0U : 1U) << d;
+                number({i, j}) = size.vertices << 4 | rims;
+                size.vertices += 1 + rim_count(rims);
+                vertices(i, j, rims);
+            });
+            for_snowy(j - 1, [&](int i) {
+                for (int d = 0; d < 4; ++d) size.indices += corner({i, j - 1, d}, triangle) ? 3U : 0U;
+            });
         }
         return size;
     }
 
-    /// Writes a texel's centre and rim vertices from `next` on. Spec: SNOW-24, SNOW-26.
-    void write(const snow_mesh_output& out, std::size_t& next, int i, int j, std::uint32_t rims,
-               up_axis up) const noexcept {
-        const shelter_texel own = at(i, j);
-        const int top = 32 * own.height + own.depth, half = static_cast<int>(grid_.texel_width()) / 2;
-        std::array<int, 4> level{}, run{};  // of the next vertex in each direction, in depth units
-        for (std::size_t d = 0; d < 4; ++d) {
-            const shelter_texel other = at(i + step_i(static_cast<int>(d)), j + step_j(static_cast<int>(d)));
-            const bool rim = (rims >> d & 1) != 0, linked = heights_match(own.height, other.height, reach_);
-            level[d] =
-                rim ? 16 * (own.height + (linked ? other : own).height) : 32 * other.height + other.depth;
-            run[d] = (rim ? 32 : 64) * half;
-        }
-        const auto ratio = [](int a, int b) { return static_cast<float>(a) / static_cast<float>(b); };
-        const float tilt_u = ratio(level[2] - level[0], run[0] + run[2]);
-        const float tilt_v = ratio(level[3] - level[1], run[1] + run[3]);
-
-        const auto put = [&](int di, int dj, int height, float normal_u, float normal_v) {
-            const int side = static_cast<int>(grid_.size);
-            const auto metres = [](int depth_units) {
-                return static_cast<float>(depth_units) * shelter_depth_unit;
-            };
-            const int u = (2 * i + 1 + di - side) * half * 32, v = (2 * j + 1 + dj - side) * half * 32;
-            const float x = metres(u), h = metres(height - 32 * origin_height(grid_));
-            const float scale = 1.0F / std::sqrt(normal_u * normal_u + normal_v * normal_v + 1.0F);
-            // `from_map_axes` would negate a float, and so make a position of -0.
-            out.positions.set(next,
-                              up == up_axis::y ? glm::vec3(x, h, metres(-v)) : glm::vec3(x, metres(v), h));
-            out.normals.set(next++, scale * from_map_axes({normal_u, normal_v, 1.0F}, up));
-        };
-        put(0, 0, top, tilt_u, tilt_v);
-        for (std::size_t d = 0; d < 4; ++d) {
-            if ((rims >> d & 1) == 0) continue;
-            const int di = step_i(static_cast<int>(d)), dj = step_j(static_cast<int>(d));
-            const float outward = ratio((di + dj) * (top - level[d]), run[d]);
-            put(di, dj, level[d], di != 0 ? outward : tilt_u, dj != 0 ? outward : tilt_v);
-        }
-    }
-
 private:
-    [[nodiscard]] shelter_texel at(int i, int j) const noexcept {
-        const shelter_texel texel = texel_at(grid_, texels_, i, j);
-        return layer_ == snow_layer::top ? texel : shelter_texel{texel.under_height, texel.under_depth};
+    static std::uint32_t rim_count(std::uint32_t rims) noexcept {
+        return (rims & 1) + (rims >> 1 & 1) + (rims >> 2 & 1) + (rims >> 3 & 1);
     }
-    [[nodiscard]] bool snowy(shelter_texel t) const noexcept { return t.height != 0 && t.depth > visible_; }
+
+    template <class Visit>
+    void for_snowy(int j, Visit visit) const noexcept {
+        for (int first = 0; on_grid(snow_->grid(), first, j); first += 8) {
+            for (unsigned bits = snow_->snowy_eight(first, j); bits != 0; bits &= bits - 1)
+                visit(first + std::countr_zero(bits));
+        }
+    }
 
     /// A snowy texel's first vertex, above a bit for each direction in which it has a rim.
-    std::uint32_t& number(int i, int j) noexcept {
-        return numbers_[static_cast<std::size_t>(j % 3)][static_cast<std::size_t>(i)];
+    std::uint32_t& number(snow_side at) noexcept {
+        return numbers_[static_cast<std::size_t>(at.j & 3)][static_cast<std::size_t>(at.i)];
     }
-    bool has_rim(int i, int j, int direction) noexcept { return (number(i, j) >> direction & 1) != 0; }
+    bool has_rim(snow_side side) noexcept { return (number(side) >> side.direction & 1) != 0; }
 
-    /// The vertex that comes after a texel's centre in a direction: its rim, or the next centre.
-    std::uint32_t vertex_toward(int i, int j, int direction) noexcept {
-        if (!has_rim(i, j, direction)) return number(i + step_i(direction), j + step_j(direction)) >> 4;
-        const std::uint32_t word = number(i, j);
-        return (word >> 4) + static_cast<std::uint32_t>(std::popcount(word & ((2U << direction) - 1)));
-    }
-
-    template <class Vertices>
-    void number_row(int j, std::uint32_t& count, Vertices& vertices) noexcept {
-        const std::uint32_t before = count;
-        for (int first = 0; first < static_cast<int>(grid_.size); first += 8) {
-            if (all_zero<8>(&texels_[texel_index(grid_, first, j)])) continue;
-            for (int i = first; i < first + 8; ++i) {
-                if (!snowy(at(i, j))) continue;
-                std::uint32_t rims = 0;
-                for (int d = 0; d < 4; ++d) {
-                    const shelter_texel other = at(i + step_i(d), j + step_j(d));
-                    if (!snowy(other) || !heights_match(at(i, j).height, other.height, reach_))
-                        rims |= 1U << d;
-                }
-                number(i, j) = count << 4 | rims;
-                count += 1 + static_cast<std::uint32_t>(std::popcount(rims));
-                vertices(i, j, rims);
-            }
-        }
-        snowy_in_[static_cast<std::size_t>(j % 3)] = count != before;
+    /// The vertex that comes after a texel's centre on a side: its rim, or the next centre.
+    std::uint32_t vertex_toward(snow_side side) noexcept {
+        if (!has_rim(side)) return number(side.moved(side.direction)) >> 4;
+        return (number(side) >> 4) + rim_count(number(side) & ((2U << side.direction) - 1));
     }
 
-    /// The triangle, if any, of a texel's corner between `direction` and the next one. The joined texels
-    /// round that corner make a fan from the rim where they start. Spec: SNOW-25.
+    /// The triangle, if any, of a texel's corner between a side and the next one. The joined texels round
+    /// that corner make a fan from the rim where they start. Spec: SNOW-25.
     template <class Triangle>
-    bool corner(int i, int j, int direction, Triangle& triangle) noexcept {
-        int a = i, b = j, back = (direction + 1) % 4, steps = 0;
-        for (; steps < 4 && !has_rim(a, b, back); ++steps, back = (back + 3) % 4)
-            a += step_i(back), b += step_j(back);
+    bool corner(snow_side side, Triangle& triangle) noexcept {
+        snow_side start = side.turned(1);
+        int steps = 0;
+        for (; steps < 4 && !has_rim(start); ++steps) start = start.moved(start.direction).turned(-1);
         // A closed square is two triangles, from its lower left and upper right texels.
-        if (steps == 4 && direction % 2 != 0) return false;
-        triangle(vertex_toward(a, b, back), number(i, j) >> 4, vertex_toward(i, j, direction));
+        if (steps == 4 && side.direction % 2 != 0) return false;
+        triangle(vertex_toward(start), number(side) >> 4, vertex_toward(side));
         return true;
     }
 
-    shelter_grid grid_;
-    std::span<const shelter_texel> texels_;
-    std::uint32_t reach_, visible_;
-    snow_layer layer_;
-    std::array<std::array<std::uint32_t, 256>, 3> numbers_{};
-    std::array<bool, 3> snowy_in_{};
+    const snow_blanket* snow_;
+    std::array<std::array<std::uint32_t, 256>, 4> numbers_{};
 };
+
+/// Writes a texel's centre and rim vertices from `next` on. Spec: SNOW-24, SNOW-26.
+inline void write_snow_vertices(const snow_mesh_output& out, std::size_t& next, const snow_blanket& snow, int i,
+                                int j, std::uint32_t rims, up_axis up) noexcept {
+    const snow_centre centre = snow.centre(i, j, rims);
+    const auto u = static_cast<float>(-centre.rise[0]), v = static_cast<float>(-centre.rise[1]),
+               h = static_cast<float>(64 * snow.grid().texel_width());
+    const glm::vec3 normal = from_map_axes({u, v, h}, up) * (1.0F / std::sqrt(u * u + v * v + h * h));
+    const auto put = [&](const snow_point& point) {
+        const auto metres = [](int units) { return static_cast<float>(units) * shelter_depth_unit; };
+        const float x = metres(point[0]), height = metres(point[2] - 32 * origin_height(snow.grid()));
+        // `from_map_axes` would negate a float, and so make a position of -0.
+        out.positions.set(next, up == up_axis::y ? glm::vec3(x, height, metres(-point[1]))
+                                                 : glm::vec3(x, metres(point[1]), height));
+        out.normals.set(next++, normal);
+    };
+    put(centre.point);
+    for (int d = 0; rims >> d != 0; ++d)
+        if ((rims >> d & 1) != 0) put(snow.rim({i, j, d}));
+}
 
 }  // namespace detail
 
@@ -181,29 +132,33 @@ private:
                                                               snow_layer layer = snow_layer::top) noexcept {
     if (const status checked = detail::check_rules(rules); !checked) return checked;
     if (const status checked = detail::check_grid(grid, texels.size()); !checked) return checked;
-    return detail::snow_mesher(grid, texels, rules, layer).walk([](auto...) {}, [](auto...) {});
+    const detail::snow_blanket snow(grid, texels, rules, layer == snow_layer::under);
+    return detail::snow_mesher(snow).walk([](auto...) {}, [](auto...) {});
 }
 
-/// Builds the surface of one layer of snow, and returns how much of the output it used. Every patch's rim
-/// comes down to the body, and no triangle spans a ledge. Fails, writing nothing, on a bad grid or size or if
-/// the mesh does not fit the output or its 16-bit indices. Spec: SNOW-24 to SNOW-26.
+/// Builds the smooth surface of one layer of snow where the body was at the raster, and returns how much of
+/// the output it used. Every patch's rim comes down to the body, and no triangle spans a ledge. Fails, writing
+/// nothing, on a bad grid or size or if the mesh does not fit the output or its 16-bit indices. Spec: SNOW-24
+/// to SNOW-26, SNOW-29 to SNOW-32.
 inline result<snow_mesh_size> build_snow_mesh(const snow_mesh_output& out, shelter_grid grid,
                                               std::span<const shelter_texel> texels, const snow_rules& rules,
                                               up_axis up, snow_layer layer = snow_layer::top) noexcept {
-    const result<snow_mesh_size> size = measure_snow_mesh(grid, texels, rules, layer);
-    if (!size) return size;
+    if (const status checked = detail::check_rules(rules); !checked) return checked;
+    if (const status checked = detail::check_grid(grid, texels.size()); !checked) return checked;
+    const detail::snow_blanket snow(grid, texels, rules, layer == snow_layer::under);
+    detail::snow_mesher mesher(snow);
+    const snow_mesh_size size = mesher.walk([](auto...) {}, [](auto...) {});
     const bool narrow = out.indices.empty() && !out.indices16.empty();
     // Index 65535 would restart the primitive on some APIs.
-    if (narrow && size->vertices > 65535)
+    if (narrow && size.vertices > 65535)
         return status{errc::out_of_range, "the snow mesh has too many vertices for 16-bit indices"};
-    if (const std::size_t room = (std::min)(out.positions.size(), out.normals.size()); room < size->vertices)
+    if (const std::size_t room = (std::min)(out.positions.size(), out.normals.size()); room < size.vertices)
         return detail::sizes_differ("the snow mesh has more vertices than the output holds", room,
-                                    size->vertices);
-    if (const std::size_t room = narrow ? out.indices16.size() : out.indices.size(); room < size->indices)
+                                    size.vertices);
+    if (const std::size_t room = narrow ? out.indices16.size() : out.indices.size(); room < size.indices)
         return detail::sizes_differ("the snow mesh has more indices than the output holds", room,
-                                    size->indices);
+                                    size.indices);
 
-    detail::snow_mesher mesher(grid, texels, rules, layer);
     std::size_t vertex = 0, index = 0;
     const auto put = [&](std::uint32_t corner) {
         if (narrow) {
@@ -212,7 +167,7 @@ inline result<snow_mesh_size> build_snow_mesh(const snow_mesh_output& out, shelt
             out.indices[index++] = corner;
         }
     };
-    return mesher.walk([&](int i, int j, std::uint32_t rims) { mesher.write(out, vertex, i, j, rims, up); },
+    return mesher.walk([&](int i, int j, std::uint32_t rims) { detail::write_snow_vertices(out, vertex, snow, i, j, rims, up); },
                        [&](auto... corners) { (put(corners), ...); });
 }
 

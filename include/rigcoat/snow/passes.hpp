@@ -10,6 +10,7 @@
 
 #include "../core/pass.hpp"
 #include "../shelter/map.hpp"
+#include "../shelter/motion.hpp"
 #include "clock.hpp"
 #include "mesh.hpp"
 #include "rebase.hpp"
@@ -57,6 +58,21 @@ struct snow_mesh_job {
 };
 static_assert(sizeof(snow_mesh_job) == 36);
 
+namespace detail {
+constexpr bool can_share_a_list(const snow_mesh_job& a, const snow_mesh_job& b) noexcept {
+    if (a.map == b.map) return a.layer != b.layer;
+    const std::array maps{a.map, b.map};
+    return are_apart<shelter_map>(maps, [](shelter_map map) { return map; });
+}
+}  // namespace detail
+
+/// One mesh's `ride_snow_mesh`.
+struct snow_ride_job {
+    snow_mesh_job mesh;                                ///< as it was built
+    std::uint32_t first_motion = 0, motion_count = 0;  ///< its tags' place in the crowd's `shelter_motion`s
+};
+static_assert(sizeof(snow_ride_job) == 44);
+
 /// What the passes write for a `snow_mesh_job`: an indexed indirect draw, as Vulkan and Direct3D lay it out,
 /// and the room that the mesh needs.
 struct snow_mesh_draw {
@@ -97,6 +113,14 @@ struct snow_mesh_buffers {
     Buffer draws{};  ///< a `snow_mesh_draw` a job
 };
 
+/// The same meshes where the body is now.
+template <class Buffer>
+struct snow_ride_buffers {
+    Buffer jobs{};                  ///< a `snow_ride_job` for each mesh job, in the same order
+    Buffer motions{};               ///< `shelter_motion`s
+    Buffer positions{}, normals{};  ///< to draw, laid out like the meshes' own and apart from them
+};
+
 /// The bytes of each buffer, for a crowd with at most this many texels, maps and motions.
 [[nodiscard]] constexpr snow_buffers<std::size_t> snow_buffer_sizes(std::size_t texels, std::size_t maps,
                                                                     std::size_t motions) noexcept {
@@ -130,6 +154,18 @@ struct snow_mesh_buffers {
             .draws = jobs.size() * sizeof(snow_mesh_draw)};
 }
 
+/// The bytes of each buffer, for these jobs and at most this many motions.
+[[nodiscard]] constexpr snow_ride_buffers<std::size_t> snow_buffer_sizes(std::span<const snow_ride_job> jobs,
+                                                                         std::size_t motions) noexcept {
+    std::size_t vertices = 0;
+    for (const snow_ride_job& job : jobs)
+        vertices = (std::max)(vertices, std::size_t{job.mesh.first_vertex} + job.mesh.max_vertices);
+    return {.jobs = jobs.size_bytes(),
+            .motions = motions * sizeof(shelter_motion),
+            .positions = vertices * 12,
+            .normals = vertices * 12};
+}
+
 /// Rebases and steps the jobs' maps. Dispatch the three in order, with a barrier after each. Spec: SNOW-28.
 template <class Buffer>
 [[nodiscard]] std::array<pass_dispatch<Buffer>, 3> snow_update_passes(
@@ -148,7 +184,7 @@ template <class Buffer>
                                       {b.landings, landings},
                                       {b.ledgers.value_or(b.landings), ledgers && b.ledgers}},
                                      std::uint32_t{b.ledgers ? 1U : 0U},
-                                     {size, size, static_cast<std::uint32_t>(jobs.size())}, {16, 8, 1});
+                                     {size / 2, size / 2, static_cast<std::uint32_t>(jobs.size())}, {16, 8, 1});
     };
     return {pass("snow_cap", false, true, true, false), pass("snow_carry", false, false, true, true),
             pass("snow_settle", true, true, false, true)};
@@ -170,8 +206,8 @@ template <class Buffer>
             {16, 8, 1}};
 }
 
-/// Builds the jobs' meshes, working in the crowd's `landings`, so a map's two layers take two lists of jobs.
-/// Dispatch the two in order, with a barrier after each. Spec: SNOW-24 to SNOW-26.
+/// Builds the jobs' meshes, working in the crowd's `landings`. A map may have a job for each layer. Dispatch
+/// the two in order, with a barrier after each. Spec: SNOW-34.
 template <class Buffer>
 [[nodiscard]] std::array<pass_dispatch<Buffer>, 2> snow_mesh_passes(
     const snow_buffers<Buffer>& buffers, const snow_mesh_buffers<Buffer>& meshes,
@@ -179,20 +215,44 @@ template <class Buffer>
     using detail::reads, detail::writes;
     const snow_buffers<Buffer>& b = buffers;
     const snow_mesh_buffers<Buffer>& m = meshes;
-    assert(detail::are_apart(jobs, [](const snow_mesh_job& job) { return job.map; }) &&
-           "a pass's maps must be in use, and must not overlap; a map's two layers take two lists");
-    for ([[maybe_unused]] const snow_mesh_job& job : jobs)
-        assert(job.max_vertices != 0 && job.max_indices != 0 && "give a snow_mesh_job room for its mesh");
-    const std::array<std::uint32_t, 3> rows{1, 256, static_cast<std::uint32_t>(jobs.size())};
+    std::uint32_t size = 0;
+    for (std::size_t n = 0; n < jobs.size(); ++n) {
+        assert(jobs[n].map.grid.valid() && "a pass's maps must be in use");
+        assert(jobs[n].max_vertices != 0 && jobs[n].max_indices != 0 && "give a snow_mesh_job room for its mesh");
+        for ([[maybe_unused]] const snow_mesh_job& earlier : jobs.first(n))
+            assert(detail::can_share_a_list(earlier, jobs[n]) && "only a map's two layers may overlap");
+        size = (std::max)(size, jobs[n].map.grid.size);
+    }
+    const auto count = static_cast<std::uint32_t>(jobs.size());
     return {pass_dispatch<Buffer>(
                 "snow_mesh_count",
                 {reads(m.jobs), reads(b.rules), reads(b.state), writes(b.landings), writes(m.rows)},
-                std::uint32_t{0}, rows),
+                std::uint32_t{0}, {1, size / 4, count}),
+            // The shader has nothing at binding 1, so it uses eight buffers.
             pass_dispatch<Buffer>(m.indices16 ? "snow_mesh_emit16" : "snow_mesh_emit",
-                                  {reads(m.jobs), reads(b.rules), reads(b.state), reads(b.landings),
+                                  {reads(m.jobs), reads(m.jobs), reads(b.state), reads(b.landings),
                                    reads(m.rows), writes(m.positions), writes(m.normals),
                                    writes(m.indices16.value_or(m.indices)), writes(m.draws)},
-                                  std::uint32_t{0}, rows)};
+                                  std::uint32_t{0}, {1, size * size / 1024, count})};
+}
+
+/// Moves the built meshes to where the body is now. Dispatch it every frame, with a barrier after the passes
+/// that built them. Spec: SNOW-35.
+template <class Buffer>
+[[nodiscard]] pass_dispatch<Buffer> snow_ride_pass(const snow_buffers<Buffer>& buffers,
+                                                   const snow_mesh_buffers<Buffer>& meshes,
+                                                   const snow_ride_buffers<Buffer>& ridden,
+                                                   std::span<const snow_ride_job> jobs) noexcept {
+    using detail::reads, detail::writes;
+    // A job's room is mostly spare, and the shader loops.
+    std::uint32_t vertices = 0;
+    for (const snow_ride_job& job : jobs) vertices = (std::max)(vertices, (std::min)(job.mesh.max_vertices, 8192U));
+    return {"snow_mesh_ride",
+            {reads(ridden.jobs), reads(meshes.draws), reads(buffers.support), reads(ridden.motions),
+             reads(meshes.positions), reads(meshes.normals), writes(ridden.positions), writes(ridden.normals)},
+            std::uint32_t{0},
+            {vertices, static_cast<std::uint32_t>(jobs.size()), 1},
+            {128, 1, 1}};
 }
 
 }  // namespace rigcoat::inline v1

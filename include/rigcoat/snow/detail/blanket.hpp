@@ -1,0 +1,191 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <span>
+
+#include "../field.hpp"
+
+// The shape of one layer's mesh: which texels it covers, how they join, and where their vertices lie.
+namespace rigcoat::inline v1::detail {
+
+/// Directions count modulo 4, and 0 to 3 are +u, +v, -u and -v.
+constexpr int step_i(int direction) noexcept {
+    return (direction & 1) == 0 ? 1 - (direction & 3) : 0;
+}
+constexpr int step_j(int direction) noexcept {
+    return (direction & 1) == 0 ? 0 : 2 - (direction & 3);
+}
+
+/// A texel, and one of its sides.
+struct snow_side {
+    int i = 0, j = 0, direction = 0;
+
+    [[nodiscard]] constexpr snow_side turned(int quarters) const noexcept {
+        return {i, j, (direction + quarters) & 3};
+    }
+    /// The same side of the next texel in a direction.
+    [[nodiscard]] constexpr snow_side moved(int toward) const noexcept {
+        return {i + step_i(toward), j + step_j(toward), direction};
+    }
+};
+
+/// u, v and the level, in depth units.
+using snow_point = std::array<int, 3>;
+
+struct snow_centre {
+    snow_point point{};
+    std::array<int, 2> rise{};  ///< of the surface over two texels, along u and v
+};
+
+class snow_blanket {
+public:
+    snow_blanket(shelter_grid grid, std::span<const shelter_texel> texels, const snow_rules& rules,
+                 bool under) noexcept
+        : grid_(grid),
+          texels_(texels),
+          height_(under ? &shelter_texel::under_height : &shelter_texel::height),
+          depth_(under ? &shelter_texel::under_depth : &shelter_texel::depth),
+          width_(static_cast<int>(grid.texel_width())),
+          reach_(static_cast<int>(snow_reach(rules, grid.texel_width()))),
+          visible_(static_cast<int>(rules.visible_depth)),
+          gentle_(static_cast<int>(grid.texel_width() * rules.slide_start >> 8)),
+          steep_(static_cast<int>(grid.texel_width() * rules.slide_end >> 8)) {
+        const int size = static_cast<int>(grid.size);
+        for (int j = 0; j < size; ++j) {
+            for (int first = 0; first < size; first += 8) {
+                if (all_zero<8>(&texels[texel_index(grid, first, j)])) continue;
+                unsigned bits = 0;
+                for (int k = 0; k < 8; ++k) bits |= (shows_snow(first + k, j) ? 1U : 0U) << k;
+                snowy_[texel_index(grid, first, j) / 8] = static_cast<std::uint8_t>(bits);
+            }
+        }
+    }
+
+    [[nodiscard]] shelter_grid grid() const noexcept { return grid_; }
+
+    /// A bit for each snowy texel of the eight that hold (i, j), which is on the map. Spec: SNOW-24.
+    [[nodiscard]] unsigned snowy_eight(int i, int j) const noexcept {
+        return snowy_[texel_index(grid_, i, j) / 8];
+    }
+
+    /// Whether a snowy texel is joined to the next on this side, where otherwise it has a rim. Spec: SNOW-24.
+    [[nodiscard]] bool joined(snow_side side) const noexcept {
+        const snow_side next = side.moved(side.direction);
+        return on_grid(grid_, next.i, next.j) && (snowy_eight(next.i, next.j) >> (next.i & 7) & 1) != 0 &&
+               std::abs(known_height(side) - known_height(next)) <= reach_;
+    }
+
+    /// A snowy texel's centre vertex, given a bit for each of its rims. Spec: SNOW-26, SNOW-29.
+    [[nodiscard]] snow_centre centre(int i, int j, unsigned rims) const noexcept {
+        constexpr std::array<int, 5> bell{1, 4, 6, 4, 1}, slope{-1, -2, 0, 2, 1};
+        const shelter_texel& own = texels_[texel_index(grid_, i, j)];
+        const int height = own.*height_;
+        const bool inside = on_grid(grid_, i - 2, j - 2) && on_grid(grid_, i + 2, j + 2);
+        int weights = 0, sum = 0;
+        std::array<int, 2> rise{};
+        for (std::size_t row = 0; row < 5; ++row) {
+            const int b = static_cast<int>(row) - 2;
+            int row_weights = 0, row_sum = 0, row_rise = 0;
+            const auto add = [&](std::size_t column) {
+                const int a = static_cast<int>(column) - 2;
+                if (!inside && !on_grid(grid_, i + a, j + b)) return;
+                const shelter_texel& other = texels_[texel_index(grid_, i + a, j + b)];
+                const int depth = other.*depth_, reach = (std::max)(std::abs(a), std::abs(b)) * reach_;
+                if (depth <= visible_ || other.*height_ == 0 || std::abs(other.*height_ - height) > reach)
+                    return;
+                row_weights += bell[column];
+                row_sum += bell[column] * depth;
+                row_rise += slope[column] * depth;
+            };
+            add(0), add(1), add(2), add(3), add(4);
+            weights += bell[row] * row_weights;
+            sum += bell[row] * row_sum;
+            rise[0] += bell[row] * row_rise;
+            rise[1] += slope[row] * row_sum;
+        }
+        for (int axis = 0; axis < 2; ++axis) {
+            const bool on = (rims >> axis & 1) == 0, back = (rims >> axis & 4) == 0;
+            const snow_side at{i, j};
+            const int step = known_height(on ? at.moved(axis) : at) - known_height(back ? at.moved(axis + 2) : at);
+            int& along = rise[static_cast<std::size_t>(axis)];
+            along = (along >> 6) + (on && back ? 32 : 64) * step;
+        }
+        const int depth = (std::max)((sum >> 8) * weights >> 8, (std::min)(int{own.*depth_}, 4 * visible_));
+        return {{across(2 * i + 1), across(2 * j + 1), 32 * height + depth}, rise};
+    }
+
+    /// The vertex of a rim. Spec: SNOW-30 to SNOW-32.
+    [[nodiscard]] snow_point rim(snow_side own) const noexcept {
+        const snow_point start = foot(own);
+        snow_point pull{};
+        for (const int way : {1, -1}) {
+            snow_side side = own;
+            for (const int weight : {14, 9, 4, -1, -2}) {
+                side = next_rim(side, way);
+                const snow_point other = foot(side);
+                for (std::size_t k = 0; k < 3; ++k) pull[k] += weight * (other[k] - start[k]);
+            }
+        }
+        const int di = step_i(own.direction), dj = step_j(own.direction);
+        const int out = std::clamp((pull[0] * di + pull[1] * dj) / 64, -13 * width_, 13 * width_);
+        const auto room = [&](int way) {
+            const int most = 15 * width_ - std::abs(out);
+            const bool hollow = joined(own.turned(way)) && joined(own.moved(own.direction + way));
+            return hollow ? (std::min)(most, (16 * width_ + out) / 24 * 2) : most;
+        };
+        const int aside = std::clamp((pull[1] * di - pull[0] * dj) / 64, -room(-1), room(1));
+        // An odd coordinate tells `ride_snow_mesh` that the vertex has left its texel.
+        const int marked = out >= 0 ? out + 1 : out;
+        return {start[0] + marked * di - aside * dj, start[1] + marked * dj + aside * di,
+                start[2] + (pull[2] >> 6)};
+    }
+
+private:
+    /// The u or v of a place that is counted in half texels from the map's corner.
+    [[nodiscard]] int across(int halves) const noexcept {
+        return (halves - static_cast<int>(grid_.size)) * 16 * width_;
+    }
+
+    [[nodiscard]] int known_height(snow_side on_map) const noexcept {
+        return texels_[texel_index(grid_, on_map.i, on_map.j)].*height_;
+    }
+
+    [[nodiscard]] bool shows_snow(int i, int j) const noexcept {
+        const shelter_texel& own = texels_[texel_index(grid_, i, j)];
+        if (own.*height_ == 0 || own.*depth_ <= visible_) return false;
+        const auto is_wall = [&](int a, int b) {
+            const int one = texel_at(grid_, texels_, i + a, j + b).*height_;
+            const int other = texel_at(grid_, texels_, i - a, j - b).*height_;
+            const int low = (std::min)(one, other);
+            const int up = (std::max)(one, other) - own.*height_, down = own.*height_ - low;
+            return low != 0 && ((up > steep_ && down > gentle_) || (up > (gentle_ + steep_) / 2 && down > steep_));
+        };
+        return !is_wall(1, 0) && !is_wall(0, 1);
+    }
+
+    /// Where a rim meets the body before it is smoothed.
+    [[nodiscard]] snow_point foot(snow_side side) const noexcept {
+        const snow_side behind = joined(side.turned(2)) ? side.moved(side.direction + 2) : side;
+        return {across(2 * side.i + 1 + step_i(side.direction)), across(2 * side.j + 1 + step_j(side.direction)),
+                48 * known_height(side) - 16 * known_height(behind)};
+    }
+
+    /// The next rim along the snow's edge: counter-clockwise for a `way` of 1, and clockwise for -1.
+    [[nodiscard]] snow_side next_rim(snow_side side, int way) const noexcept {
+        side = side.turned(way);
+        while (joined(side)) side = side.moved(side.direction).turned(-way);
+        return side;
+    }
+
+    shelter_grid grid_;
+    std::span<const shelter_texel> texels_;
+    std::uint16_t shelter_texel::* height_;
+    std::uint16_t shelter_texel::* depth_;
+    int width_, reach_, visible_, gentle_, steep_;
+    std::array<std::uint8_t, 256 * 256 / 8> snowy_{};
+};
+
+}  // namespace rigcoat::inline v1::detail

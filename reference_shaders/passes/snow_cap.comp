@@ -58,13 +58,19 @@ void load_heights(int quarter) {
     ivec2 own = ivec2(gl_LocalInvocationID.xy);
     ivec2 corner = in_quarter(quarter) - own;
     uint least = 65535u;
-    for (int y = own.y - border; y < 8 + border; y += 8) {
-        for (int k = 0; k < 3; ++k) {
-            int x = own.x - border + 16 * k;
-            if (x >= 16 + border) continue;
-            uint height = scratch_at(job.map, corner + ivec2(x, y)) >> 16;
-            heights[STRIDE * (y + BORDER) + x + BORDER] = height;
-            least = min(least, height);
+    // The default border takes one round of two columns and three rows.
+    for (int first_x = own.x - border; first_x < 16 + border; first_x += 32) {
+        for (int first_y = own.y - border; first_y < 8 + border; first_y += 24) {
+            uint loaded[6];
+            for (int k = 0; k < 6; ++k) {
+                ivec2 at = min(ivec2(first_x + 16 * (k & 1), first_y + 8 * (k >> 1)), ivec2(15, 7) + border);
+                loaded[k] = scratch_at(job.map, corner + at) >> 16;
+            }
+            for (int k = 0; k < 6; ++k) {
+                ivec2 at = ivec2(first_x + 16 * (k & 1), first_y + 8 * (k >> 1));
+                if (at.x < 16 + border && at.y < 8 + border) heights[STRIDE * (at.y + BORDER) + at.x + BORDER] = loaded[k];
+                least = min(least, loaded[k]);
+            }
         }
     }
     atomicMin(least_height[quarter], least);
@@ -82,8 +88,8 @@ void put_cap(int quarter) {
 void main() {
     bool rebases = find_job() && job.rebase != 0u;
     uint surfaces = 0u;
-    for (int quarter = 0; quarter < 4; ++quarter) {
-        if (rebases) surfaces |= min(scratch[texel_in_quarter(quarter)] >> 16, 1u) << quarter;
+    if (rebases) {
+        for (int quarter = 0; quarter < 4; ++quarter) surfaces |= min(scratch[texel_in_quarter(quarter)] >> 16, 1u) << quarter;
     }
     if (gl_LocalInvocationIndex < 4u) {
         has_surface[gl_LocalInvocationIndex] = 0u;

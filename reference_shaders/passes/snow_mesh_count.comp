@@ -16,6 +16,11 @@ layout(std430, binding = 4) writeonly buffer Rows { uint rows[]; };
 shared uint links[6 * 34];
 shared uint counts[128];
 
+// The heights of those six rows and the two beside them, with an empty texel at each end.
+const int STRIDE = 258;
+shared uint heights[8 * STRIDE];
+shared uint has_snow;
+
 // Whether a texel between two others is on a wall. Spec: SNOW-24.
 bool is_wall(int height, int one, int other) {
     uint width = rigcoat_shelter_texel_width(job.map);
@@ -26,17 +31,31 @@ bool is_wall(int height, int one, int other) {
     return min(one, other) != 0 && ((up > steep && down > gentle) || (up > (gentle + steep) / 2 && down > steep));
 }
 
-int height_at(ivec2 at) {
-    return int(slot_at(at) & 0xFFFFu);
-}
-
 // The bits in `links` of a texel that has snow, as if it were the first of its run.
-uint links_of(ivec2 at, int height) {
-    ivec2 next = ivec2(height_at(at + ivec2(1, 0)), height_at(at + ivec2(0, 1)));
-    ivec2 last = ivec2(height_at(at - ivec2(1, 0)), height_at(at - ivec2(0, 1)));
+uint links_of(int place) {
+    int height = int(heights[place]);
+    ivec2 next = ivec2(heights[place + 1], heights[place + STRIDE]);
+    ivec2 last = ivec2(heights[place - 1], heights[place - STRIDE]);
     if (is_wall(height, next.x, last.x) || is_wall(height, next.y, last.y)) return 0u;
     int reach = int(rigcoat_detail_snow_reach(job.map));
     return 1u | (abs(next.x - height) <= reach ? 0x100u : 0u) | (abs(next.y - height) <= reach ? 0x10000u : 0u);
+}
+
+// Loads the invocation's two columns of the rows of `heights` that have a bit in `which`. Returns a bit, at
+// twice the row plus the column, for each texel that has snow.
+uint load_rows(uint which) {
+    uint slots[16];
+    for (int k = 0; k < 16; ++k) {
+        ivec2 at = ivec2(int(gl_LocalInvocationID.x) + 128 * (k & 1), 4 * int(gl_WorkGroupID.y) - 2 + (k >> 1));
+        if ((which >> (k >> 1) & 1u) != 0u) slots[k] = slot_at(at);
+    }
+    uint deep = 0u;
+    for (int k = 0; k < 16; ++k) {
+        if ((which >> (k >> 1) & 1u) == 0u) continue;
+        heights[STRIDE * (k >> 1) + 1 + int(gl_LocalInvocationID.x) + 128 * (k & 1)] = slots[k] & 0xFFFFu;
+        deep |= (slots[k] & 0xFFFFu) != 0u && slots[k] >> 16 > rules[VISIBLE_DEPTH] ? 1u << k : 0u;
+    }
+    return deep;
 }
 
 // The three bytes of a run in `links`, each widened by a texel at either end.
@@ -67,18 +86,19 @@ void main() {
     uint lane = gl_LocalInvocationID.x;
     int first_row = 4 * int(gl_WorkGroupID.y);
     for (uint k = lane; k < 6u * 34u; k += 128u) links[k] = 0u;
-
-    uint slots[12];
-    for (int k = 0; k < 12; ++k) slots[k] = slot_at(ivec2(int(lane) + 128 * (k & 1), first_row - 1 + (k >> 1)));
-    uint deep = 0u;
-    for (int k = 0; k < 12; ++k)
-        deep |= (slots[k] & 0xFFFFu) != 0u && slots[k] >> 16 > rules[VISIBLE_DEPTH] ? 1u << k : 0u;
+    if (lane < 16u) heights[uint(STRIDE) * (lane >> 1) + 257u * (lane & 1u)] = 0u;
+    if (lane == 0u) has_snow = 0u;
+    uint deep = load_rows(0x3Cu);
+    barrier();
+    if (deep != 0u) atomicOr(has_snow, 1u);
+    barrier();
+    if (has_snow != 0u) deep |= load_rows(0xC3u) & 0x3FFCu;
     barrier();
 
     for (; deep != 0u; deep &= deep - 1u) {
         int k = findLSB(deep);
-        ivec2 at = ivec2(int(lane) + 128 * (k & 1), first_row - 1 + (k >> 1));
-        atomicOr(links[34 * (k >> 1) + 1 + (at.x >> 3)], links_of(at, int(known_slot(at) & 0xFFFFu)) << (at.x & 7));
+        int i = int(lane) + 128 * (k & 1);
+        atomicOr(links[34 * ((k >> 1) - 1) + 1 + (i >> 3)], links_of(STRIDE * (k >> 1) + 1 + i) << (i & 7));
     }
     barrier();
 
@@ -92,10 +112,11 @@ void main() {
     if (!rigcoat_is_on_shelter_map(job.map, at)) return;
     uint before = 0u;
     uint total = 0u;
-    for (uint other = 0u; other < 32u; ++other) {
+    if (has_snow != 0u) {
+ for (uint other = 0u; other < 32u; ++other) {
         if (other == lane % 32u) before = total;
         total += counts[(lane & ~31u) + other];
-    }
+    }}
     if (at.x == 0) rows[256u * gl_WorkGroupID.z + uint(at.y)] = total;
     if (total == 0u) return;
     uint first = run_of(at);

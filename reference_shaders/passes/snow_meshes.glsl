@@ -32,12 +32,13 @@ uint count_run(uint rims, uint marks, uint among) {
     return triangles << 16 | (snowy + uint(bitCount(rims & among * 0x01010101u)));
 }
 
-// The height | depth << 16 of a texel of the map, in the job's layer.
-uint known_slot(ivec2 at) {
-    return state[rigcoat_shelter_texel_index(job.map, at)][job.layer & 1u];
+// A texel of the map that stands in for one off it. Loads then need no branch, and are under way together.
+ivec2 wrapped(ivec2 at) {
+    return at & int(job.map.size - 1u);
 }
 
+// A texel's height | depth << 16 in the job's layer.
 uint slot_at(ivec2 at) {
-    if (!rigcoat_is_on_shelter_map(job.map, at)) return 0u;
-    return known_slot(at);
+    uint slot = state[rigcoat_shelter_texel_index(job.map, wrapped(at))][job.layer & 1u];
+    return rigcoat_is_on_shelter_map(job.map, at) ? slot : 0u;
 }

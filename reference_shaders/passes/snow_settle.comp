@@ -10,11 +10,21 @@ uint settled(uint landed) {
     return min(landed, min(2u * rules[MAX_DEPTH], 65535u));
 }
 
-// A texel's height | depth << 16 from before the step.
-uint before_step(uint texel) {
-    uint landed = landings[job.rebase == 0u ? copy_of(texel) : 3u * texel];
-    if (job.rebase == 0u) return landed;
-    return scratch[texel] >> 16 | settled(landed) << 16;
+// The height | depth << 16 from before the step, of a texel and the eight round it, row by row. One off the map
+// is read as the texel itself, which nothing flows to. No load waits on another.
+uint others[9];
+
+void load_others(ivec2 at) {
+    uint texels[9];
+    for (int k = 0; k < 9; ++k) {
+        ivec2 other = at + ivec2(k % 3 - 1, k / 3 - 1);
+        texels[k] = rigcoat_shelter_texel_index(job.map, rigcoat_is_on_shelter_map(job.map, other) ? other : at);
+    }
+    if (job.rebase == 0u) {
+        for (int k = 0; k < 9; ++k) others[k] = landings[copy_of(texels[k])];
+    } else {
+        for (int k = 0; k < 9; ++k) others[k] = scratch[texels[k]] >> 16 | settled(landings[3u * texels[k]]) << 16;
+    }
 }
 
 // One texel's entries, as depths.
@@ -28,17 +38,11 @@ struct texel_ledger {
 };
 
 // What repose brings to a texel, less what it takes. Spec: SNOW-19.
-int net_flow(rigcoat_shelter_map map, ivec2 at, uint height, int depth) {
+int net_flow(rigcoat_shelter_map map, uint height, int depth) {
     uint width = rigcoat_shelter_texel_width(map);
     uvec2 lengths = uvec2(width, small_isqrt(2u * width * width));
     uvec2 reach = lengths * rules[SLIDE_END] >> 8;
     ivec2 rise = ivec2(lengths * rules[REPOSE] >> 3);
-    // A neighbour off the map is read as the texel itself, which nothing flows to.
-    uint others[9];
-    for (int k = 0; k < 9; ++k) {
-        ivec2 other_at = at + ivec2(k % 3 - 1, k / 3 - 1);
-        others[k] = before_step(rigcoat_shelter_texel_index(map, rigcoat_is_on_shelter_map(map, other_at) ? other_at : at));
-    }
     int flow = 0;
     for (int k = 0; k < 9; ++k) {
         if (k == 4) continue;
@@ -67,7 +71,7 @@ uint share(uint amount, uint k) {
 }
 
 // Steps one texel, and adds to the ledger.
-void tick_texel(rigcoat_shelter_map map, ivec2 at, snow_step amounts, uint stored_cap,
+void tick_texel(rigcoat_shelter_map map, snow_step amounts, uint stored_cap,
                 inout rigcoat_shelter_texel texel, inout texel_ledger ledger) {
     if (amounts.clear != 0u) {
         ledger.cleared += texel.depth + texel.under_depth;
@@ -79,7 +83,7 @@ void tick_texel(rigcoat_shelter_map map, ivec2 at, snow_step amounts, uint store
     uint depth = texel.depth;
     uint cap = 0u;
     if (texel.height != 0u) {
-        depth += uint(net_flow(map, at, texel.height, int(depth)));
+        depth += uint(net_flow(map, texel.height, int(depth)));
         cap = stored_cap;
     }
     take(depth, over(depth, 65535u), ledger.spilled);
@@ -99,6 +103,8 @@ void tick_texel(rigcoat_shelter_map map, ivec2 at, snow_step amounts, uint store
 void settle_texel(ivec2 at) {
     uint texel = rigcoat_shelter_texel_index(job.map, at);
     uint cap = support[texel].x & 0xFFFFu;
+    uvec3 landed = uvec3(landings[3u * texel], landings[3u * texel + 1u], landings[3u * texel + 2u]);
+    load_others(at);
     texel_ledger ledger;
     ledger.deposited = ledger.melted = ledger.shed = ledger.spilled = ledger.rebased = ledger.cleared = 0u;
     rigcoat_shelter_texel now;
@@ -111,17 +117,15 @@ void settle_texel(ivec2 at) {
             support[texel] = uvec2(0u);
             return;
         }
-        uint landed = landings[3u * texel];
-        uint under = landings[3u * texel + 1u];
         now.height = word >> 16;
-        now.depth = settled(landed);
-        now.under_height = under >> 16;
-        now.under_depth = under & 0xFFFFu;
-        support[texel].y = (word & 0xFFFFu) | landings[3u * texel + 2u] << 16;
-        ledger.rebased = landed - now.depth - now.under_depth;
+        now.depth = settled(landed.x);
+        now.under_height = landed.y >> 16;
+        now.under_depth = landed.y & 0xFFFFu;
+        support[texel].y = (word & 0xFFFFu) | landed.z << 16;
+        ledger.rebased = landed.x - now.depth - now.under_depth;
     }
 
-    tick_texel(job.map, at, job.amounts, cap, now, ledger);
+    tick_texel(job.map, job.amounts, cap, now, ledger);
     state[texel] = uvec2(now.height | now.depth << 16, now.under_height | now.under_depth << 16);
     book(DEPOSITED, ledger.deposited);
     book(MELTED, ledger.melted);
@@ -133,14 +137,19 @@ void settle_texel(ivec2 at) {
 
 // A bit for each quarter whose texel has a surface, or anything that a rebase must clear.
 uint busy_quarters() {
-    uint busy = 0u;
+    uvec4 held = uvec4(0u);
     for (int quarter = 0; quarter < 4; ++quarter) {
-        uint texel = texel_in_quarter(quarter);
-        uvec2 held = state[texel];
-        if (job.rebase != 0u) held |= support[texel] | scratch[texel];
-        busy |= min(held.x | held.y, 1u) << quarter;
+        uvec2 words = state[texel_in_quarter(quarter)];
+        held[quarter] = words.x | words.y;
     }
-    return busy;
+    if (job.rebase != 0u) {
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            uvec2 words = support[texel_in_quarter(quarter)];
+            held[quarter] |= words.x | words.y | scratch[texel_in_quarter(quarter)];
+        }
+    }
+    held = min(held, 1u);
+    return held.x | held.y << 1 | held.z << 2 | held.w << 3;
 }
 
 void main() {

@@ -80,7 +80,8 @@ void close_ledger() {
     if (depth != 0u) atomicAdd(ledgers[6u * gl_WorkGroupID.z + entry], depth << 2u * scale_of(job.map));
 }
 
+// It loads a texel of the map in any case, so that several loads can be under way together.
 uint scratch_at(rigcoat_shelter_map map, ivec2 at) {
-    if (!rigcoat_is_on_shelter_map(map, at)) return 0u;
-    return scratch[rigcoat_shelter_texel_index(map, at)];
+    uint word = scratch[rigcoat_shelter_texel_index(map, at & int(map.size - 1u))];
+    return rigcoat_is_on_shelter_map(map, at) ? word : 0u;
 }

@@ -84,6 +84,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         against_oracle("snow.resample", s.resample_request(other, other_window));
     } else if (job == 6) {
         against_oracle("snow.mesh", s.mesh_request(seed % 2, seed / 2 % 2));
+        against_oracle("snow.ride", s.ride_request(seed % 2, seed / 2 % 2));
     } else {
         against_oracle("snow.depth", s.depth_request(points));
     }

@@ -92,6 +92,19 @@ void build_mesh(benchmark::State& state, snow_load load) {
     });
 }
 
+void ride_mesh(benchmark::State& state, snow_load load) {
+    std::map<const snow_avatar*, snow_triangles> meshes;
+    std::vector<glm::vec3> positions(65536), normals(65536);
+    const std::vector<shelter_motion> since(256);
+    time_snow(state, load, [&](snow_avatar& a, const snow_scene&) {
+        snow_triangles& built = meshes[&a];
+        if (built.indices.empty()) built = make_snow_triangles(a.store, a.rules, up_axis::y);
+        if (!ride_snow_mesh({positions, normals}, {built.positions, built.normals}, {}, a.store.support,
+                            since, up_axis::y))
+            state.SkipWithError("the mesh does not fit");
+    });
+}
+
 /// 4096 look-ups at the height of the hat.
 void depths(benchmark::State& state, snow_load load) {
     time_snow(state, load, [](snow_avatar& a, const snow_scene&) {
@@ -116,6 +129,8 @@ BENCHMARK_CAPTURE(resample, , snow_load{10})->Name("snow/resample_x10");
 BENCHMARK_CAPTURE(build_mesh, , snow_load{})->Name("snow/mesh");
 BENCHMARK_CAPTURE(build_mesh, , snow_load{10})->Name("snow/mesh_x10");
 BENCHMARK_CAPTURE(build_mesh, , snow_load{.umbrella = true})->Name("snow/mesh_umbrella");
+BENCHMARK_CAPTURE(ride_mesh, , snow_load{})->Name("snow/ride");
+BENCHMARK_CAPTURE(ride_mesh, , snow_load{10})->Name("snow/ride_x10");
 BENCHMARK_CAPTURE(depths, , snow_load{})->Name("snow/depth");
 BENCHMARK_CAPTURE(depths, , snow_load{10})->Name("snow/depth_x10");
 

@@ -47,6 +47,7 @@ inline constexpr operation_change operation_changes[] = {
     {"snow.rebase", 2},
     {"snow.resample", 2},
     {"snow.mesh", 2},
+    {"snow.ride", 2},
     {"snow.depth", 2},
 };
 

@@ -36,7 +36,8 @@ layout(push_constant) uniform Constants {
 // Most triangles hold no texel's centre, and a few hold many. So those that may are queued, and their boxes
 // are cut into blocks of 4 by 4 texels, which the workgroup shares out.
 shared uint queued;  // triangles << 24 | their blocks after the first
-// Each triangle's corners. The first one's w is its tag, and the second's counts the earlier ones' later blocks.
+// Each triangle's corners. The first one's w is its tag, and the second's counts the earlier ones' later
+// blocks.
 shared ivec4 corners[3 * 128];
 
 // The last draw that starts at or before the batch.
@@ -147,7 +148,8 @@ void draw_block(rigcoat_shelter_map map, uint number, uint triangles) {
         return;
     }
     for (int y = block.y; y <= block.w; ++y) {
-        for (int x = block.x; x <= block.z; ++x) keep(map, ivec2(x, y), sample_wide(a, b, c, ivec2(x, y)), tag);
+        for (int x = block.x; x <= block.z; ++x)
+            keep(map, ivec2(x, y), sample_wide(a, b, c, ivec2(x, y)), tag);
     }
 }
 
@@ -160,15 +162,17 @@ void main() {
     shelter_draw draw = draws[find_draw(batch)];
     rigcoat_shelter_map map = maps[draw.map];
 
-    // Large triangles come together, so the batches take triangles in turn. A long draw's take several in a row,
-    // which share vertices.
+    // Large triangles come together, so the batches take triangles in turn. A long draw's take several in a
+    // row, which share vertices.
     uint count = draw.triangle_count;
     uint own = batch - draw.first_batch;
-    uint triangle = count > 4096u ? (lane / CHUNK * ((count + 127u) / 128u) + own) * CHUNK + lane % CHUNK : lane * min(count, 32u) + own;
+    uint triangle = count > 4096u ? (lane / CHUNK * ((count + 127u) / 128u) + own) * CHUNK + lane % CHUNK
+                                  : lane * min(count, 32u) + own;
     if (batch < batch_count && triangle < count && (draw.casters & caster_mask) != 0u)
         queue_triangle(draw, map, triangle);
     barrier();
 
     uint triangles = queued >> 24;
-    for (uint number = lane; number < triangles + (queued & 0xFFFFFFu); number += 128u) draw_block(map, number, triangles);
+    for (uint number = lane; number < triangles + (queued & 0xFFFFFFu); number += 128u)
+        draw_block(map, number, triangles);
 }

@@ -4,7 +4,8 @@
 
 #include "snow_update.glsl"
 
-// The heights of one quarter's tile, with a border as wide as the widest ring can be. Rows start 16 banks apart.
+// The heights of one quarter's tile, with a border as wide as the widest ring can be. Rows start 16 banks
+// apart.
 const int BORDER = 12, STRIDE = 48;
 shared uint heights[STRIDE * (8 + 2 * BORDER)];
 // For each quarter, whether its tile has a surface, and the least height that was loaded with it.
@@ -24,7 +25,8 @@ uint tangent_along(int place, int along, uint height) {
 uint lowest_around(int place, ivec2 offset) {
     int straight = offset.x + STRIDE * offset.y;
     int turned = STRIDE * offset.x - offset.y;
-    return min(min(heights[place + straight], heights[place - straight]), min(heights[place + turned], heights[place - turned]));
+    return min(min(heights[place + straight], heights[place - straight]),
+               min(heights[place + turned], heights[place - turned]));
 }
 
 // Spec: SNOW-6 to SNOW-8.
@@ -68,7 +70,8 @@ void load_heights(int quarter) {
             }
             for (int k = 0; k < 6; ++k) {
                 ivec2 at = ivec2(first_x + 16 * (k & 1), first_y + 8 * (k >> 1));
-                if (at.x < 16 + border && at.y < 8 + border) heights[STRIDE * (at.y + BORDER) + at.x + BORDER] = loaded[k];
+                if (at.x < 16 + border && at.y < 8 + border)
+                    heights[STRIDE * (at.y + BORDER) + at.x + BORDER] = loaded[k];
                 least = min(least, loaded[k]);
             }
         }
@@ -89,7 +92,8 @@ void main() {
     bool rebases = find_job() && job.rebase != 0u;
     uint surfaces = 0u;
     if (rebases) {
-        for (int quarter = 0; quarter < 4; ++quarter) surfaces |= min(scratch[texel_in_quarter(quarter)] >> 16, 1u) << quarter;
+        for (int quarter = 0; quarter < 4; ++quarter)
+            surfaces |= min(scratch[texel_in_quarter(quarter)] >> 16, 1u) << quarter;
     }
     if (gl_LocalInvocationIndex < 4u) {
         has_surface[gl_LocalInvocationIndex] = 0u;

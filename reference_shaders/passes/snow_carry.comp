@@ -107,7 +107,8 @@ void carry_texels() {
         uint tags = support[texel].y;
         // Covered snow is booked as lost here, and the last pass takes back what was kept of it.
         for (int layer = 0; layer < 2; ++layer)
-            book(REBASED, carry(in_quarter(findLSB(snowy)), layer == 0 ? old.x : old.y, tags >> 16 * layer & 0xFFFFu));
+            book(REBASED,
+                 carry(in_quarter(findLSB(snowy)), layer == 0 ? old.x : old.y, tags >> 16 * layer & 0xFFFFu));
     }
 }
 
@@ -115,7 +116,8 @@ void carry_texels() {
 void copy_texels() {
     uvec4 slots = uvec4(0u);
     for (int quarter = 0; quarter < 4; ++quarter) slots[quarter] = state[texel_in_quarter(quarter)].x;
-    for (int quarter = 0; quarter < 4; ++quarter) landings[copy_of(texel_in_quarter(quarter))] = slots[quarter];
+    for (int quarter = 0; quarter < 4; ++quarter)
+        landings[copy_of(texel_in_quarter(quarter))] = slots[quarter];
 }
 
 void main() {

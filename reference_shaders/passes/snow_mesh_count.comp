@@ -28,7 +28,8 @@ bool is_wall(int height, int one, int other) {
     int steep = int(width * rules[SLIDE_END] >> 8);
     int up = max(one, other) - height;
     int down = height - min(one, other);
-    return min(one, other) != 0 && ((up > steep && down > gentle) || (up > (gentle + steep) / 2 && down > steep));
+    return min(one, other) != 0 &&
+           ((up > steep && down > gentle) || (up > (gentle + steep) / 2 && down > steep));
 }
 
 // The bits in `links` of a texel that has snow, as if it were the first of its run.
@@ -38,7 +39,8 @@ uint links_of(int place) {
     ivec2 last = ivec2(heights[place - 1], heights[place - STRIDE]);
     if (is_wall(height, next.x, last.x) || is_wall(height, next.y, last.y)) return 0u;
     int reach = int(rigcoat_detail_snow_reach(job.map));
-    return 1u | (abs(next.x - height) <= reach ? 0x100u : 0u) | (abs(next.y - height) <= reach ? 0x10000u : 0u);
+    return 1u | (abs(next.x - height) <= reach ? 0x100u : 0u) |
+           (abs(next.y - height) <= reach ? 0x10000u : 0u);
 }
 
 // Loads the invocation's two columns of the rows of `heights` that have a bit in `which`. Returns a bit, at
@@ -46,7 +48,8 @@ uint links_of(int place) {
 uint load_rows(uint which) {
     uint slots[16];
     for (int k = 0; k < 16; ++k) {
-        ivec2 at = ivec2(int(gl_LocalInvocationID.x) + 128 * (k & 1), 4 * int(gl_WorkGroupID.y) - 2 + (k >> 1));
+        ivec2 at =
+            ivec2(int(gl_LocalInvocationID.x) + 128 * (k & 1), 4 * int(gl_WorkGroupID.y) - 2 + (k >> 1));
         if ((which >> (k >> 1) & 1u) != 0u) slots[k] = slot_at(at);
     }
     uint deep = 0u;
@@ -113,10 +116,11 @@ void main() {
     uint before = 0u;
     uint total = 0u;
     if (has_snow != 0u) {
- for (uint other = 0u; other < 32u; ++other) {
-        if (other == lane % 32u) before = total;
-        total += counts[(lane & ~31u) + other];
-    }}
+        for (uint other = 0u; other < 32u; ++other) {
+            if (other == lane % 32u) before = total;
+            total += counts[(lane & ~31u) + other];
+        }
+    }
     if (at.x == 0) rows[256u * gl_WorkGroupID.z + uint(at.y)] = total;
     if (total == 0u) return;
     uint first = run_of(at);

@@ -47,7 +47,8 @@ uint band_sum(int first, int count) {
 
 uvec2 sum_before(int row) {
     uvec2 sum = unpack_counts(band_sum(row & ~7, row & 7));
-    for (int band = 0; band < 32; ++band) sum += unpack_counts(band_counts[band] * (band < row >> 3 ? 1u : 0u));
+    for (int band = 0; band < 32; ++band)
+        sum += unpack_counts(band_counts[band] * (band < row >> 3 ? 1u : 0u));
     return sum;
 }
 
@@ -55,14 +56,17 @@ void look_for_snow() {
     uint lane = gl_LocalInvocationID.x;
     ivec2 at = tile_corner(lane / 32u) + ivec2(8u * (lane % 4u), lane % 32u / 4u);
     uint first_row = 256u * gl_WorkGroupID.z;
-    uvec3 counts = uvec3(rows[first_row + lane], rows[first_row + lane + 128u], rows[first_row + uint(wrapped(at).y)]);
+    uvec3 counts =
+        uvec3(rows[first_row + lane], rows[first_row + lane + 128u], rows[first_row + uint(wrapped(at).y)]);
     uvec2 words = uvec2(numbers[run_of(wrapped(at)) + MARKS], numbers[run_of(wrapped(at)) + LIMITS]);
     row_counts[lane] = counts.x;
     row_counts[lane + 128u] = job.map.size == 256u ? counts.y : 0u;
-    run_limits[lane] = rigcoat_is_on_shelter_map(job.map, at) && counts.z != 0u && words.x != 0u ? words.y : 0u;
+    run_limits[lane] =
+        rigcoat_is_on_shelter_map(job.map, at) && counts.z != 0u && words.x != 0u ? words.y : 0u;
 }
 
-// The runs of a row without snow are stale, and those off the map are another's, but nothing is joined to them.
+// The runs of a row without snow are stale, and those off the map are another's, but nothing is joined to
+// them.
 void load_window(uint tile) {
     ivec2 corner = tile_corner(tile) - ivec2(8, 6);
     uint lane = min(gl_LocalInvocationID.x, 119u);
@@ -78,15 +82,18 @@ void load_window(uint tile) {
     for (uint k = 0u; k < 8u; ++k) slots[lane + 120u * k] = loaded[k];
     run_rims[lane] = words.x;
     run_marks[lane] = row_counts[wrapped(at).y] != 0u ? words.y : 0u;
-    run_firsts[lane] = before_row[10u * (tile >> 1) + clamp(lane / 6u, 5u, 14u) - 5u] + unpack_counts(words.z);
+    run_firsts[lane] =
+        before_row[10u * (tile >> 1) + clamp(lane / 6u, 5u, 14u) - 5u] + unpack_counts(words.z);
 }
 
 // The point's u and v count from the window's corner.
 void put_position(uint tile, uint vertex, ivec3 point) {
     ivec2 corner = tile_corner(tile) - ivec2(8, 6) - int(job.map.size / 2u);
-    point += 32 * ivec3(corner * int(rigcoat_shelter_texel_width(job.map)), -rigcoat_detail_origin_height(job.map));
+    point += 32 * ivec3(corner * int(rigcoat_shelter_texel_width(job.map)),
+                        -rigcoat_detail_origin_height(job.map));
     // Negated as integers, so that no coordinate is -0.
-    vec3 position = vec3(job.up == 0u ? ivec3(point.x, point.z, -point.y) : point) * RIGCOAT_SHELTER_DEPTH_UNIT;
+    vec3 position =
+        vec3(job.up == 0u ? ivec3(point.x, point.z, -point.y) : point) * RIGCOAT_SHELTER_DEPTH_UNIT;
     for (uint k = 0u; k < 3u; ++k) positions[3u * (job.first_vertex + vertex) + k] = position[k];
 }
 
@@ -151,7 +158,8 @@ void main() {
 
     bool has_snow = (tile_limits[0] | tile_limits[1] | tile_limits[2] | tile_limits[3]) != 0u;
     if (lane < 21u && (has_snow || gl_WorkGroupID.y == 0u))
-        before_row[lane] = sum_before(lane == 20u ? 256 : tile_corner(lane / 10u * 2u).y - 1 + int(lane % 10u));
+        before_row[lane] =
+            sum_before(lane == 20u ? 256 : tile_corner(lane / 10u * 2u).y - 1 + int(lane % 10u));
     barrier();
 
     uvec2 needed = before_row[20];
@@ -161,7 +169,8 @@ void main() {
         bool busy = fits && tile_limits[tile] != 0u;
         if (busy) load_window(tile);
         barrier();
-        for (uint texel = lane; busy && texel < 256u; texel += 128u) emit_texel(tile, ivec2(texel % 32u, texel / 32u));
+        for (uint texel = lane; busy && texel < 256u; texel += 128u)
+            emit_texel(tile, ivec2(texel % 32u, texel / 32u));
         barrier();
         for (uint k = lane; k < rim_counts[tile]; k += 128u) {
             ivec2 rim = ivec2(rim_queue[k] >> 2, rim_queue[k] & 3u);

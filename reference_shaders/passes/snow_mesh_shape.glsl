@@ -46,7 +46,8 @@ uint vertex_toward(int place, int direction) {
     return centre + (joined ? 0u : uint(bitCount(rims << 8 * (3 - (direction & 3)))));
 }
 
-// The vertex from which the fan starts, round a texel's corner between a direction and the next. Spec: SNOW-25.
+// The vertex from which the fan starts, round a texel's corner between a direction and the next. Spec:
+// SNOW-25.
 uint fan_start(int place, int direction) {
     int back = direction + 1;
     for (int k = 0; k < 4 && is_joined(rims_of(place), back); ++k, back += 3) place += step_toward(back);
@@ -100,7 +101,8 @@ ivec3 smooth_centre(int place, int reach, int visible) {
 // clockwise for -1. Spec: SNOW-30.
 ivec2 next_rim(ivec2 rim, int way) {
     rim.y += way;
-    for (int k = 0; k < 3; ++k) rim += is_joined(rims_of(rim.x), rim.y) ? ivec2(step_toward(rim.y), -way) : ivec2(0);
+    for (int k = 0; k < 3; ++k)
+        rim += is_joined(rims_of(rim.x), rim.y) ? ivec2(step_toward(rim.y), -way) : ivec2(0);
     return rim;
 }
 
@@ -131,7 +133,8 @@ ivec3 rim_vertex(ivec2 rim) {
     int out_by = clamp((pull.x * outward.x + pull.y * outward.y) * (width / 4), -13 * width, 13 * width);
     int most = 15 * width - abs(out_by);
     int tight = min(most, (16 * width + out_by) / 24 * 2);
-    int aside_by = clamp((pull.x * aside.x + pull.y * aside.y) * (width / 4), hollow.x ? -tight : -most, hollow.y ? tight : most);
+    int aside_by = clamp((pull.x * aside.x + pull.y * aside.y) * (width / 4), hollow.x ? -tight : -most,
+                         hollow.y ? tight : most);
     // An odd coordinate tells snow_mesh_ride that the vertex has left its texel.
     if (out_by >= 0) ++out_by;
     return ivec3(start.xy * 16 * width + out_by * outward + aside_by * aside, start.z + (pull.z >> 6));

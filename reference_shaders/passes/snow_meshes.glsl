@@ -1,8 +1,8 @@
 // What snow_mesh_count and snow_mesh_emit share. Workgroup z serves job z.
 //
-// The first pass leaves the second two kinds of notes. `rows` has triangles << 16 | vertices for each row, 256
-// to a job. `numbers` has four words for each run of eight texels in a row that has snow, and gives each layer
-// half of the map's words. In the first two, a byte holds a bit for each of the eight.
+// The first pass leaves the second two kinds of notes. `rows` has triangles << 16 | vertices for each row,
+// 256 to a job. `numbers` has four words for each run of eight texels in a row that has snow, and gives each
+// layer half of the map's words. In the first two, a byte holds a bit for each of the eight.
 #include "snow_mesh_job.glsl"
 
 layout(local_size_x = 128) in;

@@ -10,20 +10,22 @@ uint settled(uint landed) {
     return min(landed, min(2u * rules[MAX_DEPTH], 65535u));
 }
 
-// The height | depth << 16 from before the step, of a texel and the eight round it, row by row. One off the map
-// is read as the texel itself, which nothing flows to. No load waits on another.
+// The height | depth << 16 from before the step, of a texel and the eight round it, row by row. One off the
+// map is read as the texel itself, which nothing flows to. No load waits on another.
 uint others[9];
 
 void load_others(ivec2 at) {
     uint texels[9];
     for (int k = 0; k < 9; ++k) {
         ivec2 other = at + ivec2(k % 3 - 1, k / 3 - 1);
-        texels[k] = rigcoat_shelter_texel_index(job.map, rigcoat_is_on_shelter_map(job.map, other) ? other : at);
+        texels[k] =
+            rigcoat_shelter_texel_index(job.map, rigcoat_is_on_shelter_map(job.map, other) ? other : at);
     }
     if (job.rebase == 0u) {
         for (int k = 0; k < 9; ++k) others[k] = landings[copy_of(texels[k])];
     } else {
-        for (int k = 0; k < 9; ++k) others[k] = scratch[texels[k]] >> 16 | settled(landings[3u * texels[k]]) << 16;
+        for (int k = 0; k < 9; ++k)
+            others[k] = scratch[texels[k]] >> 16 | settled(landings[3u * texels[k]]) << 16;
     }
 }
 

@@ -1,7 +1,8 @@
 // The bindings that snow_cap, snow_carry and snow_settle share.
 //
-// Invocation (x, y) takes that texel in each quarter of job z's map. An avatar stands in the middle and seldom
-// spans half the map, so an invocation can look at its four together, and most find work in one at most.
+// Invocation (x, y) takes that texel in each quarter of job z's map. An avatar stands in the middle and
+// seldom spans half the map, so an invocation can look at its four together, and most find work in one at
+// most.
 #include "snow_rules.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
@@ -69,7 +70,8 @@ void open_ledger() {
 }
 
 void book(uint entry, uint depth) {
-    if (depth != 0u && keep_ledgers != 0u) atomicAdd(entries[32u * entry + gl_LocalInvocationIndex % 32u], depth);
+    if (depth != 0u && keep_ledgers != 0u)
+        atomicAdd(entries[32u * entry + gl_LocalInvocationIndex % 32u], depth);
 }
 
 void close_ledger() {

@@ -58,13 +58,15 @@ snow_scene make_snow_scene(const character& who, shelter_grid grid, const clip& 
     return make_snow_scene(who, grid, at(k + count - 1), at(k));
 }
 
-snow_triangles make_snow_triangles(const snow_store& store, const snow_rules& rules, up_axis up, snow_layer layer, std::span<const shelter_motion> since) {
+snow_triangles make_snow_triangles(const snow_store& store, const snow_rules& rules, up_axis up,
+                                   snow_layer layer, std::span<const shelter_motion> since) {
     const snow_mesh_size size = value_or_throw(measure_snow_mesh(store.grid, store.texels, rules, layer));
     snow_triangles made{std::vector<glm::vec3>(size.vertices), std::vector<glm::vec3>(size.vertices),
                         std::vector<std::uint32_t>(size.indices)};
-    value_or_throw(
-        build_snow_mesh({made.positions, made.normals, made.indices}, store.grid, store.texels, rules, up, layer));
-    throw_if_failed(ride_snow_mesh({made.positions, made.normals}, {made.positions, made.normals}, store.grid, store.support, since, up, layer));
+    value_or_throw(build_snow_mesh({made.positions, made.normals, made.indices}, store.grid, store.texels,
+                                   rules, up, layer));
+    throw_if_failed(ride_snow_mesh({made.positions, made.normals}, {made.positions, made.normals}, store.grid,
+                                   store.support, since, up, layer));
     return made;
 }
 

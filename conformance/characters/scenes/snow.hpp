@@ -39,7 +39,9 @@ struct snow_triangles {
 };
 
 /// One layer's mesh, moved by each tag's motion since the raster.
-snow_triangles make_snow_triangles(const snow_store& store, const snow_rules& rules, up_axis up, snow_layer layer = snow_layer::top, std::span<const shelter_motion> since = {});
+snow_triangles make_snow_triangles(const snow_store& store, const snow_rules& rules, up_axis up,
+                                   snow_layer layer = snow_layer::top,
+                                   std::span<const shelter_motion> since = {});
 
 /// One avatar's snow with its clock and its running ledger.
 class snow_avatar {

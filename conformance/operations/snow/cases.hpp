@@ -32,6 +32,8 @@ struct sample {
     [[nodiscard]] buffers tick_request(const std::vector<snow_step>& steps) const;
     [[nodiscard]] buffers resample_request(shelter_grid to, snow_window area) const;
     [[nodiscard]] buffers mesh_request(std::uint32_t up = 0, std::uint32_t layer = 0) const;
+    /// Its mesh, with `motions` as those since the raster.
+    [[nodiscard]] buffers ride_request(std::uint32_t up = 0, std::uint32_t layer = 0) const;
     [[nodiscard]] buffers depth_request(const std::vector<float>& points,
                                         const std::vector<shelter_motion>& since = {}) const;
 };
@@ -58,6 +60,7 @@ std::vector<test_case> clock_cases();
 std::vector<test_case> recall_cases();
 std::vector<test_case> tick_cases();
 std::vector<test_case> mesh_cases();
+std::vector<test_case> ride_cases();
 std::vector<test_case> depth_cases();
 std::vector<test_case> motion_cases();
 std::vector<test_case> cap_cases();

@@ -1,4 +1,4 @@
-// The cases of the rules, the clock, the tick and what reads a field.
+// The cases of the rules, the clock, the tick and the depth at a point.
 #include <limits>
 
 #include "operations/snow/cases.hpp"
@@ -177,54 +177,6 @@ std::vector<test_case> tick_cases() {
         all.push_back(
             {name, {"SNOW-1", "SNOW-19", "SNOW-22"}, s.tick_request({any_step(random), any_step(random)})});
     }
-    return all;
-}
-
-std::vector<test_case> mesh_cases() {
-    using indices = std::vector<std::uint32_t>;
-    const auto square = [](texels state) {
-        return sample{.window = {127, 127, 2, 2}, .state = std::move(state)};
-    };
-    constexpr float half = 40 * 0x1p-13F, top = 0x1p-8F;
-    std::vector<test_case> all{
-        {"lone-texel",
-         {"SNOW-24", "SNOW-25", "SNOW-26"},
-         row_of({{8192, 1024}}).mesh_request(1),
-         {{"positions",
-           std::vector<float>{half, half, top, 2 * half, half, 0, half, 2 * half, 0, 0, half, 0, half, 0, 0}},
-          {"indices", indices{2, 0, 1, 3, 0, 2, 4, 0, 3, 1, 0, 4}}}},
-        {"y-up", {"SNOW-24", "SNOW-26"}, row_of({{8192, 1024}}).mesh_request(0)},
-        {"under-layer",
-         {"SNOW-24"},
-         row_of({{20000, 5000, 8192, 1024}, {20000, 5000}}).mesh_request(1, 1),
-         {{"positions", std::vector<float>{half, half, top, 2 * half, half, 0, half, 2 * half, 0, 0, half, 0,
-                                           half, 0, 0}}}},
-        {"too-thin",
-         {"SNOW-24"},
-         row_of({{9000, 256}, {0, 5000}, {9000, 0, 5000, 5000}}).mesh_request(),
-         {{"indices", indices{}}}},
-        {"rim-meets-bare-ground", {"SNOW-24"}, row_of({{9101, 0}, {9000, 3000}, {8700, 0}}).mesh_request()},
-        {"ledge-splits",
-         {"SNOW-5", "SNOW-24", "SNOW-25"},
-         row_of({{9000, 3000}, {9218, 3000}, {9437, 3000}}).mesh_request()},
-        {"closed-square",
-         {"SNOW-25"},
-         square({{9000, 900}, {9010, 1900}, {9020, 2900}, {9030, 900}}).mesh_request()},
-        {"three-of-a-square",
-         {"SNOW-25"},
-         square({{9000, 900}, {9010, 1900}, {}, {9030, 900}}).mesh_request()},
-        {"diagonals-stay-apart", {"SNOW-25"}, square({{9000, 900}, {}, {}, {9000, 900}}).mesh_request()},
-        {"spiral", {"SNOW-25"}, square({{9000, 900}, {9200, 900}, {9600, 900}, {9400, 900}}).mesh_request()},
-    };
-    generator random(608);
-    const std::vector<std::string> whole{"SNOW-24", "SNOW-25", "SNOW-26"};
-    all.push_back({"hills", whole, hills(random, {}, {122, 60, 13, 9}).mesh_request()});
-    all.push_back({"hills-in-a-corner", whole, hills(random, {256, 3}, {250, 250, 6, 6}).mesh_request(1)});
-    sample wild = noise(random, {128, 2}, {0, 0, 7, 6});
-    wild.options.visible_depth_m = 0;
-    all.push_back({"noise", whole, wild.mesh_request()});
-    all.push_back({"noise-under", whole, wild.mesh_request(0, 1)});
-    all.push_back({"lowered-floor", whole, hills(random, {128, 9}, {60, 60, 6, 6}).mesh_request()});
     return all;
 }
 

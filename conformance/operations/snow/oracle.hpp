@@ -77,6 +77,7 @@ expectation rebase(const buffers& in);
 expectation tick(const buffers& in);
 expectation resample(const buffers& in);
 expectation mesh(const buffers& in);
+expectation ride(const buffers& in);
 expectation depth(const buffers& in);
 
 }  // namespace rigcoat::conformance::snow_oracle

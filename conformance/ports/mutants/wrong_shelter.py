@@ -50,7 +50,7 @@ MUTANTS = [
            "shelter_motion.py", "(2 if roof else 1)", "1"),
 
     Mutant("culls-back-faces", "shelter.raster", "SHELTER-10", "Small clockwise triangles are left out.",
-           "passes/shelter_triangle.glsl", "sign(area) * ivec3(", "ivec3(", "shelter_raster"),
+           "passes/shelter_raster_main.glsl", "if (area == 0) return;", "if (area <= 0) return;", "shelter_raster"),
     Mutant("edge-functions-in-32-bits", "shelter.raster", "SHELTER-10", "A large triangle's edge functions overflow.",
            "passes/shelter_triangle.glsl", "max(span.x, span.y) < 32768", "true", "shelter_raster"),
     Mutant("cover-sees-the-snow", "shelter.cover", "SHELTER-21", "Cover is tested against the top of the snow.",

@@ -12,7 +12,7 @@ from shelter_motion import BACK, take_along, way_between
 from snow_clock import Step, clock, recall
 from snow_field import (Field, Place, Rules, Texel, corners, find_caps, match, over, read_field, read_rules,
                         used_offsets, window_places)
-from snow_mesh import mesh
+from snow_mesh import mesh, ride
 
 LEDGER = "deposited", "melted", "shed", "spilled", "rebased", "cleared"
 
@@ -266,5 +266,6 @@ OPERATIONS: Operations = {
     "tick": tick,
     "resample": resample,
     "mesh": mesh,
+    "ride": ride,
     "depth": depth,
 }

@@ -1,4 +1,4 @@
-"""The "Mesh" section of docs/spec/snow.md."""
+"""The "Mesh" and "Riding" sections of docs/spec/snow.md."""
 
 import math
 
@@ -6,10 +6,13 @@ import numpy as np
 
 from protocol import Reply, Request, pack_floats, pack_integers
 from shelter import Grid, map_axes
-from snow_field import Field, Place, Rules, Texel, match, read_field, read_rules
+from snow_field import Field, Place, Rules, Texel, match, read_field, read_rules, window_places
 
 DIRECTIONS = (1, 0), (0, 1), (-1, 0), (0, -1)
 CENTRE = -1
+BELL = {-2: 1, -1: 4, 0: 6, 1: 4, 2: 1}
+SLOPE = {-2: -1, -1: -2, 0: 0, 1: 2, 2: 1}
+RIM_WEIGHTS = 14, 9, 4, -1, -2
 
 Vertex = tuple[Place, int]  # a texel, and the direction of a rim or CENTRE
 
@@ -23,10 +26,18 @@ class Blanket:
     """The snowy texels of a field, and how they join."""
 
     def __init__(self, field: Field, grid: Grid, rules: Rules) -> None:
-        self.field, self.grid, self.reach = field, grid, rules.reach(grid.texel)
-        snowy = [place for place, texel in field.items() if texel.height and texel.depth > rules.visible_depth]
+        self.field, self.grid, self.rules, self.reach = field, grid, rules, rules.reach(grid.texel)
+        deep = [place for place, texel in field.items() if texel.height and texel.depth > rules.visible_depth]
+        snowy = [place for place in deep if not any(self.on_a_wall(place, d) for d in range(4))]
         among = set(snowy)
         self.joined = {t: [step(t, d) in among and self.one_surface(t, d) for d in range(4)] for t in snowy}
+
+    def on_a_wall(self, place: Place, direction: int) -> bool:
+        """SNOW-24."""
+        gentle, steep = (self.grid.texel * slope >> 8 for slope in (self.rules.slide_start, self.rules.slide_end))
+        ahead, own, behind = (self.field[t].height for t in (step(place, direction), place, step(place, direction + 2)))
+        up, down = ahead - own, own - behind
+        return behind != 0 and (up > steep and down > gentle or up > (gentle + steep) // 2 and down > steep)
 
     def one_surface(self, place: Place, direction: int) -> bool:
         return match(self.field[place].height, self.field[step(place, direction)].height, self.reach)
@@ -37,26 +48,66 @@ class Blanket:
     def next(self, place: Place, direction: int) -> Vertex:
         return (step(place, direction), CENTRE) if self.joined[place][direction % 4] else (place, direction % 4)
 
-    def position(self, vertex: Vertex) -> tuple[int, int, int]:
-        """SNOW-24: u, v and the level, in depth units."""
-        place, direction = vertex
-        texel, half = self.field[place], 16 * self.grid.texel
-        u, v = (half * (2 * index + 1 - self.grid.size) for index in place)
-        if direction == CENTRE:
-            return u, v, 32 * texel.height + texel.depth
-        other = self.field[step(place, direction)] if self.one_surface(place, direction) else texel
-        du, dv = DIRECTIONS[direction]
-        return u + half * du, v + half * dv, 16 * (texel.height + other.height)
+    def height_toward(self, place: Place, direction: int) -> int:
+        return self.field[self.next(place, direction)[0]].height
 
-    def normal(self, vertex: Vertex) -> list[float]:
+    def window(self, place: Place) -> list[tuple[int, int, int]]:
+        """SNOW-29: the offsets and depths of the texels that count."""
+        near = ((a, b, self.field[place[0] + a, place[1] + b]) for a in BELL for b in BELL)
+        return [(a, b, texel.depth) for a, b, texel in near if texel.depth > self.rules.visible_depth
+                and match(self.field[place].height, texel.height, max(abs(a), abs(b)) * self.reach)]
+
+    def centre(self, place: Place) -> list[int]:
+        """SNOW-29: u, v and the level, in depth units."""
+        texel, window = self.field[place], self.window(place)
+        weights = sum(BELL[a] * BELL[b] for a, b, _ in window)
+        total = sum(BELL[a] * BELL[b] * depth for a, b, depth in window)
+        depth = max((total >> 8) * weights >> 8, min(texel.depth, 4 * self.rules.visible_depth))
+        return [16 * self.grid.texel * (2 * index + 1 - self.grid.size) for index in place] + [32 * texel.height + depth]
+
+    def next_rim(self, rim: Vertex, way: int) -> Vertex:
+        """SNOW-30."""
+        place, b = rim[0], rim[1] + way
+        while self.joined[place][b % 4]:
+            place, b = step(place, b), b - way
+        return place, b % 4
+
+    def foot(self, rim: Vertex) -> list[int]:
+        """SNOW-31."""
+        place, d = rim
+        level = 48 * self.field[place].height - 16 * self.height_toward(place, d + 2)
+        return [16 * self.grid.texel * (2 * x + 1 + dx - self.grid.size) for x, dx in zip(place, DIRECTIONS[d])] + [level]
+
+    def rim(self, rim: Vertex) -> list[int]:
+        """SNOW-32."""
+        (place, d), width, foot = rim, self.grid.texel, self.foot(rim)
+        total = 16 * np.array(foot)
+        for way in 1, -1:
+            other = rim
+            for weight in RIM_WEIGHTS:
+                other = self.next_rim(other, way)
+                total += weight * np.array(self.foot(other))
+        mean = total >> 6
+        outward, aside = np.array(DIRECTIONS[d]), np.array(DIRECTIONS[(d + 1) % 4])
+        x = min(max(int((mean - foot)[:2] @ outward), -13 * width), 13 * width)
+
+        def limit(side: int) -> int:
+            hollow = self.joined[place][side % 4] and self.joined[step(place, side)][d]
+            return min(15 * width - abs(x), (16 * width + x) // 24 * 2) if hollow else 15 * width - abs(x)
+
+        y = min(max(int((mean - foot)[:2] @ aside), -limit(d - 1)), limit(d + 1))
+        return [*(foot[:2] + (x + (x >= 0)) * outward + y * aside), mean[2]]
+
+    def position(self, vertex: Vertex) -> list[int]:
+        return self.centre(vertex[0]) if vertex[1] == CENTRE else self.rim(vertex)
+
+    def normal(self, place: Place) -> list[float]:
         """SNOW-26."""
-        place, direction = vertex
-        normal = [0.0, 0.0, 1.0]
-        for axis in 0, 1:
-            on_rim = direction in (axis, axis + 2)
-            ends = (vertex, (place, CENTRE)) if on_rim else (self.next(place, axis), self.next(place, axis + 2))
-            a, b = map(self.position, ends)
-            normal[axis] = -(a[2] - b[2]) / (a[axis] - b[axis])
+        normal, window = [0, 0, 64 * self.grid.texel], self.window(place)
+        for d in 0, 1:
+            rise = sum(SLOPE[near[d]] * BELL[near[1 - d]] * near[2] for near in window) >> 6
+            scale = 32 if self.joined[place][d] and self.joined[place][d + 2] else 64
+            normal[d] = -rise - scale * (self.height_toward(place, d) - self.height_toward(place, d + 2))
         return [x / math.hypot(*normal) for x in normal]
 
     def triangle(self, place: Place, direction: int) -> list[Vertex]:
@@ -79,10 +130,34 @@ def mesh(request: Request) -> Reply:
     corners = (corner for place in blanket.joined for d in range(4) for corner in blanket.triangle(place, d))
     origin = [0, 0, 32 * Grid(*request.row("grid", "2I")).origin]
     positions = (np.array([blanket.position(vertex) for vertex in vertices]).reshape(-1, 3) - origin) / 2**18
-    normals = np.array([blanket.normal(vertex) for vertex in vertices]).reshape(-1, 3)
+    normals = np.array([blanket.normal(place) for place, _ in vertices]).reshape(-1, 3)
     to_avatar = map_axes(request.integer("up"))  # From the right, it undoes itself.
     return {
         "positions": pack_floats(positions @ to_avatar + 0.0),  # Adding zero turns -0 into +0.
         "normals": pack_floats(normals @ to_avatar),
         "indices": pack_integers(numbers[corner] for corner in corners),
     }
+
+
+def source_texel(grid: Grid, metres: float) -> int:
+    """SNOW-33: a vertex's column or row."""
+    side = 32 * grid.texel
+    index, rest = divmod(round(metres * 2**18) + side * grid.size // 2, side)
+    return index if rest % 2 == 0 else index - 1 if rest < side // 2 else index + 1
+
+
+def ride(request: Request) -> Reply:
+    grid, axes = Grid(*request.row("grid", "2I")), map_axes(request.integer("up"))
+    tags = {t: held[2 + request.integer("layer")] for t, held in zip(window_places(request), request.rows("support", "4H"))}
+    motions = np.array(request.rows("motions", "24i")).reshape(-1, 2, 3, 4)[:, 0] / 65536
+    positions, normals = (request.floats(name, 3) @ axes.T for name in ("positions", "normals"))
+    for position, normal in zip(positions, normals):
+        tag = tags.get((source_texel(grid, position[0]), source_texel(grid, position[1])), 0)
+        if tag >= len(motions):
+            continue
+        linear = motions[tag, :, :3]
+        position[:] = linear @ position + motions[tag, :, 3]
+        turned = np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]]) @ normal
+        if turned @ turned >= 2.0**-120:
+            normal[:] = turned / math.sqrt(turned @ turned)
+    return {"positions": pack_floats(positions @ axes), "normals": pack_floats(normals @ axes)}

@@ -99,6 +99,16 @@ reply answer_mesh(const buffers& in) {
     return buffers{{"positions", positions}, {"normals", normals}, {"indices", indices}};
 }
 
+reply answer_ride(const buffers& in) {
+    const snow_request map(in);
+    auto positions = in.get<glm::vec3>("positions"), normals = in.get<glm::vec3>("normals");
+    const status done =
+        ride_snow_mesh({positions, normals}, {positions, normals}, map.store.grid, map.store.support,
+                       in.get<shelter_motion>("motions"), requested_up(in), in.one<snow_layer>("layer"));
+    if (!done) return done;
+    return buffers{{"positions", positions}, {"normals", normals}};
+}
+
 reply answer_depth(const buffers& in) {
     const snow_request map(in);
     const snow_rules rules = requested_rules(in);
@@ -116,8 +126,8 @@ reply answer_depth(const buffers& in) {
 handlers snow_reference() {
     return {{"snow.rules", answer_rules},       {"snow.motion", answer_motion}, {"snow.clock", answer_clock},
             {"snow.cap", answer_cap},           {"snow.rebase", answer_rebase}, {"snow.tick", answer_tick},
-            {"snow.resample", answer_resample}, {"snow.mesh", answer_mesh},     {"snow.depth", answer_depth},
-            {"snow.recall", answer_clock}};
+            {"snow.resample", answer_resample}, {"snow.mesh", answer_mesh},     {"snow.ride", answer_ride},
+            {"snow.depth", answer_depth},       {"snow.recall", answer_clock}};
 }
 
 }  // namespace rigcoat::conformance

@@ -130,6 +130,16 @@ TEST_CASE("1.0: snow falls, moves and is meshed") {
     CHECK(size.vertices > 16384);
 }
 
+TEST_CASE("the snow's mesh rides") {
+    const std::vector<glm::vec3> built{{0, 0, 1}};
+    std::vector<glm::vec3> positions(1), normals(1);
+    const shelter_motion rises{.forward = {65536, 0, 0, 0, 0, 65536, 0, 0, 0, 0, 65536, 65536}};
+    CHECK(ride_snow_mesh(snow_vertices<glm::vec3>{.positions = positions, .normals = normals}, {built, built},
+                         {128}, std::vector<snow_support>(16384), {&rises, 1}, up_axis::z, snow_layer::under)
+              .ok());
+    CHECK((positions[0].z == 2 && normals == built));
+}
+
 TEST_CASE("snow's passes, and the sizes of their buffers") {
     const snow_buffers<std::size_t> crowd = snow_buffer_sizes(100, 2, 3);
     CHECK(std::vector{crowd.rules, crowd.state, crowd.support, crowd.scratch, crowd.landings, crowd.jobs,
@@ -142,10 +152,16 @@ TEST_CASE("snow's passes, and the sizes of their buffers") {
     CHECK(std::vector{meshes.jobs, meshes.rows, meshes.positions, meshes.normals, meshes.indices,
                       *meshes.indices16,
                       meshes.draws} == std::vector<std::size_t>{36, 1024, 120, 120, 84, 44, 28});
-    CHECK(snow_update_passes(crowd, std::array<snow_job, 1>{})[2].workgroups() == std::array{16U, 32U, 1U});
+    CHECK(snow_update_passes(crowd, std::array<snow_job, 1>{})[2].workgroups() == std::array{8U, 16U, 1U});
     CHECK(snow_resample_pass(crowd, std::array<snow_resample_job, 1>{}).name() ==
           std::string("snow_resample"));
     CHECK(snow_mesh_passes(crowd, meshes, jobs)[1].name() == std::string("snow_mesh_emit16"));
+    const std::array rides{snow_ride_job{.mesh = jobs[0], .first_motion = 5, .motion_count = 6}};
+    CHECK(stored(rides[0]) == words{0, 256, 0, 1, 1, 9, 0, 21, 0, 5, 6});
+    const snow_ride_buffers<std::size_t> ridden = snow_buffer_sizes(rides, 3);
+    CHECK(std::vector{ridden.jobs, ridden.motions, ridden.positions, ridden.normals} ==
+          std::vector<std::size_t>{44, 288, 120, 120});
+    CHECK(snow_ride_pass(crowd, meshes, ridden, rides).name() == std::string("snow_mesh_ride"));
     CHECK(snow_mesh_output{.indices16 = {}}.indices16.empty());
 }
 

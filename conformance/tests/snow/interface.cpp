@@ -103,6 +103,14 @@ TEST_CASE("a bad grid or size is refused with nothing written") {
             .error()
             .message,
         says("indices"));
+    const auto ride = [&](const snow_vertices<glm::vec3>& out, const snow_vertices<const glm::vec3>& built,
+                          shelter_grid on) {
+        return ride_snow_mesh(out, built, on, good.support, {}, up_axis::y);
+    };
+    const std::vector<glm::vec3> built(size.vertices);
+    CHECK_THAT(ride({enough, too_few}, {built, built}, grid).message, says("output"));
+    CHECK_THAT(ride({enough, enough}, {built, too_few}, grid).message, says("normal"));
+    CHECK_THAT(ride({enough, enough}, {built, built}, {256}).message, says("texel"));
     CHECK(enough[0].x == 7);
 }
 
@@ -139,8 +147,11 @@ TEST_CASE("unfinished jobs and views are refused", "[SNOW-28]") {
     jobs[0].max_vertices = jobs[0].max_indices = 100;
     CHECK(assertion_from(build).empty());
     jobs.push_back(jobs[0]);
+    CHECK_THAT(assertion_from(build), says("overlap"));
     jobs[1].layer = snow_layer::under;
-    CHECK_THAT(assertion_from(build), says("two lists"));
+    CHECK(assertion_from(build).empty());
+    jobs[1].map.first_texel = 16384;
+    CHECK_THAT(assertion_from(build), says("overlap"));
     CHECK_THAT(assertion_from([&] { (void)snow_update_passes(crowd, std::vector<snow_job>(2)); }),
                says("overlap"));
     CHECK_THAT(assertion_from([&] { (void)snow_resample_pass(crowd, std::vector<snow_resample_job>(2)); }),
@@ -201,6 +212,9 @@ TEST_CASE("a frame of snow allocates nothing") {
                         build_snow_mesh({positions, normals, indices}, field.grid, field.texels, avatar.rules,
                                         up_axis::y)
                                 ->indices > 0 &&
+                        ride_snow_mesh({positions, normals}, {positions, normals}, field.grid, field.support,
+                                       std::array<shelter_motion, 1>{}, up_axis::y)
+                            .ok() &&
                         snow_depth_at({field.texels, field.grid}, {0, 0, 1.5F}, avatar.rules) > 0 &&
                         resample_snow(coarse.field(), field, avatar.rules).ok();
           }).calls == 0);

@@ -1,2 +1,2 @@
-sources = files('characters.cpp', 'depth.cpp', 'fields.cpp', 'interface.cpp', 'mesh.cpp', 'scenarios.cpp')
+sources = files('characters.cpp', 'depth.cpp', 'fields.cpp', 'interface.cpp', 'mesh.cpp', 'ride.cpp', 'scenarios.cpp')
 gpu_sources = files('shaders.cpp')

@@ -20,8 +20,78 @@ void build_meshes(vulkan::device& gpu, const snow_buffers<vulkan::buffer>& crowd
         [&](vulkan::commands& list) { dispatch_in_turn(list, snow_mesh_passes(crowd, meshes, jobs)); });
 }
 
+/// As many of a buffer's elements as `like` has.
+template <class T>
+std::vector<T> part(vulkan::device& gpu, const vulkan::buffer& from, std::size_t first,
+                    const std::vector<T>& like) {
+    const std::vector<T> all = gpu.read<T>(from, first + like.size());
+    return {all.begin() + static_cast<std::ptrdiff_t>(first), all.end()};
+}
+
+/// Dispatches passes as the headers describe them, or else with the workgroups that 1.0 asked for.
+void dispatch_either_way(vulkan::commands& list, std::span<const pass_dispatch<vulkan::buffer>> passes,
+                         bool as_in_1_0) {
+    if (!as_in_1_0) return dispatch_in_turn(list, passes);
+    for (const auto& pass : passes) {
+        std::vector<vulkan::buffer> bindings;
+        for (const auto& binding : pass.bindings()) bindings.push_back(binding.buffer);
+        const auto [x, y, jobs] = pass.workgroups();
+        list.dispatch_groups(pass.name(), bindings,
+                             std::vector(pass.constants().begin(), pass.constants().end()),
+                             x == 1 ? vulkan::extent{1, 256, jobs} : vulkan::extent{16, 32, jobs});
+        list.barrier();
+    }
+}
+
+/// Builds and rides both layers of every field with one list of jobs, requires the meshes that the C++ makes,
+/// and returns how many vertices they have.
+std::size_t compare_meshes(vulkan::device& gpu, const snow_buffers<vulkan::buffer>& crowd,
+                           const std::vector<std::pair<shelter_map, const snow_avatar*>>& fields,
+                           const std::vector<shelter_motion>& since, bool as_in_1_0 = false) {
+    std::vector<snow_mesh_job> jobs;
+    std::vector<snow_ride_job> rides;
+    std::vector<shelter_motion> motions(3);
+    for (std::uint32_t n = 0; n < 2 * fields.size(); ++n) {
+        jobs.push_back({fields[n / 2].first, n % 3 == 0 ? up_axis::y : up_axis::z, 5 + 10000 * n, 10000,
+                        7 + 40000 * n, 40000, n % 2 == 0 ? snow_layer::top : snow_layer::under});
+        rides.push_back({jobs.back(), static_cast<std::uint32_t>(motions.size()),
+                         static_cast<std::uint32_t>(since.size())});
+        motions.insert(motions.end(), since.begin(), since.end());
+    }
+    const auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
+    const auto ridden = vulkan::make_snow_ride_buffers(gpu, rides, motions);
+    gpu.submit([&](vulkan::commands& list) {
+        dispatch_either_way(list, snow_mesh_passes(crowd, meshes, jobs), as_in_1_0);
+        list.barrier();
+        list.dispatch(snow_ride_pass(crowd, meshes, ridden, rides));
+    });
+
+    std::size_t vertices = 0;
+    for (std::size_t n = 0; n < jobs.size(); ++n) {
+        const snow_mesh_job& job = jobs[n];
+        const snow_avatar& avatar = *fields[n / 2].second;
+        const snow_triangles built = make_snow_triangles(avatar.store, avatar.rules, job.up, job.layer),
+                             moved =
+                                 make_snow_triangles(avatar.store, avatar.rules, job.up, job.layer, since);
+        const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, jobs.size())[n];
+        CHECK((draw.fits() && draw.index_count == built.indices.size() && draw.instance_count == 1));
+        CHECK((part(gpu, meshes.indices, draw.first_index, built.indices) == built.indices));
+        const auto first = static_cast<std::size_t>(draw.vertex_offset);
+        CHECK((part(gpu, meshes.positions, first, built.positions) == built.positions));
+        const auto is_close = [&](const vulkan::buffer& from, const std::vector<glm::vec3>& wanted) {
+            return std::ranges::equal(
+                part(gpu, from, first, wanted), wanted,
+                [](const glm::vec3& a, const glm::vec3& b) { return glm::distance(a, b) < 1e-5F; });
+        };
+        CHECK(is_close(ridden.positions, moved.positions));
+        CHECK(is_close(ridden.normals, moved.normals));
+        vertices += built.positions.size();
+    }
+    return vertices;
+}
+
 /// Walks a crowd on the CPU and on the device, and requires the same state, support, ledgers and meshes.
-void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
+void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks, bool as_in_1_0 = false) {
     const character who = make_mannequin({.detail = 1});
     std::vector<walker> walkers;
     for (const shelter_map& map : maps) {
@@ -60,7 +130,7 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
         }
         list.update(crowd.jobs, now);
         list.barrier(VK_PIPELINE_STAGE_TRANSFER_BIT);
-        dispatch_in_turn(list, snow_update_passes(frames[tick % walk_frames], now));
+        dispatch_either_way(list, snow_update_passes(frames[tick % walk_frames], now), as_in_1_0);
         list.barrier(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                      VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
     };
@@ -69,45 +139,65 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks) {
             for (std::size_t tick = first; tick < first + 20; ++tick) record_tick(list, tick);
         });
 
-    std::vector<snow_mesh_job> mesh_jobs;
-    for (std::uint32_t n = 0; n < maps.size(); ++n)
-        mesh_jobs.push_back({maps[n], up_axis::y, 10000 * n, 10000, 40000 * n, 40000});
-    const auto meshes = vulkan::make_snow_mesh_buffers(gpu, mesh_jobs);
-    build_meshes(gpu, crowd, meshes, mesh_jobs);
-
-    const auto part = [&]<class T>(const vulkan::buffer& from, std::size_t first,
-                                   const std::vector<T>& like) {
-        const std::vector<T> all = gpu.read<T>(from, first + like.size());
-        return std::vector<T>(all.begin() + static_cast<std::ptrdiff_t>(first), all.end());
-    };
+    const clip& walk = find_clip(who, "walk");
+    std::vector<shelter_motion> since;
+    for (const snow_motion& each : snow_motions(who, clip_pose(who, walk, 0), clip_pose(who, walk, 0.1)))
+        since.push_back({.forward = each.rows});
+    std::vector<std::pair<shelter_map, const snow_avatar*>> fields;
     for (std::size_t n = 0; n < maps.size(); ++n) {
         const snow_avatar& avatar = walkers[n].avatar;
         const snow_ledger& books = avatar.ledger;
         CHECK(std::min({books.deposited, books.melted, books.shed, books.spilled, books.rebased}) > 0);
-        CHECK((part(crowd.state, maps[n].first_texel, avatar.store.texels) == avatar.store.texels));
-        CHECK((part(crowd.support, maps[n].first_texel, avatar.store.support) == avatar.store.support));
+        CHECK((part(gpu, crowd.state, maps[n].first_texel, avatar.store.texels) == avatar.store.texels));
+        CHECK((part(gpu, crowd.support, maps[n].first_texel, avatar.store.support) == avatar.store.support));
         CHECK(gpu.read<stored_ledger>(*crowd.ledgers, maps.size())[n] == store_ledger(books));
-
-        const snow_triangles snow = make_snow_triangles(avatar.store, avatar.rules, up_axis::y);
-        const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, maps.size())[n];
-        CHECK(draw.index_count == snow.indices.size());
-        CHECK(draw.index_count > 0);
-        CHECK(draw.fits());
-        CHECK(draw.instance_count == 1);
-        CHECK((part(meshes.indices, draw.first_index, snow.indices) == snow.indices));
-        CHECK((part(meshes.positions, static_cast<std::size_t>(draw.vertex_offset), snow.positions) ==
-               snow.positions));
+        fields.emplace_back(maps[n], &avatar);
     }
+    CHECK(compare_meshes(gpu, crowd, fields, since, as_in_1_0) > 500);
 }
 
 }  // namespace
 
 TEST_CASE("the shaders and the C++ agree after 1,000 ticks of a walk", "[SNOW-28]") {
-    walk_on_both({{0, {128}}}, 1000);
+    walk_on_both({{0, {128}}, {16384, {256}}}, 1000);
 }
 
-TEST_CASE("one dispatch serves maps of both tiers", "[SNOW-28]") {
-    walk_on_both({{0, {128, 1}}, {16384, {256}}}, 20);
+TEST_CASE("one dispatch serves maps of both tiers, also with 1.0's workgroups",
+          "[SNOW-28][SNOW-34][SNOW-35]") {
+    walk_on_both({{0, {128, 1}}, {16384, {256}}}, 20, GENERATE(false, true));
+}
+
+TEST_CASE("the passes rebase and mesh any field, wherever it lies on its map",
+          "[SNOW-28][SNOW-34][SNOW-35]") {
+    vulkan::device gpu;
+    generator random(18);
+    std::size_t vertices = 0;
+    for (std::uint32_t round = 0; round < 16; ++round) {
+        const shelter_map map{0, {round % 4 == 0 ? 256U : 128U, round / 4 % 2}};
+        const int size = static_cast<int>(map.grid.size), place = static_cast<int>(round % 3);
+        const snow_window window{place * (size - 40) / 2, random.between(0, 2) * (size - 24) / 2, 40, 24};
+        snow_samples::sample s = round % 2 == 0 ? snow_samples::hills(random, map.grid, window)
+                                                : snow_samples::noise(random, map.grid, window);
+        s.options.visible_depth_m /= 16;
+        if (round % 8 == 0) s.options.edge_radius_m = 0.12F;
+        snow_avatar avatar = avatar_of(s);
+        auto crowd = vulkan::make_snow_buffers(gpu, avatar.rules, map.grid.texel_count());
+        crowd.state = gpu.upload(avatar.store.texels);
+        crowd.support = gpu.upload(avatar.store.support);
+        vertices +=
+            compare_meshes(gpu, crowd, {{map, &avatar}}, {{s.motions[0].rows, {}}, {s.motions[1].rows, {}}});
+
+        const std::vector<snow_job> jobs{{map, 1, 0, 3, snow_samples::snowing}};
+        crowd.jobs = gpu.upload(jobs);
+        crowd.motions = gpu.upload(s.motions);
+        crowd.scratch = gpu.upload(scene_of(s).raster);
+        gpu.submit([&](vulkan::commands& list) { dispatch_in_turn(list, snow_update_passes(crowd, jobs)); });
+        avatar.rebase(scene_of(s));
+        REQUIRE(tick_snow(avatar.store.field(), snow_samples::snowing, avatar.rules).ok());
+        CHECK((part(gpu, crowd.state, 0, avatar.store.texels) == avatar.store.texels));
+        CHECK((part(gpu, crowd.support, 0, avatar.store.support) == avatar.store.support));
+    }
+    CHECK(vertices > 20000);
 }
 
 TEST_CASE("covered snow has the mesh that it had in the open", "[SNOW-24]") {
@@ -137,7 +227,7 @@ TEST_CASE("covered snow has the mesh that it had in the open", "[SNOW-24]") {
     CHECK((gpu.read<std::uint32_t>(meshes.indices, indices) == open.indices));
 }
 
-TEST_CASE("the passes write 16-bit indices until the mesh outgrows them", "[SNOW-28]") {
+TEST_CASE("the passes write 16-bit indices until the mesh outgrows them", "[SNOW-34]") {
     const snow_rules rules = *make_snow_rules();
     const bool too_much = GENERATE(false, true);
     const snow_store store = scattered_snow(too_much);
@@ -162,7 +252,7 @@ TEST_CASE("the passes write 16-bit indices until the mesh outgrows them", "[SNOW
     CHECK((gpu.read<std::uint16_t>(*meshes.indices16, indices.size()) == indices));
 }
 
-TEST_CASE("a mesh that does not fit is not written, and says what it needs", "[SNOW-28]") {
+TEST_CASE("a mesh that does not fit is not written, and says what it needs", "[SNOW-34]") {
     vulkan::device gpu;
     snow_avatar avatar({128});
     avatar.rebase(disc_scene({128}, 0.3));

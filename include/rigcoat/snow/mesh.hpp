@@ -104,8 +104,8 @@ private:
 };
 
 /// Writes a texel's centre and rim vertices from `next` on. Spec: SNOW-24, SNOW-26.
-inline void write_snow_vertices(const snow_mesh_output& out, std::size_t& next, const snow_blanket& snow, int i,
-                                int j, std::uint32_t rims, up_axis up) noexcept {
+inline void write_snow_vertices(const snow_mesh_output& out, std::size_t& next, const snow_blanket& snow,
+                                int i, int j, std::uint32_t rims, up_axis up) noexcept {
     const snow_centre centre = snow.centre(i, j, rims);
     const auto u = static_cast<float>(-centre.rise[0]), v = static_cast<float>(-centre.rise[1]),
                h = static_cast<float>(64 * snow.grid().texel_width());
@@ -137,9 +137,9 @@ inline void write_snow_vertices(const snow_mesh_output& out, std::size_t& next, 
 }
 
 /// Builds the smooth surface of one layer of snow where the body was at the raster, and returns how much of
-/// the output it used. Every patch's rim comes down to the body, and no triangle spans a ledge. Fails, writing
-/// nothing, on a bad grid or size or if the mesh does not fit the output or its 16-bit indices. Spec: SNOW-24
-/// to SNOW-26, SNOW-29 to SNOW-32.
+/// the output it used. Every patch's rim comes down to the body, and no triangle spans a ledge. Fails,
+/// writing nothing, on a bad grid or size or if the mesh does not fit the output or its 16-bit indices. Spec:
+/// SNOW-24 to SNOW-26, SNOW-29 to SNOW-32.
 inline result<snow_mesh_size> build_snow_mesh(const snow_mesh_output& out, shelter_grid grid,
                                               std::span<const shelter_texel> texels, const snow_rules& rules,
                                               up_axis up, snow_layer layer = snow_layer::top) noexcept {
@@ -167,8 +167,11 @@ inline result<snow_mesh_size> build_snow_mesh(const snow_mesh_output& out, shelt
             out.indices[index++] = corner;
         }
     };
-    return mesher.walk([&](int i, int j, std::uint32_t rims) { detail::write_snow_vertices(out, vertex, snow, i, j, rims, up); },
-                       [&](auto... corners) { (put(corners), ...); });
+    return mesher.walk(
+        [&](int i, int j, std::uint32_t rims) {
+            detail::write_snow_vertices(out, vertex, snow, i, j, rims, up);
+        },
+        [&](auto... corners) { (put(corners), ...); });
 }
 
 }  // namespace rigcoat::inline v1

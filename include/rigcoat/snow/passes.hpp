@@ -184,7 +184,8 @@ template <class Buffer>
                                       {b.landings, landings},
                                       {b.ledgers.value_or(b.landings), ledgers && b.ledgers}},
                                      std::uint32_t{b.ledgers ? 1U : 0U},
-                                     {size / 2, size / 2, static_cast<std::uint32_t>(jobs.size())}, {16, 8, 1});
+                                     {size / 2, size / 2, static_cast<std::uint32_t>(jobs.size())},
+                                     {16, 8, 1});
     };
     return {pass("snow_cap", false, true, true, false), pass("snow_carry", false, false, true, true),
             pass("snow_settle", true, true, false, true)};
@@ -218,7 +219,8 @@ template <class Buffer>
     std::uint32_t size = 0;
     for (std::size_t n = 0; n < jobs.size(); ++n) {
         assert(jobs[n].map.grid.valid() && "a pass's maps must be in use");
-        assert(jobs[n].max_vertices != 0 && jobs[n].max_indices != 0 && "give a snow_mesh_job room for its mesh");
+        assert(jobs[n].max_vertices != 0 && jobs[n].max_indices != 0 &&
+               "give a snow_mesh_job room for its mesh");
         for ([[maybe_unused]] const snow_mesh_job& earlier : jobs.first(n))
             assert(detail::can_share_a_list(earlier, jobs[n]) && "only a map's two layers may overlap");
         size = (std::max)(size, jobs[n].map.grid.size);
@@ -246,13 +248,15 @@ template <class Buffer>
     using detail::reads, detail::writes;
     // A job's room is mostly spare, and the shader loops.
     std::uint32_t vertices = 0;
-    for (const snow_ride_job& job : jobs) vertices = (std::max)(vertices, (std::min)(job.mesh.max_vertices, 8192U));
-    return {"snow_mesh_ride",
-            {reads(ridden.jobs), reads(meshes.draws), reads(buffers.support), reads(ridden.motions),
-             reads(meshes.positions), reads(meshes.normals), writes(ridden.positions), writes(ridden.normals)},
-            std::uint32_t{0},
-            {vertices, static_cast<std::uint32_t>(jobs.size()), 1},
-            {128, 1, 1}};
+    for (const snow_ride_job& job : jobs)
+        vertices = (std::max)(vertices, (std::min)(job.mesh.max_vertices, 8192U));
+    return {
+        "snow_mesh_ride",
+        {reads(ridden.jobs), reads(meshes.draws), reads(buffers.support), reads(ridden.motions),
+         reads(meshes.positions), reads(meshes.normals), writes(ridden.positions), writes(ridden.normals)},
+        std::uint32_t{0},
+        {vertices, static_cast<std::uint32_t>(jobs.size()), 1},
+        {128, 1, 1}};
 }
 
 }  // namespace rigcoat::inline v1

@@ -58,10 +58,10 @@ private:
 
 }  // namespace detail
 
-/// Moves the vertices that `build_snow_mesh` made to where the body is now: each follows the tag of its texel.
-/// `since` holds each tag's motion since the raster, and a tag beyond it stands still. `out` may be `built`
-/// itself, which then serves no later frame. Fails, writing nothing, on a bad grid or if a size is too small.
-/// Spec: SNOW-33.
+/// Moves the vertices that `build_snow_mesh` made to where the body is now: each follows the tag of its
+/// texel. `since` holds each tag's motion since the raster, and a tag beyond it stands still. `out` may be
+/// `built` itself, which then serves no later frame. Fails, writing nothing, on a bad grid or if a size is
+/// too small. Spec: SNOW-33.
 inline status ride_snow_mesh(const snow_vertices<glm::vec3>& out, const snow_vertices<const glm::vec3>& built,
                              shelter_grid grid, std::span<const snow_support> support,
                              std::span<const shelter_motion> since, up_axis up,
@@ -69,7 +69,8 @@ inline status ride_snow_mesh(const snow_vertices<glm::vec3>& out, const snow_ver
     if (const status checked = detail::check_grid(grid, support.size()); !checked) return checked;
     const std::size_t count = built.positions.size();
     if (built.normals.size() != count)
-        return detail::sizes_differ("the snow mesh needs a normal for each position", built.normals.size(), count);
+        return detail::sizes_differ("the snow mesh needs a normal for each position", built.normals.size(),
+                                    count);
     if (const std::size_t room = (std::min)(out.positions.size(), out.normals.size()); room < count)
         return detail::sizes_differ("the snow mesh has more vertices than the output holds", room, count);
 
@@ -78,8 +79,10 @@ inline status ride_snow_mesh(const snow_vertices<glm::vec3>& out, const snow_ver
     for (std::size_t v = 0; v < count; ++v) {
         glm::vec3 position = built.positions[v], normal = built.normals[v];
         const glm::vec3 point = to_map_axes(position, up);
-        const snow_support held = support[detail::texel_index(grid, detail::snow_vertex_texel(grid, point.x), detail::snow_vertex_texel(grid, point.y))];
-        if (const std::size_t tag = layer == snow_layer::top ? held.tag : held.under_tag; tag < since.size()) {
+        const snow_support held = support[detail::texel_index(grid, detail::snow_vertex_texel(grid, point.x),
+                                                              detail::snow_vertex_texel(grid, point.y))];
+        if (const std::size_t tag = layer == snow_layer::top ? held.tag : held.under_tag;
+            tag < since.size()) {
             if (tag != riders_tag) rider = detail::snow_rider(since[tag]);
             riders_tag = tag;
             position = from_map_axes(rider.point(point), up);

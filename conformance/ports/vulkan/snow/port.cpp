@@ -115,6 +115,27 @@ reply run_snow_mesh(vulkan::device& gpu, const buffers& in) {
                                                               std::min(draw.index_count, 12 * room))}};
 }
 
+reply run_snow_ride(vulkan::device& gpu, const buffers& in) {
+    const snow_request request(in);
+    const auto motions = in.get<shelter_motion>("motions");
+    const auto count = static_cast<std::uint32_t>(in.raw("positions").size() / 12);
+    const snow_mesh_job built{{lead, request.store.grid}, in.one<up_axis>("up"), lead, count + 1, 0, 3,
+                              in.one<snow_layer>("layer")};
+    // The first job's mesh did not fit.
+    const std::vector<snow_ride_job> jobs{{{{}, up_axis::y, lead + count + 1, 1, 3, 3}},
+                                          {built, lead, static_cast<std::uint32_t>(motions.size())}};
+    const std::vector<snow_mesh_draw> draws{{.needed = {5, 12}}, {.index_count = 3, .needed = {count, 3}}};
+    const snow_buffers<vulkan::buffer> crowd{.support = gpu.upload(after_lead(request.store.support, {}))};
+    const snow_mesh_buffers<vulkan::buffer> meshes{
+        .positions = gpu.upload(after_lead(in.get<glm::vec3>("positions"), glm::vec3(0))),
+        .normals = gpu.upload(after_lead(in.get<glm::vec3>("normals"), glm::vec3(0))),
+        .draws = gpu.upload(draws)};
+    const auto ridden = vulkan::make_snow_ride_buffers(gpu, jobs, after_lead(motions, {{}, {}}));
+    gpu.submit([&](vulkan::commands& list) { list.dispatch(snow_ride_pass(crowd, meshes, ridden, jobs)); });
+    return buffers{{"positions", read_after_lead<glm::vec3>(gpu, ridden.positions, count)},
+                   {"normals", read_after_lead<glm::vec3>(gpu, ridden.normals, count)}};
+}
+
 reply run_snow_depth(vulkan::device& gpu, const buffers& in) {
     const device_field field(gpu, in);
     const auto count = static_cast<std::uint32_t>(in.raw("points").size() / 12);
@@ -136,9 +157,10 @@ reply run_snow_depth(vulkan::device& gpu, const buffers& in) {
 
 handlers snow_shaders(vulkan::device& gpu) {
     const auto on_gpu = [&gpu](auto run) { return [&gpu, run](const buffers& in) { return run(gpu, in); }; };
-    return {{"snow.cap", on_gpu(run_snow_cap)},   {"snow.rebase", on_gpu(run_snow_rebase)},
-            {"snow.tick", on_gpu(run_snow_tick)}, {"snow.resample", on_gpu(run_snow_resample)},
-            {"snow.mesh", on_gpu(run_snow_mesh)}, {"snow.depth", on_gpu(run_snow_depth)}};
+    return {{"snow.cap", on_gpu(run_snow_cap)},    {"snow.rebase", on_gpu(run_snow_rebase)},
+            {"snow.tick", on_gpu(run_snow_tick)},  {"snow.resample", on_gpu(run_snow_resample)},
+            {"snow.mesh", on_gpu(run_snow_mesh)},  {"snow.ride", on_gpu(run_snow_ride)},
+            {"snow.depth", on_gpu(run_snow_depth)}};
 }
 
 }  // namespace rigcoat::conformance

@@ -109,7 +109,8 @@ public:
         for (int axis = 0; axis < 2; ++axis) {
             const bool on = (rims >> axis & 1) == 0, back = (rims >> axis & 4) == 0;
             const snow_side at{i, j};
-            const int step = known_height(on ? at.moved(axis) : at) - known_height(back ? at.moved(axis + 2) : at);
+            const int step =
+                known_height(on ? at.moved(axis) : at) - known_height(back ? at.moved(axis + 2) : at);
             int& along = rise[static_cast<std::size_t>(axis)];
             along = (along >> 6) + (on && back ? 32 : 64) * step;
         }
@@ -161,7 +162,8 @@ private:
             const int other = texel_at(grid_, texels_, i - a, j - b).*height_;
             const int low = (std::min)(one, other);
             const int up = (std::max)(one, other) - own.*height_, down = own.*height_ - low;
-            return low != 0 && ((up > steep_ && down > gentle_) || (up > (gentle_ + steep_) / 2 && down > steep_));
+            return low != 0 &&
+                   ((up > steep_ && down > gentle_) || (up > (gentle_ + steep_) / 2 && down > steep_));
         };
         return !is_wall(1, 0) && !is_wall(0, 1);
     }
@@ -169,7 +171,8 @@ private:
     /// Where a rim meets the body before it is smoothed.
     [[nodiscard]] snow_point foot(snow_side side) const noexcept {
         const snow_side behind = joined(side.turned(2)) ? side.moved(side.direction + 2) : side;
-        return {across(2 * side.i + 1 + step_i(side.direction)), across(2 * side.j + 1 + step_j(side.direction)),
+        return {across(2 * side.i + 1 + step_i(side.direction)),
+                across(2 * side.j + 1 + step_j(side.direction)),
                 48 * known_height(side) - 16 * known_height(behind)};
     }
 

@@ -1,4 +1,4 @@
-// Lets it snow for a minute on a swaying tray, and builds the snow's mesh.
+// Lets it snow for a minute on a swaying tray, and moves the snow's mesh with it.
 #include <cmath>
 #include <cstdio>
 #include <vector>
@@ -41,7 +41,14 @@ int main() {
     std::vector<glm::vec3> positions(size.vertices), normals(size.vertices);
     std::vector<std::uint32_t> indices(size.indices);
     if (!build_snow_mesh({positions, normals, indices}, grid, texels, *rules, up_axis::y)) return 1;
+
+    // A frame later the map has not been drawn again, but the tray has risen.
+    now[3].y += 0.1F;
+    const shelter_motion since = make_shelter_motion(before, now, up_axis::y);
+    std::vector<glm::vec3> moved(size.vertices), turned(size.vertices);
+    if (!ride_snow_mesh({moved, turned}, {positions, normals}, grid, support, {&since, 1}, up_axis::y))
+        return 1;
     std::printf("%.0f ml of snow in %u triangles\n",
                 static_cast<double>(snow_volume(grid, texels)) * snow_volume_unit_ml, size.indices / 3);
-    return size.indices > 0 ? 0 : 1;
+    return size.indices > 0 && moved[0].y > 1.3F ? 0 : 1;
 }

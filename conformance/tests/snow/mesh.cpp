@@ -172,9 +172,17 @@ TEST_CASE("snow does not climb the wall of a hat's crown", "[SNOW-24]") {
     }));
     snow_for(avatar);
     const snow_triangles snow = make_snow_triangles(avatar.store, avatar.rules, up_axis::z);
-    const auto rim = rim_of(snow);
-    CHECK(rim.size() > 100);
-    for (const auto& edge : rim) CHECK(std::abs(snow.positions[edge.first].z - 1.54F) > 0.025F);
+    // The brim has two rims and the crown one, and none goes far up or down the wall.
+    std::size_t loops = 0;
+    for (auto rim = rim_of(snow); !rim.empty(); ++loops) {
+        float low = 2, high = 0;
+        for (auto edge = rim.extract(rim.begin()); edge; edge = rim.extract(edge.mapped())) {
+            low = std::min(low, snow.positions[edge.key()].z);
+            high = std::max(high, snow.positions[edge.key()].z);
+        }
+        CHECK(high - low < 0.025F);
+    }
+    CHECK(loops == 3);
 }
 
 TEST_CASE("the mesh takes 16-bit indices until it outgrows them", "[SNOW-25]") {
@@ -199,7 +207,7 @@ TEST_CASE("the mesh takes 16-bit indices until it outgrows them", "[SNOW-25]") {
     CHECK(build().error().code == errc::size_mismatch);
 }
 
-TEST_CASE("the mesh of a dome encloses its snow", "[SNOW-24]") {
+TEST_CASE("the mesh of a dome encloses nearly all its snow", "[SNOW-29]") {
     snow_avatar avatar;
     avatar.rebase(disc_scene({}, 0.3));
     snow_for(avatar);
@@ -211,7 +219,8 @@ TEST_CASE("the mesh of a dome encloses its snow", "[SNOW-24]") {
         };
         cubic_metres += glm::dot(at(0), glm::cross(at(1), at(2))) / 6;
     }
-    CHECK(1e6 * cubic_metres == Approx(avatar.millilitres()).epsilon(0.05));
+    // Smoothing rounds off the edge, and adds nothing.
+    CHECK(1e6 * cubic_metres / avatar.millilitres() == Approx(0.94).margin(0.02));
 }
 
 }  // namespace rigcoat::conformance

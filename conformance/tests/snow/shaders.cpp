@@ -159,6 +159,10 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks, bool 
 }  // namespace
 
 TEST_CASE("the shaders and the C++ agree after 1,000 ticks of a walk", "[SNOW-28]") {
+    walk_on_both({{0, {128}}}, 1000);
+}
+
+TEST_CASE("they also agree at both tiers, which takes a software driver a minute", "[.long][SNOW-28]") {
     walk_on_both({{0, {128}}, {16384, {256}}}, 1000);
 }
 

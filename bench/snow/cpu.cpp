@@ -1,3 +1,5 @@
+#include <map>
+
 #include <benchmark/benchmark.h>
 
 #include "characters/mannequin.hpp"

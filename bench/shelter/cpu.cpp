@@ -1,5 +1,6 @@
 #include <rigcoat/shelter.hpp>
 
+#include "characters/scenes/stale_map.hpp"
 #include "shelter/crowd.hpp"
 #include "support/subjects.hpp"
 #include "system/generator.hpp"
@@ -54,6 +55,20 @@ void exposure(benchmark::State& state, std::size_t count) {
     });
 }
 
+/// At the vertices of a runner whose map is three frames old at 30 Hz, with its motions or without.
+void exposure_on_runner(benchmark::State& state, bool moved) {
+    const character who = make_mannequin();
+    const stale_map map(who, find_clip(who, "run"), 0.3, 0.1, {});
+    shelter_view view = moved ? map.view() : map.as_drawn();
+    for ([[maybe_unused]] auto iteration : state) {
+        benchmark::DoNotOptimize(view);
+        for (std::size_t v = 0; v < map.tags.size(); ++v)
+            benchmark::DoNotOptimize(
+                shelter_exposure(view, to_map_axes(map.body.positions[v], who.up), {0, 0, 1}, map.tags[v]));
+    }
+    report_time_per(state, "query", map.tags.size());
+}
+
 void drop(benchmark::State& state, std::size_t count) {
     time_queries(state, count, [](const shelter_view& view, const glm::vec3& p) {
         return trace_shelter_drop(view, p, p + glm::vec3(2, 1, -9) / 30.0F);
@@ -74,6 +89,8 @@ BENCHMARK_CAPTURE(raster, , 10, true)->Name("shelter/raster_x10");
 BENCHMARK_CAPTURE(raster, , 1, false)->Name("shelter/raster_plain");
 BENCHMARK_CAPTURE(exposure, , 10000)->Name("shelter/exposure");
 BENCHMARK_CAPTURE(exposure, , 100000)->Name("shelter/exposure_x10");
+BENCHMARK_CAPTURE(exposure_on_runner, , false)->Name("shelter/exposure_at_raster");
+BENCHMARK_CAPTURE(exposure_on_runner, , true)->Name("shelter/exposure_between_rasters");
 BENCHMARK_CAPTURE(drop, , 10000)->Name("shelter/drop");
 BENCHMARK_CAPTURE(drop, , 100000)->Name("shelter/drop_x10");
 BENCHMARK_CAPTURE(schedule, , 100)->Name("shelter/schedule");

@@ -32,6 +32,8 @@ public:
     void advance(std::size_t frames = 1);
     /// Both layers' snow, or 0 without a map.
     [[nodiscard]] double millilitres(std::uint32_t avatar) const;
+    /// Which of the clip's frames an avatar's map was drawn in.
+    [[nodiscard]] std::size_t pose_of(std::uint32_t avatar) const { return kept_[avatar].pose_at_raster; }
     [[nodiscard]] std::span<const shelter_texel> texels(const shelter_map& map) const {
         return map.in(std::span(state_));
     }

@@ -141,7 +141,7 @@ struct moving_map {
                 return std::max<integer>(256 - std::abs(fine(a) - fine(b)), 0);
             };
             if (now[2] > place[2]) share += weight(now[0], place[0]) * weight(now[1], place[1]);
-            roof = roof && now[2] - place[2] > 4 * t;
+            roof = roof && now[2] - place[2] > t;
         }
         const auto leader =
             *std::ranges::max_element(found, {}, [](const auto& one) { return one.first[2]; });

@@ -164,7 +164,9 @@ errc run_frame(std::vector<stored_slot>& slots, std::vector<stored_slot>& parked
     std::set<std::pair<integer, contender*>> claims;
     for (contender& one : chosen) {
         if (!ids.insert(one.who.avatar).second) return errc::invalid_data;
-        if (one.claim() >= 4 * integer{options.large_pixels}) claims.emplace(-one.claim(), &one);
+        const integer least = 4 * integer{options.large_pixels};
+        if (one.claim() >= least || (one.old.grid.size == 256 && one.who.pixels < options.least_pixels))
+            claims.emplace(-std::max(one.claim(), least), &one);
     }
     std::size_t granted = 0;
     for (const auto& claim : claims) {

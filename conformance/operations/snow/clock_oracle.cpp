@@ -155,15 +155,13 @@ expectation recall(const buffers& in) {
         if (map == 2) {
             missed = {};
             if (gauges[7] != 0) answer = closest_step(gauges, state.r);
-            if (gauges[7] != 0 && distance(state.believed, {}) > 1024) {
-                answer.shed = 65536 - 25 * (65536 - answer.shed) / 32;
-                for (const wide depth : gauges) held_back += 7 * depth / 256;
-            }
+            if (answer.melt == 0 && distance(state.believed, {}) > 1024)
+                answer.melt = held_back = 11 * gauges[7] / 64;
         } else if (map == 1 && missed.clear != 0) {
             std::swap(answer.clear, missed.clear);
         } else if (map == 1) {
             std::swap(answer, missed);
-            const wide late = std::min(held_back, answer.ticks * (state.r.max_depth / 256 + 1));
+            const wide late = std::min(held_back, answer.ticks * (state.r.max_depth / 512 + 1));
             answer.deposit += late;
             held_back -= late;
         }

@@ -45,11 +45,11 @@ std::vector<test_case> recall_cases() {
                     {{}, {}, {.ticks = 1, .deposit = 8192, .melt = 4096}}),
         recall_case("teleported-while-away", {"SNOW-42"},
                     {{0, no_map}, {200, no_map}, {201, fresh_map, {.teleported = 1}}}, {{}, {}, {}}),
-        // Each gauge is 1024 deep, so 8 x 28 units are held back.
+        // Each gauge is 1024 deep, so 176 units are held back.
         recall_case(
             "a-walker-gets-some-late", {"SNOW-43", "SNOW-44"},
             {{0, no_map}, {16, fresh_map, at(16)}, {17, held_map, at(17)}, {18, held_map, at(18)}},
-            {{}, {.ticks = 1, .deposit = 1024, .shed = 14336}, {16, 0, 288, 0, 64, 8, 8192, 0}, second}),
+            {{}, {.ticks = 1, .deposit = 1024, .melt = 176}, {16, 0, 240, 0, 64, 8, 8192, 0}, second}),
         recall_case("parked", {"SNOW-44"}, {{0, held_map}, {1, no_map}, {2, no_map}, {3, held_map}},
                     {{}, {}, {}, {48, 0, 192, 0, 192, 24, 24576, 0}}),
         recall_case(

@@ -67,7 +67,7 @@ class MovedMap(NamedTuple):
                 break
             weights = [[max(256 - abs(a - b), 0) for a, b in zip(self.fine(now), self.fine(place))]
                        for now, _ in found if now[2] > place[2]]
-            roof = sum(now[2] > place[2] + 4 * self.texel for now, _ in found) == 4
+            roof = sum(now[2] > place[2] + self.texel for now, _ in found) == 4
             best = max(best, min(sum(across * down for across, down in weights) * (2 if roof else 1), 65536))
             highest, tag = max(found, key=lambda texel: texel[0][2])
             start = self.move([place[0], place[1], highest[2]], tag, BACK)

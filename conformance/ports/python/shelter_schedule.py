@@ -108,6 +108,9 @@ def run_frame(before: Sequence[Slot], parked: Sequence[Slot], options: Options,
     require(len({c.avatar for c in chosen}) == len(chosen), "invalid_data")
 
     claims = {c.avatar: c.score(was[c.avatar], old[c.avatar].size == 256) for c in chosen}
+    for c in chosen:
+        if old[c.avatar].size == 256 and c.pixels < options.least_pixels:
+            claims[c.avatar] = max(claims[c.avatar], 4 * options.large_pixels)
     wanting = sorted((a for a in claims if claims[a] >= 4 * options.large_pixels), key=lambda a: -claims[a])
     large = wanting[:(block_count - len(chosen)) // 3]
     sizes = {c.avatar: 256 if c.avatar in large else 128 for c in chosen}

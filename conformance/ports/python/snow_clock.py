@@ -128,13 +128,13 @@ def recall(request: Request) -> Reply:
             held_back = 0
         if has == FRESH:
             missed, answer = Step(), closest_step(gauges, rules) if gauges[7] else Step()
-            if gauges[7] and length(state.velocity) > 1024:
-                answer = answer._replace(shed=65536 - 25 * (65536 - answer.shed) // 32)
-                held_back = sum(7 * depth // 256 for depth in gauges)
+            if answer.melt == 0 and length(state.velocity) > 1024:
+                held_back = 11 * gauges[7] // 64
+                answer = answer._replace(melt=held_back)
         elif has == HELD and missed.clear:
             missed, answer = missed._replace(clear=0), Step(clear=1)
         elif has == HELD:
-            late = min(held_back, missed.ticks * (rules.max_depth // 256 + 1))
+            late = min(held_back, missed.ticks * (rules.max_depth // 512 + 1))
             missed, answer, held_back = Step(), join(missed, Step(deposit=late)), held_back - late
         steps.append(answer)
     return {"steps": pack("8I", steps)}

@@ -4,6 +4,7 @@
 
 #include "holds.glsl"
 #include "rigcoat/shelter_map.glsl"
+#include "rigcoat/shelter_moving.glsl"
 #include "rigcoat/shelter_query.glsl"
 
 layout(local_size_x = 1) in;
@@ -11,6 +12,20 @@ layout(local_size_x = 1) in;
 // What an engine defines.
 uint rigcoat_load_shelter_top(uint texel) {
     return 0u;
+}
+uint rigcoat_load_shelter_scratch(uint texel) {
+    return 0u;
+}
+rigcoat_shelter_motion one_motion;
+rigcoat_shelter_motion rigcoat_load_shelter_motion(uint index) {
+    return one_motion;
+}
+
+void use_shelter_moving(rigcoat_shelter_map shelter_map, ivec4 i4, vec2 f2, uvec2 u2, vec3 f3, uint u,
+                        float f) {
+    one_motion.forward[2] = one_motion.back[2] = i4;
+    f = rigcoat_shelter_cover_now(shelter_map, f2, u2, f3, f3, u);
+    f = rigcoat_shelter_exposure_now(shelter_map, f2, u2, f3, f3, u);
 }
 
 void use_shelter_map(rigcoat_shelter_map shelter_map, uint u, rigcoat_shelter_texel shelter_texel,

@@ -120,4 +120,28 @@ TEST_CASE("shelter's passes, 16-bit indices and a wind map's coverage") {
     CHECK(fit_shelter_coverage({0, 0, 0}, {1, 2, 1}, up_axis::y, 0, {.slant = {1, 0}})->level == 1);
 }
 
+TEST_CASE("shelter between rasters, on a lower floor, and parked") {
+    const shelter_grid grid{128, fit_shelter_coverage({0, -1.5F, 0}, {1, 2, 1}, up_axis::y)->level};
+    CHECK(grid.floor_m() == -2);
+    glm::mat4 sunk(1.0F);
+    sunk[3].y = -1;
+    const shelter_motion motion = make_shelter_motion(glm::mat4(1.0F), sunk, up_axis::y);
+    CHECK((motion.forward[11] == -65536 && motion.back[11] == 65536 && stored(motion).size() == 24));
+    const words scratch(16384, 32768U << 16);
+    const std::vector<shelter_texel> state(16384, {32768});
+    const shelter_view view{.texels = state, .grid = grid, .scratch = scratch, .motions = {&motion, 1}};
+    CHECK((shelter_cover(view, {0, 0, 0.5F}, {0, 0, 1}, 0) == 1 &&
+           shelter_exposure(view, {0, 0, 1}, {0, 0, 1}, 0) == 1));
+
+    std::array<shelter_slot, 1> slots{}, parked{};
+    const std::array nearby{shelter_candidate{.avatar = 42, .pixels = 100}};
+    REQUIRE((schedule_shelter(slots, nearby, {}, parked) && schedule_shelter(slots, {}, {}, parked)));
+    CHECK_FALSE(find_shelter_slot(slots, 42).in_use());
+    REQUIRE(schedule_shelter(slots, nearby, {}, parked));
+    const shelter_slot back = find_shelter_slot(slots, 42);
+    CHECK((back.due() && !back.fresh() && back.pixels == 100 && back.small_frames == 0));
+    snow_clock clock{.has_position = true};
+    CHECK(advance_snow_clock(clock, 1'000'000, {}, *make_snow_rules(), back).ticks == 16);
+}
+
 }  // namespace release

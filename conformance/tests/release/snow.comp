@@ -16,8 +16,9 @@ uint rigcoat_load_snow_rule(uint word) {
     return 0u;
 }
 
-void use_snow_depth(rigcoat_shelter_map shelter_map, vec3 f3, float f) {
+void use_snow_depth(rigcoat_shelter_map shelter_map, rigcoat_shelter_motion motion, vec3 f3, float f) {
     f = rigcoat_snow_depth_at(shelter_map, f3);
+    f = rigcoat_snow_depth_now(shelter_map, motion, f3);
 }
 
 void use_snow_ride(rigcoat_shelter_map shelter_map, rigcoat_shelter_motion motion, vec3 f3, vec3 normal,

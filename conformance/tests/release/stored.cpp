@@ -165,4 +165,22 @@ TEST_CASE("stored by 1.0: snow state") {
     is_as_saved();
 }
 
+TEST_CASE("stored by 1.0: snow state follows a motion, and moves to a lower floor") {
+    stored_field saved;
+    const snow_rules rules = *make_snow_rules();
+    const std::array risen{make_shelter_motion(glm::mat4(1.0F), moved_by({0, 0.5F, 0}), up_axis::y)};
+    const shelter_view view{.texels = saved.texels, .grid = stored_field::grid, .motions = risen};
+    CHECK(1000 * snow_depth_at(view, stored_field::point(1, 1.75F), rules, 0) == Approx(9.77).margin(0.01));
+
+    // Every level that 1.0 had keeps its floor.
+    for (u32 level = 0; level < 4; ++level) CHECK(shelter_grid{128, level}.floor_m() == -1);
+    constexpr shelter_grid lower{128, 8};
+    std::vector<shelter_texel> texels(lower.texel_count());
+    std::vector<snow_support> support(texels.size());
+    CHECK(resample_snow({lower, texels, support}, {view.grid, saved.texels, saved.support}, rules)->rebased ==
+          0);
+    CHECK(1000 * snow_depth_at({texels, lower}, stored_field::point(6, 1.25F), rules) ==
+          Approx(4.88).margin(0.01));
+}
+
 }  // namespace release

@@ -1,2 +1,2 @@
-sources = files('inspect.cpp', 'passes.cpp', 'raster.cpp', 'scenarios.cpp', 'schedule.cpp')
+sources = files('inspect.cpp', 'moving.cpp', 'passes.cpp', 'raster.cpp', 'scenarios.cpp', 'schedule.cpp')
 gpu_sources = files('shaders.cpp')

@@ -38,6 +38,7 @@ struct drawn_map {
 struct surface_point {
     glm::vec3 position, normal;  ///< in map space
     std::uint16_t mesh;
+    std::uint32_t vertex;  ///< the first corner of its triangle
 };
 
 /// Points spread evenly by area over the triangles whose normal has at least this much of up in it.
@@ -64,7 +65,8 @@ inline std::vector<surface_point> surface_points(const posed_casters& avatar, st
         const float away = std::sqrt(random.real(0, 1));
         const float across = random.real(0, 1);
         out.push_back({glm::mix(corner(t, 0), glm::mix(corner(t, 1), corner(t, 2), across), away),
-                       glm::normalize(normal(t)), avatar.meshes[avatar.indices[3 * t]]});
+                       glm::normalize(normal(t)), avatar.meshes[avatar.indices[3 * t]],
+                       avatar.indices[3 * t]});
     }
     return out;
 }

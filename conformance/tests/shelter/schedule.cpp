@@ -87,6 +87,51 @@ TEST_CASE("random crowds keep the budget, their layers and their turns",
         100);
 }
 
+TEST_CASE("a parked map keeps its texels to itself, within the budget", "[shelter][SHELTER-32][SHELTER-39]") {
+    holds(
+        [] {
+            generator random(draw_bits());
+            std::vector<shelter_slot> slots(1 + random.below(8)), parked(1 + random.below(8));
+            shelter_schedule_options options;
+            std::vector<shelter_candidate> crowd(10);
+            // Whose state each block holds.
+            std::map<std::uint32_t, std::uint32_t> owners;
+            for (int frame = 0; frame < 200; ++frame) {
+                if (random.below(40) == 0) options.budget_bytes = random.below(7U << 20);
+                const std::uint32_t id = random.below(10);
+                crowd[id] = {10 * random.below(2) + id, random.below(600)};
+                for (std::uint32_t k = 0; k < 10; ++k) crowd[k].avatar = crowd[k].avatar / 10 * 10 + k;
+                const auto plan = schedule_shelter(slots, crowd, options, parked);
+                RC_ASSERT(plan.ok());
+                RC_ASSERT(std::uint64_t{plan->texels} * 12 <= options.budget_bytes);
+                const auto is_intact = [&](const shelter_slot& slot, const shelter_map& map) {
+                    for (std::uint32_t texel = 0; texel < map.grid.texel_count(); texel += 16384)
+                        RC_ASSERT(owners.at(map.first_texel + texel) == slot.avatar);
+                };
+                for (const shelter_slot& slot : slots) is_intact(slot, slot.previous);
+                for (const shelter_slot& slot : slots) {
+                    for (std::uint32_t texel = 0; texel < slot.map.grid.texel_count(); texel += 16384)
+                        owners[slot.map.first_texel + texel] = slot.avatar;
+                }
+                owners.erase(owners.lower_bound(plan->texels), owners.end());
+                for (const shelter_slot& slot : parked) is_intact(slot, slot.map);
+            }
+        },
+        100);
+}
+
+TEST_CASE("small and absent avatars give up their texels in the end", "[shelter][SHELTER-30][SHELTER-39]") {
+    std::array<shelter_slot, 2> slots{}, parked{};
+    std::vector<shelter_candidate> crowd{{1, 100}, {2, 100}};
+    REQUIRE(schedule_shelter(slots, crowd, {}, parked));
+    crowd = {{1, 0}};
+    int frames = 0;
+    while (frames < 2000 && schedule_shelter(slots, crowd, {}, parked)->texels != 0) ++frames;
+    CHECK(frames > 256 + 512);
+    CHECK(frames < 800);
+    CHECK(schedule_shelter(slots, crowd, {}, slots).error().code == errc::invalid_option);
+}
+
 TEST_CASE("a crowd that only jitters settles", "[shelter][SHELTER-30][SHELTER-31]") {
     generator random(4);
     std::array<shelter_slot, 8> slots{};

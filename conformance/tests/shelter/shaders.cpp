@@ -1,9 +1,11 @@
 #include "ports/vulkan/shaders.hpp"
 #include "characters/mannequin.hpp"
+#include "characters/scenes/stale_map.hpp"
 #include "gpu/shelter.hpp"
 #include "judge/verdict.hpp"
 #include "operations/shelter/cases.hpp"
 #include "ports/reference/reference.hpp"
+#include "tests/shelter/scene.hpp"
 #include "tests/shelter/soup.hpp"
 #include "tests/support/support.hpp"
 
@@ -23,6 +25,29 @@ TEST_CASE("the compute rasteriser gives the C++ one's bytes in any order",
         shuffle_triangles(request, 1);
         CHECK((on_gpu(request.inputs()).outputs == wanted));
     }
+}
+
+TEST_CASE("the shaders and the C++ give the oracle's cover on a runner's old map", "[shelter][SHELTER-38]") {
+    vulkan::device gpu;
+    const character who = make_mannequin({.umbrella = GENERATE(false, true)});
+    const stale_map map(who, find_clip(who, "run"), 0.3, 0.1, {256, 4});
+    std::vector<glm::vec3> points;
+    std::vector<std::uint32_t> tags;
+    for (const surface_point& p : surface_points(map.body, 5000, -0.2F)) {
+        points.insert(points.end(), {p.position, p.normal});
+        tags.push_back(map.tags[p.vertex]);
+    }
+    const buffers inputs{{"grid", map.view().grid},
+                         {"window", shelter_ops::window{0, 0, 256, 256}},
+                         {"scratch", map.scratch},
+                         {"slant", glm::vec2(0)},
+                         {"motions", map.motions},
+                         {"points", points},
+                         {"tags", tags}};
+    const operation& op = *find_operation("shelter.cover_now");
+    const expectation wanted = op.oracle(inputs);
+    CHECK(find_fault(op, inputs, wanted, shelter_shaders(gpu).at(op.name)(inputs)) == "");
+    CHECK(find_fault(op, inputs, wanted, reference_port().at(op.name)(inputs)) == "");
 }
 
 TEST_CASE("both rasterisers draw the same from 16-bit indices", "[.layers][shelter][SHELTER-15]") {

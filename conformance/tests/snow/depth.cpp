@@ -3,6 +3,7 @@
 
 #include "characters/gltf.hpp"
 #include "characters/mannequin.hpp"
+#include "characters/scenes/stale_map.hpp"
 #include "tests/shelter/scene.hpp"
 #include "tests/snow/shapes.hpp"
 
@@ -39,7 +40,39 @@ void check_depths_on(const character& who) {
     }
 }
 
+/// Each vertex has the snow that it had when the map was drawn, three frames before.
+void check_depths_follow(const character& who, const std::string& name) {
+    const clip& motion = find_clip(who, name);
+    double all = 0, moved_error = 0, stale_error = 0;
+    for (int frame = 0; frame < 8; ++frame) {
+        const double seconds = 0.1 + (motion.seconds - 0.1) * frame / 8;
+        const stale_map map(who, motion, seconds, 0.1, {});
+        const posed_casters drawn = pose_casters(who, clip_pose(who, motion, seconds - 0.1));
+        for (std::size_t v = 0; v < drawn.positions.size(); ++v) {
+            const glm::vec3 now = to_map_axes(map.body.positions[v], who.up);
+            const float wanted =
+                snow_depth_at(map.as_drawn(), to_map_axes(drawn.positions[v], who.up), map.snow.rules);
+            all += double{wanted};
+            moved_error +=
+                double{std::abs(snow_depth_at(map.view(), now, map.snow.rules, map.tags[v]) - wanted)};
+            stale_error += double{std::abs(snow_depth_at(map.as_drawn(), now, map.snow.rules) - wanted)};
+        }
+    }
+    CAPTURE(name);
+    CHECK(moved_error / all < 0.07);
+    CHECK(stale_error / all > 0.4);
+}
+
 }  // namespace
+
+TEST_CASE("the snow's depth follows the mannequin between rasters", "[SNOW-40]") {
+    check_depths_follow(make_mannequin(), GENERATE("walk", "run"));
+}
+
+TEST_CASE("the snow's depth follows a real character between rasters", "[.corpus][SNOW-40]") {
+    check_depths_follow(load_character(corpus_file("real/M2M_Mannequin_Clips.glb")),
+                        GENERATE("Walk_Loop", "Jog_Fwd_Loop"));
+}
 
 TEST_CASE("a face under a level brim is bare on every grid", "[SNOW-27]") {
     const shelter_grid grid{GENERATE(128U, 256U), GENERATE(0U, 1U, 2U, 3U)};

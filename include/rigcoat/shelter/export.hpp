@@ -27,7 +27,7 @@ namespace detail {
 }
 }  // namespace detail
 
-/// Writes metres, exactly: heights count from 1 m under the feet, and 0 is empty. Fails if the sizes differ.
+/// Writes metres, exactly: heights count from the map's floor, and 0 is empty. Fails if the sizes differ.
 /// Spec: SHELTER-19.
 inline status export_shelter_rg32f(std::span<glm::vec2> out, std::span<const shelter_texel> state,
                                    shelter_channel channel = shelter_channel::snow_depth) noexcept {

@@ -116,10 +116,15 @@ inline std::span<shelter_choice> choose_avatars(std::span<shelter_choice> best,
 
 /// Spec: SHELTER-31.
 inline void choose_tiers(std::span<shelter_choice> chosen, std::uint32_t blocks,
-                         std::uint32_t large_pixels) noexcept {
-    const auto score = [](const shelter_choice& choice) {
-        return shelter_score(choice.pixels(), choice.held.map.grid.size == 256) +
-               (choice.who->own ? std::uint64_t{1} << 40 : 0);
+                         const shelter_schedule_options& options) noexcept {
+    const auto score = [&options](const shelter_choice& choice) {
+        const bool large = choice.held.map.grid.size == 256;
+        const std::uint64_t claim =
+            shelter_score(choice.pixels(), large) + (choice.who->own ? std::uint64_t{1} << 40 : 0);
+        // One that drops from large to tiny at once will likely be back, and each change of tier costs some
+        // snow.
+        const bool dipped = large && choice.who->pixels < options.least_pixels;
+        return (std::max)(claim, dipped ? shelter_score(options.large_pixels, false) : 0);
     };
     for (shelter_choice& choice : chosen) choice.map.grid = {128, choice.who->level};
     for (std::size_t spare = blocks - chosen.size(); spare >= 3; spare -= 3) {
@@ -128,7 +133,7 @@ inline void choose_tiers(std::span<shelter_choice> chosen, std::uint32_t blocks,
             if (choice.map.grid.size == 128 && (next == nullptr || score(choice) > score(*next)))
                 next = &choice;
         }
-        if (next == nullptr || score(*next) < shelter_score(large_pixels, false)) return;
+        if (next == nullptr || score(*next) < shelter_score(options.large_pixels, false)) return;
         next->map.grid.size = 256;
     }
 }
@@ -314,7 +319,7 @@ inline void take_turns(std::span<shelter_slot> slots, std::span<const shelter_ch
     std::array<shelter_slot, detail::max_shelter_slots> spare{};
     const auto waiting = detail::park_maps(std::span(spare).first(options.weather ? parked.size() : 0), slots,
                                            parked, chosen, blocks);
-    detail::choose_tiers(chosen, blocks, options.large_pixels);
+    detail::choose_tiers(chosen, blocks, options);
     detail::place_maps(chosen, waiting, blocks);
     detail::fill_slots(slots, chosen, options.least_pixels);
     detail::take_turns(slots, chosen, options);

@@ -57,13 +57,12 @@ namespace detail {
 }
 
 /// A new map cannot tell shoulders from swinging limbs, which will have dropped their snow in a second. So a
-/// walker gets part of it late. Spec: SNOW-43.
+/// walker gets part of it late, unless a thaw has bared its limbs. Spec: SNOW-43.
 [[nodiscard]] constexpr snow_step first_step(snow_clock& clock, const snow_rules& rules) noexcept {
     snow_step step = recalled_snow(clock, rules);
-    clock.held_back = 0;
-    if (!step.due() || length_between(clock.velocity, {}) <= 1024) return step;
-    step.shed = 65536 - (65536 - step.shed) * 25 / 32;
-    for (const std::uint32_t depth : clock.gauges) clock.held_back += depth * 7 / 256;
+    const bool walks = length_between(clock.velocity, {}) > 1024;
+    clock.held_back = walks && step.melt == 0 ? clock.gauges.back() * 11U / 64 : 0;
+    step.melt += clock.held_back;
     return step;
 }
 
@@ -87,7 +86,7 @@ namespace detail {
         clock.missed = owed;
         return {.clear = 1};
     }
-    const std::uint32_t late = (std::min)(clock.held_back, owed.ticks * (rules.max_depth / 256 + 1));
+    const std::uint32_t late = (std::min)(clock.held_back, owed.ticks * (rules.max_depth / 512 + 1));
     clock.held_back -= late;
     return detail::both_steps(owed, {.deposit = late});
 }

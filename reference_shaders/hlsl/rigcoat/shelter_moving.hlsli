@@ -75,7 +75,7 @@ int rigcoat_detail_search(rigcoat_detail_moved_map m, int3 place, int2 first) {
             if (now.z <= place.z) continue;
             int2 weight = max(256 - abs(rigcoat_detail_in_256ths(m.map, now) - at), 0);
             sum += weight.x * weight.y;
-            well_above += now.z > place.z + 4 * width ? 1 : 0;
+            well_above += now.z > place.z + width ? 1 : 0;
         }
         // The weights of turned texels do not add up to 1, and a roof must not leak.
         best = max(best, min(well_above == 4 ? 2 * sum : sum, 65536));

@@ -82,7 +82,7 @@ private:
                 if (now.z <= place.z) continue;
                 const glm::ivec2 away = in_256ths(now) - at;
                 sum += (std::max)(256 - std::abs(away.x), 0) * (std::max)(256 - std::abs(away.y), 0);
-                well_above += now.z > place.z + 4 * width() ? 1 : 0;
+                well_above += now.z > place.z + width() ? 1 : 0;
             }
             // The weights of turned texels do not add up to 1, and a roof must not leak.
             best = (std::max)(best, (std::min)(well_above == 4 ? 2 * sum : sum, 65536));

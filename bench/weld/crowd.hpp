@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "characters/mannequin.hpp"
+#include "characters/modular_body.hpp"
 #include "characters/scenes/weld.hpp"
 #include "support/subjects.hpp"
 #include "system/or_throw.hpp"
 
 namespace rigcoat::conformance::weld_bench {
 
-/// 62 avatars have 43,000 boundary vertices between them.
+/// 62 avatars have about 43,000 seam vertices between them.
 inline constexpr std::size_t usual_avatars = 62;
 inline constexpr std::size_t boundary_per_avatar = 694;
 
@@ -56,18 +57,46 @@ inline character cut_into_bands(character who, std::size_t bands) {
     return who;
 }
 
-struct outfit {
-    character who;
-    std::vector<weld_boundary> boundaries;
-    weld_seams seams;
+/// An avatar's meshes as the weld takes them.
+struct rest_meshes {
+    std::vector<std::vector<glm::mat4>> palettes;
+    std::vector<weld_mesh> views;
+    std::size_t vertices = 0;
 
-    explicit outfit(character parts)
-        : who(std::move(parts)),
-          boundaries(*boundaries_of(grid_meshes(who, node_pose(who)))),
-          seams(*discover_weld_seams(boundaries)) {}
+    explicit rest_meshes(const character& who) {
+        const pose rest = node_pose(who);
+        for (const mesh& part : who.meshes) {
+            views.push_back({part.input(), palettes.emplace_back(palette(part, rest)), part.skeleton, part.indices});
+            vertices += part.positions.size();
+        }
+    }
+    rest_meshes(const rest_meshes&) = delete;
+    rest_meshes& operator=(const rest_meshes&) = delete;
+
+    [[nodiscard]] std::vector<weld_boundary> boundaries() const {
+        std::vector<weld_boundary> all;
+        for (const weld_mesh& view : views) all.push_back(value_or_throw(find_weld_boundary(view)));
+        return all;
+    }
 };
 
-/// Skinned avatars in shared buffers. They stand at rest, so that a search by position finds every seam too.
+struct outfit {
+    std::vector<weld_boundary> boundaries;
+    weld_seams seams;
+    weld_frame skinned;
+
+    explicit outfit(const character& who)
+        : boundaries(rest_meshes(who).boundaries()),
+          seams(value_or_throw(discover_weld_seams(boundaries))),
+          skinned(skinned_frame(who, node_pose(who), node_pose(who))) {}
+};
+
+enum class seams_of_crowd : std::uint8_t {
+    every_kind,  ///< flanges, overlaps, T-junctions, unequal rings, caps and three-way corners, under sliders
+    matched,     ///< point for point and with no sliders, so that a search by position finds them too
+};
+
+/// Skinned avatars in shared buffers, standing at rest. They are generated even with a corpus.
 struct crowd {
     std::vector<outfit> outfits;
     std::vector<const outfit*> worn;
@@ -75,22 +104,28 @@ struct crowd {
     weld_list list;
     std::vector<boundary_vertex> boundary;
 
-    explicit crowd(std::size_t avatars) {
-        // The mannequin even with a corpus, since all of its boundary lies on seams and so costs time.
-        const character model = make_mannequin({.hat = false});
-        do {
-            outfits.emplace_back(cut_into_bands(model, outfits.size() + 1));
-        } while (outfits.back().seams.boundary_vertices < boundary_per_avatar);
-        // The last two cuts lie either side of the wanted count, so a mix of them meets it.
-        const outfit &more = outfits.back(),
-                     &fewer = outfits[outfits.size() - std::min<std::size_t>(outfits.size(), 2)];
-        const pose rest = node_pose(model);
-        const weld_frame more_frame = skinned_frame(more.who, rest, rest),
-                         fewer_frame = skinned_frame(fewer.who, rest, rest);
-        while (worn.size() < avatars) {
-            const bool behind = boundary.size() <= worn.size() * boundary_per_avatar;
-            add(behind ? more : fewer, behind ? more_frame : fewer_frame);
+    explicit crowd(std::size_t avatars, seams_of_crowd kind = seams_of_crowd::every_kind) {
+        if (kind == seams_of_crowd::matched) {
+            add_matched(avatars);
+            return;
         }
+        using enum seam_kind;
+        for (modular_options options :
+             {mixed_seams(), modular_options{.neck = overlap, .wrists = capped, .ankles = staggered, .sliders = -0.5},
+              modular_options{.neck = unequal, .waist = unequal, .midline = matched, .other_segments = 4, .sliders = 1}}) {
+            options.segments = 5;
+            outfits.emplace_back(make_modular_body(options).who);
+        }
+        while (worn.size() < avatars) add(outfits[worn.size() % outfits.size()]);
+    }
+
+    /// The members of the list, as vertices of the shared buffers.
+    [[nodiscard]] std::vector<std::uint32_t> seam_vertices() const {
+        std::vector<std::uint32_t> all;
+        for (const auto [mesh, vertex] : list.members()) all.push_back(frame.slots[mesh].first_vertex + vertex);
+        std::ranges::sort(all);
+        all.erase(std::unique(all.begin(), all.end()), all.end());
+        return all;
     }
 
     [[nodiscard]] std::vector<weld_point> points() const {
@@ -104,7 +139,19 @@ struct crowd {
     }
 
 private:
-    void add(const outfit& next, const weld_frame& skinned) {
+    void add_matched(std::size_t avatars) {
+        const character model = make_mannequin({.hat = false});
+        do {
+            outfits.emplace_back(cut_into_bands(model, outfits.size() + 1));
+        } while (outfits.back().seams.boundary_vertices < boundary_per_avatar);
+        // The last two cuts lie either side of the wanted count, so a mix of them meets it.
+        const outfit &more = outfits.back(),
+                     &fewer = outfits[outfits.size() - std::min<std::size_t>(outfits.size(), 2)];
+        while (worn.size() < avatars) add(boundary.size() <= worn.size() * boundary_per_avatar ? more : fewer);
+    }
+
+    void add(const outfit& next) {
+        const weld_frame& skinned = next.skinned;
         for (std::size_t m = 0; m < skinned.slots.size(); ++m) {
             weld_slot& slot = frame.slots.emplace_back(skinned.slots[m]);
             slot.first_vertex += static_cast<std::uint32_t>(frame.positions.size());

@@ -6,23 +6,25 @@
 namespace rigcoat::conformance::weld_bench {
 namespace {
 
+template <seams_of_crowd Kind, bool Tangents = false>
 void gpu_apply(benchmark::State& state, std::size_t scale) {
     vulkan::device* gpu = bench_device(state);
     if (gpu == nullptr) return;
-    const crowd people(scale * usual_avatars);
+    const crowd people(scale * usual_avatars, Kind);
     const weld_frame& frame = people.frame;
-    const weld_apply_buffers<vulkan::buffer> memory{gpu->upload(encode_weld_list(people.list)),
+    weld_apply_buffers<vulkan::buffer> memory{gpu->upload(encode_weld_list(people.list)),
                                                     gpu->upload(frame.slots), gpu->upload(frame.positions),
                                                     gpu->upload(frame.normals)};
+    if (Tangents) memory.tangents = gpu->upload(std::vector(frame.positions.size(), glm::vec4(1, 0, 0, 1)));
     const auto pass =
-        *weld_apply_pass(memory, people.list, frame.slots, frame.positions.size(), preskin_normals);
+        *weld_apply_pass(memory, people.list, frame.slots, frame.positions.size(), preskin_normals | (Tangents ? preskin_tangents : 0));
     time_on_gpu(state, [&](vulkan::commands& cmd) { cmd.dispatch(pass); });
 }
 
 void gpu_hash_baseline(benchmark::State& state, std::size_t scale) {
     vulkan::device* gpu = bench_device(state);
     if (gpu == nullptr) return;
-    crowd people(scale * usual_avatars);
+    crowd people(scale * usual_avatars, seams_of_crowd::matched);
     // Each mesh is moved a little, so that the check below can tell that the search closed the seams.
     for (const boundary_vertex& v : people.boundary)
         people.frame.positions[v.vertex].x += 1e-5F * static_cast<float>(v.mesh);
@@ -63,7 +65,9 @@ void gpu_search(benchmark::State& state, std::size_t scale) {
                 ->UseManualTime()
                 ->Unit(benchmark::kMicrosecond);
         };
-        add("gpu/weld/apply", gpu_apply);
+        add("gpu/weld/apply", gpu_apply<seams_of_crowd::every_kind>);
+ add("gpu/weld/apply_tangents", gpu_apply<seams_of_crowd::every_kind, true>);
+ add("gpu/weld/apply_matched", gpu_apply<seams_of_crowd::matched>);
         add("gpu/weld/hash_baseline", gpu_hash_baseline);
         add("gpu/weld/search", gpu_search);
     }

@@ -56,16 +56,19 @@ constexpr std::int64_t squared_distance(const weld_position& a, const weld_posit
 /// so winding does not matter. Spec: WELD-6.
 inline wide_vector wide_unit(const wide_vector& v) noexcept {
     wide_vector size{};
-    for (std::size_t k = 0; k < 3; ++k) size[k] = v[k] < 0 ? -v[k] : v[k];
+    for (std::size_t k = 0; k < 3; ++k) size[k] = (std::max)(v[k], -v[k]);
     const int excess =
         static_cast<int>(std::bit_width(static_cast<std::uint64_t>(size[0] | size[1] | size[2]))) - 20;
     for (std::int64_t& s : size) s = excess > 0 ? s >> excess : s << -excess;
 
     const std::int64_t length = wide_root(wide_dot(size, size));
+    if (length == 0) return {};
+    // An exact division: the half keeps each quotient 2^-22 from any integer, far beyond a double's error.
+    const double inverse = 1 / static_cast<double>(length);
     wide_vector unit{};
-    for (std::size_t k = 0; k < 3 && length != 0; ++k) {
-        const std::int64_t rounded = ((size[k] << weld_direction_bits) + length / 2) / length;
-        unit[k] = v[k] < 0 ? -rounded : rounded;
+    for (std::size_t k = 0; k < 3; ++k) {
+        const std::int64_t scaled = (size[k] << weld_direction_bits) + length / 2, sign = v[k] >> 63;
+        unit[k] = (static_cast<std::int64_t>((static_cast<double>(scaled) + 0.5) * inverse) ^ sign) - sign;
     }
     return unit;
 }

@@ -72,7 +72,8 @@ void search(benchmark::State& state, std::size_t scale) {
 void time_discovery(benchmark::State& state, const character& who) {
     const rest_meshes meshes(who);
     weld_seams seams;
-    for ([[maybe_unused]] auto iteration : state) seams = value_or_throw(discover_weld_seams(meshes.boundaries()));
+    for ([[maybe_unused]] auto iteration : state)
+        seams = value_or_throw(discover_weld_seams(meshes.boundaries()));
     report_time_per(state, "vertex", meshes.vertices);
     state.counters["vertices"] = static_cast<double>(meshes.vertices);
     state.counters["groups"] = static_cast<double>(seams.position_groups + seams.pins);
@@ -91,8 +92,8 @@ void discover_ruth2(benchmark::State& state, const std::filesystem::path& corpus
     time_discovery(state, load_character(corpus / "second_life/ruth2_default.glb"));
 }
 
-/// Adds two meshes that share `count` ribbons of 8 quads, weighted as the head's first vertex is. `corner` gives
-/// a ribbon's vertices in turn, from that one.
+/// Adds two meshes that share `count` ribbons of 8 quads, weighted as the head's first vertex is. `corner`
+/// gives a ribbon's vertices in turn, from that one.
 template <class Corner>
 character with_ribbons(std::uint32_t count, Corner corner) {
     character who = make_modular_body(mixed_seams()).who;
@@ -105,7 +106,8 @@ character with_ribbons(std::uint32_t count, Corner corner) {
             part.positions.push_back(head.positions[0] + corner(v % 18));
             part.normals.emplace_back(0, 0, 1);
             part.weights.push_back(head.weights[0]);
-            if (v % 2 == 0 && v % 18 < 16) part.indices.insert(part.indices.end(), {v, v + 1, v + 2, v + 2, v + 1, v + 3});
+            if (v % 2 == 0 && v % 18 < 16)
+                part.indices.insert(part.indices.end(), {v, v + 1, v + 2, v + 2, v + 1, v + 3});
         }
     }
     return who;
@@ -118,11 +120,12 @@ void hair_cards(benchmark::State& state, std::uint32_t count) {
         return glm::vec3{random.real(-size, size), random.real(-size, size), random.real(-size, size)};
     };
     glm::vec3 root{}, across{}, drift{};
-    time_discovery(state, with_ribbons(count, [&](std::uint32_t v) {
-        if (v == 0) std::tie(root, across, drift) = std::tuple{within(0.1), within(0.01), within(0.005)};
-        const auto row = static_cast<float>(v >> 1);
-        return root + across * static_cast<float>(v % 2) + (drift - glm::vec3(0, 0.025F, 0)) * row;
-    }));
+    time_discovery(
+        state, with_ribbons(count, [&](std::uint32_t v) {
+            if (v == 0) std::tie(root, across, drift) = std::tuple{within(0.1), within(0.01), within(0.005)};
+            const auto row = static_cast<float>(v >> 1);
+            return root + across * static_cast<float>(v % 2) + (drift - glm::vec3(0, 0.025F, 0)) * row;
+        }));
 }
 
 /// Open tubes, all within 2 mm of one place.
@@ -130,10 +133,12 @@ void coincident_loops(benchmark::State& state, std::uint32_t count) {
     generator random(1);
     glm::vec3 centre{};
     time_discovery(state, with_ribbons(count, [&](std::uint32_t v) {
-        if (v == 0) centre = {random.real(0, 0.002), random.real(0, 0.002), random.real(0, 0.002)};
-        const float angle = static_cast<float>(v >> 1 & 7) * std::numbers::pi_v<float> / 4;
-        return centre + 0.03F * glm::vec3(std::cos(angle), static_cast<float>(v % 2), std::sin(angle));
-    }));
+                       if (v == 0)
+                           centre = {random.real(0, 0.002), random.real(0, 0.002), random.real(0, 0.002)};
+                       const float angle = static_cast<float>(v >> 1 & 7) * std::numbers::pi_v<float> / 4;
+                       return centre +
+                              0.03F * glm::vec3(std::cos(angle), static_cast<float>(v % 2), std::sin(angle));
+                   }));
 }
 
 /// The worst input: one place holds every vertex, each with weights of its own.
@@ -171,7 +176,8 @@ void coincident(benchmark::State& state, std::uint32_t count) {
         add("weld/coincident", coincident, static_cast<std::uint32_t>(100000 * scale));
     }
     if (const char* corpus = std::getenv("RIGCOAT_CORPUS"))
-        benchmark::RegisterBenchmark("weld/discover_ruth2", discover_ruth2, std::filesystem::path(corpus))->Unit(benchmark::kMicrosecond);
+        benchmark::RegisterBenchmark("weld/discover_ruth2", discover_ruth2, std::filesystem::path(corpus))
+            ->Unit(benchmark::kMicrosecond);
     return true;
 }();
 

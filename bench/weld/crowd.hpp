@@ -66,7 +66,8 @@ struct rest_meshes {
     explicit rest_meshes(const character& who) {
         const pose rest = node_pose(who);
         for (const mesh& part : who.meshes) {
-            views.push_back({part.input(), palettes.emplace_back(palette(part, rest)), part.skeleton, part.indices});
+            views.push_back(
+                {part.input(), palettes.emplace_back(palette(part, rest)), part.skeleton, part.indices});
             vertices += part.positions.size();
         }
     }
@@ -111,8 +112,13 @@ struct crowd {
         }
         using enum seam_kind;
         for (modular_options options :
-             {mixed_seams(), modular_options{.neck = overlap, .wrists = capped, .ankles = staggered, .sliders = -0.5},
-              modular_options{.neck = unequal, .waist = unequal, .midline = matched, .other_segments = 4, .sliders = 1}}) {
+             {mixed_seams(),
+              modular_options{.neck = overlap, .wrists = capped, .ankles = staggered, .sliders = -0.5},
+              modular_options{.neck = unequal,
+                              .waist = unequal,
+                              .midline = matched,
+                              .other_segments = 4,
+                              .sliders = 1}}) {
             options.segments = 5;
             outfits.emplace_back(make_modular_body(options).who);
         }
@@ -122,7 +128,8 @@ struct crowd {
     /// The members of the list, as vertices of the shared buffers.
     [[nodiscard]] std::vector<std::uint32_t> seam_vertices() const {
         std::vector<std::uint32_t> all;
-        for (const auto [mesh, vertex] : list.members()) all.push_back(frame.slots[mesh].first_vertex + vertex);
+        for (const auto [mesh, vertex] : list.members())
+            all.push_back(frame.slots[mesh].first_vertex + vertex);
         std::ranges::sort(all);
         all.erase(std::unique(all.begin(), all.end()), all.end());
         return all;
@@ -147,7 +154,8 @@ private:
         // The last two cuts lie either side of the wanted count, so a mix of them meets it.
         const outfit &more = outfits.back(),
                      &fewer = outfits[outfits.size() - std::min<std::size_t>(outfits.size(), 2)];
-        while (worn.size() < avatars) add(boundary.size() <= worn.size() * boundary_per_avatar ? more : fewer);
+        while (worn.size() < avatars)
+            add(boundary.size() <= worn.size() * boundary_per_avatar ? more : fewer);
     }
 
     void add(const outfit& next) {

@@ -13,11 +13,11 @@ void gpu_apply(benchmark::State& state, std::size_t scale) {
     const crowd people(scale * usual_avatars, Kind);
     const weld_frame& frame = people.frame;
     weld_apply_buffers<vulkan::buffer> memory{gpu->upload(encode_weld_list(people.list)),
-                                                    gpu->upload(frame.slots), gpu->upload(frame.positions),
-                                                    gpu->upload(frame.normals)};
+                                              gpu->upload(frame.slots), gpu->upload(frame.positions),
+                                              gpu->upload(frame.normals)};
     if (Tangents) memory.tangents = gpu->upload(std::vector(frame.positions.size(), glm::vec4(1, 0, 0, 1)));
-    const auto pass =
-        *weld_apply_pass(memory, people.list, frame.slots, frame.positions.size(), preskin_normals | (Tangents ? preskin_tangents : 0));
+    const auto pass = *weld_apply_pass(memory, people.list, frame.slots, frame.positions.size(),
+                                       preskin_normals | (Tangents ? preskin_tangents : 0));
     time_on_gpu(state, [&](vulkan::commands& cmd) { cmd.dispatch(pass); });
 }
 
@@ -66,8 +66,8 @@ void gpu_search(benchmark::State& state, std::size_t scale) {
                 ->Unit(benchmark::kMicrosecond);
         };
         add("gpu/weld/apply", gpu_apply<seams_of_crowd::every_kind>);
- add("gpu/weld/apply_tangents", gpu_apply<seams_of_crowd::every_kind, true>);
- add("gpu/weld/apply_matched", gpu_apply<seams_of_crowd::matched>);
+        add("gpu/weld/apply_tangents", gpu_apply<seams_of_crowd::every_kind, true>);
+        add("gpu/weld/apply_matched", gpu_apply<seams_of_crowd::matched>);
         add("gpu/weld/hash_baseline", gpu_hash_baseline);
         add("gpu/weld/search", gpu_search);
     }

@@ -104,8 +104,8 @@ inline weld_fit fit_along(const weld_nodes& nodes, std::span<const weld_strand> 
         for (std::size_t sample = 0; sample < 3; ++sample) {
             const weld_mate mate = find_mate(strand.samples[sample], strand.mesh, others, 2 * weld_reach);
             if (mate.strand == nullptr) return {};
-            // A coarser edge cuts a wider corner: a gap may be half its length, or past the reach a quarter.
-            const std::int64_t times = mate.squared <= weld_reach * weld_reach ? 4 : 16;
+            // A coarser edge cuts a wider corner: a gap may be its length, or past the reach half of that.
+            const std::int64_t times = mate.squared <= weld_reach * weld_reach ? 1 : 4;
             if (mate.squared > weld_slack(rule) * weld_slack(rule) &&
                 times * mate.squared > (std::max)(strand.squared_length(), mate.strand->squared_length()))
                 return {};

@@ -173,15 +173,19 @@ private:
 template <class Terms>
 std::vector<cor_offset> bake_by_groups(std::span<const cor_part> parts) {
     const grouped_baseline<Terms> surface(parts);
-    const detail::weight_groups vectors(parts);
+    detail::numbering<skeleton_weights> distinct;
+    std::vector<std::uint32_t> of_vertex;
+    for (const cor_part& part : parts) {
+        for (std::size_t i = 0; i < part.weights.size(); ++i)
+            of_vertex.push_back(distinct.insert(*to_skeleton_weights(part.weights[i], part.skeleton)));
+    }
     std::vector<std::optional<glm::vec3>> centres;
-    for (const skeleton_weights& weights : vectors.distinct.keys())
-        centres.push_back(surface.centre(weights));
+    for (const skeleton_weights& weights : distinct.keys()) centres.push_back(surface.centre(weights));
     std::vector<cor_offset> offsets;
     for (const cor_part& part : parts) {
         const glm::mat4 to_part = glm::inverse(part.placement);
         for (std::size_t i = 0; i < part.positions.size(); ++i) {
-            const auto& centre = centres[vectors.of_vertex[offsets.size()]];
+            const auto& centre = centres[of_vertex[offsets.size()]];
             offsets.push_back(
                 centre ? *encode_cor_offset(glm::vec3(to_part * glm::vec4(*centre, 1.0F)) - part.positions[i])
                        : cor_offset{});

@@ -23,20 +23,27 @@ struct weld_carry {
 };
 
 /// How far from each node points are carried. A pose parts its leaders by their weight distance times a
-/// lever, which grows with the seam.
-inline std::vector<std::int64_t> carry_radii(const weld_nodes& nodes, std::span<const std::uint32_t> seams) {
+/// lever, which grows with the seam. A seam that is shut in both shapes carries nothing.
+inline std::vector<std::int64_t> carry_radii(const weld_nodes& nodes, std::span<const std::uint32_t> seams,
+                                             const weld_turn_guard& guard) {
     std::vector<weld_box> boxes(seams.size());
-    for (std::size_t slot = 0; slot < seams.size(); ++slot)
-        boxes[seams[slot]].add(nodes.nodes()[slot].place[at_rest_pose]);
-    std::vector<std::int64_t> radii;
-    for (const weld_node& node : nodes.nodes()) {
-        std::uint32_t most = 0;
+    std::vector<bool> parted(seams.size());
+    std::vector<std::int64_t> radii(seams.size());
+    for (std::size_t slot = 0; slot < seams.size(); ++slot) {
+        const weld_node& node = nodes.nodes()[slot];
+        boxes[seams[slot]].add(node.place[at_rest_pose]);
         for (const std::uint32_t a : node.leaders) {
+            if (guard.moves(a)) parted[seams[slot]] = true;
             for (const std::uint32_t b : node.leaders) {
-                if (a < b) most = (std::max)(most, weight_distance(nodes.weights(a), nodes.weights(b)));
+                if (a < b)
+                    radii[slot] = (std::max<std::int64_t>)(radii[slot], weight_distance(nodes.weights(a),
+                                                                                        nodes.weights(b)));
             }
         }
-        radii.push_back((std::min)(most * boxes[seams[radii.size()]].extent() >> 16, 2 * weld_reach));
+    }
+    for (std::size_t slot = 0; slot < seams.size(); ++slot) {
+        const std::int64_t lever = parted[seams[slot]] ? boxes[seams[slot]].extent() : 0;
+        radii[slot] = (std::min)(radii[slot] * lever >> 16, 2 * weld_reach);
     }
     return radii;
 }
@@ -48,7 +55,7 @@ inline std::vector<weld_carry> find_carried(const weld_nodes& nodes, std::span<c
         std::uint32_t point, leader;
     };
     std::vector<front> ring;
-    const std::vector<std::int64_t> radii = carry_radii(nodes, seams);
+    const std::vector<std::int64_t> radii = carry_radii(nodes, seams, guard);
     for (std::size_t slot = 0; slot < radii.size(); ++slot) {
         if (radii[slot] < weld_reach / 16) continue;
         for (const std::uint32_t leader : nodes.nodes()[slot].leaders) ring.push_back({leader, leader});

@@ -105,7 +105,7 @@ private:
             if (!finding.seam) continue;
             std::vector<std::uint32_t> sides;
             for (const weld_strand& strand : loop.strands) sides.push_back(strand.mesh);
-            weld_zipper(nodes_, edges, loop.edges, std::move(sides), shape).close();
+            weld_zipper(nodes_, edges, loop.edges, std::move(sides), shape, rule_).close();
             closed = true;
         }
         return closed;
@@ -191,7 +191,7 @@ private:
         std::vector<std::uint32_t> sides;
         for (const std::uint32_t e : both)
             sides.push_back(std::binary_search(a.edges.begin(), a.edges.end(), e) ? 0 : 1);
-        weld_zipper(nodes_, edges, std::move(both), std::move(sides), shape).close();
+        weld_zipper(nodes_, edges, std::move(both), std::move(sides), shape, rule_).close();
     }
 
     /// Spec: WELD-37.

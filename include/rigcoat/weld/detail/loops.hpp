@@ -22,6 +22,8 @@ inline constexpr std::size_t max_weld_node_edges = 16;
 struct weld_edge {
     weld_corners points{};  ///< its ends, and its triangle's third corner
     std::uint32_t mesh = 0;
+    std::array<std::uint32_t, 2>
+        twins{};        ///< for each end, one point that stands for all of its mesh's there
     bool used = false;  ///< by a seam
 
     /// Why the nearest attempt to join it failed, and with which mesh. Only the report reads these.
@@ -30,6 +32,28 @@ struct weld_edge {
 };
 
 using weld_edge_list = std::vector<std::uint32_t>;
+
+constexpr std::uint64_t unordered_key(std::uint64_t a, std::uint64_t b) noexcept {
+    return a < b ? a << 32 | b : b << 32 | a;
+}
+
+/// Which of some edges have one number at both ends, or the same two as an edge of another side.
+template <class Key, class Side>
+std::vector<bool> find_doubled(std::size_t count, Key key, Side side) {
+    number_table<> table(count, 2);
+    std::vector<std::uint32_t> firsts(count);
+    std::vector<bool> doubled(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const std::uint64_t own = key(i);
+        std::uint32_t& first = table.slot((own ^ own >> 29) * hash_factor,
+                                          [&](std::uint32_t other) { return key(other) == own; });
+        if (first == no_element) first = i;
+        firsts[i] = first;
+        if (side(first) != side(i) || own >> 32 == (own & no_element)) doubled[first] = true;
+    }
+    for (std::size_t i = 0; i < count; ++i) doubled[i] = doubled[firsts[i]];
+    return doubled;
+}
 
 /// An avatar's border edges, mesh after mesh, and then its caps' edges. Spec: WELD-29.
 struct weld_edges {
@@ -41,15 +65,7 @@ struct weld_edges {
         const auto size = [&] { return static_cast<std::uint32_t>(all.size()); };
         for (std::uint32_t m = 0; m < nodes.mesh_count(); ++m) {
             border_starts.push_back(size());
-            const weld_surface& s = nodes.surface(m);
-            const auto skipped = [&](std::uint32_t v) {
-                for (std::size_t n = 0; n < max_weld_point_vertices && v != no_element; ++n)
-                    v = s.next_copy[v];
-                return v != no_element;
-            };
-            for (const weld_corners& edge : s.border) {
-                if (!skipped(edge[0]) && !skipped(edge[1])) all.push_back({nodes.points(m, edge), m});
-            }
+            add_border(nodes, m);
         }
         border_starts.push_back(size());
         for (std::uint32_t m = 0; m < nodes.mesh_count(); ++m) {
@@ -69,6 +85,43 @@ struct weld_edges {
             all[e].refused_by = mesh;
         }
     }
+
+private:
+    /// Copies of a vertex with different weights make a crack inside their mesh, which is no part of its rim.
+    void add_border(const weld_nodes& nodes, std::uint32_t mesh) {
+        const weld_surface& s = nodes.surface(mesh);
+        const auto skipped = [&](std::uint32_t v) {
+            for (std::size_t n = 0; n < max_weld_point_vertices && v != no_element; ++n) v = s.next_copy[v];
+            return v != no_element;
+        };
+        std::vector<weld_edge> own;
+        for (const weld_corners& edge : s.border) {
+            if (!skipped(edge[0]) && !skipped(edge[1])) own.push_back({nodes.points(mesh, edge), mesh});
+        }
+        const auto match_ends = [&] {
+            number_table<> places(2 * own.size(), 2);
+            for (std::size_t i = 0; i < 2 * own.size(); ++i) {
+                const std::uint32_t point = own[i / 2].points[i % 2];
+                const weld_position& p = nodes.position(in_bind_shape, point);
+                std::uint32_t& first = places.slot(hash_position(p, 0), [&](std::uint32_t other) {
+                    return nodes.position(in_bind_shape, other) == p;
+                });
+                own[i / 2].twins[i % 2] = first = first == no_element ? point : first;
+            }
+        };
+        match_ends();
+        const auto key = [&](std::size_t i) { return unordered_key(own[i].twins[0], own[i].twins[1]); };
+        const std::vector<bool> cracks = find_doubled(own.size(), key, [](std::size_t i) { return i; });
+        std::size_t kept = 0;
+        for (std::size_t i = 0; i < own.size(); ++i) {
+            if (!cracks[i]) own[kept++] = own[i];
+        }
+        if (kept != own.size()) {
+            own.resize(kept);
+            match_ends();
+        }
+        all.insert(all.end(), own.begin(), own.end());
+    }
 };
 
 /// Those of some edges that have two nodes which no edge of another side has. `side` takes a place in
@@ -78,23 +131,12 @@ weld_edge_list unsealed(const weld_nodes& nodes, const weld_edges& edges, const 
                         Side side) {
     const auto key = [&](std::size_t i) {
         const weld_corners& p = edges.all[among[i]].points;
-        const std::uint64_t a = nodes.id(p[0]), b = nodes.id(p[1]);
-        return a < b ? a << 32 | b : b << 32 | a;
+        return unordered_key(nodes.id(p[0]), nodes.id(p[1]));
     };
-    number_table<> table(among.size(), 2);
-    std::vector<std::uint32_t> firsts(among.size());
-    std::vector<bool> sealed(among.size());  // by the first edge that has the same nodes
-    for (std::uint32_t i = 0; i < among.size(); ++i) {
-        const std::uint64_t own = key(i);
-        std::uint32_t& first = table.slot((own ^ own >> 29) * hash_factor,
-                                          [&](std::uint32_t other) { return key(other) == own; });
-        if (first == no_element) first = i;
-        firsts[i] = first;
-        if (side(first) != side(i) || own >> 32 == (own & no_element)) sealed[first] = true;
-    }
+    const std::vector<bool> sealed = find_doubled(among.size(), key, side);
     weld_edge_list open;
     for (std::size_t i = 0; i < among.size(); ++i) {
-        if (!sealed[firsts[i]]) open.push_back(among[i]);
+        if (!sealed[i]) open.push_back(among[i]);
     }
     return open;
 }
@@ -126,9 +168,14 @@ inline std::vector<weld_edge_list> trace_loops(const weld_nodes& nodes, const we
                                                const weld_edge_list& open, std::size_t shape,
                                                bool across_meshes) {
     const auto point = [&](std::uint64_t end) { return edges.all[open[end / 2]].points[end % 2]; };
-    std::vector<std::uint64_t> ends;  // a node, above the number of an end: two to an edge
+    weld_partition sites(nodes.vertex_count());
+    for (std::uint32_t e = 0; e < edges.border_starts.back(); ++e) {
+        for (std::size_t end = 0; end < 2; ++end)
+            sites.unite(nodes.id(edges.all[e].points[end]), nodes.id(edges.all[e].twins[end]));
+    }
+    std::vector<std::uint64_t> ends;  // a site, above the number of an end: two to an edge
     for (std::uint64_t end = 0; end < 2 * open.size(); ++end)
-        ends.push_back(std::uint64_t{nodes.id(point(end))} << 32 | end);
+        ends.push_back(std::uint64_t{sites.lowest(nodes.id(point(end)))} << 32 | end);
     std::sort(ends.begin(), ends.end());
 
     weld_partition loops(open.size());

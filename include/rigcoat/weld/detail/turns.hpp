@@ -30,8 +30,7 @@ public:
         const auto watch = [&](const weld_node& node) {
             for (const auto* points : {&node.leaders, &node.followers}) {
                 for (const std::uint32_t point : *points) {
-                    if (!moves(in_bind_shape, point) && !moves(at_rest_pose, point) && !fan_known(point))
-                        continue;
+                    if (!moves(point) && !fan_known(point)) continue;
                     for (const std::uint64_t triangle : fan(point)) {
                         waiting.push_back(std::uint64_t{nodes_.mesh_of(point)} << 32 | triangle);
                         std::push_heap(waiting.begin(), waiting.end(), std::greater{});
@@ -81,6 +80,10 @@ public:
         return true;
     }
 
+    [[nodiscard]] bool moves(std::uint32_t point) const noexcept {
+        return moves_in(in_bind_shape, point) || moves_in(at_rest_pose, point);
+    }
+
     /// Whether nothing writes or reads a point.
     [[nodiscard]] bool is_free(std::uint32_t point) const noexcept {
         return !nodes_.joined(point) && (roles_.empty() || roles_[point] == no_element);
@@ -114,7 +117,7 @@ private:
         return shifted(point) ? shifted_places_[roles_[point]][shape] : nodes_.place(shape, point);
     }
 
-    [[nodiscard]] bool moves(std::size_t shape, std::uint32_t point) const noexcept {
+    [[nodiscard]] bool moves_in(std::size_t shape, std::uint32_t point) const noexcept {
         return squared_distance(place(shape, point), nodes_.position(shape, point)) > touch_;
     }
 
@@ -145,7 +148,7 @@ private:
         const std::uint32_t a = nodes_.id(p[0]), b = nodes_.id(p[1]), c = nodes_.id(p[2]);
         if (a == b || b == c || c == a) return no_index;
         for (const std::size_t shape : {in_bind_shape, at_rest_pose}) {
-            if (!moves(shape, p[0]) && !moves(shape, p[1]) && !moves(shape, p[2])) continue;
+            if (!moves_in(shape, p[0]) && !moves_in(shape, p[1]) && !moves_in(shape, p[2])) continue;
             const wide_vector before = normal_of(nodes_.positions(shape, p));
             const wide_vector after = normal_of({place(shape, p[0]), place(shape, p[1]), place(shape, p[2])});
             if (before != wide_vector{} && wide_dot(before, after) < weld_turned_dot) return shape;

@@ -15,8 +15,13 @@ class weld_zipper {
 public:
     /// `own` ascends, and `sides` has the side of each.
     weld_zipper(weld_nodes& nodes, weld_edges& edges, weld_edge_list own, std::vector<std::uint32_t> sides,
-                std::size_t shape)
-        : nodes_(nodes), edges_(edges), own_(std::move(own)), sides_(std::move(sides)), shape_(shape) {}
+                std::size_t shape, const weld_rule& rule)
+        : nodes_(nodes),
+          edges_(edges),
+          own_(std::move(own)),
+          sides_(std::move(sides)),
+          shape_(shape),
+          touch_(std::int64_t{rule.max_distance} * rule.max_distance) {}
 
     void close() {
         tie_knots();
@@ -75,9 +80,10 @@ private:
         }
         for (std::size_t i = 0; i < all.size(); ++i) {
             const std::size_t k = choice[i];
-            if (k == no_index || k < i || choice[k] != i) continue;
+            if (k == no_index) continue;
             const std::vector<std::uint32_t>&a = all[i].sides, &b = all[k].sides;
-            if (std::find_first_of(a.begin(), a.end(), b.begin(), b.end()) == a.end())
+            if (squared_distance(all[i].place, all[k].place) <= touch_ ||
+                (choice[k] == i && std::find_first_of(a.begin(), a.end(), b.begin(), b.end()) == a.end()))
                 nodes_.merge(all[i].node, all[k].node);
         }
     }
@@ -130,6 +136,7 @@ private:
     weld_edge_list own_;
     std::vector<std::uint32_t> sides_;
     std::size_t shape_;
+    std::int64_t touch_;
 };
 
 }  // namespace rigcoat::inline v1::detail

@@ -1,7 +1,7 @@
 #include <rigcoat/cor/passes.hpp>
 
 #include "cor/baked_mesh.hpp"
-#include "skin/preskin_crowd.hpp"
+#include "skin/runs_crowd.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -18,11 +18,26 @@ void time_cor_preskin(benchmark::State& state, std::uint32_t avatars) {
     });
 }
 
+void cor_preskin_runs(benchmark::State& state, bool sheared) {
+    const preskin_crowd* crowd = preskin_crowd::of(state, 62);
+    if (crowd == nullptr) return;
+    static const runs_crowd with_offsets(*crowd, bench_offsets(crowd->part));
+    const auto time_form = [&]<class Bone>(const std::vector<Bone>& bones) {
+        auto streams = with_offsets.streams;
+        streams.palettes = crowd->repeated(bones, bones.size());
+        runs_crowd::time(state, cor_preskin_runs_pass<Bone>(streams, with_offsets.constants));
+    };
+    sheared ? time_form(cor::bones_of<cor_sheared_bone>(crowd->palette))
+            : time_form(cor::bones_of<cor_bone>(crowd->palette));
+}
+
 constexpr auto three_row_preskin = time_cor_preskin<cor_bone>;
 constexpr auto sheared_preskin = time_cor_preskin<cor_sheared_bone>;
 BENCHMARK_CAPTURE(three_row_preskin, , 62)->Name("gpu/cor/preskin")->UseManualTime();
 BENCHMARK_CAPTURE(three_row_preskin, , 6)->Name("gpu/cor/preskin_tenth")->UseManualTime();
 BENCHMARK_CAPTURE(sheared_preskin, , 62)->Name("gpu/cor/preskin_sheared")->UseManualTime();
+BENCHMARK_CAPTURE(cor_preskin_runs, , false)->Name("gpu/cor/preskin_runs")->UseManualTime();
+BENCHMARK_CAPTURE(cor_preskin_runs, , true)->Name("gpu/cor/preskin_runs_sheared")->UseManualTime();
 
 }  // namespace
 }  // namespace rigcoat::conformance

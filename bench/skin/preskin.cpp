@@ -1,6 +1,6 @@
 #include <rigcoat/weights/second_life.hpp>
 
-#include "skin/preskin_crowd.hpp"
+#include "skin/runs_crowd.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -13,6 +13,26 @@ void preskin(benchmark::State& state, std::uint32_t avatars, bool with_sliders =
     streams.palettes = crowd->rows_of(palette);
     const auto pass = preskin_pass(streams, crowd->constants, palette);
     crowd->time(state, preskin_crowd::vertex_bytes, [&](vulkan::commands& record) { record.dispatch(pass); });
+}
+
+void preskin_every_stream(benchmark::State& state) {
+    const preskin_crowd* crowd = preskin_crowd::of(state, 62);
+    if (crowd == nullptr) return;
+    const auto pass = preskin_pass(
+        crowd->streams, {crowd->constants.batch_count, preskin_crowd::every_stream}, crowd->palette);
+    crowd->time(state, preskin_crowd::vertex_bytes + 16 + 16 + 12,
+                [&](vulkan::commands& record) { record.dispatch(pass); });
+}
+
+void preskin_runs(benchmark::State& state, std::uint32_t avatars, bool with_sliders = false,
+                  std::uint32_t streams = preskin_normals) {
+    const preskin_crowd* crowd = preskin_crowd::of(state, avatars);
+    if (crowd == nullptr) return;
+    const std::vector<glm::mat4> palette = with_sliders ? shaped(crowd->palette) : crowd->palette;
+    runs_crowd by_runs = runs_crowd::of(*crowd);
+    by_runs.streams.palettes = crowd->rows_of(palette);
+    by_runs.constants.streams = streams;
+    runs_crowd::time(state, preskin_runs_pass(by_runs.streams, by_runs.constants, palette));
 }
 
 void preskin_floats(benchmark::State& state) {
@@ -46,6 +66,13 @@ void copy(benchmark::State& state, bool by_shader) {
 BENCHMARK_CAPTURE(preskin, , 62)->Name("gpu/skin/preskin")->UseManualTime();
 BENCHMARK_CAPTURE(preskin, , 6)->Name("gpu/skin/preskin_tenth")->UseManualTime();
 BENCHMARK_CAPTURE(preskin, , 62, true)->Name("gpu/skin/preskin_shaped")->UseManualTime();
+BENCHMARK(preskin_every_stream)->Name("gpu/skin/preskin_all")->UseManualTime();
+BENCHMARK_CAPTURE(preskin_runs, , 62)->Name("gpu/skin/preskin_runs")->UseManualTime();
+BENCHMARK_CAPTURE(preskin_runs, , 6)->Name("gpu/skin/preskin_runs_tenth")->UseManualTime();
+BENCHMARK_CAPTURE(preskin_runs, , 62, true)->Name("gpu/skin/preskin_runs_shaped")->UseManualTime();
+BENCHMARK_CAPTURE(preskin_runs, , 62, false, preskin_crowd::every_stream)
+    ->Name("gpu/skin/preskin_runs_all")
+    ->UseManualTime();
 BENCHMARK(preskin_floats)->Name("gpu/skin/float_baseline")->UseManualTime();
 BENCHMARK_CAPTURE(copy, , true)->Name("gpu/skin/copy_baseline")->UseManualTime();
 BENCHMARK_CAPTURE(copy, , false)->Name("gpu/skin/transfer_baseline")->UseManualTime();

@@ -11,11 +11,14 @@
 
 namespace rigcoat::conformance {
 
-/// Avatars of 100,000 vertices each, with positions and normals. None shares its mesh, so nothing is cached.
+/// Avatars of 100,000 vertices each. None shares its mesh, so nothing is cached.
 struct preskin_crowd {
     static constexpr std::uint32_t each = 100000;
-    /// What linear skinning reads and writes for a vertex.
+    /// What linear skinning reads and writes for a vertex, with positions and normals.
     static constexpr std::size_t vertex_bytes = 10 + 4 * 12;
+
+    static constexpr std::uint32_t every_stream =
+        preskin_normals | preskin_tangents | preskin_previous_positions;
 
     vulkan::device& gpu;
     std::uint32_t avatars;
@@ -34,10 +37,13 @@ struct preskin_crowd {
                    .weights = repeated(part.weights),
                    .rest_positions = repeated(part.positions),
                    .rest_normals = repeated(part.normals),
+                   .rest_tangents = repeated(part.tangents),
                    .positions = gpu.create_buffer(stream_bytes),
-                   .normals = gpu.create_buffer(stream_bytes)};
+                   .normals = gpu.create_buffer(stream_bytes),
+                   .tangents = gpu.create_buffer(stream_bytes / 12 * 16),
+                   .previous_positions = gpu.create_buffer(stream_bytes)};
         constants.batch_count = static_cast<std::uint32_t>(batches.size());
-        streams.palettes = rows_of(palette);
+        streams.palettes = streams.previous_palettes = rows_of(palette);
     }
 
     /// The palette for each avatar.

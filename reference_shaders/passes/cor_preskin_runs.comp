@@ -3,7 +3,6 @@
 // Skins a whole crowd about its centres of rotation, from runs and with three-row bones. COR-29.
 
 #define BONE rigcoat_cor_bone
-#define P22 scale.z
 #define MATRIX rigcoat_cor_bone_matrix
 #define START rigcoat_cor_start
 #define ADD rigcoat_cor_add

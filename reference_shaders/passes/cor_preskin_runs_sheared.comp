@@ -3,7 +3,6 @@
 // Skins a whole crowd about its centres of rotation, from runs and with sheared bones. COR-29.
 
 #define BONE rigcoat_cor_sheared_bone
-#define P22 stretch.z.z
 #define MATRIX rigcoat_cor_sheared_bone_matrix
 #define START rigcoat_cor_sheared_start
 #define ADD rigcoat_cor_sheared_add

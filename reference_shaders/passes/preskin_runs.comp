@@ -22,12 +22,11 @@ void add_joint(inout rigcoat_matrix_rows m, inout vec3 turned, float weight, uin
 #define ADD_SLOT(slot) \
     add_joint(m, turned, rigcoat_detail_slot_weight(slot), first_joint + (slot & 0xFFFFu), rule, normal)
 
-rigcoat_matrix_rows transform(rest_vertex v, run_batch batch, uint i, uint first_joint, uint rule,
-                              inout vec3 normal) {
+rigcoat_matrix_rows transform(rest_vertex v, uint first_joint, uint rule, inout vec3 normal) {
     rigcoat_matrix_rows m = rigcoat_zero_rows();
     vec3 turned = vec3(0.0);
-    if (is_wide(v.slots)) {
-        rigcoat_run_vertex slots = batch_vertex(batch, i);
+    if (v.wide) {
+        rigcoat_run_vertex slots = all_slots(run_of(v.number), v.number);
         uint joint;
         float weight;
         while (rigcoat_next_influence(slots, joint, weight))

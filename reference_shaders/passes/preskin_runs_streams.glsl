@@ -5,19 +5,12 @@
 #include "../rigcoat/weight_runs.glsl"
 #include "preskin_common.glsl"
 
-struct run_batch {
-    uint first_input;
-    uint first_output;
-    uint vertex_count;
-    uint first_joint;
-    uint first_word;
-    uint first_vertex;
-    uint first_run;
-    uint run_count;
-};
+// A batch is so many pairs of words: two of its own, one for each 32 vertices, and two for each run.
+#define BATCH_GROUPS 16u
+#define BATCH_PAIRS (2u + BATCH_GROUPS + 2u * 15u)
 
 // clang-format off
-layout(std430, binding = 0) readonly buffer Batches { run_batch batches[]; };
+layout(std430, binding = 0) readonly buffer Batches { uvec2 batches[]; };
 layout(std430, binding = 1) readonly buffer Runs { uint run_words[]; };
 layout(std430, binding = 2) readonly buffer Rest { uint rest_words[]; };
 layout(std430, binding = 4) writeonly buffer Positions { packed_vec3 positions[]; };
@@ -42,6 +35,9 @@ layout(push_constant) uniform Constants {
     uint offset_stride;
 };
 
+// The workgroup's batch, which one trip to memory fetches whole.
+shared uvec2 batch[BATCH_PAIRS];
+
 uint rigcoat_load_run_word(uint index) {
     return run_words[index];
 }
@@ -56,21 +52,51 @@ vec3 rest_vec3(uint at) {
 
 // What a vertex's transform depends on.
 struct rest_vertex {
-    uvec4 slots;  // the first four
+    uint number;  // in its batch
+    uvec4 slots;  // the first four, each an integer weight above a joint
+    bool wide;    // it has weight past those, so only all_slots will do
     vec3 position;
     uint offset;
 };
 
-// Whether a vertex has weight past its first four slots.
-bool is_wide(uvec4 slots) {
-    uvec4 q = slots >> 16;
-    return q.x + q.y + q.z + q.w != RIGCOAT_DETAIL_WEIGHT_TOTAL;
+// The batch's entry for the run of its vertex i.
+uvec4 run_of(uint i) {
+    uvec2 group = batch[2u + (i >> 5)];
+    uint at = 2u + BATCH_GROUPS + 2u * (group.y + uint(bitCount(group.x << (~i & 31u))));
+    return uvec4(batch[at], batch[at + 1u]);
 }
 
-// Vertex i of a batch.
-rigcoat_run_vertex batch_vertex(run_batch batch, uint i) {
-    uint vertex = batch.first_vertex + i;
-    uint run = rigcoat_detail_find_run(batch.first_word, vertex, batch.first_run, batch.run_count);
-    return rigcoat_detail_run_vertex(batch.first_word, rigcoat_detail_run_entry(batch.first_word, run),
-                                     vertex);
+// For a run that is loose or has over four slots.
+rigcoat_run_vertex all_slots(uvec4 run, uint i) {
+    return rigcoat_detail_run_vertex(run.y, run.y >> 5, run.z, run.x, i);
+}
+
+// The usual run has its joints in the batch, so its matrices need not wait for the words.
+void load_slots(inout rest_vertex v) {
+    uvec4 run = run_of(v.number);
+    uint at = run.x + v.number;
+    uint count = run.y >> 5;
+    uint stored = run.y & 15u;
+    uvec3 words = uvec3(0xFFFFFFFFu);
+    if (stored > 0u) words.x = run_words[at >> 1];
+    if (stored > 1u) words.y = run_words[(at + count) >> 1];
+    if (stored > 2u) words.z = run_words[(at + 2u * count) >> 1];
+    uint even = (at << 4) & 16u;
+    uvec3 q = (words >> uvec3(even, even ^ ((count << 4) & 16u), even)) & 0xFFFFu;
+    q.y = min(q.y, RIGCOAT_DETAIL_WEIGHT_TOTAL - q.x);
+    uint left = RIGCOAT_DETAIL_WEIGHT_TOTAL - q.x - q.y;
+    q.z = min(q.z, left);
+    left -= q.z;
+
+    uvec4 joints = uvec4(run.z & 0xFFFFu, run.z >> 16, run.w & 0xFFFFu, run.w >> 16);
+    v.wide = false;
+    if ((run.y & 28u) != 0u) {
+        rigcoat_run_vertex listed = all_slots(run, v.number);
+        joints.x = rigcoat_detail_run_value(listed.joint_at);
+        joints.y = rigcoat_detail_run_value(listed.joint_at + min(stored, 1u) * listed.joint_step);
+        joints.z = rigcoat_detail_run_value(listed.joint_at + min(stored, 2u) * listed.joint_step);
+        joints.w = rigcoat_detail_run_value(listed.joint_at + min(stored, 3u) * listed.joint_step);
+        if (stored > 3u) v.wide = rigcoat_detail_run_value(at + 3u * count) < left;
+    }
+    v.slots = (uvec4(q, left) << 16) | joints;
 }

@@ -43,7 +43,9 @@ MUTANTS = [
            "rigcoat/skin.glsl", "vec3(dot(m.x.xyz, v), dot(m.y.xyz, v), dot(m.z.xyz, v))",
            "rigcoat_skin_position(m, v)", "preskin"),
     Mutant("four-slots-of-a-run", "skin.linear_runs", "SKIN-13", "Slots past the fourth are left out.",
-           "passes/preskin_runs.comp", "is_wide(v.slots)", "false", "preskin_runs"),
-    Mutant("runs-start-at-word-0", "skin.linear_runs", "SKIN-15", "A run's start is not counted from its mesh's words.",
-           "rigcoat/weight_runs.glsl", "2u * first_word + ", "", "preskin_runs"),
+           "passes/preskin_runs.comp", "if (v.wide)", "if (false)", "preskin_runs"),
+    Mutant("planes-start-on-words", "skin.linear_runs", "SKIN-13", "A run's count of vertices is taken to be even.",
+           "passes/preskin_runs_streams.glsl", "even ^ ((count << 4) & 16u)", "even", "preskin_runs"),
+    Mutant("one-frame-of-palettes", "skin.linear_runs", "SKIN-16", "Previous positions use this frame's start.",
+           "passes/preskin_runs_main.glsl", "previous_palettes_start +", "palettes_start +", "preskin_runs"),
 ]

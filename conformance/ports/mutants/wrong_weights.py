@@ -59,7 +59,9 @@ MUTANTS = [
            "rigcoat/weights_encode.glsl", "min(largest - exponent, 31u)", "((largest - exponent) & 31u)",
            "weights_encode"),
     Mutant("search-stops-short", "weights.decode_runs", "WEIGHTS-21", "A run's first vertex goes to the run before.",
-           "rigcoat/weight_runs.glsl", "<= vertex) run", "< vertex) run", "weights_decode_runs"),
+           "rigcoat/weight_runs.glsl", "<= vertex) entry", "< vertex) entry", "weights_decode_runs"),
+    Mutant("runs-start-at-word-0", "weights.decode_runs", "WEIGHTS-21", "A run's start ignores where its mesh's is.",
+           "rigcoat/weight_runs.glsl", "2u * first_word + ", "", "weights_decode_runs"),
     Mutant("runs-do-not-saturate", "weights.decode_runs", "WEIGHTS-23", "Stored weights are trusted to fit the total.",
            "rigcoat/weight_runs.glsl", "min(stored, v.left)", "stored", "weights_decode_runs"),
 ]

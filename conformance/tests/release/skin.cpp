@@ -61,4 +61,39 @@ TEST_CASE("1.0: what the pre-skin pass reads") {
     CHECK(cor_preskin_pass<cor_sheared_bone>(buffers, 11, {}).bindings()[11].buffer == 11);
 }
 
+TEST_CASE("what the pre-skin passes from runs read") {
+    const words stored_runs{1, 0, 10 << 5, 600, 11 << 5, 1};
+    const std::array worn{worn_runs{.runs = stored_runs,
+                                    .first_word = 0,
+                                    .first_input = 1,
+                                    .first_output = 2,
+                                    .first_joint = 3,
+                                    .palette_size = 2}};
+    std::vector<run_batch> batches(run_batch_count(worn));
+    REQUIRE(write_run_batches(batches, worn));
+    CHECK(stored(batches.at(1).vertices) == words{513, 514, 88, 3});
+    CHECK((batches[1].groups[15][1] == 0 && batches[1].runs[0][2] == 1));
+
+    const preskin_runs_constants constants{.batch_count = 2,
+                                           .streams = 7,
+                                           .normals = normal_rule::blended,
+                                           .palettes_start = 5,
+                                           .previous_palettes_start = 6,
+                                           .rest_positions = rest_stream{.first_byte = 0, .stride_bytes = 44},
+                                           .rest_normals = {12, 44},
+                                           .rest_tangents = {24, 44},
+                                           .rest_offsets = {40, 44}};
+    CHECK(stored(constants) == words{2, 7, 0, 5, 6, 0, 44, 12, 44, 24, 44, 40, 44});
+    const preskin_runs_buffers<int> buffers{.batches = 0,
+                                            .runs = 1,
+                                            .rest = 2,
+                                            .palettes = 3,
+                                            .positions = 4,
+                                            .normals = 5,
+                                            .tangents = 6,
+                                            .previous_positions = 7};
+    CHECK(preskin_runs_pass(buffers, constants)->name() == std::string("preskin_runs"));
+    CHECK(cor_preskin_runs_pass<cor_sheared_bone>(buffers, constants)->bindings()[7].buffer == 7);
+}
+
 }  // namespace release

@@ -2,6 +2,7 @@
 
 #include <rigcoat/cor/passes.hpp>
 
+#include "operations/weights/runs_oracle.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {
@@ -44,6 +45,59 @@ TEST_CASE("workgroups cover the items, and stop at the limit along x", "[SKIN-10
     CHECK(texels.workgroups() == counts{3, 1, 5});
     CHECK(texels.workgroups({8, 4, 1}) == counts{5, 2, 5});
     CHECK(texels.constants().size() == 4);
+}
+
+TEST_CASE("a pass from runs binds eight buffers, and must be told where its inputs lie",
+          "[SKIN-16][COR-29]") {
+    const preskin_runs_buffers<char> named{'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'};
+    preskin_runs_constants constants{.batch_count = 1, .streams = 7};
+    const auto refusal = [&] {
+        return std::string(cor_preskin_runs_pass<cor_bone>(named, constants).error().message);
+    };
+    for (const auto& [name, stream] : {std::pair{"rest_offsets", &constants.rest_offsets},
+                                       std::pair{"rest_positions", &constants.rest_positions},
+                                       std::pair{"rest_normals", &constants.rest_normals},
+                                       std::pair{"rest_tangents", &constants.rest_tangents}}) {
+        CHECK_THAT(refusal(), says(name));
+        *stream = {2, 16};
+        CHECK_THAT(refusal(), says(name));
+        *stream = {4, 16};
+    }
+    CHECK_THAT(refusal(), says("previous_palettes_start"));
+    constants.previous_palettes_start = 0;
+    CHECK(spelt(*cor_preskin_runs_pass<cor_bone>(named, constants)) == "abcdEFGH");
+    constants.streams = preskin_normals;
+    const std::vector rigid(3, glm::mat4(1.0F));
+    const auto pass = *preskin_runs_pass(named, constants, rigid);
+    CHECK(spelt(pass) == "abcdEFee");
+    CHECK(static_cast<normal_rule>(pass.constants()[8]) == normal_rule::blended);
+}
+
+TEST_CASE("run batches are the specification's words, and a bad mesh is named", "[SKIN-15]") {
+    using weights_oracle::slots;
+    const auto words = weights_oracle::write_runs(
+        {{false, std::vector(35, slots{{5, 1}, {300, 65534}})}, {true, std::vector(3, slots{{7, 65535}})}});
+    std::vector<worn_runs> worn{{}, {weight_runs(words).subview(2, 36), 100, 1, 2, 3}};
+    std::vector<run_batch> batches(run_batch_count(worn));
+    REQUIRE(write_run_batches(batches, worn));
+    std::vector<std::uint32_t> expected{1, 2, 36, 3, 0, 0, 2, 0};
+    while (expected.size() < 36) expected.insert(expected.end(), {0, 1});
+    expected.insert(expected.end(), {218, 35 << 5 | 1, 5 | 300 << 16, 0, 254 - 33, 3 << 5 | 16, 251 - 33, 0});
+    expected.resize(96);
+    CHECK(from_bytes<std::uint32_t>(to_bytes(batches)) == expected);
+
+    const auto refuses = [&](const worn_runs& mesh, errc code) {
+        worn[1] = mesh;
+        const status done = write_run_batches(batches, worn);
+        return done.code == code && done.part == 1 &&
+               from_bytes<std::uint32_t>(to_bytes(batches)) == expected;
+    };
+    CHECK(refuses({.runs = words, .palette_size = 300}, errc::joint_out_of_range));
+    CHECK(refuses({.runs = words, .first_word = 1U << 30}, errc::out_of_range));
+    CHECK(refuses({.runs = words, .first_output = 1U << 28}, errc::out_of_range));
+    CHECK(write_run_batches({}, std::vector<worn_runs>{{words}}).code == errc::size_mismatch);
+    CHECK(refuses({.runs = std::span(words).first(9)}, errc::invalid_data));
+    CHECK(run_batch_count(worn) == 0);
 }
 
 }  // namespace

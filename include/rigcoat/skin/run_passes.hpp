@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -22,24 +24,76 @@ struct worn_runs {
         max_run_palette_size;  ///< give it, and the runs' joints are checked against it
 };
 
-/// A workgroup's share of a worn mesh. Spec: SKIN-15.
-struct run_batch {
-    skin_batch vertices;
-    std::uint32_t first_word = 0;
-    std::uint32_t first_vertex = 0;              ///< in the mesh
-    std::uint32_t first_run = 0, run_count = 0;  ///< the runs that hold the batch's vertices
-};
-static_assert(sizeof(run_batch) == 32);
-
 namespace detail {
-inline constexpr std::uint32_t run_batch_vertices = 512;
+inline constexpr std::uint32_t run_batch_groups = 16, run_batch_runs = 15;
 }  // namespace detail
 
-/// How many batches `write_run_batches` makes of these meshes.
+/// A workgroup's share of a worn mesh: up to 512 vertices in up to 15 runs, laid out so that a shader finds a
+/// vertex's weights without a search. Spec: SKIN-15.
+struct run_batch {
+    skin_batch vertices;
+    /// For each 32 vertices, a bit for each at which another run starts, and how many started before them.
+    std::array<std::array<std::uint32_t, 2>, detail::run_batch_groups> groups{};
+    std::array<std::array<std::uint32_t, 4>, detail::run_batch_runs> runs{};
+};
+static_assert(sizeof(run_batch) == 384);
+
+namespace detail {
+
+/// The vertices of the batch that starts `done` vertices into a checked view.
+inline weight_runs next_batch(weight_runs all, std::size_t done) noexcept {
+    const std::size_t first = all.first() + done, most = std::size_t{32} * run_batch_groups;
+    const std::size_t count = all.size() - done < most ? all.size() - done : most;
+    const std::size_t too_far = find_run(all.words(), first) + run_batch_runs;
+    if (too_far > find_run(all.words(), first + count - 1)) return all.subview(done, count);
+    return all.subview(done, run_at(all.words(), too_far).first_vertex - first);
+}
+
+/// A run's entry in a batch that starts at vertex `first` of the mesh. Places wrap, as they do in a shader.
+inline std::array<std::uint32_t, 4> batch_entry(const worn_runs& mesh, const weight_run& run,
+                                                std::size_t first) noexcept {
+    const std::size_t base = std::size_t{2} * mesh.first_word, i = first - run.first_vertex;
+    std::array<std::uint32_t, 4> entry{
+        static_cast<std::uint32_t>(base + run.weight_at(0, i)),
+        run.vertex_count << run_start_shift | (run.loose ? run_is_loose : 0) | (run.influences - 1)};
+    if (run.loose || run.influences > 4) {
+        entry[2] = static_cast<std::uint32_t>(base + run.joint_at(0, i));
+        return entry;
+    }
+    for (std::size_t k = 0; k < run.influences; ++k)
+        entry[2 + k / 2] |= std::uint32_t{run_value(mesh.runs.words(), run.joint_at(k, 0))} << (k % 2 * 16);
+    return entry;
+}
+
+inline run_batch make_run_batch(const worn_runs& mesh, weight_runs some) noexcept {
+    const auto done = static_cast<std::uint32_t>(some.first() - mesh.runs.first());
+    run_batch batch{{mesh.first_input + done, mesh.first_output + done,
+                     static_cast<std::uint32_t>(some.size()), mesh.first_joint}};
+    const std::size_t first_run = find_run(some.words(), some.first());
+    for (std::size_t r = 0, start = 0; start < some.size(); ++r) {
+        const weight_run run = run_at(some.words(), first_run + r);
+        batch.runs[r] = batch_entry(mesh, run, some.first());
+        if (r != 0) batch.groups[start / 32][0] |= 1U << start % 32;
+        start = run.first_vertex + run.vertex_count - some.first();
+    }
+    std::uint32_t started = 0;
+    for (auto& [starts, before] : batch.groups) {
+        before = started;
+        started += static_cast<std::uint32_t>(std::popcount(starts));
+    }
+    return batch;
+}
+
+}  // namespace detail
+
+/// How many batches `write_run_batches` makes of these meshes. One whose runs are malformed has none.
 [[nodiscard]] inline std::size_t run_batch_count(std::span<const worn_runs> meshes) noexcept {
     std::size_t count = 0;
-    for (const worn_runs& mesh : meshes)
-        count += (mesh.runs.size() + detail::run_batch_vertices - 1) / detail::run_batch_vertices;
+    for (const worn_runs& mesh : meshes) {
+        if (!detail::check_runs(mesh.runs, max_run_palette_size)) continue;
+        for (std::size_t done = 0; done < mesh.runs.size(); ++count)
+            done += detail::next_batch(mesh.runs, done).size();
+    }
     return count;
 }
 
@@ -61,19 +115,8 @@ inline status write_run_batches(std::span<run_batch> out, std::span<const worn_r
         return {errc::size_mismatch, "the table must hold run_batch_count entries"};
     std::size_t written = 0;
     for (const worn_runs& mesh : meshes) {
-        const auto size = static_cast<std::uint32_t>(mesh.runs.size());
-        const auto run_of = [&](std::uint32_t vertex) {
-            return static_cast<std::uint32_t>(detail::find_run(mesh.runs.words(), vertex));
-        };
-        for (std::uint32_t done = 0, count = 0; done < size; done += count) {
-            count = size - done < detail::run_batch_vertices ? size - done : detail::run_batch_vertices;
-            const auto first = static_cast<std::uint32_t>(mesh.runs.first() + done);
-            out[written++] = {{mesh.first_input + done, mesh.first_output + done, count, mesh.first_joint},
-                              mesh.first_word,
-                              first,
-                              run_of(first),
-                              run_of(first + count - 1) + 1 - run_of(first)};
-        }
+        for (std::size_t done = 0; done < mesh.runs.size(); done += out[written++].vertices.vertex_count)
+            out[written] = detail::make_run_batch(mesh, detail::next_batch(mesh.runs, done));
     }
     return {};
 }

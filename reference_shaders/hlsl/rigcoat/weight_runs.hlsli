@@ -31,43 +31,36 @@ uint rigcoat_detail_run_value(uint at) {
     return (rigcoat_load_run_word(at >> 1) >> (16u * (at & 1u))) & 0xFFFFu;
 }
 
-// The run that holds a vertex, which is one of `count` from `run` on.
-uint rigcoat_detail_find_run(uint first_word, uint vertex, uint run, uint count) {
-    while (count > 1u) {
-        uint lower = count >> 1;
-        if (rigcoat_load_run_word(first_word + 1u + 2u * (run + lower)) <= vertex) run += lower;
-        count -= lower;
-    }
-    return run;
-}
-
-// A run's first vertex, its start and shape, and the next run's first vertex. WEIGHTS-21.
-uint3 rigcoat_detail_run_entry(uint first_word, uint run) {
-    uint at = first_word + 1u + 2u * run;
-    return uint3(rigcoat_load_run_word(at), rigcoat_load_run_word(at + 1u), rigcoat_load_run_word(at + 2u));
-}
-
-rigcoat_run_vertex rigcoat_detail_run_vertex(uint first_word, uint3 entry, uint vertex) {
-    uint start = 2u * first_word + (entry.y >> 5);
-    bool loose = (entry.y & 16u) != 0u;
+// Vertex i of a run of `count`, whose joints and weights start at these values. WEIGHTS-21.
+rigcoat_run_vertex rigcoat_detail_run_vertex(uint shape, uint count, uint joints, uint weights, uint i) {
+    bool loose = (shape & 16u) != 0u;
     rigcoat_run_vertex v;
-    v.stored = entry.y & 15u;
+    v.stored = shape & 15u;
     v.left = RIGCOAT_DETAIL_WEIGHT_TOTAL;
-    v.weight_step = entry.z - entry.x;
-    v.joint_step = loose ? v.weight_step : 1u;
-    v.joint_at = start + (loose ? vertex - entry.x : 0u);
-    v.weight_at = start + (v.stored + 1u) * v.joint_step + vertex - entry.x;
+    v.joint_at = joints + (loose ? i : 0u);
+    v.joint_step = loose ? count : 1u;
+    v.weight_at = weights + i;
+    v.weight_step = count;
     return v;
 }
 
 // A vertex of the mesh whose words start at `first_word`, by a binary search of its runs.
 rigcoat_run_vertex rigcoat_find_run_vertex(uint first_word, uint vertex) {
-    uint run = rigcoat_detail_find_run(first_word, vertex, 0u, rigcoat_load_run_word(first_word));
-    return rigcoat_detail_run_vertex(first_word, rigcoat_detail_run_entry(first_word, run), vertex);
+    uint entry = first_word + 1u;
+    for (uint runs = rigcoat_load_run_word(first_word); runs > 1u; runs -= runs >> 1) {
+        uint middle = entry + (runs & ~1u);
+        if (rigcoat_load_run_word(middle) <= vertex) entry = middle;
+    }
+    uint first = rigcoat_load_run_word(entry);
+    uint shape = rigcoat_load_run_word(entry + 1u);
+    uint count = rigcoat_load_run_word(entry + 2u) - first;
+    uint joints = 2u * first_word + (shape >> 5);
+    uint weights = joints + ((shape & 15u) + 1u) * ((shape & 16u) != 0u ? count : 1u);
+    return rigcoat_detail_run_vertex(shape, count, joints, weights, vertex - first);
 }
 
 // The next slot, as its integer weight above its joint. Past the last, that joint comes again without weight.
-// It has no branch, so that the loads of several calls overlap. WEIGHTS-23.
+// WEIGHTS-23.
 uint rigcoat_detail_take_slot(inout rigcoat_run_vertex v) {
     bool last = v.stored == 0u;
     uint joint = rigcoat_detail_run_value(v.joint_at);

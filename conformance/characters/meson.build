@@ -28,7 +28,8 @@ else
 endif
 
 # A character as each feature takes it.
-scenes_lib = static_library('scenes', 'scenes/snow.cpp', 'scenes/snow_crowd.cpp', 'scenes/weld.cpp', 'scenes/wetness.cpp',
+scenes_lib = static_library('scenes',
+  'scenes/snow.cpp', 'scenes/snow_crowd.cpp', 'scenes/weld.cpp', 'scenes/weld_parts.cpp', 'scenes/wetness.cpp',
   dependencies: suite_dep, cpp_args: unfused, override_options: ['optimization=1'])
 
 characters_dep = declare_dependency(link_with: [scenes_lib, gltf_lib, characters_lib], dependencies: port_dep)

@@ -21,11 +21,14 @@ subject chosen_subject(const inspect_arguments& arguments) {
     plan.built_in.umbrella = plan.props.empty();
     subject what = make_subject(assemble(plan));
     if (arguments.rest_is_bind) {
-        what.rest = bind_pose(what.who);
+        what.chosen = what.rest = bind_pose(what.who);
         what.stand(root_motion(what.who, what.rest).at(0));
     }
-    if (arguments.clip)
-        what.stand(root_motion(what.who, find_clip(what.who, *arguments.clip)).at(arguments.time));
+    if (arguments.clip) {
+        const clip& motion = find_clip(what.who, *arguments.clip);
+        what.chosen = clip_pose(what.who, motion, arguments.time);
+        what.stand(root_motion(what.who, motion).at(arguments.time));
+    }
     return what;
 }
 
@@ -90,11 +93,12 @@ void add_features(report_builder& builder, const subject& what, const inspect_ar
                 [&] { return inspect_weights(what); });
     builder.add("cor", "Centres of rotation", {"nonzero", "mean_offset_mm", "max_offset_mm", "bake_ms"},
                 [&] { return inspect_cor(what); });
-    builder.add("weld", "Seams", {"groups", "gap_before_mm", "gap_after_mm", "rejected"}, [&] {
-        weld_findings found = inspect_weld(what, arguments.weld);
-        if (!found.error.empty()) throw std::runtime_error(found.error);
-        return found;
-    });
+    builder.add("weld", "Seams", {"groups", "gap_before_mm", "gap_after_mm", "rejected", "open_borders"},
+                [&] {
+                    weld_findings found = inspect_weld(what, arguments.weld);
+                    if (!found.error.empty()) throw std::runtime_error(found.error);
+                    return found;
+                });
     std::optional<shelter_grid> grid;
     builder.add("shelter", "Shelter", {"size", "corner", "step_u", "step_v"}, [&] {
         shelter_findings found = inspect_shelter(what);

@@ -49,6 +49,7 @@ std::size_t element_bytes(const std::string& name) {
     if (name == map_name) return 8;
     const std::size_t dot = name.find_first_not_of("np0123456789");
     if (!name.starts_with('n') || dot == std::string::npos) return 0;
+    if (name.substr(dot) == ".posed") return 24;
     return name.substr(dot) == ".weights" ? 10 : name.substr(dot) == ".cor" ? 4 : 0;
 }
 
@@ -223,8 +224,10 @@ void check_report_paths(const character& who, const fs::path& folder,
     file_names incoming{figures_name, page_name, map_name};
     for (const mesh& part : who.meshes) {
         if (!part.skinned) continue;
-        for (const primitive& piece : part.primitives)
-            incoming.insert({primitive_stem(part, piece) + ".weights", primitive_stem(part, piece) + ".cor"});
+        for (const primitive& piece : part.primitives) {
+            for (const char* kind : {".weights", ".cor", ".posed"})
+                incoming.insert(primitive_stem(part, piece) + kind);
+        }
     }
     check_output_folder(folder);
     if (overview) {

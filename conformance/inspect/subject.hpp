@@ -17,6 +17,8 @@ struct subject {
     pose rest;
     /// The poses over which deformation is measured.
     std::vector<named_pose> poses;
+    /// The pose that the user asked for, in the model's space.
+    pose chosen;
     /// The pose in which the avatar stands in the weather, about its own origin, where the shelter map is.
     pose standing;
     /// From that space to the model's.
@@ -33,8 +35,8 @@ struct subject {
 
 /// A character at its node pose, with a sample of its clips.
 inline subject make_subject(character who, std::size_t pose_count = 24) {
-    subject made{.who = std::move(who), .rest = {}, .poses = {}, .standing = {}};
-    made.rest = node_pose(made.who);
+    subject made{.who = std::move(who), .rest = {}, .poses = {}, .chosen = {}, .standing = {}};
+    made.chosen = made.rest = node_pose(made.who);
     made.stand(root_motion(made.who, made.rest).at(0));
     made.poses = sample_poses(made.who, pose_count);
     return made;

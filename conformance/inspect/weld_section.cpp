@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 
-#include "characters/scenes/weld.hpp"
 #include "inspect/framing.hpp"
 #include "inspect/sections.hpp"
 #include "inspect/shapes.hpp"
@@ -12,6 +11,8 @@ namespace rigcoat::conformance {
 namespace {
 
 constexpr unsigned welded_colour = 0x35E07A, left_open_colour = 0xFFA51F, inside_colour = 0xFF3050;
+constexpr unsigned layer_colour = 0x6FA8FF;
+constexpr std::size_t most_border_rows = 40;
 
 struct rejection {
     weld_verdict verdict;
@@ -48,47 +49,38 @@ render::shape seam_shape(const character& who, const pose& nodes, weld_frame fra
 
 render::scene seam_overview(const subject& what, const weld_findings& found) {
     const up_axis up = what.who.up;
-    const render::shape figure =
-        seam_shape(what.who, what.rest, skinned_frame(what.who, what.rest, what.rest));
+    const weld_frame frame = skinned_frame(found.parts.who, what.rest, what.rest);
+    const render::shape figure = seam_shape(found.parts.who, what.rest, frame);
     const render::view camera = view_of_all(
         figure.positions, three_quarter_direction(map_box(figure.positions, up), what.who, 0.3F), up);
     render::shape marks{.look = {.kind = render::surface::marker}};
+    const auto draw = [&](weld_member at, float size, unsigned colour) {
+        add_diamond(marks, frame.positions[frame.slots[at.mesh].first_vertex + at.vertex],
+                    glm::vec3(size * camera.half_height), colour);
+    };
     for (const weld_mark& mark : found.marks) {
-        add_diamond(marks, mark.rest_position, glm::vec3(0.012F * camera.half_height),
-                    mark.verdict == weld_verdict::similar ? welded_colour : left_open_colour);
+        if (mark.verdict == weld_verdict::similar) draw(mark.vertex, 0.012F, welded_colour);
+    }
+    for (const open_border& border : found.open_borders) {
+        const bool meant = is_usually_meant(border.found.reason);
+        draw({border.found.mesh, border.found.vertex}, meant ? 0.012F : 0.024F,
+             meant ? layer_colour : left_open_colour);
     }
     return {camera, {figure, marks}};
 }
 
-/// The ends of the widest gap within any group.
-std::array<std::size_t, 2> widest_crack(const weld_frame& frame, const weld_list& list) {
-    std::array<std::size_t, 2> ends{};
-    float widest = -1;
-    for (const weld_group& group : list.groups()) {
-        if ((group.welds & weld_group::positions) == 0) continue;
-        for (const weld_member& a : list.members(group)) {
-            for (const weld_member& b : list.members(group)) {
-                const std::array<std::size_t, 2> pair{frame.slots[a.mesh].first_vertex + a.vertex,
-                                                      frame.slots[b.mesh].first_vertex + b.vertex};
-                const float gap = glm::distance(frame.positions[pair[0]], frame.positions[pair[1]]);
-                if (a.mesh == b.mesh || !(gap > widest)) continue;
-                widest = gap;
-                ends = pair;
-            }
-        }
-    }
-    return ends;
-}
-
-render::view view_of_crack(const render::shape& open, const std::array<std::size_t, 2>& ends,
+render::view view_of_crack(const render::shape& open, const weld_frame& frame, const seam_gauge& crack,
                            const character& who) {
     const up_axis up = who.up;
-    const glm::vec3 a = open.positions[ends[0]], b = open.positions[ends[1]], place = (a + b) / 2.0F;
+    const glm::vec3 a(crack.ends(frame)[0]), b(crack.ends(frame)[1]), place = (a + b) / 2.0F;
     const float size = map_box(open.positions, up).size(), gap = glm::distance(a, b);
     const float half_height = std::clamp(20 * gap, 0.02F * size, 0.12F * size);
     const float margin = std::max(2 * gap, 0.002F * size);
     const std::vector<glm::vec3> normals = outward_normals(open);
-    const glm::vec3 outward = (normals[ends[0]] + normals[ends[1]]) / 2.0F;
+    const auto normal_at = [&](weld_member at) {
+        return normals[frame.slots[at.mesh].first_vertex + at.vertex];
+    };
+    const glm::vec3 outward = (normal_at(crack.from) + normal_at(crack.to[0])) / 2.0F;
     const glm::vec3 direction = clearest_direction(open, place, margin, who, [&](const glm::vec3& d) {
         if (gap < 1e-5F * size) return glm::dot(d, outward);
         const auto hit = cast_ray(open, place + margin * d, -d);
@@ -100,11 +92,11 @@ render::view view_of_crack(const render::shape& open, const std::array<std::size
 
 void add_before_and_after(gallery& row, const subject& what, const weld_findings& found, studio& pictures) {
     const named_pose& posed = what.poses.at(found.worst_pose);
-    weld_frame frame = skinned_frame(what.who, posed.nodes, what.rest);
-    render::shape open = seam_shape(what.who, posed.nodes, frame);
-    const render::view camera = view_of_crack(open, widest_crack(frame, found.seams.list), what.who);
+    weld_frame frame = skinned_frame(found.parts.who, posed.nodes, what.rest);
+    render::shape open = seam_shape(found.parts.who, posed.nodes, frame);
+    const render::view camera = view_of_crack(open, frame, found.worst_place, what.who);
     throw_if_failed(apply_weld(targets_of(frame), found.seams.list));
-    render::shape closed = seam_shape(what.who, posed.nodes, std::move(frame));
+    render::shape closed = seam_shape(found.parts.who, posed.nodes, std::move(frame));
     open.look.kind = closed.look.kind = render::surface::hollow;
 
     row.heading += ", and the widest gap (" + posed.label + ")";
@@ -118,8 +110,38 @@ void add_before_and_after(gallery& row, const subject& what, const weld_findings
     row.legend.push_back({"the inside of a mesh", {inside_colour}});
 }
 
+std::string vertex_words(const file_vertex& at) {
+    return "vertex " + std::to_string(at.vertex) + " of n" + std::to_string(at.node) + "p" +
+           std::to_string(at.primitive);
+}
+
+text_table border_table(const character& who, const weld_findings& found) {
+    text_table rows{{"Open border of", "Near", "Edges", "Gap at rest", "Reason", "Advice"}};
+    for (const open_border& border : found.open_borders) {
+        if (rows.size() > most_border_rows) {
+            rows.push_back({grouped(found.open_borders.size() - most_border_rows) + " more", "", "", "", "",
+                            "report.json lists them all."});
+            break;
+        }
+        rows.push_back({part_name(who, found.parts, border.found.mesh),
+                        part_name(who, found.parts, border.found.other_mesh), grouped(border.found.edges),
+                        millimetres(1000.0 * border.found.gap_m) + " at " + vertex_words(border.widest),
+                        std::string(name_of(border.found.reason)) + ": " + border.cause, border.advice});
+    }
+    return rows;
+}
+
+std::string open_border_caption(const weld_findings& found) {
+    const std::size_t count = found.open_borders.size();
+    if (count == 0)
+        return found.seams.unexamined_borders == 0 ? "no border near another part stays open"
+                                                   : "some borders were not examined";
+    return grouped(count) +
+           (count == 1 ? " border near another part stays open" : " borders near other parts stay open");
+}
+
 text_table rejection_table(const character& who, const weld_findings& found) {
-    text_table rows{{"Left open", "Reason", "Meaning", "Widest gap", "On", "Remedy"}};
+    text_table rows{{"Near points left apart", "Reason", "Meaning", "Widest gap", "On", "Remedy"}};
     for (const rejection& reason : rejections) {
         const weld_mark* widest = nullptr;
         for (const weld_mark& mark : found.marks) {
@@ -127,11 +149,11 @@ text_table rejection_table(const character& who, const weld_findings& found) {
                 widest = &mark;
         }
         if (widest == nullptr) continue;
-        rows.push_back(
-            {grouped(found.rejected.at(name_of(reason.verdict))), name_of(reason.verdict), reason.meaning,
-             millimetres(widest->gap_mm),
-             who.meshes[widest->vertex.mesh].name + ", vertex " + std::to_string(widest->vertex.vertex),
-             reason.remedy});
+        const file_vertex place = vertex_in_file(who, found.parts, widest->vertex);
+        rows.push_back({grouped(found.rejected.at(name_of(reason.verdict))), name_of(reason.verdict),
+                        reason.meaning, millimetres(widest->gap_mm),
+                        part_name(who, found.parts, widest->vertex.mesh) + ", " + vertex_words(place),
+                        reason.remedy});
     }
     return rows;
 }
@@ -139,35 +161,38 @@ text_table rejection_table(const character& who, const weld_findings& found) {
 }  // namespace
 
 void describe(section& out, const subject& what, const weld_findings& found, studio& pictures) {
-    std::size_t left_open = 0;
-    for (const auto& entry : found.rejected) left_open += entry.second;
+    const bool any_welded = found.seams.position_groups + found.seams.pins != 0;
     out.introduction =
-        "Meshes that meet at rest drift apart in motion if their weights differ. The weld finds those border "
-        "vertices once, and closes them after skinning in every frame.";
-    out.facts = {{grouped(found.seams.boundary_vertices), "vertices on open borders"},
-                 {grouped(found.seams.position_groups), "groups welded"},
+        "Parts that meet in the bind shape or at rest drift apart in motion if their weights differ. The "
+        "weld "
+        "finds those seams once, and closes them after skinning in every frame.";
+    out.facts = {{grouped(found.seams.position_groups), "groups welded"},
+                 {grouped(found.seams.pins), "points pinned to a surface"},
                  {millimetres(found.gap_before_mm), "widest gap before"},
                  {millimetres(found.gap_after_mm), "widest gap after"},
-                 {grouped(left_open), "near pairs left open"}};
-    if (found.marks.empty()) {
-        out.introduction +=
-            " Here no two skinned meshes meet at their borders. If some should, try a larger "
-            "--weld-distance, or --rest bind.";
+                 {grouped(found.open_borders.size()), "borders open near another part"}};
+    if (found.seams.unexamined_borders != 0)
+        out.warnings.push_back(grouped(found.seams.unexamined_borders) +
+                               " borders were not examined, because too many lie together. --hide leaves out "
+                               "a mesh, such as hair.");
+    if (found.marks.empty() && found.open_borders.empty()) {
+        if (found.seams.unexamined_borders == 0)
+            out.introduction += " Here no part has a border near another part.";
         return;
     }
-    if (found.seams.position_groups != 0 && found.gap_before_mm < 0.01)
+    if (any_welded && found.gap_before_mm < 0.01)
         out.introduction +=
             " Here the welded seams hardly open, because their two sides have the same weights.";
 
     gallery& row = out.galleries.emplace_back(gallery{"The seams at rest"});
-    row.legend = {{"welded", {welded_colour}}, {"left open", {left_open_colour}}};
-    row.pictures.push_back(
-        pictures.take("Seams, with a colour for each mesh",
-                      left_open == 0 ? "every near pair is welded"
-                                     : "those left open part by up to " + millimetres(found.gap_left_open_mm),
-                      [&] { return seam_overview(what, found); }));
-    if (found.seams.position_groups != 0) add_before_and_after(row, what, found, pictures);
-    if (left_open != 0) out.tables.push_back(rejection_table(what.who, found));
+    row.legend = {
+        {"welded", {welded_colour}}, {"left open", {left_open_colour}}, {"a layer's border", {layer_colour}}};
+    row.pictures.push_back(pictures.take("Seams, with a colour for each part", open_border_caption(found),
+                                         [&] { return seam_overview(what, found); }));
+    if (any_welded) add_before_and_after(row, what, found, pictures);
+    if (!found.open_borders.empty()) out.tables.push_back(border_table(what.who, found));
+    if (text_table pairs = rejection_table(what.who, found); pairs.size() > 1)
+        out.tables.push_back(std::move(pairs));
 }
 
 }  // namespace rigcoat::conformance

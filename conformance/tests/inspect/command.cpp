@@ -57,7 +57,7 @@ TEST_CASE("the mannequin's report has every file and key", "[inspect]") {
     CHECK(strict["weld"]["rejected"]["weights_differ"] > 0);
     CHECK(strict["snow"]["volume_ml"] == 0);
     CHECK_THAT(report.page(), says("raise --weld-weight-distance"));
-    CHECK(contents_of(report.out()).size() == files.size() - 4);
+    CHECK(contents_of(report.out()).size() == files.size() - 6);
 }
 
 TEST_CASE("the options place the avatar in the weather", "[inspect]") {

@@ -1,4 +1,7 @@
-sources = have_gltf ? files('command.cpp', 'folder.cpp', 'real_files.cpp', 'wide_skins.cpp') : files('folder.cpp')
+sources = files('folder.cpp')
+if have_gltf
+  sources += files('command.cpp', 'real_files.cpp', 'seams.cpp', 'wide_skins.cpp')
+endif
 extra_deps = [report_dep]
 if with_vulkan
   gpu_sources = files('pictures.cpp', 'stages.cpp')

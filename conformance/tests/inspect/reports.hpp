@@ -54,11 +54,26 @@ private:
 };
 
 inline void check_documented_keys(const nlohmann::json& figures, bool all_measured) {
-    for (const std::string key :
-         {"/vertices", "/triangles", "/weights/bytes", "/weights/repaired", "/weights/max_error_mm",
-          "/cor/nonzero", "/cor/mean_offset_mm", "/cor/max_offset_mm", "/cor/bake_ms", "/weld/groups",
-          "/weld/gap_before_mm", "/weld/gap_after_mm", "/weld/rejected", "/shelter/size", "/shelter/corner",
-          "/shelter/step_u", "/shelter/step_v", "/snow/volume_ml", "/snow/ledger_error"}) {
+    for (const std::string key : {"/vertices",
+                                  "/triangles",
+                                  "/weights/bytes",
+                                  "/weights/repaired",
+                                  "/weights/max_error_mm",
+                                  "/cor/nonzero",
+                                  "/cor/mean_offset_mm",
+                                  "/cor/max_offset_mm",
+                                  "/cor/bake_ms",
+                                  "/weld/groups",
+                                  "/weld/gap_before_mm",
+                                  "/weld/gap_after_mm",
+                                  "/weld/rejected",
+                                  "/weld/open_borders",
+                                  "/shelter/size",
+                                  "/shelter/corner",
+                                  "/shelter/step_u",
+                                  "/shelter/step_v",
+                                  "/snow/volume_ml",
+                                  "/snow/ledger_error"}) {
         CAPTURE(key);
         REQUIRE(figures.contains(nlohmann::json::json_pointer(key)));
         if (all_measured) CHECK_FALSE(figures[nlohmann::json::json_pointer(key)].is_null());

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include <glm/glm.hpp>
 
@@ -15,51 +14,101 @@ struct parsed_list {
     std::vector<weld_stamp> stamps{};
 };
 
-bool breaks_a_rule(const std::vector<loose_group>& groups) {
-    std::set<std::tuple<int, std::uint32_t, std::uint32_t>> written;
-    for (const loose_group& group : groups) {
-        std::vector<std::pair<std::uint32_t, std::uint32_t>> order;
-        std::set<std::uint32_t> meshes;
-        for (const auto& [mesh, vertex] : group.members) {
-            order.emplace_back(mesh, vertex);
-            meshes.insert(mesh);
-            for (const int flag : {1, 2}) {
-                if ((group.welds & flag) != 0 && !written.emplace(flag, mesh, vertex).second) return true;
-            }
-        }
-        if (group.welds < 1 || group.welds > 3 || !std::ranges::is_sorted(order)) return true;
-        if (meshes.size() < 2 || meshes.size() > 8 || order.size() > 512) return true;
+bool is_a_pin(const loose_group& group) {
+    return group.welds >= 4;
+}
+
+bool concerns(const loose_group& group, bool normals) {
+    return (group.welds & (normals ? 2 + 8 : 1 + 4)) != 0;
+}
+
+struct carried_vertex {
+    std::size_t place;
+    double share;
+    std::uint32_t vertex;
+};
+
+std::vector<carried_vertex> carried_by(const loose_group& group) {
+    std::vector<carried_vertex> all;
+    for (const auto [low, high] : group.extras) {
+        if (group.welds % 2 == 1) all.push_back({low % 65536, (low >> 16) / 65536.0, high});
     }
-    return false;
+    return all;
+}
+
+bool is_out_of_range(const loose_group& group, const std::vector<weld_stamp>& stamps) {
+    const auto is_past = [&](const weld_member& one) {
+        return one.mesh >= stamps.size() || one.vertex >= stamps[one.mesh].vertex_count;
+    };
+    return std::ranges::any_of(group.members, is_past) ||
+           std::ranges::any_of(carried_by(group), [&](const carried_vertex& one) {
+               return one.place >= group.members.size() ||
+                      is_past({group.members[one.place].mesh, one.vertex});
+           });
+}
+
+bool is_malformed(const loose_group& group) {
+    std::vector<std::uint32_t> order;
+    for (const weld_member& member : group.members) order.push_back(member.mesh);
+    const std::size_t meshes = std::set(order.begin(), order.end()).size();
+    if (!std::set{1, 2, 3, 4, 8, 12}.contains(group.welds) || meshes < 2 || meshes > 8 ||
+        order.size() > 512 || (group.welds == 2 && !group.extras.empty()))
+        return true;
+    if (!is_a_pin(group)) {
+        return !std::ranges::is_sorted(order) ||
+               std::ranges::any_of(carried_by(group), [&](const carried_vertex& one) {
+                   return one.place > 0 && order[one.place - 1] == order[one.place];
+               });
+    }
+    return meshes != 2 || order.size() < 4 || std::ranges::count(order, order[0]) != 3 ||
+           order[1] != order[0] || order[2] != order[0] || group.extras.size() != 1 ||
+           std::uint64_t{group.extras[0][0]} + group.extras[0][1] > 65536;
+}
+
+bool has_a_race(const std::vector<loose_group>& groups, bool normals) {
+    std::multiset<std::pair<std::uint32_t, std::uint32_t>> written, read;
+    for (const loose_group& group : groups) {
+        if (!concerns(group, normals)) continue;
+        for (std::size_t n = 0; n < group.members.size(); ++n)
+            (is_a_pin(group) && n < 3 ? read : written)
+                .emplace(group.members[n].mesh, group.members[n].vertex);
+        for (const carried_vertex& one : carried_by(group)) {
+            if (!normals) written.emplace(group.members[one.place].mesh, one.vertex);
+        }
+    }
+    return std::ranges::any_of(written,
+                               [&](const auto& one) { return written.count(one) > 1 || read.contains(one); });
 }
 
 /// WELD-14, WELD-15.
 parsed_list parse(const std::vector<std::uint32_t>& words) {
     if (words.size() < 2 || words.size() % 2 != 0) return {errc::truncated};
     const std::uint64_t stamps_at = 2 + 2 * std::uint64_t{words[0]},
-                        members_at = stamps_at + 2 * std::uint64_t{words[1]};
-    if (members_at > words.size()) return {errc::truncated};
+                        rest_at = stamps_at + 2 * std::uint64_t{words[1]};
+    if (rest_at > words.size()) return {errc::truncated};
 
     parsed_list list;
-    std::vector<weld_member> members;
-    for (std::size_t at = stamps_at; at < members_at; at += 2)
-        list.stamps.push_back({words[at], words[at + 1]});
-    for (std::size_t at = members_at; at < words.size(); at += 2) {
-        if (words[at] >= list.stamps.size() || words[at + 1] >= list.stamps[words[at]].vertex_count)
-            return {errc::index_out_of_range};
-        members.push_back({words[at], words[at + 1]});
-    }
+    for (std::size_t at = stamps_at; at < rest_at; at += 2) list.stamps.push_back({words[at], words[at + 1]});
     bool contiguous = true;
-    std::uint64_t end = 0;
+    std::uint64_t end = rest_at;
     for (std::size_t at = 2; at < stamps_at; at += 2) {
-        contiguous = contiguous && words[at] == end;
-        end = std::uint64_t{words[at]} + words[at + 1] % 65536;
-        if (end > members.size()) return {errc::index_out_of_range};
-        list.groups.push_back(
-            {static_cast<std::uint16_t>(words[at + 1] / 65536),
-             {members.begin() + words[at], members.begin() + static_cast<std::ptrdiff_t>(end)}});
+        const std::uint64_t first = rest_at + 2 * std::uint64_t{words[at]},
+                            extras_at = first + 2 * (words[at + 1] % 65536);
+        contiguous = contiguous && first == end;
+        end = extras_at + 2 * (words[at + 1] >> 20);
+        if (end > words.size()) return {errc::index_out_of_range};
+        loose_group& group = list.groups.emplace_back();
+        group.welds = static_cast<std::uint16_t>(words[at + 1] / 65536 % 16);
+        for (std::size_t n = first; n < extras_at; n += 2) group.members.push_back({words[n], words[n + 1]});
+        for (std::size_t n = extras_at; n < end; n += 2) group.extras.push_back({words[n], words[n + 1]});
     }
-    if (!contiguous || end != members.size() || breaks_a_rule(list.groups)) return {errc::invalid_data};
+    if (!contiguous || end != words.size()) return {errc::invalid_data};
+    for (const loose_group& group : list.groups) {
+        if (is_out_of_range(group, list.stamps)) return {errc::index_out_of_range};
+    }
+    if (std::ranges::any_of(list.groups, is_malformed) || has_a_race(list.groups, false) ||
+        has_a_race(list.groups, true))
+        return {errc::invalid_data};
     return list;
 }
 
@@ -69,42 +118,98 @@ struct welded_value {
     glm::dvec3 value, tolerance;
 };
 
-/// WELD-16 to WELD-18, for one stream.
+/// WELD-18.
+bool is_skipped(const loose_group& group, const parsed_list& list, const std::vector<weld_slot>& slots) {
+    std::set<std::uint32_t> remaining;
+    for (const weld_member& member : group.members) {
+        if (slots[member.mesh].hidden != 0) continue;
+        if (slots[member.mesh].generation != list.stamps[member.mesh].generation) return true;
+        remaining.insert(member.mesh);
+    }
+    return remaining.size() < 2;
+}
+
+/// WELD-16, WELD-17, WELD-43 and WELD-46, for one stream.
 std::vector<welded_value> welded_values(const parsed_list& list, const std::vector<weld_slot>& slots,
                                         const std::vector<glm::vec3>& stream, bool normals) {
+    const auto place_of = [&](const weld_member& one) {
+        return std::size_t{slots[one.mesh].first_vertex} + one.vertex;
+    };
+    const auto value_of = [&](const weld_member& one) { return glm::dvec3(stream[place_of(one)]); };
     std::vector<welded_value> out;
     for (const loose_group& group : list.groups) {
-        if (stream.empty() || (group.welds & (normals ? 2 : 1)) == 0) continue;
-        std::map<std::uint32_t, glm::dvec3> leaders;
+        if (stream.empty() || !concerns(group, normals) || is_skipped(group, list, slots)) continue;
         std::vector<std::size_t> vertices;
-        bool stale = false;
-        for (const auto& [mesh, vertex] : group.members) {
-            if (slots[mesh].hidden != 0) continue;
-            stale = stale || slots[mesh].generation != list.stamps[mesh].generation;
-            if (stale) break;
-            vertices.push_back(std::size_t{slots[mesh].first_vertex} + vertex);
-            leaders.try_emplace(mesh, stream[vertices.back()]);
-        }
-        if (stale || leaders.size() < 2) continue;
-
+        std::set<std::uint32_t> led;
         glm::dvec3 sum(0.0), magnitude(0.0);
-        for (const auto& [mesh, value] : leaders) {
-            sum += value;
-            magnitude += glm::abs(value);
+        for (std::size_t n = 0; n < group.members.size(); ++n) {
+            const weld_member& member = group.members[n];
+            if (slots[member.mesh].hidden != 0) continue;
+            double weight = 0;
+            if (is_a_pin(group) && n < 3) {
+                const auto [second, third] = group.extras[0];
+                weight = std::array{65536 - second - third, second, third}[n] / 65536.0;
+            } else {
+                vertices.push_back(place_of(member));
+                weight = !is_a_pin(group) && led.insert(member.mesh).second ? 1 : 0;
+            }
+            if (weight == 0) continue;
+            sum += weight * value_of(member);
+            magnitude += weight * glm::abs(value_of(member));
         }
-        const auto count = static_cast<double>(leaders.size());
-        const double length = glm::length(sum);
-        if (!normals) {
-            out.push_back({vertices, sum / count, 24 * float_unit * magnitude / count});
-        } else if (length * length >= 0x1p-12) {
-            out.push_back({vertices, sum / length,
-                           glm::dvec3(float_unit * (16 + 32 * glm::length(magnitude) / length))});
+        if (normals) {
+            const double length = glm::length(sum);
+            if (length * length >= 0x1p-12)
+                out.push_back({vertices, sum / length,
+                               glm::dvec3(float_unit * (16 + 32 * glm::length(magnitude) / length))});
+            continue;
+        }
+        const double count = is_a_pin(group) ? 1 : static_cast<double>(led.size());
+        out.push_back({vertices, sum / count, 24 * float_unit * magnitude / count});
+        for (const auto [place, share, vertex] : carried_by(group)) {
+            const weld_member leader = group.members[place], own{leader.mesh, vertex};
+            if (slots[leader.mesh].hidden != 0) continue;
+            out.push_back({{place_of(own)},
+                           value_of(own) + (sum / count - value_of(leader)) * share,
+                           32 * float_unit *
+                               (magnitude / count + glm::abs(value_of(leader)) + glm::abs(value_of(own)))});
         }
     }
     return out;
 }
 
-constexpr std::array<const char*, 3> welded_streams{"positions", "normals", "previous_positions"};
+/// WELD-44.
+std::vector<welded_value> straightened(const std::vector<welded_value>& normals,
+                                       const std::vector<glm::vec4>& tangents) {
+    std::vector<welded_value> out;
+    for (const welded_value& normal : normals) {
+        for (const std::size_t v : normal.vertices) {
+            if (tangents.empty()) continue;
+            const glm::dvec3 t(tangents[v]), f = t - normal.value * glm::dot(normal.value, t);
+            const double growth = glm::length(t) / glm::length(f);
+            if (glm::dot(f, f) >= 0x1p-12)
+                out.push_back({{v},
+                               glm::normalize(f),
+                               16 * float_unit + (64 * float_unit + 8.0 * normal.tolerance) * growth});
+        }
+    }
+    return out;
+}
+
+struct welded_stream {
+    std::string name, requirement;
+    std::size_t width;
+    std::vector<welded_value> values;
+};
+
+std::vector<welded_stream> welded_streams(const parsed_list& list, const weld_frame& frame) {
+    const std::vector<welded_value> normals = welded_values(list, frame.slots, frame.normals, true);
+    return {{"positions", "WELD-16", 3, welded_values(list, frame.slots, frame.positions, false)},
+            {"normals", "WELD-17", 3, normals},
+            {"previous_positions", "WELD-16", 3,
+             welded_values(list, frame.slots, frame.previous_positions, false)},
+            {"tangents", "WELD-44", 4, straightened(normals, frame.tangents)}};
+}
 
 }  // namespace
 
@@ -125,35 +230,34 @@ expectation apply(const buffers& inputs) {
     }
 
     expectation out;
-    for (const std::string name : welded_streams) {
+    for (const welded_stream& stream : welded_streams(list, frame)) {
         std::vector<bounded_value> values;
-        for (const float x : inputs.get<float>(name)) values.push_back({x, 0});
-        for (const welded_value& w :
-             welded_values(list, frame.slots, inputs.get<glm::vec3>(name), name == "normals")) {
+        for (const float x : inputs.get<float>(stream.name)) values.push_back({x, 0});
+        for (const welded_value& w : stream.values) {
             for (const std::size_t v : w.vertices) {
                 for (int k = 0; k < 3; ++k)
-                    values[3 * v + static_cast<std::size_t>(k)] = {w.value[k], w.tolerance[k]};
+                    values[stream.width * v + static_cast<std::size_t>(k)] = {w.value[k], w.tolerance[k]};
             }
         }
-        out.bounded(name, values);
+        out.bounded(stream.name, values);
     }
     return out;
 }
 
 std::string apply_invariant(const buffers& inputs, const buffers& outputs) {
-    const parsed_list list = parse(inputs.get<std::uint32_t>("list"));
-    const auto slots = inputs.get<weld_slot>("slots");
-    for (const std::string name : welded_streams) {
-        const auto got = outputs.get<std::array<std::uint32_t, 3>>(name);
-        auto wanted = inputs.get<std::array<std::uint32_t, 3>>(name);
-        for (const welded_value& w :
-             welded_values(list, slots, inputs.get<glm::vec3>(name), name == "normals")) {
-            for (const std::size_t v : w.vertices) wanted[v] = got[w.vertices[0]];
+    const weld_frame frame = requested_frame(inputs);
+    for (const welded_stream& stream : welded_streams(parse(frame.list), frame)) {
+        const auto got = outputs.get<std::uint32_t>(stream.name);
+        auto wanted = inputs.get<std::uint32_t>(stream.name);
+        for (const welded_value& w : stream.values) {
+            for (const std::size_t v : w.vertices) {
+                for (std::size_t k = 0; k < 3; ++k)
+                    wanted[stream.width * v + k] = got[stream.width * w.vertices[0] + k];
+            }
         }
-        const auto wrong = std::ranges::mismatch(got, wanted).in1;
-        if (wrong != got.end()) {
-            return (name == "normals" ? "WELD-17: " : "WELD-16: ") + name + "[" +
-                   std::to_string(wrong - got.begin()) +
+        const auto wrong = static_cast<std::size_t>(std::ranges::mismatch(got, wanted).in1 - got.begin());
+        if (wrong != got.size()) {
+            return stream.requirement + ": " + stream.name + "[" + std::to_string(wrong / stream.width) +
                    "] has neither its group's bits nor, outside a group, its own";
         }
     }

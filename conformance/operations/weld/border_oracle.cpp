@@ -3,39 +3,13 @@
 #include <set>
 
 #include "operations/weights/oracle.hpp"
+#include "operations/weld/measures_oracle.hpp"
 #include "operations/weld/oracle.hpp"
 
 namespace rigcoat::conformance::weld_oracle {
 namespace {
 
-using triple = std::array<std::int64_t, 3>;
 using joint_weights = std::map<std::uint32_t, std::uint32_t>;
-
-triple minus(const weld_position& a, const weld_position& b) {
-    triple d{};
-    for (std::size_t k = 0; k < 3; ++k) d[k] = std::int64_t{a[k]} - b[k];
-    return d;
-}
-
-triple cross(const triple& a, const triple& b) {
-    triple c{};
-    for (std::size_t k = 0; k < 3; ++k)
-        c[k] = a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3];
-    return c;
-}
-
-/// WELD-6.
-triple unit(const triple& v) {
-    if (v == triple{}) return v;
-    triple m{std::abs(v[0]), std::abs(v[1]), std::abs(v[2])};
-    while (std::ranges::max(m) >= 1 << 20) m = {m[0] / 2, m[1] / 2, m[2] / 2};
-    while (std::ranges::max(m) < 1 << 19) m = {m[0] * 2, m[1] * 2, m[2] * 2};
-    // The sum is below 2⁴², where a float64 root rounds down to the integer one.
-    const auto length =
-        static_cast<std::int64_t>(std::sqrt(static_cast<double>(m[0] * m[0] + m[1] * m[1] + m[2] * m[2])));
-    for (std::size_t k = 0; k < 3; ++k) m[k] = (16384 * m[k] + length / 2) / length * (v[k] < 0 ? -1 : 1);
-    return m;
-}
 
 errc first_error(const grid_mesh& mesh) {
     if (mesh.vertices.size() != mesh.weights.size()) return errc::size_mismatch;
@@ -77,13 +51,9 @@ std::map<std::uint32_t, triple> outward_sums(const grid_mesh& mesh, const std::v
     for (const auto& [edge, thirds] : third_corners) {
         if (thirds.size() != 1) continue;
         // From the higher end, where the headers start from the lower: the result must not depend on it.
-        const weld_position& a = mesh.vertices[edge.second].position;
-        const triple e = minus(mesh.vertices[edge.first].position, a);
-        const triple t = unit(cross(e, unit(cross(e, minus(mesh.vertices[thirds[0]].position, a)))));
-        for (std::size_t k = 0; k < 3; ++k) {
-            sums[edge.first][k] += t[k];
-            sums[edge.second][k] += t[k];
-        }
+        const auto at = [&](std::uint32_t v) { return triple::from(mesh.vertices[v].position); };
+        const triple t = outward_of(at(edge.second), at(edge.first), at(thirds[0]));
+        for (const std::uint32_t end : {edge.first, edge.second}) sums[end] = sums[end] + t;
     }
     return sums;
 }

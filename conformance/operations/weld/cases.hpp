@@ -14,6 +14,10 @@ std::vector<test_case> pairs();
 std::vector<test_case> discover();
 std::vector<test_case> apply();
 
+/// The parts of `discover` and `apply` that docs/spec/weld_loops.md calls for.
+std::vector<test_case> loops();
+std::vector<test_case> pins_and_tangents();
+
 std::vector<test_case> model_rest(const character& who);
 std::vector<test_case> model_boundary(const character& who);
 std::vector<test_case> model_discover(const character& who);

@@ -3,14 +3,11 @@
 #include <set>
 #include <tuple>
 
+#include "operations/weld/avatar_oracle.hpp"
 #include "operations/weld/oracle.hpp"
 
 namespace rigcoat::conformance::weld_oracle {
 namespace {
-
-struct thresholds {
-    std::int64_t distance, weights, margin, layer, smooth;
-};
 
 /// WELD-8.
 std::optional<thresholds> read_rule(const buffers& inputs) {
@@ -25,7 +22,7 @@ std::optional<thresholds> read_rule(const buffers& inputs) {
     return std::nullopt;
 }
 
-std::int64_t dot(const weld_direction& a, const weld_direction& b) {
+std::int64_t stored_dot(const weld_direction& a, const weld_direction& b) {
     std::int64_t sum = 0;
     for (std::size_t k = 0; k < 3; ++k)
         sum += std::clamp<std::int64_t>(a[k], -16384, 16384) * std::clamp<std::int64_t>(b[k], -16384, 16384);
@@ -72,7 +69,7 @@ weld_verdict verdict_on(const weld_point& a, const weld_point& b, const threshol
     if (std::ranges::none_of(joints_of(a),
                              [&](std::uint16_t joint) { return dominant(a, joint) && dominant(b, joint); }))
         return weld_verdict{5};
-    return weld_verdict{dot(a.outward, b.outward) >= rule.layer ? 6U : 0U};
+    return weld_verdict{stored_dot(a.outward, b.outward) >= rule.layer ? 6U : 0U};
 }
 
 /// WELD-10, WELD-11.
@@ -105,46 +102,18 @@ std::vector<weld_pair> all_pairs(const std::vector<weld_point>& points, const th
     return found;
 }
 
-/// Each element's set, spelled out in full for every element.
-struct partition {
-    std::vector<std::set<std::uint32_t>> of;
-
-    explicit partition(std::size_t count) {
-        for (std::uint32_t i = 0; i < count; ++i) of.push_back({i});
-    }
-
-    template <class Agree>
-    bool merge_if_all(std::uint32_t a, std::uint32_t b, Agree agree) {
-        std::set<std::uint32_t> both = of[a];
-        for (const std::uint32_t k : of[b]) {
-            if (!std::ranges::all_of(of[a], [&](std::uint32_t i) { return agree(i, k); })) return false;
-            both.insert(k);
-        }
-        for (const std::uint32_t i : both) of[i] = both;
-        return true;
-    }
-
-    /// The sets of two or more, by their lowest element.
-    [[nodiscard]] std::set<std::set<std::uint32_t>> shared() const {
-        std::set<std::set<std::uint32_t>> sets(of.begin(), of.end());
-        std::erase_if(sets, [](const auto& set) { return set.size() < 2; });
-        return sets;
-    }
-};
-
 /// WELD-12.
-partition seam_sets(std::vector<weld_pair>& found, const std::vector<weld_point>& points,
-                    const thresholds& rule) {
+void merge_seam_sets(spelled_sets& sets, std::vector<weld_pair>& found, const std::vector<weld_point>& points,
+                     const thresholds& rule) {
     std::map<std::tuple<double, std::int64_t, std::uint32_t, std::uint32_t>, weld_pair*> order;
     for (weld_pair& pair : found) {
         const weld_point &a = points[pair.first], &b = points[pair.second];
         if (pair.verdict == weld_verdict{0})
             order[{squared_distance(a, b), weight_gap(a, b), pair.first, pair.second}] = &pair;
     }
-    const auto similar = [&](std::uint32_t i, std::uint32_t k) {
+    const auto similar = [&](std::size_t i, std::size_t k) {
         return verdict_on(points[i], points[k], rule) == weld_verdict{0};
     };
-    partition sets(points.size());
     for (const auto& [key, pair] : order) {
         if (sets.of[pair->first] == sets.of[pair->second]) continue;
         if (sets.of[pair->first].size() + sets.of[pair->second].size() > 8) {
@@ -153,43 +122,26 @@ partition seam_sets(std::vector<weld_pair>& found, const std::vector<weld_point>
             pair->verdict = weld_verdict{9};
         }
     }
-    return sets;
 }
 
-/// WELD-13, WELD-14. `members` are a seam set's, ascending.
-std::vector<loose_group> groups_of(const std::vector<weld_member>& members,
-                                   const std::vector<grid_mesh>& meshes, const thresholds& rule) {
-    std::vector<std::pair<std::uint32_t, weld_direction>> facets;
-    std::vector<std::uint32_t> facet_of;
-    for (const auto& [mesh, vertex] : members) {
-        std::pair facet(mesh, meshes[mesh].vertices[vertex].normal);
-        facet.second[3] = 0;
-        facet_of.push_back(static_cast<std::uint32_t>(std::ranges::find(facets, facet) - facets.begin()));
-        if (facet_of.back() == facets.size()) facets.push_back(facet);
-    }
-    const auto agree = [&](std::uint32_t i, std::uint32_t j) {
-        return facets[i].first != facets[j].first && dot(facets[i].second, facets[j].second) >= rule.smooth;
-    };
-    std::set<std::tuple<std::int64_t, std::uint32_t, std::uint32_t>> order;
-    for (std::uint32_t j = 0; j < facets.size(); ++j) {
-        for (std::uint32_t i = 0; i < j; ++i) {
-            if (agree(i, j)) order.emplace(-dot(facets[i].second, facets[j].second), i, j);
+/// The border points as the bind shape has them. `ids` are their places among all points.
+std::vector<weld_point> in_bind_shape(std::vector<weld_point> points, const id_list& ids,
+                                      const avatar& whole) {
+    std::map<std::size_t, triple> sums;
+    for (const auto* edges : {&whole.edges, &whole.left_out}) {
+        for (const avatar::edge& edge : *edges) {
+            if (edge.of_cap) continue;
+            const auto [a, b, c] = whole.positions(edge, bind_shape);
+            for (const std::size_t end : edge.ends) sums[end] = sums[end] + outward_of(a, b, c);
         }
     }
-    partition sets(facets.size());
-    for (const auto& [rank, i, j] : order) {
-        if (sets.of[i] != sets.of[j]) sets.merge_if_all(i, j, agree);
-    }
-    if (sets.of[0].size() == facets.size()) return {{3, members}};
-
-    std::vector<loose_group> groups{{1, members}};
-    for (const auto& smooth : sets.shared()) {
-        groups.push_back({2, {}});
-        for (std::size_t m = 0; m < members.size(); ++m) {
-            if (smooth.contains(facet_of[m])) groups.back().members.push_back(members[m]);
+    for (std::size_t n = 0; n < points.size(); ++n) {
+        for (std::size_t k = 0; k < 3; ++k) {
+            points[n].position[k] = static_cast<std::int32_t>(whole.points[ids[n]].position[bind_shape][k]);
+            points[n].outward[k] = static_cast<std::int16_t>(unit(sums[ids[n]])[k]);
         }
     }
-    return groups;
+    return points;
 }
 
 }  // namespace
@@ -213,7 +165,7 @@ expectation pairs(const buffers& inputs) {
 expectation discover(const buffers& inputs) {
     const std::vector<grid_mesh> meshes = requested_meshes(inputs);
     std::vector<weld_point> points;
-    std::vector<std::vector<std::uint32_t>> vertices;
+    std::vector<std::uint32_t> lowest_vertices;
     std::vector<weld_stamp> stamps;
     for (const grid_mesh& mesh : meshes) {
         const border found = find_border(mesh);
@@ -221,23 +173,30 @@ expectation discover(const buffers& inputs) {
         for (const border_point& p : found.points) {
             points.push_back(p.point);
             points.back().mesh = static_cast<std::uint16_t>(stamps.size());
-            vertices.push_back(p.vertices);
+            lowest_vertices.push_back(p.vertices[0]);
         }
         stamps.push_back({mesh.generation, static_cast<std::uint32_t>(mesh.vertices.size())});
+    }
+    for (const wide x : inputs.get<std::int32_t>("bind")) {
+        if (std::abs(x) >= 1 << 30) return errc::out_of_range;
     }
     const auto rule = read_rule(inputs);
     if (!rule) return errc::invalid_option;
 
-    std::vector<weld_pair> found = all_pairs(points, *rule);
-    std::vector<loose_group> groups;
-    for (const auto& set : seam_sets(found, points, *rule).shared()) {
-        std::vector<weld_member> members;
-        for (const std::uint32_t id : set) {
-            for (const std::uint32_t vertex : vertices[id]) members.push_back({points[id].mesh, vertex});
-        }
-        for (const loose_group& group : groups_of(members, meshes, *rule)) groups.push_back(group);
+    avatar whole(meshes, *rule);
+    id_list ids;
+    for (std::size_t n = 0; n < points.size(); ++n)
+        ids.push_back(whole.point_of[points[n].mesh][lowest_vertices[n]]);
+    const std::vector<weld_point> at_bind = in_bind_shape(points, ids, whole);
+    std::vector<weld_pair> found = all_pairs(points, *rule), unreported = all_pairs(at_bind, *rule);
+    spelled_sets sets(points.size());
+    merge_seam_sets(sets, found, points, *rule);
+    merge_seam_sets(sets, unreported, at_bind, *rule);
+    for (const std::set<std::size_t>& set : sets.shared()) {
+        for (const std::size_t n : set) whole.absorb(ids[*set.begin()], ids[n]);
     }
-    return expectation().exact("list", list_words(groups, stamps)).exact("pairs", found);
+    for (const shape in : both_shapes) close_loops(whole, in);
+    return expectation().exact("list", list_words(finish_groups(whole), stamps)).exact("pairs", found);
 }
 
 }  // namespace rigcoat::conformance::weld_oracle

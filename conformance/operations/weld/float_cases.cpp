@@ -306,6 +306,7 @@ std::vector<test_case> apply() {
          true},
     };
     for (test_case& refused : refused_frames()) cases.push_back(std::move(refused));
+    for (test_case& more : pins_and_tangents()) cases.push_back(std::move(more));
     return cases;
 }
 

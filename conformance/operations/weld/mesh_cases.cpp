@@ -219,7 +219,7 @@ std::vector<test_case> boundary() {
 
 std::vector<test_case> discover() {
     std::vector<test_case> cases;
-    for (const auto& part : {rule_cases(), set_cases(), normal_cases()})
+    for (const auto& part : {rule_cases(), set_cases(), normal_cases(), loops()})
         cases.insert(cases.end(), part.begin(), part.end());
     generator random(12);
     cases.push_back(

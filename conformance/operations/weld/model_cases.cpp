@@ -35,7 +35,7 @@ std::vector<test_case> model_boundary(const character& who) {
 
 std::vector<test_case> model_discover(const character& who) {
     return {
-        {"rest-pose", {"WELD-12", "WELD-9", "WELD-13"}, discover_request(grid_meshes(who, node_pose(who)))}};
+        {"rest-pose", {"WELD-12", "WELD-40", "WELD-13"}, discover_request(grid_meshes(who, node_pose(who)))}};
 }
 
 std::vector<test_case> model_apply(const character& who) {

@@ -10,7 +10,8 @@
 #include "operations/expectation.hpp"
 #include "operations/weld/requests.hpp"
 
-// docs/spec/weld.md, transcribed with ordered containers. It shares only structs with the headers.
+// docs/spec/weld.md and weld_loops.md, transcribed with ordered containers. It shares only structs with the
+// headers.
 namespace rigcoat::conformance::weld_oracle {
 
 expectation snap(const buffers& inputs);

@@ -9,7 +9,7 @@ profile weld_profile() {
         previous{"previous_positions", "f32x3"};
     const field vertices{"vertices", "i32x3 i16x4"}, weights{"weights", "u8x4 u16x3"};
     const field skeleton{"skeleton", "u16"}, indices{"indices", "u32"}, options{"options", "f32x5"};
-    const field pairs{"pairs", "u32x3"}, list{"list", "u32"};
+    const field pairs{"pairs", "u32x3"}, list{"list", "u32"}, tangents{"tangents", "f32x4"};
     return {"weld",
             {
                 {.name = "weld.snap",
@@ -42,14 +42,15 @@ profile weld_profile() {
                  .oracle = weld_oracle::pairs,
                  .cases = weld_cases::pairs},
                 {.name = "weld.discover",
-                 .inputs = {{"meshes", "u32x4"}, vertices, weights, skeleton, indices, options},
+                 .inputs =
+                     {{"meshes", "u32x4"}, vertices, weights, skeleton, indices, {"bind", "i32x3"}, options},
                  .outputs = {list, pairs},
                  .oracle = weld_oracle::discover,
                  .cases = weld_cases::discover,
                  .model_cases = weld_cases::model_discover},
                 {.name = "weld.apply",
-                 .inputs = {list, {"slots", "u32x4"}, positions, normals, previous},
-                 .outputs = {positions, normals, previous},
+                 .inputs = {list, {"slots", "u32x4"}, positions, normals, previous, tangents},
+                 .outputs = {positions, normals, previous, tangents},
                  .oracle = weld_oracle::apply,
                  .cases = weld_cases::apply,
                  .model_cases = weld_cases::model_apply,

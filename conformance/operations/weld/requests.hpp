@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -14,10 +15,11 @@ buffers boundary_request(const grid_mesh& mesh);
 /// The inputs of `weld.discover`.
 buffers discover_request(const std::vector<grid_mesh>& meshes, const weld_options& options = {});
 
-/// A group by its flags and members, before it has a place in a list.
+/// A group by its flags, members and extras, before it has a place in a list.
 struct loose_group {
     std::uint16_t welds = 0;
     std::vector<weld_member> members;
+    std::vector<std::array<std::uint32_t, 2>> extras{};
 };
 
 /// Lays out a list's words, valid or not. Spec: WELD-14.

@@ -1,5 +1,5 @@
 sources = files('apply.cpp', 'cache.cpp', 'characters.cpp', 'discover.cpp')
-sources += files('corpus_seams.cpp', 'generated_seams.cpp', 'parts.cpp', 'seam_bodies.cpp', 'seam_measures.cpp')
+sources += files('corpus_seams.cpp', 'generated_seams.cpp', 'limits.cpp', 'parts.cpp', 'seam_bodies.cpp', 'seam_measures.cpp')
 gpu_sources = files('shaders.cpp')
 
 # ThreadSanitizer's fixed memory map collides with high address-space randomisation, so the test runs with that

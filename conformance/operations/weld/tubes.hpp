@@ -1,0 +1,44 @@
+#pragma once
+
+#include "operations/weld/shapes.hpp"
+
+// Tubes and flaps on the weld's grid, whose borders make slits, rings and laps.
+namespace rigcoat::conformance::weld_shapes {
+
+/// Points about the z axis, anticlockwise.
+using outline = std::vector<std::array<int, 2>>;
+
+/// With `slid`, each corner has moved that far along its side.
+outline square_outline(int half, int slid = 0);
+outline octagon_outline(int half);
+
+struct hoop {
+    outline points;
+    int z = 0;
+};
+
+/// Hoops of one size from the lowest up, joined by triangles that face outwards. The vertices are theirs in
+/// turn.
+grid_mesh loft(const std::vector<hoop>& hoops, packed_weights weights = {});
+
+/// A tube of 19 cm that ends, or starts, at this hoop.
+grid_mesh tube_under(const hoop& top, packed_weights weights = {});
+grid_mesh tube_over(const hoop& bottom, packed_weights weights = {});
+
+/// Closes the `count` first or last vertices of a loft with a fan about a new one on the axis.
+grid_mesh with_cap(grid_mesh tube, std::uint32_t count, bool at_top, int hub_z);
+
+/// A sheet that faces +z, from a rim that runs along +y to a straight side at `far_x`. The rim's vertices are
+/// first.
+grid_mesh flap(const outline& rim, int far_x, packed_weights weights = {});
+
+grid_mesh inside_out(grid_mesh mesh);
+
+/// Moves a mesh at rest, and leaves its bind shape where it was.
+grid_mesh moved_at_rest(grid_mesh mesh, weld_position offset);
+
+/// A pile of tubes, some cut lengthwise, that meet or nearly meet in every way: with points missing, gaps,
+/// overlaps, caps, second layers, other weights and normals, and a bind shape that differs.
+std::vector<grid_mesh> tube_pile(generator& random, int tubes);
+
+}  // namespace rigcoat::conformance::weld_shapes

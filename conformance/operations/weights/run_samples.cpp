@@ -1,6 +1,7 @@
 #include "operations/weights/run_samples.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace rigcoat::conformance {
 namespace {
@@ -89,10 +90,10 @@ std::vector<run_sample> make_run_samples() {
             lengths.push_back(random_run(random, vertices % 5 == 0, 1 + random.below(6), vertices));
     }
     lengths.push_back(random_run(random, false, 3, 1100));
-    const run_sample small =
+    const run_sample little =
         sample_of("", "", {random_run(random, false, 2, 3), random_run(random, true, 3, 2)});
     run_sample every_length = sample_of("runs-of-every-length", "WEIGHTS-21", lengths);
-    run_sample large_crowd = crowd_of("crowd-of-long-meshes", small, every_length);
+    run_sample large_crowd = crowd_of("crowd-of-long-meshes", little, every_length);
     every_length.generated = large_crowd.generated = true;
     const auto neighbours = random_vertices(random, 6, 4, 6, 20);
     const mesh head = generated_head();
@@ -113,9 +114,9 @@ std::vector<run_sample> make_run_samples() {
          head_joints,
          {},
          true},
-        crowd_of("crowd", small, sample_of("", "", {raw[4], shared[0], loose[5]})),
+        crowd_of("crowd", little, sample_of("", "", {raw[4], shared[0], loose[5]})),
         large_crowd};
-    for (const run_sample& sample : malformed_samples(small)) samples.push_back(sample);
+    for (const run_sample& sample : malformed_samples(little)) samples.push_back(sample);
     return samples;
 }
 
@@ -133,7 +134,7 @@ mesh generated_head() {
         head.positions.emplace_back(glm::dvec3(0, 1.65, 0) +
                                     glm::dvec3(2 * x, 2 * y, 1 - squared) * (0.1 / (1 + squared)));
         const int left = std::clamp(static_cast<int>(u) - 1, 0, 19),
-                  low = std::clamp(static_cast<int>(v + 0.5) - 1, 0, 28);
+                  low = std::clamp(static_cast<int>(std::lround(v)) - 1, 0, 28);
         for (int k = 0; k < 12; ++k) {
             const int i = left + k % 4, j = low + k / 4;
             head.source.joints.push_back(static_cast<std::uint16_t>(23 * j + i));

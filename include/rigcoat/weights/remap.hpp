@@ -39,7 +39,8 @@ template <class Range>
 status remap_vertices(Range&& vertices, std::span<const std::uint32_t> remap) {
     const std::span all(vertices);
     using vertex = typename decltype(all)::element_type;
-    static_assert(std::is_trivially_copyable_v<vertex>, "vertices are moved as bytes");
+    // Under GLM_FORCE_CTOR_INIT glm's vectors are plain bytes, but not trivially copyable.
+    static_assert(std::is_trivially_destructible_v<vertex>, "vertices are moved as bytes");
     return remap_vertices(all.data(), all.size(), sizeof(vertex), remap);
 }
 

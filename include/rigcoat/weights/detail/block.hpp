@@ -32,11 +32,14 @@ public:
     template <class Joint, class Weight>
     RIGCOAT_DETAIL_INLINE void take(std::size_t i, const influences<Joint, Weight>& in, std::size_t vertex,
                                     std::size_t count) noexcept {
+        constexpr bool floats = std::is_same_v<Weight, float>;
         const auto slot = [&](std::size_t n) RIGCOAT_DETAIL_LAMBDA {
             if (n >= count) return;
             keys_[n][i] = key_of_joint_[nth(in.joints, vertex, n) & 0xFFU];
-            masses_[n][i] = stored_weight(in.weights, vertex, n);
+            if constexpr (!floats) masses_[n][i] = stored_weight(in.weights, vertex, n);
         };
+        if constexpr (floats)
+            std::memcpy(float_bits_[i].data(), in.weights.data(vertex), count * sizeof(float));
         slot(0);
         slot(1);
         slot(2);
@@ -51,11 +54,12 @@ public:
         }
     }
 
-    /// Replaces the bits of floats by their masses. A vertex with an invalid float, or with none from 2^-103
+    /// Gives the floats their masses. A vertex with an invalid float, or with none from 2^-103
     /// up, gets no mass at all. Spec: WEIGHTS-4.
     void read_floats() noexcept {
         for (std::size_t i = 0; i < size; ++i) {
-            const std::uint32_t a = masses_[0][i], b = masses_[1][i], c = masses_[2][i], d = masses_[3][i];
+            const std::uint32_t a = float_bits_[i][0], b = float_bits_[i][1], c = float_bits_[i][2],
+                                d = float_bits_[i][3];
             constexpr std::uint32_t step = 1U << 23;
             const std::uint32_t valid =
                 ((a | b | c | d | (a + step) | (b + step) | (c + step) | (d + step)) >> 31) - 1;
@@ -165,6 +169,7 @@ private:
     }
 
     std::array<std::uint32_t, max_palette_size> key_of_joint_{};  ///< in 24 bits
+    std::array<std::array<std::uint32_t, 4>, size> float_bits_{};
     std::array<lanes, 4> keys_{}, masses_{};
     lanes joints_{}, first_two_{}, third_{}, special_{};
 };

@@ -72,7 +72,7 @@ std::vector<test_case> clock_cases() {
         clock_case("years-and-backwards", "SNOW-15",
                    {{0}, {0, 0x7FFFFFFF}, {70000, 0x7FFFFFFF}, {5}, {62500}}),
         clock_case("same-time-is-no-restart", "SNOW-15",
-                   {{0}, {62500}, {62500, 0, 1, 1, {900, 0, 0}}, {125000}}, {{}, odd, {}, even}),
+                   {{0}, {62500}, {62500, 0, 1, 1, {0.5F, 0, 0}}, {125000}}, {{}, odd, {}, even}),
         clock_case("teleport", "SNOW-15",
                    {{0}, {62500, 0, 1, 1, {900, 0, 0}, 0, 1}, {125000, 0, 1, 1, {900, 0, 0}}},
                    {{}, {.clear = 1}, even}),

@@ -56,17 +56,19 @@ inline constexpr motion_rows no_motion{65536, 0, 0, 0, 0, 65536, 0, 0, 0, 0, 655
     return rows;
 }
 
-/// Moves a point that is in height units. The sums wrap, which cancels their large terms exactly. Spec:
-/// SHELTER-35.
-[[nodiscard]] inline glm::ivec3 moved_point(const motion_rows& way, glm::ivec3 point) noexcept {
+/// One coordinate of a moved point, in height units. The sum wraps, which cancels its large terms exactly.
+/// Spec: SHELTER-35.
+[[nodiscard]] inline std::int32_t moved_along(const motion_rows& way, const glm::ivec3& point,
+                                              std::size_t axis) noexcept {
     const auto bits = [](std::int32_t x) { return static_cast<std::uint32_t>(x); };
-    const auto shift = [&](std::size_t row, std::int32_t own) {
-        return static_cast<std::int32_t>(bits(way[row]) * bits(point.x) + bits(way[row + 1]) * bits(point.y) +
-                                         bits(way[row + 2]) * bits(point.z) + bits(way[row + 3]) * 8192U -
-                                         bits(own) * 65536U + 32768U) >>
-               16;
-    };
-    return point + glm::ivec3(shift(0, point.x), shift(4, point.y), shift(8, point.z));
+    const std::int32_t own = point[static_cast<glm::length_t>(axis)];
+    const std::uint32_t sum = bits(way[4 * axis]) * bits(point.x) + bits(way[4 * axis + 1]) * bits(point.y) +
+                              bits(way[4 * axis + 2]) * bits(point.z) + bits(way[4 * axis + 3]) * 8192U;
+    return own + (static_cast<std::int32_t>(sum - bits(own) * 65536U + 32768U) >> 16);
+}
+
+[[nodiscard]] inline glm::ivec3 moved_point(const motion_rows& way, const glm::ivec3& point) noexcept {
+    return {moved_along(way, point, 0), moved_along(way, point, 1), moved_along(way, point, 2)};
 }
 
 }  // namespace detail

@@ -109,6 +109,20 @@ std::vector<id_list> caps_of(const avatar& whole, const std::vector<id_list>& tw
     return caps;
 }
 
+/// WELD-29.
+void leave_out_cracks(avatar& whole) {
+    const auto span_of = [&](const avatar::edge& one) {
+        const corner_triples at = whole.positions(one, bind_shape);
+        return std::pair(whole.mesh_of(one), std::set{at[0], at[1]});
+    };
+    std::map<std::pair<std::uint32_t, std::set<triple>>, int> counts;
+    for (const avatar::edge& one : whole.edges) ++counts[span_of(one)];
+    for (const avatar::edge& one : std::exchange(whole.edges, {})) {
+        const bool is_crack = span_of(one).second.size() == 1 || counts[span_of(one)] > 1;
+        (is_crack ? whole.left_out : whole.edges).push_back(one);
+    }
+}
+
 }  // namespace
 
 std::size_t linked_sets::least(std::size_t element) {
@@ -136,6 +150,7 @@ avatar::avatar(const std::vector<grid_mesh>& valid_meshes, const thresholds& giv
             std::ranges::any_of(one.ends, [&](std::size_t p) { return points[p].vertices.size() > 64; });
         if (twins[n].empty()) (skipped ? left_out : edges).push_back(one);
     }
+    leave_out_cracks(*this);
     for (const id_list& cap : caps_of(*this, twins)) {
         caps.emplace_back();
         for (const std::size_t n : cap) {

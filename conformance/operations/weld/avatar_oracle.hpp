@@ -109,7 +109,7 @@ struct avatar {
     std::vector<id_list> point_of;  ///< by mesh and vertex
     std::vector<triangle> triangles;
     std::vector<edge> edges;
-    std::vector<edge> left_out;  ///< the border edges that have a skipped end
+    std::vector<edge> left_out;  ///< the border edges that have a skipped end, and the cracks
     std::vector<id_list> caps;
     std::vector<node> nodes;                       ///< by number; the others are empty
     std::vector<std::vector<proposal>> proposals;  ///< by lap

@@ -9,7 +9,13 @@
 namespace rigcoat::conformance::weld_oracle {
 namespace {
 
-/// WELD-38.
+// WELD-38.
+
+bool is_moved(const avatar& whole, std::size_t p, shape in) {
+    return squared(whole.points[p].position[in], whole.place(p, in)) >
+           whole.rule.distance * whole.rule.distance;
+}
+
 bool has_turned(const avatar& whole, const avatar::triangle& one, shape in) {
     const corner_triples from = whole.positions(one.points, in);
     corner_triples to{};
@@ -18,7 +24,7 @@ bool has_turned(const avatar& whole, const avatar::triangle& one, shape in) {
     for (std::size_t k = 0; k < 3; ++k) {
         to[k] = whole.place(one.points[k], in);
         numbers.insert(whole.points[one.points[k]].node);
-        moves = moves || squared(from[k], to[k]) > whole.rule.distance * whole.rule.distance;
+        moves = moves || is_moved(whole, one.points[k], in);
     }
     if (numbers.size() < 3 || !moves) return false;
     const triple before = normal_of(from[0], from[1], from[2]);
@@ -168,14 +174,20 @@ std::map<std::size_t, wide> carrying_radii(const avatar& whole) {
     std::map<std::size_t, wide> radii;
     for (const id_list& seam : seams_in(whole)) {
         bounds box(whole.place(seam[0], rest_shape));
-        for (const std::size_t number : seam) box.add(whole.place(number, rest_shape));
+        bool parts = false;
+        for (const std::size_t number : seam) {
+            box.add(whole.place(number, rest_shape));
+            for (const auto& leader : whole.nodes[number].leaders) {
+                for (const shape in : both_shapes) parts = parts || is_moved(whole, leader.second, in);
+            }
+        }
         for (const std::size_t number : seam) {
             wide most = 0;
             for (const auto& a : whole.nodes[number].leaders) {
                 for (const auto& b : whole.nodes[number].leaders)
                     most = std::max(most, weight_distance_of(whole.points[a.second], whole.points[b.second]));
             }
-            radii[number] = std::min(most * box.extent() >> 16, 2 * reach);
+            radii[number] = std::min(most * (parts ? box.extent() : 0) >> 16, 2 * reach);
         }
     }
     return radii;

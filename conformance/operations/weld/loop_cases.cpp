@@ -75,6 +75,13 @@ mesh_list pulled_apart(int row, int sideways) {
     return meshes;
 }
 
+/// A joint with a row of free points below it, whose sides differ in weights and part along the axis at rest.
+mesh_list parted_joint(int row, int weight, int size = half, int gap = 600) {
+    mesh_list meshes = butt_joint(row, off_by(weight), size);
+    meshes[1] = moved_at_rest(meshes[1], {0, 0, gap});
+    return meshes;
+}
+
 /// Adds a mesh of loose triangles.
 mesh_list with_cards(mesh_list meshes, int count,
                      const std::function<std::array<weld_position, 3>(int)>& corners) {
@@ -256,12 +263,12 @@ std::vector<limit> finishing_limits() {
                      return lit({tube_under(rim), tube_over(rim)}, {0}, x);
                  }),
         limit_of("follower-is-smooth", "WELD-13", 3211, [](int x) { return lit(slit(20000, 1000), {1}, x); }),
-        limit_of("least-radius", "WELD-45", 838, [](int x) { return butt_joint(500, off_by(x)); }),
-        limit_of("carrying-radius", "WELD-45", 4999, [](int x) { return butt_joint(x, off_by(4096)); }),
-        limit_of("greatest-radius", "WELD-45", 32767,
-                 [](int x) { return butt_joint(x, off_by(8000), 150000); }),
+        limit_of("seam-parts", "WELD-45", 420, [](int x) { return parted_joint(500, 4096, half, x); }),
+        limit_of("least-radius", "WELD-45", 838, [](int x) { return parted_joint(500, x); }),
+        limit_of("carrying-radius", "WELD-45", 4999, [](int x) { return parted_joint(x, 4096); }),
+        limit_of("greatest-radius", "WELD-45", 32767, [](int x) { return parted_joint(x, 8000, 150000); }),
         too_slow(limit_of("carried-vertices", "WELD-45", 63,
-                          [](int x) { return with_more_copies(butt_joint(500, off_by(4096)), 0, 4, x); })),
+                          [](int x) { return with_more_copies(parted_joint(500, 4096), 0, 4, x); })),
     };
 }
 
@@ -310,7 +317,7 @@ std::vector<test_case> worked_cases() {
         worked_case("nearer-partner-wins", {"WELD-40"},
                     {tube_under(square_at(0)), tube_over(square_at(500)), tube_over(square_at(1500))},
                     round_a_hoop(4, 0, 4)),
-        worked_case("carried-points", {"WELD-45", "WELD-14"}, butt_joint(1000, off_by(4096)), carrying),
+        worked_case("carried-points", {"WELD-45", "WELD-14"}, parted_joint(1000, 4096), carrying),
         {"bind-off-the-grid", {"WELD-27"}, discover_request(off_the_grid, {.layer_cosine = 3})},
     };
 }

@@ -54,6 +54,7 @@ grid_mesh strip(weld_position corner, int width, int quads, packed_weights weigh
 grid_mesh with_copy(grid_mesh mesh, std::uint32_t vertex, weld_direction normal) {
     mesh.vertices.push_back({mesh.vertices[vertex].position, normal});
     mesh.weights.push_back(mesh.weights[vertex]);
+    if (!mesh.bind.empty()) mesh.bind.push_back(mesh.bind[vertex]);
     return mesh;
 }
 

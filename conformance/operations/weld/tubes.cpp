@@ -49,11 +49,20 @@ grid_mesh roughened(generator& random, grid_mesh mesh) {
         const std::uint32_t vertex = random.below(static_cast<std::uint32_t>(mesh.vertices.size()));
         mesh = with_copy(std::move(mesh), vertex, random.below(2) == 0 ? up : weld_direction{16384, 0, 0, 0});
     }
+    for (int cracks = random.between(-3, 3); cracks > 0; --cracks) {
+        const std::uint32_t corner = random.below(static_cast<std::uint32_t>(mesh.indices.size()));
+        const std::uint32_t vertex =
+            std::exchange(mesh.indices[corner], static_cast<std::uint32_t>(mesh.vertices.size()));
+        mesh = with_copy(std::move(mesh), vertex);
+        mesh.weights.back() = blend(0, weight - 9000, 1);
+    }
+    if (random.below(8) == 0) std::swap(mesh.indices.back(), mesh.indices[mesh.indices.size() - 2]);
     if (random.below(8) == 0) mesh = inside_out(std::move(mesh));
     const int drift = one_of(random, {0, 0, 0, 1500, 9000});
     const weld_position offset{random.between(-drift, drift), random.between(-drift, drift),
                                random.between(-drift, drift)};
     mesh = moved_at_rest(std::move(mesh), offset);
+    if (random.below(4) == 0) mesh.bind.back()[2] += 3000;
     if (random.below(4) == 0) {
         for (std::size_t v = 0; v < mesh.bind.size(); ++v) std::swap(mesh.bind[v], mesh.vertices[v].position);
     }
@@ -140,7 +149,7 @@ std::vector<grid_mesh> tube_pile(generator& random, int tubes) {
         const bool closed = random.below(4) == 0;
         const auto tube = [&](int own_step) {
             const outline points =
-                rough_circle(random, own_step, static_cast<std::uint32_t>(one_of(random, {16, 16, 10, 4})));
+                rough_circle(random, own_step, static_cast<std::uint32_t>(one_of(random, {16, 8, 4, 0})));
             grid_mesh made = loft({{points, low}, {points, low + row}, {points, high - row}, {points, high}});
             const auto count = static_cast<std::uint32_t>(points.size());
             if (closed) made = with_cap(std::move(made), count, n % 2 == 0, n % 2 == 0 ? high : low);

@@ -24,6 +24,21 @@ id_list unmatched(const avatar& whole, const std::map<std::size_t, std::size_t>&
     return found;
 }
 
+linked_sets sites_of(const avatar& whole) {
+    linked_sets sites;
+    std::map<std::pair<std::uint32_t, triple>, std::size_t> first_node;
+    for (const avatar::edge& edge : whole.edges) {
+        for (const std::size_t p : edge.ends) {
+            const avatar::point& end = whole.points[p];
+            if (!edge.of_cap)
+                sites.link(
+                    end.node,
+                    first_node.try_emplace({end.mesh, end.position[bind_shape]}, end.node).first->second);
+        }
+    }
+    return sites;
+}
+
 using node_sides = std::map<std::size_t, std::set<std::size_t>>;
 
 node_sides sides_of_nodes(const avatar& whole, const std::map<std::size_t, std::size_t>& sides) {
@@ -34,20 +49,21 @@ node_sides sides_of_nodes(const avatar& whole, const std::map<std::size_t, std::
     return found;
 }
 
-void merge_mutual_choices(avatar& whole, const node_sides& own, shape in) {
-    std::map<std::size_t, std::size_t> choices;
+void merge_choices(avatar& whole, const node_sides& own, shape in) {
+    std::map<std::size_t, std::pair<wide, std::size_t>> choices;
     for (const auto& [number, has] : own) {
-        std::optional<wide> least;
         for (const auto& [other, offers] : own) {
             if (std::ranges::includes(has, offers)) continue;
-            const wide apart = squared(whole.place(number, in), whole.place(other, in));
-            if (!least || apart < *least) std::tie(least, choices[number]) = std::pair(apart, other);
+            const std::pair offer(squared(whole.place(number, in), whole.place(other, in)), other);
+            choices[number] = choices.contains(number) ? std::min(choices[number], offer) : offer;
         }
     }
-    for (const auto& [number, other] : choices) {
+    for (const auto& [number, choice] : choices) {
+        const auto [apart, other] = choice;
         const std::set<std::size_t>&mine = own.at(number), &theirs = own.at(other);
-        if (number < other && choices.contains(other) && choices.at(other) == number &&
-            std::ranges::find_first_of(mine, theirs) == mine.end())
+        const bool mutual = choices.contains(other) && choices.at(other).second == number;
+        if (apart <= whole.rule.distance * whole.rule.distance ||
+            (mutual && std::ranges::find_first_of(mine, theirs) == mine.end()))
             whole.merge(number, other);
     }
 }
@@ -82,10 +98,11 @@ std::vector<id_list> trace(const avatar& whole, shape in, bool across) {
     const auto direction = [&](std::size_t end) {
         return unit(whole.place(point_at(end ^ 1), in) - whole.place(point_at(end), in));
     };
+    linked_sets sites = sites_of(whole);
     std::map<std::size_t, id_list> ends_in;
     for (const std::size_t edge : open) {
         for (const std::size_t end : {2 * edge, 2 * edge + 1})
-            ends_in[whole.points[point_at(end)].node].push_back(end);
+            ends_in[sites.least(whole.points[point_at(end)].node)].push_back(end);
     }
     std::set<std::size_t> paired;
     linked_sets chains;
@@ -139,7 +156,7 @@ std::optional<loop> measure_loop(const avatar& whole, const id_list& edges, shap
 }
 
 void zip(avatar& whole, const std::map<std::size_t, std::size_t>& sides, shape in) {
-    for (int round = 0; round < 2; ++round) merge_mutual_choices(whole, sides_of_nodes(whole, sides), in);
+    for (int round = 0; round < 2; ++round) merge_choices(whole, sides_of_nodes(whole, sides), in);
     for (;;) {
         const node_sides own = sides_of_nodes(whole, sides);
         const auto in_knot = [&](std::size_t p) { return own.at(whole.points[p].node).size() > 1; };

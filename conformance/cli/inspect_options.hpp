@@ -146,8 +146,13 @@ inline void add_inspect_options(CLI::App& command, inspect_arguments& to) {
         ->type_name("SECONDS")
         ->check(number_within(0, 1e9, "of seconds from 0 up"))
         ->needs(clip);
-    command.add_flag("--loop", to.loop, "Play that clip while it snows")->needs(clip);
+    command.add_flag("--loop", to.loop, "Play that clip while it rains and snows")->needs(clip);
     command.add_option("--snow-seconds", to.snow_seconds, "How long it snows (default 240)")
+        ->type_name("SECONDS")
+        ->check(number_within(0, 3600, "of seconds from 0 to 3600"));
+    command
+        .add_option("--map-age", to.map_age,
+                    "Take the map and its snow from this long before the pose (default 0)")
         ->type_name("SECONDS")
         ->check(number_within(0, 3600, "of seconds from 0 to 3600"));
     add_weld_options(command, to.weld);

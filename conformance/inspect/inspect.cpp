@@ -11,6 +11,7 @@
 #include "inspect/snow.hpp"
 #include "inspect/weights.hpp"
 #include "inspect/weld.hpp"
+#include "inspect/wetness.hpp"
 #include "system/progress.hpp"
 
 namespace rigcoat::conformance {
@@ -24,10 +25,11 @@ subject chosen_subject(const inspect_arguments& arguments) {
         what.chosen = what.rest = bind_pose(what.who);
         what.stand(root_motion(what.who, what.rest).at(0));
     }
+    what.map_age = arguments.map_age;
     if (arguments.clip) {
         const clip& motion = find_clip(what.who, *arguments.clip);
         what.chosen = clip_pose(what.who, motion, arguments.time);
-        what.stand(root_motion(what.who, motion).at(arguments.time));
+        what.stand(motion, arguments.time, arguments.map_age, arguments.loop);
     }
     return what;
 }
@@ -40,6 +42,7 @@ std::string subtitle(const subject& what, const inspect_arguments& arguments) {
         const double seconds = std::min(arguments.time, find_clip(who, *arguments.clip).seconds);
         standing = *arguments.clip + " at " + decimal(seconds, 2) + " s";
     }
+    if (what.map_age > 0) standing += ", with a map that is " + decimal(what.map_age, 3) + " s old";
     return grouped(skinned_vertices(who)) + " skinned vertices and " + grouped(skinned_triangles(who)) +
            " triangles. Deformation is measured in " + grouped(what.poses.size()) +
            (playable_clips(who).empty() ? " bends of every joint" : " poses from its clips") +
@@ -105,14 +108,22 @@ void add_features(report_builder& builder, const subject& what, const inspect_ar
         grid = found.grid;
         return found;
     });
-    builder.add("snow", "Snow", {"volume_ml", "ledger_error"}, [&] {
-        if (!grid) throw std::runtime_error("snow lies on the shelter map, and there is none");
-        return inspect_snow(what, *grid,
-                            {arguments.snow_seconds, arguments.loop ? arguments.clip.value_or("") : ""});
-    });
-    // A clipped shelter map spoils the snow too.
-    if (builder.out.figures["shelter"].contains("warning"))
-        builder.sections.back().warnings.push_back(builder.warnings.back());
+    const std::string loop = arguments.loop ? arguments.clip.value_or("") : "";
+    const auto on_map = [&](const char* id, const char* title, const std::vector<std::string>& keys,
+                            auto measure) {
+        builder.add(id, title, keys, [&] {
+            if (!grid)
+                throw std::runtime_error(std::string(id) + " needs the shelter map, and there is none");
+            return measure();
+        });
+        // A clipped shelter map spoils these too.
+        if (builder.out.figures["shelter"].contains("warning"))
+            builder.sections.back().warnings.push_back(builder.warnings.back());
+    };
+    on_map("snow", "Snow", {"volume_ml", "ledger_error"},
+           [&] { return inspect_snow(what, *grid, {arguments.snow_seconds, loop}); });
+    on_map("wetness", "Wetness", {"wet_share", "dusted_share"},
+           [&] { return inspect_wetness(what, *grid, loop); });
 }
 
 /// A name from a model must not steer the terminal.

@@ -16,6 +16,7 @@ struct inspect_arguments {
     double time = 0;
     bool loop = false;  ///< the clip plays while it snows
     double snow_seconds = 240;
+    double map_age = 0;  ///< the map and its snow are from this many seconds before `time`
     weld_options weld{};
 
     std::string out = "report";

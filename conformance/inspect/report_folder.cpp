@@ -24,6 +24,7 @@ using file_names = std::set<std::string>;
 constexpr const char* figures_name = "report.json";
 constexpr const char* page_name = "report.html";
 constexpr const char* map_name = "shelter.rg32f";
+constexpr const char* mesh_name = "snow.obj";
 constexpr std::size_t max_report_file_bytes = std::size_t{64} << 20;
 
 bool is_taken(const fs::path& path) {
@@ -44,9 +45,10 @@ std::string report_contents(const fs::path& file) {
         in, static_cast<std::size_t>(std::min<std::uintmax_t>(fs::file_size(file), max_report_file_bytes)));
 }
 
-/// The bytes of one element of a report's binary file, or 0 if no such file has this name.
+/// The bytes of one element of a report's data file, or 0 if no such file has this name.
 std::size_t element_bytes(const std::string& name) {
     if (name == map_name) return 8;
+    if (name == mesh_name) return 1;
     const std::size_t dot = name.find_first_not_of("np0123456789");
     if (!name.starts_with('n') || dot == std::string::npos) return 0;
     if (name.substr(dot) == ".posed") return 24;
@@ -70,7 +72,7 @@ bool has_reported_size(const fs::path& folder, const std::string& name, const fi
     const auto elements = [&](const std::string& one) {
         return fs::file_size(folder / one) / element_bytes(one);
     };
-    if (fs::file_size(folder / name) % element_bytes(name) != 0) return false;
+    if (name == mesh_name || fs::file_size(folder / name) % element_bytes(name) != 0) return false;
     if (name == map_name) {
         const nlohmann::json::json_pointer side("/shelter/size");
         return figures.contains(side) && figures[side] == std::sqrt(static_cast<double>(elements(name)));
@@ -221,7 +223,7 @@ output_kind overview_kind() {
 
 void check_report_paths(const character& who, const fs::path& folder,
                         const std::optional<std::string>& overview) {
-    file_names incoming{figures_name, page_name, map_name};
+    file_names incoming{figures_name, page_name, map_name, mesh_name};
     for (const mesh& part : who.meshes) {
         if (!part.skinned) continue;
         for (const primitive& piece : part.primitives) {

@@ -13,11 +13,13 @@ struct cor_findings;
 struct weld_findings;
 struct shelter_findings;
 struct snow_findings;
+struct wetness_findings;
 
 void describe(section& out, const subject& what, const weights_findings& found, studio& pictures);
 void describe(section& out, const subject& what, const cor_findings& found, studio& pictures);
 void describe(section& out, const subject& what, const weld_findings& found, studio& pictures);
 void describe(section& out, const subject& what, const shelter_findings& found, studio& pictures);
 void describe(section& out, const subject& what, const snow_findings& found, studio& pictures);
+void describe(section& out, const subject& what, const wetness_findings& found, studio& pictures);
 
 }  // namespace rigcoat::conformance

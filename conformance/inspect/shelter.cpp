@@ -6,6 +6,7 @@
 
 #include <rigcoat/shelter.hpp>
 
+#include "characters/scenes/snow.hpp"
 #include "inspect/report.hpp"
 #include "system/or_throw.hpp"
 
@@ -19,7 +20,8 @@ glm::vec3 shelter_texel_centre(shelter_grid grid, std::uint32_t i, std::uint32_t
 }
 
 void rain_on_avatar(shelter_findings& found, up_axis up) {
-    const shelter_view view{found.state, found.grid};
+    const shelter_view view{
+        .texels = found.state, .grid = found.grid, .scratch = found.scratch, .motions = found.since};
     const posed_casters& avatar = found.avatar;
     std::vector<glm::dvec3> sums(avatar.positions.size(), glm::dvec3(0));
     double facing_up = 0, covered = 0;
@@ -34,14 +36,15 @@ void rain_on_avatar(shelter_findings& found, up_axis up) {
         const glm::vec3 normal = to_map_axes(across / area, up);
         if (normal.z <= 0) continue;
         facing_up += area;
-        covered += area * double{shelter_cover(
-                              view, to_map_axes((corner(0) + corner(1) + corner(2)) / 3.0, up), normal)};
+        covered +=
+            area * double{shelter_cover(view, to_map_axes((corner(0) + corner(1) + corner(2)) / 3.0, up),
+                                        normal, found.tags[avatar.indices[i]])};
     }
     found.sheltered_share = facing_up > 0 ? covered / facing_up : 0;
     for (std::size_t i = 0; i < sums.size(); ++i) {
         found.normals.emplace_back(glm::length(sums[i]) > 0 ? glm::normalize(sums[i]) : sums[i]);
-        found.exposure.push_back(
-            shelter_exposure(view, to_map_axes(avatar.positions[i], up), to_map_axes(found.normals[i], up)));
+        found.exposure.push_back(shelter_exposure(view, to_map_axes(avatar.positions[i], up),
+                                                  to_map_axes(found.normals[i], up), found.tags[i]));
     }
 }
 
@@ -69,17 +72,21 @@ shelter_findings inspect_shelter(const subject& what) {
     const up_axis up = what.who.up;
     shelter_findings found;
     found.avatar = pose_casters(what.who, what.standing);
+    found.tags = snow_tags(what.who);
+    if (what.mapped.nodes != what.standing)
+        found.since = motions_since(what.who, what.mapped.nodes, what.standing);
+    const posed_casters drawn = pose_casters(what.who, what.mapped.nodes);
     const std::string whose = what.who.name + ": ";
-    found.coverage = value_or_throw(fit_shelter_coverage(found.avatar.low, found.avatar.high, up), whose);
+    found.coverage = value_or_throw(fit_shelter_coverage(drawn.low, drawn.high, up), whose);
     found.grid = {256, found.coverage.level};
 
-    std::vector<std::uint32_t> scratch(found.grid.texel_count());
-    std::vector<shelter_vertex> workspace(found.avatar.positions.size());
-    found.state.resize(scratch.size());
-    throw_if_failed(raster_shelter(scratch, found.grid, {found.avatar.positions, found.avatar.indices},
+    std::vector<shelter_vertex> workspace(drawn.positions.size());
+    found.scratch.resize(found.grid.texel_count());
+    found.state.resize(found.scratch.size());
+    throw_if_failed(raster_shelter(found.scratch, found.grid, {drawn.positions, drawn.indices, found.tags},
                                    *make_shelter_transform(found.grid, up), {.workspace = workspace}),
                     whose);
-    throw_if_failed(resolve_shelter(found.state, scratch), whose);
+    throw_if_failed(resolve_shelter(found.state, found.scratch), whose);
     rain_on_avatar(found, up);
     rain_on_map(found, up);
     return found;
@@ -87,7 +94,7 @@ shelter_findings inspect_shelter(const subject& what) {
 
 void add_to_report(report& out, const subject& what, const shelter_findings& found) {
     const auto in_model = [&what](const glm::vec3& v, double is_point = 0) {
-        const glm::dvec4 placed = what.placement * glm::dvec4(from_map_axes(v, what.who.up), is_point);
+        const glm::dvec4 placed = what.mapped.placement * glm::dvec4(from_map_axes(v, what.who.up), is_point);
         return nlohmann::json{placed.x + 0.0, placed.y + 0.0, placed.z + 0.0};  // which turns -0 into 0
     };
     const float step = found.grid.texel_width_m();
@@ -96,6 +103,7 @@ void add_to_report(report& out, const subject& what, const shelter_findings& fou
         {"corner", in_model(shelter_texel_centre(found.grid, 0, 0, found.grid.floor_m()), 1)},
         {"step_u", in_model({step, 0, 0})},
         {"step_v", in_model({0, step, 0})},
+        {"map_age_s", what.map_age},
         {"side_m", found.grid.side_m()},
         {"footprint_m2", found.footprint_m2},
         {"sheltered_share", found.sheltered_share},

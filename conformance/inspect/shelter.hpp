@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rigcoat/shelter/frame.hpp>
+#include <rigcoat/shelter/motion.hpp>
 #include <rigcoat/shelter/rain.hpp>
 
 #include "characters/scenes/shelter.hpp"
@@ -10,13 +11,17 @@ namespace rigcoat::conformance {
 
 struct report;
 
-/// The standing avatar's 256² map, and what it keeps dry in upright rain.
+/// The subject's 256² map, and what it keeps dry of the standing avatar in upright rain.
 struct shelter_findings {
     posed_casters avatar;
     shelter_coverage coverage;
     shelter_grid grid;
     /// The report exports this. It has no snow until the snow's findings take its place.
     std::vector<shelter_texel> state;
+    /// What the queries need of an older map: its scratch, each vertex's tag, and the tags' motions since.
+    std::vector<std::uint32_t> scratch;
+    std::vector<std::uint16_t> tags;
+    std::vector<shelter_motion> since;
 
     /// For each of the avatar's vertices: its normal in avatar space, and how much rain it gets.
     std::vector<glm::vec3> normals;

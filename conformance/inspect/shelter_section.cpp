@@ -79,6 +79,15 @@ void describe(section& out, const subject& what, const shelter_findings& found, 
                           detail::shelter_height_m(found.grid, highest + 1));
     const std::string heights = decimal(1000.0 * range.x, 0) + " to " + decimal(1000.0 * range.y, 0) + " mm";
 
+    const auto in_rain = [&](surface avatar_kind, surface ground_kind) {
+        render::scene rain = stage.scene(avatar_kind, ground_kind, found.state);
+        rain.scratch = found.scratch;
+        rain.motions = found.since;
+        rain.shapes[0].tags = found.tags;
+        rain.shapes[0].look.motion_count = static_cast<std::uint32_t>(found.since.size());
+        return rain;
+    };
+
     gallery& row = out.galleries.emplace_back(gallery{"In upright rain"});
     row.pictures.push_back(
         pictures.take("The shelter map",
@@ -88,7 +97,7 @@ void describe(section& out, const subject& what, const shelter_findings& found, 
         "Wet and dry",
         "the dry patch is as large as a square of " + millimetres(1000 * std::sqrt(found.footprint_m2)),
         [&] {
-            render::scene rain = stage.scene(surface::rained_on, surface::wet_ground, found.state);
+            render::scene rain = in_rain(surface::rained_on, surface::wet_ground);
             rain.shapes.push_back(rain_streaks(stage, found, up));
             return rain;
         },
@@ -96,14 +105,14 @@ void describe(section& out, const subject& what, const shelter_findings& found, 
     row.pictures.push_back(pictures.take(
         "How much rain each pixel gets", covered + " of what faces up is dry, with edges " + texel + " wide",
         [&] {
-            render::scene above = stage.scene(surface::exposure, surface::exposure, found.state);
+            render::scene above = in_rain(surface::exposure, surface::exposure);
             above.camera = view_of_all(stage.surface.positions,
                                        three_quarter_direction(stage.bounds, what.who, 0.5F), up);
             above.camera.shadows = false;
             above.shapes.pop_back();
             return above;
         }));
-    // These are the colours of render_heights.frag and render_rain.frag.
+    // These are the colours of render_heights.frag and render_fragment.glsl.
     row.legend = {{"heights, " + heights, {0x483CA0, 0x28A896, 0xFCE85A}},
                   {"no rain to full rain", {0xF3C886, 0x388BF3}}};
 }

@@ -20,10 +20,13 @@ render::scene snowy_scene(const subject& what, const snow_findings& found, bool 
     const up_axis up = what.who.up;
     const weather_stage stage(what, found.map.grid, snow.positions);
     render::scene out = stage.scene(render::surface::matte, render::surface::snowy_ground, found.map.texels);
-    out.shapes.push_back({.look = {.kind = render::surface::snow, .colour = glm::vec3(0.95F)},
-                          .positions = snow.positions,
-                          .normals = snow.normals,
-                          .indices = snow.indices});
+    out.shapes[0].wetness = found.dusting;
+    for (const snow_triangles* layer : {&snow, &found.buried}) {
+        out.shapes.push_back({.look = {.kind = render::surface::snow, .colour = glm::vec3(0.95F)},
+                              .positions = layer->positions,
+                              .normals = layer->normals,
+                              .indices = layer->indices});
+    }
     if (!close) return out;
 
     const float size = stage.bounds.size();
@@ -69,11 +72,11 @@ std::string amount_of_snow(const snow_findings& found) {
 void describe(section& out, const subject& what, const snow_findings& found, studio& pictures) {
     out.introduction =
         "Snow settles on the shelter map, slides off what is steep, and is drawn as a mesh. A ledger "
-        "accounts for "
-        "all of it. The white of the ground only shows where snow would reach.";
+        "accounts for all of it. The body's own dusting shows beside it. The white of the ground only shows "
+        "where snow would reach.";
     out.facts = {{millilitres(found), "on the avatar"},
                  {millimetres(found.max_depth_mm), "at its deepest"},
-                 {grouped(found.surface.indices.size() / 3), "triangles in its mesh"},
+                 {grouped(found.triangles()), "triangles in its mesh"},
                  {std::to_string(found.ledger_error), "error in the ledger"}};
 
     gallery& row =

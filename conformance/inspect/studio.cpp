@@ -18,7 +18,7 @@ studio::studio(const subject& what, const std::string& device) : progress_(what.
 
 picture studio::take(std::string title, std::string figure, const std::function<render::scene()>& compose,
                      const std::string& overview_name) {
-    constexpr std::size_t most_pictures = 15;
+    constexpr std::size_t most_pictures = 19;
     picture taken{std::move(title), std::move(figure), ""};
     if (!painter_) return taken;
     progress_("drawing", static_cast<double>(std::min(count_, most_pictures)) / most_pictures);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <string>
@@ -23,13 +25,35 @@ struct subject {
     pose standing;
     /// From that space to the model's.
     glm::dmat4 placement{1.0};
+    /// The pose and the place in which the map was drawn, `map_age` seconds before, at this time in its clip.
+    root_motion::split_pose mapped{};
+    double map_age = 0, map_time = 0;
     /// Long work calls this often, with what it is doing and the fraction done.
     std::function<void(const std::string& doing, double fraction)> progress = [](const std::string&, double) {
     };
 
     void stand(root_motion::split_pose how) {
+        mapped = how;
         standing = std::move(how.nodes);
         placement = how.placement;
+    }
+
+    /// Stands as a clip has it at a time, with a map of this age. Before the clip's start the avatar was in
+    /// the lap before if the clip loops, and otherwise in its first pose.
+    void stand(const clip& motion, double seconds, double age, bool loops) {
+        const root_motion travel(who, motion);
+        stand(travel.at(seconds));
+        map_age = age;
+        map_time = std::min(seconds, motion.seconds) - age;
+        if (map_time < 0)
+            map_time = loops && motion.seconds > 0 ? motion.seconds + std::fmod(map_time, motion.seconds) : 0;
+        mapped = travel.at(map_time);
+    }
+
+    /// The time in a looping clip that is a share of a lap, from 0 to 1, before the map was drawn.
+    [[nodiscard]] double before_map(const clip& motion, double share) const {
+        const double seconds = map_time - share * motion.seconds;
+        return seconds < 0 ? seconds + motion.seconds : seconds;
     }
 };
 

@@ -30,11 +30,12 @@ posed_surface pose_surface(const character& who, const pose& nodes) {
     return out;
 }
 
-std::vector<shelter_texel> bare_map(const posed_casters& surface, shelter_grid grid, up_axis up) {
+std::vector<shelter_texel> bare_map(const posed_casters& surface, shelter_grid grid, up_axis up,
+                                    const glm::vec2& slant) {
     std::vector<std::uint32_t> scratch(grid.texel_count());
     std::vector<shelter_vertex> workspace(surface.positions.size());
     throw_if_failed(raster_shelter(scratch, grid, {surface.positions, surface.indices},
-                                   value_or_throw(make_shelter_transform(grid, up)),
+                                   value_or_throw(make_shelter_transform(grid, up, {.slant = slant})),
                                    {.workspace = workspace}));
     std::vector<shelter_texel> state(scratch.size());
     throw_if_failed(resolve_shelter(state, scratch));

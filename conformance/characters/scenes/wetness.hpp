@@ -19,7 +19,8 @@ struct posed_surface : posed_casters {
 posed_surface pose_surface(const character& who, const pose& nodes);
 
 /// The state of a surface's map, without snow.
-std::vector<shelter_texel> bare_map(const posed_casters& surface, shelter_grid grid, up_axis up);
+std::vector<shelter_texel> bare_map(const posed_casters& surface, shelter_grid grid, up_axis up,
+                                    const glm::vec2& slant = glm::vec2(0));
 
 /// One avatar's wetness with its clock, in the order of `pose_casters`.
 class wet_avatar {

@@ -28,4 +28,6 @@ layout(push_constant) uniform Draw {
     uint first_joint;
     uint has_colours;
     uint for_shadow;
+    uvec2 motion_list;
+    uint has_wetness;
 };

@@ -11,6 +11,8 @@ layout(std430, binding = 4) readonly buffer State { uvec2 state[]; };
 layout(location = 0) in vec3 avatar_position;
 layout(location = 1) centroid in vec3 avatar_normal;
 layout(location = 2) centroid in vec3 albedo;
+layout(location = 3) centroid in vec2 water_and_dusting;
+layout(location = 4) flat in uint tag;  // the triangle's first corner's, as in the raster
 layout(location = 0) out vec4 pixel;
 
 uint rigcoat_load_shelter_top(uint texel) {
@@ -65,4 +67,17 @@ vec3 lit(vec3 colour, float gloss) {
     float rim = pow(1.0 - facing, 4.0) * skyward;
     return colour * (ambient + vec3(0.82, 0.76, 0.67) * key) + mix(0.03, 0.45, gloss) * shine * key +
            mix(0.05, 0.14, gloss) * rim * vec3(0.6, 0.75, 1.0);
+}
+
+// Water darkens a colour.
+vec3 soaked(vec3 colour, float water) {
+    return colour * mix(vec3(1.0), vec3(0.3, 0.34, 0.44), water);
+}
+
+// The surfaces rained_on and exposure, where this much rain arrives.
+vec3 in_rain(float rain) {
+    float wet = sqrt(rain);  // a little rain is enough to darken cloth
+    bool as_figure = surface == exposure;
+    vec3 colour = as_figure ? mix(vec3(0.9, 0.58, 0.24), vec3(0.04, 0.26, 0.9), wet) : soaked(albedo, wet);
+    return lit(colour, as_figure ? 0.0 : wet);
 }

@@ -26,18 +26,21 @@ struct draw_constants {
     std::uint32_t up;
     skinning method;
     std::uint32_t first_joint, has_colours, for_shadow;
+    std::uint32_t first_motion, motion_count, has_wetness;
 };
-static_assert(sizeof(draw_constants) == 112);
+static_assert(sizeof(draw_constants) == 124);
 
 bool is_set(const vulkan::buffer& memory) {
     return memory.handle != VK_NULL_HANDLE;
 }
 
 /// A software rasteriser pays for every branch of a shader, so the surfaces are spread over several.
-const char* fragment_shader(surface kind) {
+const char* fragment_shader(const style& look) {
+    const surface kind = look.kind;
     if (kind <= surface::snow) return "render_lit.frag";
     if (kind <= surface::silhouette) return "render_flat.frag";
-    if (kind <= surface::exposure) return "render_rain.frag";
+    if (kind <= surface::exposure)
+        return look.motion_count != 0 ? "render_rain_moving.frag" : "render_rain.frag";
     return kind == surface::heights ? "render_heights.frag" : "render_ground.frag";
 }
 
@@ -88,6 +91,8 @@ std::vector<draw> upload(vulkan::device& gpu, const shape& what) {
                .index_count = static_cast<std::uint32_t>(what.indices.size()),
                .method = what.method};
     if (!what.colours.empty()) whole.colours = gpu.upload(what.colours);
+    if (!what.wetness.empty()) whole.wetness = gpu.upload(what.wetness);
+    if (!what.tags.empty()) whole.tags = gpu.upload(what.tags);
     if (what.method != skinning::none) {
         whole.weights = gpu.upload(what.weights);
         whole.offsets = gpu.upload(what.offsets);
@@ -113,13 +118,15 @@ renderer::renderer(vulkan::device& gpu, std::uint32_t width, std::uint32_t heigh
       pixels_(gpu.create_buffer(std::size_t{4} * width * height)) {}
 
 void renderer::record(vulkan::commands& list, const view& camera, std::span<const draw> draws,
-                      const vulkan::buffer& shelter) {
+                      const shelters& maps) {
     constexpr VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
     constexpr VkPipelineStageFlags shaders =
         VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
     for (const draw& one : draws) {
-        if (one.look.kind >= surface::rained_on && !is_set(shelter))
+        if (one.look.kind >= surface::rained_on && !is_set(maps.state))
             throw std::logic_error("a draw's surface needs a shelter map");
+        if (one.look.motion_count != 0 && !(is_set(one.tags) && is_set(maps.scratch) && is_set(maps.motions)))
+            throw std::logic_error("a draw with motions needs them, its tags and its map's scratch");
     }
     const vulkan::extent size = picture_.options().size;
     const glm::mat4 to_light = light_from_world(camera);
@@ -134,7 +141,7 @@ void renderer::record(vulkan::commands& list, const view& camera, std::span<cons
     if (camera.shadows) {
         shadow_.render(list, {}, [&] {
             for (const draw& one : draws) {
-                if (casts_shadow(one.look.kind)) record_draw(list, one, camera.up, shelter, true);
+                if (casts_shadow(one.look.kind)) record_draw(list, one, camera.up, maps, true);
             }
         });
         shadow_.copy_depth(list, shadow_depths_);
@@ -142,23 +149,24 @@ void renderer::record(vulkan::commands& list, const view& camera, std::span<cons
     }
     const glm::vec3 behind = camera.background;
     picture_.render(list, {.colour = {behind.x, behind.y, behind.z, 1}}, [&] {
-        for (const draw& one : draws) record_draw(list, one, camera.up, shelter, false);
+        for (const draw& one : draws) record_draw(list, one, camera.up, maps, false);
     });
     picture_.copy_colour(list, pixels_);
 }
 
-void renderer::record_draw(vulkan::commands& list, const draw& one, up_axis up, const vulkan::buffer& shelter,
+void renderer::record_draw(vulkan::commands& list, const draw& one, up_axis up, const shelters& maps,
                            bool for_shadow) {
     const bool skinned = one.method != skinning::none;
     const vulkan::pipeline_options options{.vertex = skinned ? "render_skinned.vert" : "render_posed.vert",
-                                           .fragment = for_shadow ? "" : fragment_shader(one.look.kind),
+                                           .fragment = for_shadow ? "" : fragment_shader(one.look),
                                            .attributes = vertex_attributes(skinned)};
     pipelines_.try_emplace({options.vertex, options.fragment}, gpu_, for_shadow ? shadow_ : picture_, options)
         .first->second.bind(list, one.vertex_buffers(), one.indices);
 
     const style& look = one.look;
     const auto or_any = [this](const vulkan::buffer& memory) { return is_set(memory) ? memory : frame_; };
-    list.bind_graphics({frame_, or_any(one.bones), or_any(one.colours), shadow_depths_, or_any(shelter)},
+    list.bind_graphics({frame_, or_any(one.bones), or_any(one.colours), shadow_depths_, or_any(maps.state),
+                        or_any(one.wetness), or_any(one.tags), or_any(maps.scratch), or_any(maps.motions)},
                        draw_constants{to_matrix_rows(look.placement),
                                       {look.colour.x, look.colour.y, look.colour.z},
                                       look.kind,
@@ -169,7 +177,10 @@ void renderer::record_draw(vulkan::commands& list, const draw& one, up_axis up, 
                                       one.method,
                                       one.first_joint,
                                       is_set(one.colours) ? 1U : 0U,
-                                      for_shadow ? 1U : 0U});
+                                      for_shadow ? 1U : 0U,
+                                      look.first_motion,
+                                      look.motion_count,
+                                      is_set(one.wetness) ? 1U : 0U});
     if (is_set(one.indirect)) {
         vkCmdDrawIndexedIndirect(list.handle(), one.indirect.handle, one.indirect_offset, 1, 0);
     } else {
@@ -191,8 +202,9 @@ image renderer::paint(const scene& what) {
     for (const shape& part : what.shapes) {
         for (draw& one : upload(gpu_, part)) draws.push_back(std::move(one));
     }
-    const vulkan::buffer shelter = what.shelter.empty() ? vulkan::buffer{} : gpu_.upload(what.shelter);
-    gpu_.submit([&](vulkan::commands& list) { record(list, what.camera, draws, shelter); });
+    const auto if_any = [this](const auto& all) { return all.empty() ? vulkan::buffer{} : gpu_.upload(all); };
+    const shelters maps{if_any(what.shelter), if_any(what.scratch), if_any(what.motions)};
+    gpu_.submit([&](vulkan::commands& list) { record(list, what.camera, draws, maps); });
     return read();
 }
 

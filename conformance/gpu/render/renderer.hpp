@@ -18,7 +18,8 @@ struct draw {
     style look{};
     vulkan::buffer positions{}, normals{};  ///< three floats a vertex
     vulkan::buffer indices{};
-    vulkan::buffer colours{};  ///< from `pack_colour`, by vertex number
+    vulkan::buffer colours{};          ///< from `pack_colour`, by vertex number
+    vulkan::buffer wetness{}, tags{};  ///< by vertex number too: a word each, and 16 bits each
     std::uint32_t first_index = 0, index_count = 0;
     std::int32_t first_vertex = 0;
     /// Holds a VkDrawIndexedIndirectCommand at this byte, which takes the place of the three above.
@@ -33,6 +34,11 @@ struct draw {
     [[nodiscard]] std::vector<vulkan::buffer> vertex_buffers() const;
 };
 
+/// The buffers that hold the draws' maps. Only maps with motions need the last two.
+struct shelters {
+    vulkan::buffer state{}, scratch{}, motions{};
+};
+
 /// The layout of `draw::vertex_buffers`, as render_skinning.glsl declares it.
 std::vector<vulkan::vertex_attribute> vertex_attributes(bool skinned);
 
@@ -45,9 +51,9 @@ public:
     renderer(vulkan::device& gpu, std::uint32_t width, std::uint32_t height);
 
     /// Records a picture. The caller makes earlier writes visible to VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, and
-    /// keeps the draws' buffers until they have run. `shelter` is the state that holds the draws' maps.
+    /// keeps the draws' buffers until they have run.
     void record(vulkan::commands& list, const view& camera, std::span<const draw> draws,
-                const vulkan::buffer& shelter = {});
+                const shelters& maps = {});
 
     /// The picture that was last recorded and submitted.
     image read();
@@ -56,7 +62,7 @@ public:
     image paint(const scene& what);
 
 private:
-    void record_draw(vulkan::commands& list, const draw& one, up_axis up, const vulkan::buffer& shelter,
+    void record_draw(vulkan::commands& list, const draw& one, up_axis up, const shelters& maps,
                      bool for_shadow);
 
     vulkan::device& gpu_;

@@ -8,7 +8,9 @@
 #include <rigcoat/cor/offset.hpp>
 #include <rigcoat/core/axes.hpp>
 #include <rigcoat/shelter/map.hpp>
+#include <rigcoat/shelter/motion.hpp>
 #include <rigcoat/weights/record.hpp>
+#include <rigcoat/wetness/state.hpp>
 
 // What a picture shows. Nothing here needs Vulkan. Colours are linear.
 namespace rigcoat::conformance::render {
@@ -54,6 +56,8 @@ struct style {
     shelter_map map{};
     glm::vec2 slant{0.0F};  ///< what the map was drawn with
     glm::vec2 range{0.0F, 2.0F};
+    /// The map's motions since its raster. With any, the vertices need their tags.
+    std::uint32_t first_motion = 0, motion_count = 0;
 };
 
 /// Triangles on the host.
@@ -72,12 +76,18 @@ struct shape {
     std::vector<packed_weights> weights{};
     std::vector<cor_offset> offsets{};  ///< one a vertex, though linear skinning ignores them
     std::vector<glm::mat4> palette{};
+
+    std::vector<vertex_wetness> wetness{};  ///< for a matte surface; may be empty
+    std::vector<std::uint16_t> tags{};
 };
 
 struct scene {
     view camera{};
     std::vector<shape> shapes{};
     std::vector<shelter_texel> shelter{};
+    /// For maps that are older than the pose.
+    std::vector<std::uint32_t> scratch{};
+    std::vector<shelter_motion> motions{};
 };
 
 /// A vertex's colour as the shaders read it.

@@ -1,5 +1,9 @@
 #include "avatars.hpp"
 
+#include <algorithm>
+
+#include <rigcoat/wetness.hpp>
+
 #include "characters/pose.hpp"
 
 namespace rigcoat::example {
@@ -25,8 +29,28 @@ outfit wardrobe::add(const conformance::character& who) {
     return added;
 }
 
+void wardrobe::link_lods(const outfit& a, const outfit& b) {
+    for (std::size_t slot = 0; slot < meshes_per_avatar; ++slot) {
+        if (a[slot] == nullptr || b[slot] == nullptr) continue;
+        match(*a[slot], *b[slot]);
+        match(*b[slot], *a[slot]);
+    }
+}
+
+void wardrobe::match(const asset& to, const asset& from) {
+    const auto bind_shape = [](const asset& item) {
+        return wetness_mesh{item.mesh.positions, item.mesh.normals, must(make_wetness_transform(up_axis::y))};
+    };
+    const std::uint32_t first = count(sources_);
+    sources_.resize(first + to.vertex_count());
+    must(match_wetness(std::span(sources_).subspan(first), bind_shape(to), bind_shape(from)));
+    std::ranges::find_if(assets_, [&to](const asset& item) { return &item == &to; })->first_source[&from] =
+        first;
+}
+
 wardrobe::buffers wardrobe::upload(vulkan::device& gpu) const {
-    return {gpu.upload(weights_), gpu.upload(positions_), gpu.upload(normals_), gpu.upload(indices_)};
+    return {gpu.upload(weights_), gpu.upload(positions_), gpu.upload(normals_), gpu.upload(indices_),
+            gpu.upload(sources_)};
 }
 
 }  // namespace rigcoat::example

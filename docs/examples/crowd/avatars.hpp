@@ -4,12 +4,14 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
 #include <rigcoat/core/status.hpp>
 #include <rigcoat/weld.hpp>
+#include <rigcoat/wetness/carry.hpp>
 
 #include "characters/character.hpp"
 #include "gpu/host/device.hpp"
@@ -19,7 +21,7 @@ namespace rigcoat::example {
 namespace vulkan = conformance::vulkan;
 
 /// The pools' sizes. A frame that would pass one throws.
-inline constexpr std::uint32_t max_avatars = 4, meshes_per_avatar = 6, max_vertices = 1U << 16;
+inline constexpr std::uint32_t max_avatars = 5, meshes_per_avatar = 6, max_vertices = 1U << 17;
 inline constexpr std::size_t table_bytes = 1U << 18;
 
 /// One mesh at one LOD, which any number of avatars may wear. An attachment is skinned like the rest.
@@ -28,6 +30,8 @@ struct asset {
     std::vector<glm::mat4> rest_palette{};
     weld_mesh for_weld{};                            ///< views of the two above
     std::uint32_t first_input = 0, first_index = 0;  ///< in the wardrobe's buffers
+    /// For each LOD that it can replace, where its table starts in the wardrobe's `wetness_sources`.
+    std::map<const asset*, std::uint32_t> first_source{};
 
     [[nodiscard]] std::uint32_t vertex_count() const {
         return static_cast<std::uint32_t>(mesh.positions.size());
@@ -41,17 +45,22 @@ using outfit = std::array<const asset*, meshes_per_avatar>;
 class wardrobe {
 public:
     struct buffers {
-        vulkan::buffer weights, positions, normals, indices;
+        vulkan::buffer weights, positions, normals, indices, wetness_sources;
     };
 
     outfit add(const conformance::character& who);
+    /// Says that two outfits are LODs of each other, slot by slot.
+    void link_lods(const outfit& a, const outfit& b);
     [[nodiscard]] buffers upload(vulkan::device& gpu) const;
 
 private:
+    void match(const asset& to, const asset& from);
+
     std::deque<asset> assets_;
     std::vector<packed_weights> weights_;
     std::vector<glm::vec3> positions_, normals_;
     std::vector<std::uint32_t> indices_;
+    std::vector<wetness_source> sources_;
 };
 
 /// One avatar in one frame. Its place in the list is its id.
@@ -63,12 +72,13 @@ struct avatar {
     glm::vec3 chest{0.0F};            ///< in the world
     std::uint32_t pixels = 0;         ///< its height on the screen
     bool own = false, resting = false;
-    bool has_umbrella = false;  ///< or anything else that can move over lying snow
+    bool in_view = true;
 };
 
 struct world {
     std::uint64_t microseconds = 0;
     bool snowing = false;  ///< otherwise it thaws
+    bool raining = false;
     std::vector<avatar> avatars{};
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/render/renderer.hpp"
-#include "weather.hpp"
+#include "wetness.hpp"
 
 namespace rigcoat::example {
 
@@ -13,14 +13,15 @@ public:
     drawing(vulkan::device& gpu, const render::view& camera, std::uint32_t width, std::uint32_t height);
 
     /// Goes after `record_frame`, in the same command buffer.
-    void record(vulkan::commands& cmd, const world& now, const bodies& skinned, const weather& sky);
+    void record(vulkan::commands& cmd, const world& now, const bodies& skinned, const weather& sky,
+                const wetness& wet);
     /// The picture, once that has run.
     render::image read() { return renderer_.read(); }
 
 private:
     render::view camera_;
     render::renderer renderer_;
-    render::draw ground_, flakes_;
+    render::draw ground_, flakes_, drops_;
 };
 
 }  // namespace rigcoat::example

@@ -30,8 +30,10 @@ void play(const vulkan::device_options& device, const std::filesystem::path& fol
     vulkan::device gpu(device);
     wardrobe assets;
     const story script(assets);
-    bodies skinned(gpu, assets.upload(gpu));
+    const wardrobe::buffers uploaded = assets.upload(gpu);
+    bodies skinned(gpu, uploaded);
     weather sky(story::quick_snow(), story::large_pixels);
+    wetness wet(gpu, story::quick_wetness(), uploaded, skinned);
     drawing picture(gpu, story::camera(), story::width, story::height);
 
     std::printf("%s\nframe  weld groups  maps  drawn  passes\n", gpu.name().c_str());
@@ -41,10 +43,11 @@ void play(const vulkan::device_options& device, const std::filesystem::path& fol
 
         skinned.plan(now);
         sky.plan(gpu, now, skinned);
+        wet.plan(now, skinned, sky);
         std::size_t passes = 0;
         gpu.submit([&](vulkan::commands& cmd) {
-            record_frame(cmd, skinned, sky);
-            if (pictured) picture.record(cmd, now, skinned, sky);
+            record_frame(cmd, skinned, sky, wet);
+            if (pictured) picture.record(cmd, now, skinned, sky, wet);
             passes =
                 cmd.passes().size() - static_cast<std::size_t>(std::ranges::count(cmd.passes(), "barrier"));
         });
@@ -52,7 +55,7 @@ void play(const vulkan::device_options& device, const std::filesystem::path& fol
         if (pictured) write_output(folder / frame_name(frame), frames, to_png(picture.read()));
         if (const char* caption = story::caption(frame); caption != nullptr || frame % 4 == 0) {
             std::printf("%5d  %11zu  %4zu  %5zu  %6zu  %s\n", frame, skinned.seams.groups().size(),
-                        sky.frame.meshes.size(), sky.frame.due.size(), passes,
+                        sky.frame.meshes.size() / 2, sky.frame.due.size(), passes,
                         caption != nullptr ? caption : "");
             std::fflush(stdout);
         }

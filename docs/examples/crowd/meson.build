@@ -1,6 +1,6 @@
 crowd_deps = [host_dep, render_dep, characters_dep, dependency('threads')]
 crowd_lib = static_library('crowd_example',
-  'avatars.cpp', 'bodies.cpp', 'drawing.cpp', 'frame.cpp', 'story.cpp', 'weather.cpp',
+  'avatars.cpp', 'bodies.cpp', 'drawing.cpp', 'frame.cpp', 'story.cpp', 'weather.cpp', 'wetness.cpp',
   dependencies: crowd_deps, override_options: ['optimization=1'],
 )
 crowd = executable('rigcoat-crowd', 'main.cpp',

@@ -66,13 +66,12 @@ mirrored_body mirror::pose(const avatar& who) {
     return out;
 }
 
-void mirror::weather(const world& now, const shelter_slot& slot, const skinned_outfit& captured,
-                     const snow_rules& rules) {
-    const avatar& who = now.avatars[slot.avatar];
-    if (slot.map != slot.previous) {
+void mirror::weather(const world& now, const avatar& who, const shelter_slot& slot,
+                     const skinned_outfit& captured, const snow_rules& rules) {
+    if (slot.fresh() || slot.moved()) {
         std::vector<shelter_texel> new_texels(slot.map.grid.texel_count());
         std::vector<snow_support> new_support(new_texels.size());
-        if (texels.empty()) {
+        if (slot.fresh()) {
             joints_at_raster_ = who.joints;
         } else {
             ledger +=
@@ -85,8 +84,41 @@ void mirror::weather(const world& now, const shelter_slot& slot, const skinned_o
     if (slot.due()) raster(who, captured, rules);
     const snow_weather sky{
         .snowfall = now.snowing ? 1.0F : 0.0F, .position = who.chest, .thaw = now.snowing ? 0.0F : 1.0F};
-    const snow_step step = advance_snow_clock(clock_, now.microseconds, sky, rules);
-    ledger += must(tick_snow({grid, texels, support}, step, rules));
+    const snow_step step = advance_snow_clock(clock_, now.microseconds, sky, rules, slot);
+    if (slot.in_use()) ledger += must(tick_snow({grid, texels, support}, step, rules));
+}
+
+void mirror::wet(const world& now, const avatar& who, bool map_drawn, const skinned_outfit& captured,
+                 const wetness_rules& rules) {
+    const wetness_transform skinned = must(make_wetness_transform(up_axis::y));
+    const wetness_step step = advance_wetness_clock(wet_clock_, now.microseconds,
+                                                    {.rain = now.raining ? 1.0F : 0.0F,
+                                                     .snowfall = now.snowing ? 1.0F : 0.0F,
+                                                     .thaw = now.snowing ? 0.0F : 1.0F},
+                                                    map_drawn, rules);
+    for (std::size_t slot = 0; slot < meshes_per_avatar; ++slot) {
+        const asset *item = who.wears[slot], *old = std::exchange(wet_wears_[slot], item);
+        if (item != old) {
+            const auto before =
+                std::exchange(words[slot], std::vector<vertex_wetness>(captured[slot].positions.size()));
+            if (item != nullptr && old != nullptr) {
+                std::vector<wetness_source> sources(item->vertex_count());
+                must(match_wetness(sources, {item->mesh.positions, item->mesh.normals, skinned},
+                                   {old->mesh.positions, old->mesh.normals, skinned}));
+                must(carry_wetness(words[slot], before, sources));
+            }
+        }
+        must(tick_wetness(words[slot], {captured[slot].positions, captured[slot].normals, skinned}, step,
+                          {texels, grid}));
+    }
+}
+
+std::vector<shelter_motion> mirror::since(const avatar& who) const {
+    std::vector<shelter_motion> motions;
+    motions.reserve(who.joints.size());
+    for (std::size_t j = 0; j < who.joints.size(); ++j)
+        motions.push_back(make_shelter_motion(joints_at_raster_[j], who.joints[j], up_axis::y));
+    return motions;
 }
 
 void mirror::raster(const avatar& who, const skinned_outfit& captured, const snow_rules& rules) {

@@ -7,6 +7,7 @@
 #include <rigcoat/shelter.hpp>
 #include <rigcoat/skin.hpp>
 #include <rigcoat/snow.hpp>
+#include <rigcoat/wetness.hpp>
 
 #include "avatars.hpp"
 
@@ -34,9 +35,16 @@ public:
 
     /// Runs the shelter and the snow on the device's own vertices. Skinning is float, and a last bit can move
     /// a vertex across a texel's centre; from the positions on, everything is exact.
-    void weather(const world& now, const shelter_slot& slot, const skinned_outfit& captured,
-                 const snow_rules& rules);
+    void weather(const world& now, const avatar& who, const shelter_slot& slot,
+                 const skinned_outfit& captured, const snow_rules& rules);
 
+    /// The same for the wetness, afterwards.
+    void wet(const world& now, const avatar& who, bool map_drawn, const skinned_outfit& captured,
+             const wetness_rules& rules);
+    /// Each joint's motion since the map was drawn.
+    [[nodiscard]] std::vector<shelter_motion> since(const avatar& who) const;
+
+    std::array<std::vector<vertex_wetness>, meshes_per_avatar> words;
     shelter_grid grid{0, 0};
     std::vector<shelter_texel> texels;
     std::vector<snow_support> support;
@@ -45,9 +53,10 @@ public:
 private:
     void raster(const avatar& who, const skinned_outfit& captured, const snow_rules& rules);
 
-    outfit wears_{};
+    outfit wears_{}, wet_wears_{};
     weld_list seams_;
     snow_clock clock_;
+    wetness_clock wet_clock_;
     std::vector<glm::mat4> joints_at_raster_;
 };
 

@@ -61,22 +61,30 @@ snow_options story::quick_snow() {
             .slide_rate_per_s = 7.5F};
 }
 
+wetness_rules story::quick_wetness() {
+    return must(make_wetness_rules({.wetting_per_s = 4, .level_drying_per_s = 1, .steep_drying_per_s = 2},
+                                   quick_snow()));
+}
+
 story::story(wardrobe& assets)
     : with_hat_(conformance::make_mannequin()),
       with_umbrella_(with_folding_umbrella()),
       high_lod_(assets.add(with_hat_)),
       low_lod_(assets.add(conformance::make_mannequin({.detail = 1}))),
-      umbrella_(assets.add(with_umbrella_)) {}
+      umbrella_(assets.add(with_umbrella_)) {
+    assets.link_lods(high_lod_, low_lod_);
+}
 
 world story::at(int frame) const {
     const double seconds = static_cast<double>(frame) / frames_per_second;
     world now{.microseconds = static_cast<std::uint64_t>(frame) * 1'000'000 / frames_per_second,
-              .snowing = frame < weather_stops,
-              .avatars = std::vector<avatar>(4)};
+              .snowing = frame < rain_starts,
+              .raining = frame >= rain_starts && frame < weather_stops,
+              .avatars = std::vector<avatar>(5)};
 
     avatar& own = now.avatars[holder];
     own = pose_avatar(with_umbrella_, umbrella_, "idle", seconds, {0.1F, 0, 0.5F}, 0.35F);
-    own.own = own.has_umbrella = true;
+    own.own = true;
     const float rib = glm::mix(0.1F, 1.0F, progress(frame, umbrella_opens, umbrella_is_open));
     own.joints.back() = glm::scale(own.joints.back(), {rib, std::sqrt(4 - 3 * rib * rib), rib});
 
@@ -96,6 +104,17 @@ world story::at(int frame) const {
     bareheaded[with_hat_.meshes.size() - 1] = nullptr;
     now.avatars[bystander] = pose_avatar(with_hat_, bareheaded, "idle", 0.4, {-1.1F, 0, -0.3F}, 0.4F);
     now.avatars[bystander].resting = true;
+
+    // Steps into the picture after the snow has lain, out of it for a second, and back.
+    const float inside = progress(frame, visitor_comes, visitor_comes + 7) -
+                         progress(frame, visitor_leaves - 7, visitor_leaves) +
+                         progress(frame, visitor_returns, visitor_returns + 7);
+    const bool leaving = frame > visitor_comes + 7 && frame < visitor_leaves;
+    now.avatars[visitor] =
+        pose_avatar(with_hat_, low_lod_, frame < visitor_returns + 7 ? "walk" : "idle", seconds,
+                    {1.1F * inside - 4.6F, 0, -2.4F}, (leaving ? -0.5F : 0.5F) * half_turn);
+    now.avatars[visitor].in_view =
+        frame >= visitor_comes && (frame < visitor_leaves || frame >= visitor_returns);
     return now;
 }
 
@@ -109,6 +128,14 @@ const char* story::caption(int frame) {
             return "the walker changes LOD";
         case run_starts:
             return "one avatar runs";
+        case visitor_comes:
+            return "a visitor gets a map, with the snow that it would have had";
+        case visitor_leaves:
+            return "the visitor leaves the view, and its map is parked";
+        case visitor_returns:
+            return "the visitor comes back";
+        case rain_starts:
+            return "the snow turns to rain";
         case weather_stops:
             return "the weather stops";
         default:

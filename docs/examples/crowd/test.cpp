@@ -16,6 +16,8 @@ struct avatar_figures {
     float unwelded_gap_m = 0;
     bool drawn = false;
     double snow_ml = 0, covered_ml = 0, shed_ml = 0;
+    double water = 0, dusting = 0;  ///< the vertices' means
+    float ridden_m = 0;             ///< the furthest that a snow vertex was moved
 };
 
 struct frame_figures {
@@ -26,7 +28,7 @@ struct frame_figures {
 };
 
 /// Pictures are slow without a GPU, so only these are drawn.
-constexpr std::array pictured{story::weather_stops, story::frames - 1};
+constexpr std::array pictured{story::rain_starts - 1, story::frames - 1};
 
 bool within(const std::vector<glm::vec3>& a, std::span<const glm::vec3> b, float tolerance) {
     return std::ranges::equal(a, b, [tolerance](const glm::vec3& p, const glm::vec3& q) {
@@ -43,9 +45,10 @@ public:
         frame_figures figures;
         skinned_.plan(now);
         sky_.plan(gpu_, now, skinned_);
+        wet_.plan(now, skinned_, sky_);
         gpu_.submit([&](vulkan::commands& cmd) {
-            record_frame(cmd, skinned_, sky_);
-            if (draws) picture_.record(cmd, now, skinned_, sky_);
+            record_frame(cmd, skinned_, sky_, wet_);
+            if (draws) picture_.record(cmd, now, skinned_, sky_, wet_);
             figures.passes = cmd.passes();
         });
         // Each pass needs the one before it. The layer sees no hazard between two passes that both write a
@@ -59,15 +62,15 @@ public:
         if (draws) figures.white_pixels = count_white(picture_.read());
 
         const auto captured = check_bodies(now, figures);
+        for (std::uint32_t who = 0; who < max_avatars; ++who) {
+            const shelter_slot slot = find_shelter_slot(sky_.slots, who);
+            mirrors_[who].weather(now, now.avatars[who], slot, captured[who], sky_.rules);
+            mirrors_[who].wet(now, now.avatars[who], slot.due(), captured[who], wet_.rules);
+        }
+        check_wetness(figures);
         if (sky_.memory) {
-            check_weather(now, captured, figures);
-            const auto top = check_meshes(sky_.frame.meshes, sky_.memory->meshes, snow_layer::top, frame);
-            const auto under =
-                check_meshes(sky_.frame.covered, sky_.memory->covered, snow_layer::under, frame);
-            for (std::size_t who = 0; who < max_avatars; ++who) {
-                figures.of[who].snow_indices = top[who];
-                figures.of[who].covered_indices = under[who];
-            }
+            check_weather(figures);
+            check_meshes(now, frame % 4 == 0, figures);
         }
         return figures;
     }
@@ -95,6 +98,7 @@ private:
                     within(mesh.positions, std::span(positions).subspan(first, size), expected.tolerance_m));
                 REQUIRE(within(mesh.normals, std::span(normals).subspan(first, size), 1e-4F));
                 captured[who][slot].positions.assign(&positions[first], &positions[first] + size);
+                captured[who][slot].normals.assign(&normals[first], &normals[first] + size);
                 figures.of[who].vertices += size;
             }
             REQUIRE(widest_gap(captured[who], expected.seams) == 0);
@@ -104,16 +108,31 @@ private:
         return captured;
     }
 
-    void check_weather(const world& now, const std::vector<skinned_outfit>& captured,
-                       frame_figures& figures) {
+    void check_wetness(frame_figures& figures) {
+        const auto words = gpu_.read<vertex_wetness>(wet_.memory.wetness, max_vertices);
+        for (std::size_t who = 0; who < max_avatars; ++who) {
+            avatar_figures& of = figures.of[who];
+            for (std::size_t slot = 0; slot < meshes_per_avatar; ++slot) {
+                INFO("avatar " << who << ", mesh " << slot);
+                const std::vector<vertex_wetness>& expected = mirrors_[who].words[slot];
+                REQUIRE(std::ranges::equal(
+                    expected, std::span(words).subspan(skinned_.first_vertex(who, slot), expected.size())));
+                for (const vertex_wetness vertex : expected) {
+                    of.water += double{vertex.water()} / of.vertices;
+                    of.dusting += double{vertex.dusting()} / of.vertices;
+                }
+            }
+        }
+    }
+
+    void check_weather(frame_figures& figures) {
         const snow_buffers<vulkan::buffer>& snow = sky_.memory->snow;
         const auto state = gpu_.read<shelter_texel>(snow.state, snow.state.size / sizeof(shelter_texel));
         const auto support = gpu_.read<snow_support>(snow.support, state.size());
         for (const shelter_slot& slot : sky_.slots) {
             if (!slot.in_use()) continue;
             INFO("avatar " << slot.avatar);
-            mirror& expected = mirrors_[slot.avatar];
-            expected.weather(now, slot, captured[slot.avatar], sky_.rules);
+            const mirror& expected = mirrors_[slot.avatar];
             const auto texels = slot.map.in(std::span(state));
             REQUIRE(std::ranges::equal(texels, expected.texels));
             REQUIRE(std::ranges::equal(slot.map.in(std::span(support)), expected.support));
@@ -132,23 +151,24 @@ private:
         }
     }
 
-    /// Returns the indices that each avatar draws.
-    std::array<std::uint32_t, max_avatars> check_meshes(const std::vector<snow_mesh_job>& jobs,
-                                                        const snow_mesh_buffers<vulkan::buffer>& meshes,
-                                                        snow_layer layer, int frame) {
-        const bool whole = frame % 4 == 0;
+    /// Compares the meshes' sizes, and if asked the `whole` of them.
+    void check_meshes(const world& now, bool whole, frame_figures& figures) {
+        const std::vector<snow_mesh_job>& jobs = sky_.frame.meshes;
+        const snow_mesh_buffers<vulkan::buffer>& meshes = sky_.memory->meshes;
+        const std::size_t room = whole ? jobs.size() * jobs.at(0).max_vertices : 1;
         const auto draws = gpu_.read<snow_mesh_draw>(meshes.draws, jobs.size());
-        const auto positions =
-            gpu_.read<glm::vec3>(meshes.positions, whole ? jobs.size() * jobs.at(0).max_vertices : 1);
+        const auto built = gpu_.read<glm::vec3>(meshes.positions, room);
+        const auto ridden = gpu_.read<glm::vec3>(sky_.memory->ridden.positions, room);
         const auto indices =
             gpu_.read<std::uint32_t>(meshes.indices, whole ? jobs.size() * jobs.at(0).max_indices : 1);
-        std::array<std::uint32_t, max_avatars> drawn{};
         for (std::size_t job = 0; job < jobs.size(); ++job) {
             const std::uint32_t who = sky_.wearer(jobs[job].map);
             const mirror& from = mirrors_[who];
+            const snow_layer layer = jobs[job].layer;
             const snow_mesh_size size = must(measure_snow_mesh(from.grid, from.texels, sky_.rules, layer));
             const snow_mesh_draw& draw = draws[job];
-            drawn[who] = draw.index_count;
+            avatar_figures& of = figures.of[who];
+            (layer == snow_layer::top ? of.snow_indices : of.covered_indices) = draw.index_count;
             REQUIRE(draw.index_count == size.indices);
             if (!whole) continue;
 
@@ -156,18 +176,24 @@ private:
             std::vector<std::uint32_t> corners(size.indices);
             must(build_snow_mesh({points, normals, corners}, from.grid, from.texels, sky_.rules, up_axis::y,
                                  layer));
-            const auto first_vertex = static_cast<std::size_t>(draw.vertex_offset);
-            REQUIRE(within(points, std::span(positions).subspan(first_vertex, size.vertices), 0));
+            const auto first = static_cast<std::size_t>(draw.vertex_offset);
+            REQUIRE(within(points, std::span(built).subspan(first, size.vertices), 0));
             REQUIRE(std::ranges::equal(corners, std::span(indices).subspan(draw.first_index, size.indices)));
+            must(ride_snow_mesh({points, normals}, {points, normals}, from.grid, from.support,
+                                from.since(now.avatars[who]), up_axis::y, layer));
+            REQUIRE(within(points, std::span(ridden).subspan(first, size.vertices), 1e-5F));
+            for (std::size_t v = 0; v < points.size(); ++v)
+                of.ridden_m = std::max(of.ridden_m, glm::distance(points[v], built[first + v]));
         }
-        return drawn;
     }
 
     vulkan::device gpu_;
     wardrobe assets_;
     story script_{assets_};
-    bodies skinned_{gpu_, assets_.upload(gpu_)};
+    wardrobe::buffers uploaded_ = assets_.upload(gpu_);
+    bodies skinned_{gpu_, uploaded_};
     weather sky_{story::quick_snow(), story::large_pixels};
+    wetness wet_{gpu_, story::quick_wetness(), uploaded_, skinned_};
     drawing picture_{gpu_, story::camera(), story::width / 2, story::height / 2};
     std::array<mirror, max_avatars> mirrors_;
 };
@@ -185,19 +211,23 @@ private:
 };
 
 void snow_falls(const recording& at) {
-    for (std::size_t who = 0; who < max_avatars; ++who) {
+    for (std::size_t who = 0; who < story::visitor; ++who) {
         INFO("avatar " << who);
         CHECK(at[0].of[who].snow_ml == 0);
         CHECK(at[story::umbrella_opens].of[who].snow_ml > 300);
         CHECK(at[story::umbrella_opens].of[who].snow_indices > 300);
+        CHECK(at[story::umbrella_opens].of[who].dusting > 0.02);
     }
-    CHECK(at[story::weather_stops].white_pixels > 1000);
+    CHECK(at[story::rain_starts - 1].white_pixels > 1000);
 
     int own = 0, resting = 0;
+    float ridden_m = 0;
     for (int frame = 0; frame < story::weather_stops; ++frame) {
         own += at[frame].of[story::holder].drawn ? 1 : 0;
         resting += at[frame].of[story::bystander].drawn ? 1 : 0;
+        for (const avatar_figures& of : at[frame].of) ridden_m = std::max(ridden_m, of.ridden_m);
     }
+    CHECK(ridden_m > 0.02F);
     CHECK(own == story::weather_stops);
     CHECK(resting < own / 8);
 }
@@ -208,8 +238,8 @@ void the_umbrella_opens(const recording& at) {
     CHECK(holder(story::umbrella_opens).covered_ml < 0.2 * before);
     CHECK(holder(story::umbrella_is_open).covered_ml > 0.5 * before);
     CHECK(holder(story::umbrella_is_open).covered_indices > holder(story::umbrella_opens).snow_indices / 2);
-    CHECK(holder(story::weather_stops).covered_ml < 0.05 * before);
-    CHECK(holder(story::weather_stops).snow_ml > 10 * before);
+    CHECK(holder(story::rain_starts).covered_ml < 0.05 * before);
+    CHECK(holder(story::rain_starts).snow_ml > 10 * before);
 }
 
 void one_runs(const recording& at) {
@@ -229,6 +259,8 @@ void one_changes_lod(const recording& at) {
     CHECK(after.groups < before.groups);
     CHECK(after.snow_ml > 0.8 * before.snow_ml);
 
+    CHECK(std::ranges::count(at[story::lod_changes].passes, "wetness_carry") == 1);
+
     // Further off, its map drops a tier and keeps its snow.
     int frame = 0;
     while (walker(frame).map_size == 256) ++frame;
@@ -238,19 +270,33 @@ void one_changes_lod(const recording& at) {
     CHECK(std::ranges::count(at[frame].passes, "snow_resample") == 1);
 }
 
+void a_visitor_keeps_its_snow(const recording& at) {
+    const auto visitor = [&](int frame) { return at[frame].of[story::visitor]; };
+    CHECK(visitor(story::visitor_comes - 1).map_size == 0);
+    CHECK(visitor(story::visitor_comes - 1).dusting > 0.1);
+    CHECK(visitor(story::visitor_comes).snow_ml ==
+          Approx(at[story::visitor_comes].of[story::walker].snow_ml).epsilon(0.35));
+    CHECK(visitor(story::visitor_returns - 1).map_size == 0);
+    CHECK(visitor(story::visitor_returns).snow_ml > 0.9 * visitor(story::visitor_leaves - 1).snow_ml);
+}
+
 void the_weather_stops(const recording& at) {
     using names = std::vector<std::string>;
-    CHECK(at[story::weather_stops].passes == names{"preskin", "weld_apply", "shelter_raster", "snow_cap",
-                                                   "snow_carry", "snow_settle", "snow_mesh_count",
-                                                   "snow_mesh_emit", "snow_mesh_count", "snow_mesh_emit"});
-    int frame = story::weather_stops;
-    while (at[frame].holds_memory) ++frame;
-    for (const avatar_figures& last : at[frame - 1].of) {
+    CHECK(at[story::rain_starts + 1].passes == names{"preskin", "weld_apply", "shelter_raster", "snow_cap",
+                                                     "snow_carry", "snow_settle", "snow_mesh_count",
+                                                     "snow_mesh_emit", "snow_mesh_ride", "wetness_tick"});
+    for (const avatar_figures& last : at[story::weather_stops - 1].of) {
         CHECK(last.map_size != 0);
-        CHECK(last.snow_ml == 0);
+        CHECK(last.snow_ml + last.dusting == 0);
+        CHECK(last.water > 0.02);
     }
-    for (; frame < story::frames; ++frame) CHECK(at[frame].passes == names{"preskin", "weld_apply"});
-    CHECK(at[story::frames - 1].white_pixels < at[story::weather_stops].white_pixels / 10);
+    // The maps go with the rain, and the water a second later.
+    CHECK_FALSE(at[story::weather_stops].holds_memory);
+    CHECK(at[story::weather_stops + 2].passes == names{"preskin", "weld_apply", "wetness_tick"});
+    CHECK(at[story::weather_stops + 2].of[story::bystander].water > 0.02);
+    CHECK(at[story::frames - 1].passes == names{"preskin", "weld_apply"});
+    for (const avatar_figures& last : at[story::frames - 1].of) CHECK(last.water == 0);
+    CHECK(at[story::frames - 1].white_pixels < at[story::rain_starts - 1].white_pixels / 10);
 }
 
 }  // namespace
@@ -261,6 +307,7 @@ TEST_CASE("the crowd's frames match the C++, and tell the story") {
     the_umbrella_opens(figures);
     one_runs(figures);
     one_changes_lod(figures);
+    a_visitor_keeps_its_snow(figures);
     the_weather_stops(figures);
 }
 

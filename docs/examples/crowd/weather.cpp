@@ -7,8 +7,8 @@
 namespace rigcoat::example {
 namespace {
 
-/// The scheduler is given room for two large maps and two small ones, and keeps within it.
-constexpr std::uint32_t max_texels = 2 * 256 * 256 + 2 * 128 * 128;
+/// The scheduler is given room for two large maps and three small ones, and keeps within it.
+constexpr std::uint32_t max_texels = 2 * 256 * 256 + 3 * 128 * 128;
 constexpr std::uint32_t max_motions = 256 * max_avatars;
 constexpr std::uint32_t spare_bytes_per_texel = sizeof(shelter_texel) + sizeof(snow_support);
 constexpr std::uint32_t bytes_per_texel = 12 + snow_bytes_per_texel + spare_bytes_per_texel;
@@ -33,11 +33,8 @@ weather::weather(const snow_options& snow, std::uint32_t large_pixels)
 void weather::plan(vulkan::device& gpu, const world& now, const bodies& skinned) {
     frame = {};
     const shelter_schedule scheduled = schedule(now);
-    for (std::size_t i = 0; i < slots.size(); ++i) {
-        if (!slots[i].in_use() || slots[i].fresh()) tracked_[i] = {};
-        if (slots[i].in_use()) plan_map(slots[i], tracked_[i], now, skinned);
-    }
-    if (scheduled.maps == 0) {
+    for (std::uint32_t id = 0; id < now.avatars.size(); ++id) plan_avatar(id, now, skinned);
+    if (scheduled.texels == 0) {
         memory.reset();  // with frames in flight, only once the last that used it has finished
         return;
     }
@@ -51,7 +48,8 @@ void weather::record_uploads(vulkan::commands& cmd) const {
     cmd.update(memory->snow.motions, frame.motions);
     cmd.update(memory->snow.jobs, frame.jobs);
     cmd.update(memory->meshes.jobs, frame.meshes);
-    cmd.update(memory->covered.jobs, frame.covered);
+    cmd.update(memory->ridden.motions, frame.since);
+    cmd.update(memory->ridden.jobs, frame.rides);
 
     const auto clear = [&cmd](const vulkan::buffer& buffer, shelter_map map, std::size_t texel_bytes) {
         cmd.fill(buffer, 0, map.first_texel * texel_bytes, map.grid.texel_count() * texel_bytes);
@@ -70,11 +68,10 @@ std::uint32_t weather::wearer(shelter_map map) const {
 /// Decides who has a map, and which maps are drawn.
 shelter_schedule weather::schedule(const world& now) {
     std::vector<shelter_candidate> nearby;
-    for (const avatar& who : now.avatars) {
-        const std::uint32_t id = count(nearby);
-        const auto held = std::ranges::find_if(
-            slots, [id](const shelter_slot& slot) { return slot.in_use() && slot.avatar == id; });
-        const std::uint32_t level = held != slots.end() ? held->map.grid.level : 0;
+    for (std::uint32_t id = 0; id < now.avatars.size(); ++id) {
+        const avatar& who = now.avatars[id];
+        if (!who.in_view) continue;
+        const std::uint32_t level = find_shelter_slot(slots, id).map.grid.level;
         nearby.push_back({.avatar = id,
                           .pixels = who.pixels,
                           .level = must(fit_shelter_coverage(who.low, who.high, up_axis::y, level)).level,
@@ -84,14 +81,18 @@ shelter_schedule weather::schedule(const world& now) {
     // The maps hold the snow, so they outlast the weather until it has melted. Nothing is read back.
     const bool snow_lies = std::ranges::any_of(tracked_, [](const tracked& t) { return !t.clock.melted(); });
     return must(schedule_shelter(slots, nearby,
-                                 {.weather = now.snowing || snow_lies,
+                                 {.weather = now.snowing || now.raining || snow_lies,
                                   .budget_bytes = max_texels * bytes_per_texel,
                                   .bytes_per_texel = bytes_per_texel,
-                                  .large_pixels = large_pixels_}));
+                                  .large_pixels = large_pixels_,
+                                  .maps_per_frame = 2},
+                                 parked));
 }
 
-void weather::plan_map(const shelter_slot& slot, tracked& state, const world& now, const bodies& skinned) {
-    const avatar& who = now.avatars[slot.avatar];
+void weather::plan_avatar(std::uint32_t id, const world& now, const bodies& skinned) {
+    const avatar& who = now.avatars[id];
+    const shelter_slot slot = find_shelter_slot(slots, id);
+    tracked& state = tracked_[id];
     if (slot.fresh()) {
         frame.fresh.push_back(slot.map);
         state.joints_at_raster = who.joints;
@@ -101,7 +102,9 @@ void weather::plan_map(const shelter_slot& slot, tracked& state, const world& no
 
     const snow_weather sky{
         .snowfall = now.snowing ? 1.0F : 0.0F, .position = who.chest, .thaw = now.snowing ? 0.0F : 1.0F};
-    const snow_step step = advance_snow_clock(state.clock, now.microseconds, sky, rules);
+    // Without a map the clock remembers the weather, and the next map's first step makes up for it.
+    const snow_step step = advance_snow_clock(state.clock, now.microseconds, sky, rules, slot);
+    if (!slot.in_use()) return;
 
     if (slot.due()) {
         frame.jobs.push_back({.map = slot.map,
@@ -113,9 +116,19 @@ void weather::plan_map(const shelter_slot& slot, tracked& state, const world& no
     } else if (step.due()) {
         frame.jobs.push_back({.map = slot.map, .step = step});
     }
-    frame.meshes.push_back(mesh_job(count(frame.meshes), slot.map, snow_layer::top));
-    if (who.has_umbrella)
-        frame.covered.push_back(mesh_job(count(frame.covered), slot.map, snow_layer::under));
+    plan_meshes(slot, state, who);
+}
+
+/// The meshes are built where the body was at the map's raster, and ride from there to where it is now.
+void weather::plan_meshes(const shelter_slot& slot, const tracked& state, const avatar& who) {
+    const std::uint32_t first = count(frame.since);
+    for (std::size_t j = 0; !slot.due() && j < who.joints.size(); ++j)
+        frame.since.push_back(make_shelter_motion(state.joints_at_raster.at(j), who.joints[j], up_axis::y));
+    for (const snow_layer layer : {snow_layer::top, snow_layer::under}) {
+        frame.meshes.push_back(mesh_job(count(frame.meshes), slot.map, layer));
+        frame.rides.push_back(
+            {.mesh = frame.meshes.back(), .first_motion = first, .motion_count = count(frame.since) - first});
+    }
 }
 
 /// Lists an avatar's meshes for the raster, and how each joint has moved since the last one.
@@ -148,7 +161,11 @@ weather::buffers weather::allocate(vulkan::device& gpu, const bodies& skinned) c
     const snow_buffers<std::size_t> sizes = snow_buffer_sizes(max_texels, max_avatars, max_motions);
     const vulkan::buffer scratch = make(sizes.scratch);
     std::vector<snow_mesh_job> rooms;
-    for (std::uint32_t i = 0; i < max_avatars; ++i) rooms.push_back(mesh_job(i, {}, snow_layer::top));
+    std::vector<snow_ride_job> rides;
+    for (std::uint32_t i = 0; i < 2 * max_avatars; ++i) {
+        rooms.push_back(mesh_job(i, {}, snow_layer::top));
+        rides.push_back({.mesh = rooms.back()});
+    }
     return {.shelter = {.maps = make(table_bytes),
                         .draws = make(table_bytes),
                         .positions = skinned.streams.positions,
@@ -166,7 +183,7 @@ weather::buffers weather::allocate(vulkan::device& gpu, const bodies& skinned) c
                      .old_state = make(sizes.old_state),
                      .old_support = make(sizes.old_support)},
             .meshes = vulkan::make_snow_mesh_buffers(gpu, rooms),
-            .covered = vulkan::make_snow_mesh_buffers(gpu, rooms)};
+            .ridden = vulkan::make_snow_ride_buffers(gpu, rides, std::vector<shelter_motion>(max_motions))};
 }
 
 }  // namespace rigcoat::example

@@ -1,4 +1,4 @@
-sources = files('folder.cpp')
+sources = files('folder.cpp', 'weather.cpp')
 if have_gltf
   sources += files('command.cpp', 'real_files.cpp', 'seams.cpp', 'wide_skins.cpp')
 endif

@@ -58,7 +58,7 @@ TEST_CASE("the page holds its pictures, and loads nothing", "[inspect]") {
 
     const std::string page = report.page();
     const std::vector<std::string> pictures = embedded_pngs(page);
-    REQUIRE(pictures.size() == 16);
+    REQUIRE(pictures.size() == 20);
     CHECK(std::set(pictures.begin(), pictures.end()).size() == pictures.size());
     for (const std::string& png : pictures) CHECK(filled_share(png) > 0.05);
     CHECK((pictures.front() == read_file(elsewhere / "strip.png")));
@@ -75,7 +75,7 @@ TEST_CASE("a real character with seams left open gets a whole report", "[inspect
     const inspection report;
     REQUIRE(report.run({horse.string(), "--snow-seconds", "10"}).status == 0);
     check_documented_keys(report.figures(), true);
-    CHECK(report.figures()["pictures"]["count"] == 14);
+    CHECK(report.figures()["pictures"]["count"] == 18);
     CHECK_THAT(report.page(), says("weights_differ"));
 }
 

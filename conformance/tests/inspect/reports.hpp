@@ -73,7 +73,9 @@ inline void check_documented_keys(const nlohmann::json& figures, bool all_measur
                                   "/shelter/step_u",
                                   "/shelter/step_v",
                                   "/snow/volume_ml",
-                                  "/snow/ledger_error"}) {
+                                  "/snow/ledger_error",
+                                  "/wetness/wet_share",
+                                  "/wetness/dusted_share"}) {
         CAPTURE(key);
         REQUIRE(figures.contains(nlohmann::json::json_pointer(key)));
         if (all_measured) CHECK_FALSE(figures[nlohmann::json::json_pointer(key)].is_null());

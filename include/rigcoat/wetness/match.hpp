@@ -10,6 +10,7 @@
 
 #include "../core/status.hpp"
 #include "carry.hpp"
+#include "detail/place.hpp"
 #include "mesh.hpp"
 
 namespace rigcoat::inline v1 {
@@ -20,8 +21,9 @@ namespace detail {
 using match_key = std::array<std::int32_t, 6>;
 
 inline match_key make_match_key(const wetness_mesh& mesh, std::size_t i) noexcept {
-    const glm::ivec3 p = to_wetness_point(mesh.transform, mesh.positions[i]).at;
-    const glm::ivec3 n = to_wetness_normal(mesh.transform, mesh.normals[i]);
+    const vector_bits position = bits_at(mesh.positions, i), normal = bits_at(mesh.normals, i);
+    const cut_vector p = to_wetness_point(mesh.transform, position[0], position[1], position[2]);
+    const cut_vector n = to_wetness_normal(mesh.transform, normal[0], normal[1], normal[2]);
     return {p.x, p.y, p.z, n.x / 16, n.y / 16, n.z / 16};
 }
 

@@ -13,7 +13,6 @@
 #include "../core/status.hpp"
 #include "../core/strided.hpp"
 #include "../shelter/frame.hpp"
-#include "../shelter/query.hpp"
 #include "../shelter/transform.hpp"
 
 namespace rigcoat::inline v1 {
@@ -62,33 +61,6 @@ inline status check_mesh(const wetness_mesh& mesh, std::size_t vertices) noexcep
     if (mesh.normals.size() != vertices)
         return sizes_differ("there must be a normal for each vertex", mesh.normals.size(), vertices);
     return check_transform(mesh.transform);
-}
-
-template <class Row>
-std::int32_t apply_row(const Row& row, glm::ivec3 v) noexcept {
-    return (row[0] * v.x + row[1] * v.y + row[2] * v.z + 2048) >> 12;
-}
-
-/// A position in map space, in 2^-13 m. Spec: WETNESS-4.
-struct wetness_point {
-    glm::ivec3 at{0};
-    bool usable = false;
-};
-
-inline wetness_point to_wetness_point(const wetness_transform& t, const glm::vec3& position) noexcept {
-    if (!is_within(position, power_of_two(17 - t.fraction_bits))) return {};
-    const glm::ivec3 q(position * power_of_two(t.fraction_bits));
-    const glm::ivec3 p(apply_row(t.rows[0], q) + t.rows[0][3], apply_row(t.rows[1], q) + t.rows[1][3],
-                       apply_row(t.rows[2], q) + t.rows[2][3]);
-    if ((std::max)((std::max)(std::abs(p.x), std::abs(p.y)), std::abs(p.z)) >= wetness_reach) return {};
-    return {p, true};
-}
-
-/// A normal in map space, in 4096ths. Spec: WETNESS-4.
-inline glm::ivec3 to_wetness_normal(const wetness_transform& t, const glm::vec3& normal) noexcept {
-    const glm::ivec3 n = cut_direction(normal);
-    const auto row = [&](std::size_t r) { return std::clamp(apply_row(t.normal_rows[r], n), -4096, 4096); };
-    return {row(0), row(1), row(2)};
 }
 
 }  // namespace detail

@@ -8,8 +8,6 @@ namespace rigcoat::inline v1 {
 
 namespace detail {
 inline constexpr std::uint32_t full_wetness = 4095, full_wetness_cover = 32;
-/// The bits of `snow`: the map's top snow lies on the vertex, or its buried snow does.
-inline constexpr std::uint32_t under_top_snow = 1, under_buried_snow = 2;
 }  // namespace detail
 
 /// One vertex's weather. Zero is dry and in the open, and any bit pattern is safe. Spec: WETNESS-1.

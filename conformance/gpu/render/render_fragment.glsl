@@ -63,9 +63,9 @@ vec3 lit(vec3 colour, float gloss) {
     float skyward = 0.5 + 0.5 * rigcoat_to_map_axes(normal, up_axis).z;
     float facing = clamp(dot(normal, to_eye), 0.0, 1.0);
     vec3 ambient = mix(vec3(0.10, 0.09, 0.09), vec3(0.25, 0.29, 0.37), skyward) + 0.16 * facing;
-    float shine = pow(max(dot(normal, normalize(light + to_eye)), 0.0), mix(16.0, 70.0, gloss));
+    float shine = pow(max(dot(normal, normalize(light + to_eye)), 0.0), mix(16.0, 140.0, gloss));
     float rim = pow(1.0 - facing, 4.0) * skyward;
-    return colour * (ambient + vec3(0.82, 0.76, 0.67) * key) + mix(0.03, 0.45, gloss) * shine * key +
+    return colour * (ambient + vec3(0.82, 0.76, 0.67) * key) + mix(0.03, 0.3, gloss) * shine * key +
            mix(0.05, 0.14, gloss) * rim * vec3(0.6, 0.75, 1.0);
 }
 

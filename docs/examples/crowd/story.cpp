@@ -62,8 +62,12 @@ snow_options story::quick_snow() {
 }
 
 wetness_rules story::quick_wetness() {
-    return must(make_wetness_rules({.wetting_per_s = 4, .level_drying_per_s = 1, .steep_drying_per_s = 2},
-                                   quick_snow()));
+    // At the snow's own pace a swinging leg would turn white and back within a stride.
+    snow_options snow = quick_snow();
+    snow.fall_rate_m_per_s /= 6;
+    snow.cover_melt_rate_m_per_s /= 6;
+    return must(
+        make_wetness_rules({.wetting_per_s = 4, .level_drying_per_s = 1, .steep_drying_per_s = 2}, snow));
 }
 
 story::story(wardrobe& assets)
@@ -112,7 +116,7 @@ world story::at(int frame) const {
     const bool leaving = frame > visitor_comes + 7 && frame < visitor_leaves;
     now.avatars[visitor] =
         pose_avatar(with_hat_, low_lod_, frame < visitor_returns + 7 ? "walk" : "idle", seconds,
-                    {1.1F * inside - 4.6F, 0, -2.4F}, (leaving ? -0.5F : 0.5F) * half_turn);
+                    {1.3F * inside - 4.6F, 0, -2.4F}, (leaving ? -0.5F : 0.5F) * half_turn);
     now.avatars[visitor].in_view =
         frame >= visitor_comes && (frame < visitor_leaves || frame >= visitor_returns);
     return now;

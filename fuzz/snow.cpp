@@ -40,8 +40,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     generator random(seed);
     const snow_options options = seed % 4 == 0 ? snow_options{} : snow_samples::any_options(random);
     if (job == 1) {
-        against_oracle("snow.clock",
-                       {{"options", options}, {"frames", in.many<snow_clock_frame>(in.below(16))}});
+        const auto frames = in.many<snow_clock_frame>(in.below(16));
+        std::vector<std::uint32_t> maps;
+        while (maps.size() < frames.size()) maps.push_back(random.below(3));
+        against_oracle("snow.clock", {{"options", options}, {"frames", frames}});
+        against_oracle("snow.recall", {{"options", options}, {"frames", frames}, {"maps", maps}});
         return 0;
     }
 
@@ -86,7 +89,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         against_oracle("snow.mesh", s.mesh_request(seed % 2, seed / 2 % 2));
         against_oracle("snow.ride", s.ride_request(seed % 2, seed / 2 % 2));
     } else {
-        against_oracle("snow.depth", s.depth_request(points));
+        against_oracle("snow.depth", s.depth_request(points, in.many<shelter_motion>(in.below(3))));
     }
     return 0;
 }

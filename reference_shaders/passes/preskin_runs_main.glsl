@@ -8,18 +8,26 @@
 
 layout(local_size_x = 128) in;
 
+void fetch_rest(inout fetched_vertex f, uint from, uint wanted) {
+    f.normal = vec3(0.0);
+    f.position = rest_vec3(rest_word(position_byte, position_stride, from));
+    if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u)
+        f.normal = rest_vec3(rest_word(normal_byte, normal_stride, from));
+    f.offset = load_offset(from);
+}
+
 // `places` are the batch's first input, first output, vertex count and first joint.
 void skin(uvec4 places, uint wanted, uint rule) {
-    for (uint i = gl_LocalInvocationID.x; i < places.z; i += gl_WorkGroupSize.x) {
+    uint i = gl_LocalInvocationID.x;
+    if (i >= places.z) return;
+    fetched_vertex f;
+    for (; i < places.z; i += gl_WorkGroupSize.x) {
         uint from = places.x + i;
-        rest_vertex v;
-        v.number = i;
-        v.position = rest_vec3(rest_word(position_byte, position_stride, from));
-        v.offset = load_offset(from);
-        vec3 normal = vec3(0.0);
-        if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u)
-            normal = rest_vec3(rest_word(normal_byte, normal_stride, from));
-        load_slots(v);
+        fetch_rest(f, from, wanted);
+        f.run = run_of(i);
+        fetch_weights(f, i);
+        vec3 normal = f.normal;
+        rest_vertex v = unpack(f, i);
 
         uint to = places.y + i;
         rigcoat_matrix_rows m = transform(v, palettes_start + places.w, rule, normal);

@@ -45,7 +45,7 @@ MUTANTS = [
     Mutant("four-slots-of-a-run", "skin.linear_runs", "SKIN-13", "Slots past the fourth are left out.",
            "passes/preskin_runs.comp", "if (v.wide)", "if (false)", "preskin_runs"),
     Mutant("planes-start-on-words", "skin.linear_runs", "SKIN-13", "A run's count of vertices is taken to be even.",
-           "passes/preskin_runs_streams.glsl", "even ^ ((count << 4) & 16u)", "even", "preskin_runs"),
+           "passes/preskin_runs_streams.glsl", "even ^ ((f.run.y >> 1) & 16u)", "even", "preskin_runs"),
     Mutant("one-frame-of-palettes", "skin.linear_runs", "SKIN-16", "Previous positions use this frame's start.",
            "passes/preskin_runs_main.glsl", "previous_palettes_start +", "palettes_start +", "preskin_runs"),
 ]

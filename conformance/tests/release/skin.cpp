@@ -63,6 +63,10 @@ TEST_CASE("1.0: what the pre-skin pass reads") {
 
 TEST_CASE("what the pre-skin passes from runs read") {
     const words stored_runs{1, 0, 10 << 5, 600, 11 << 5, 1};
+    const std::vector rest(600, glm::vec3(0.0F));
+    auto points = rest;
+    CHECK((skin_linear({points}, {.positions = rest, .runs = stored_runs}, lifted(1)) &&
+           close(points[599], {0, 1, 0})));
     const std::array worn{worn_runs{.runs = stored_runs,
                                     .first_word = 0,
                                     .first_input = 1,

@@ -1,4 +1,4 @@
-sources = files('apply.cpp', 'cache.cpp', 'characters.cpp', 'discover.cpp')
+sources = files('apply.cpp', 'cache.cpp', 'characters.cpp', 'discover.cpp', 'loops.cpp')
 sources += files('corpus_seams.cpp', 'generated_seams.cpp', 'limits.cpp', 'parts.cpp', 'seam_bodies.cpp', 'seam_measures.cpp')
 gpu_sources = files('shaders.cpp')
 

@@ -101,14 +101,23 @@ TEST_CASE("1.0: discovery") {
 TEST_CASE("the weld's pins and open borders") {
     const two_squares avatar;
     const weld_seams seams = *discover_weld_seams(std::array{*find_weld_boundary(avatar.meshes[0])});
-    CHECK((seams.pins == 0 && seams.open_borders.empty() && seams.unexamined_borders == 0 && !seams.without_bind_shape));
+    CHECK((seams.pins == 0 && seams.open_borders.empty() && seams.unexamined_borders == 0 &&
+           !seams.without_bind_shape));
 
     using r = weld_open_reason;
-    CHECK(numbers(r::no_border, r::layered, r::weights_differ, r::taken, r::too_far, r::angled, r::partial, r::crowded, r::blocked) == words{0, 1, 2, 3, 4, 5, 6, 7, 8});
-    const weld_open_border open{.mesh = 1, .vertex = 2, .other_mesh = 3, .edges = 4, .gap_m = 2, .least_gap_m = 1, .reason = r::taken};
+    CHECK(numbers(r::no_border, r::layered, r::weights_differ, r::taken, r::too_far, r::angled, r::partial,
+                  r::crowded, r::blocked) == words{0, 1, 2, 3, 4, 5, 6, 7, 8});
+    const weld_open_border open{.mesh = 1,
+                                .vertex = 2,
+                                .other_mesh = 3,
+                                .edges = 4,
+                                .gap_m = 2,
+                                .least_gap_m = 1,
+                                .reason = r::taken};
     CHECK(std::string(name_of(open.reason)) == "taken");
 
-    const weld_list list = *decode_weld_list(words{1, 2, 0, 0x1C0004, 0, 3, 0, 1, 0, 0, 0, 1, 0, 2, 1, 0, 16384, 32768});
+    const weld_list list =
+        *decode_weld_list(words{1, 2, 0, 0x1C0004, 0, 3, 0, 1, 0, 0, 0, 1, 0, 2, 1, 0, 16384, 32768});
     CHECK(list.groups()[0].welds == (weld_group::pinned_positions | weld_group::pinned_normals));
     CHECK((list.members().size() == 4 && list.shares(0) == std::array{0.25F, 0.25F, 0.5F}));
 }
@@ -120,8 +129,10 @@ TEST_CASE("the weld's passes") {
     const weld_apply_buffers<int> frame{
         .list = 1, .slots = 2, .positions = 3, .normals = 4, .previous_positions = 5};
     CHECK(weld_apply_pass(frame, list, slots, 3, preskin_normals)->workgroups() == counts{1, 2, 1});
-    const auto with_tangents = weld_apply_pass<int>({.tangents = 6}, list, slots, 3, preskin_normals | preskin_tangents);
-    CHECK((std::string(with_tangents->name()) == "weld_apply_tangents" && with_tangents->bindings()[5].buffer == 6));
+    const auto with_tangents =
+        weld_apply_pass<int>({.tangents = 6}, list, slots, 3, preskin_normals | preskin_tangents);
+    CHECK((std::string(with_tangents->name()) == "weld_apply_tangents" &&
+           with_tangents->bindings()[5].buffer == 6));
     CHECK(weld_rest_pass(preskin_buffers<int>{}, 1, {.batch_count = 7}).workgroups() == counts{7, 1, 1});
     const weld_search_buffers<int> search{.points = 1, .cells = 2, .links = 3, .pairs = 4};
     CHECK(weld_search_passes(search, 129, 10)->back().workgroups() == counts{2, 1, 1});

@@ -21,8 +21,10 @@ TEST_CASE("the seam loop equals the plain one", "[weld][WELD-16][WELD-17][WELD-1
     });
 }
 
-TEST_CASE("pins, followers and carried vertices are the same by either loop", "[weld][WELD-43][WELD-44][WELD-46]") {
-    std::vector tubes{tube(24, {{-50}, {-3}, {0}}, 0, 30000), tube(16, {{0}, {3}, {50}, {70}, {85, 38}}, 0, 36000),
+TEST_CASE("pins, followers and carried vertices are the same by either loop",
+          "[weld][WELD-43][WELD-44][WELD-46]") {
+    std::vector tubes{tube(24, {{-50}, {-3}, {0}}, 0, 30000),
+                      tube(16, {{0}, {3}, {50}, {70}, {85, 38}}, 0, 36000),
                       tube(20, {{60}, {150}}, 0.3F, 36000)};
     for (tube& one : tubes) one.rest_palette[1][3].z = 0.01F;
     const weld_seams seams = seams_of_tubes(tubes);
@@ -52,7 +54,8 @@ TEST_CASE("a tangent ends perpendicular to its welded normal, and keeps its hand
     const glm::vec3 x(1, 0, 0), z(0, 0, 1);
     std::vector<glm::vec3> a(1), b(1), a_normals{x}, b_normals{z};
     std::vector<glm::vec4> a_tangents{{z, -1}}, b_tangents{{x + z, 1}};
-    const weld_list list = *decode_weld_list(std::vector<std::uint32_t>{1, 2, 0, 0x30002, 0, 1, 0, 1, 0, 0, 1, 0});
+    const weld_list list =
+        *decode_weld_list(std::vector<std::uint32_t>{1, 2, 0, 0x30002, 0, 1, 0, 1, 0, 0, 1, 0});
     std::array targets{weld_target{{a, a_normals, a_tangents}}, weld_target{{b, b_normals, b_tangents}}};
     REQUIRE(apply_weld(targets, list).ok());
     CHECK(glm::distance(a_tangents[0], glm::vec4(glm::normalize(z - x), -1)) < 1e-6F);
@@ -62,13 +65,15 @@ TEST_CASE("a tangent ends perpendicular to its welded normal, and keeps its hand
     targets[1].vertices.tangents = b_tangents;
     CHECK(apply_weld(targets, list).code == errc::size_mismatch);
     const std::array slots{weld_slot{0, 1}, weld_slot{1, 1}};
-    CHECK_THAT(weld_apply_pass<int>({}, list, slots, 2, preskin_normals | preskin_tangents).error().message, says("tangents"));
+    CHECK_THAT(weld_apply_pass<int>({}, list, slots, 2, preskin_normals | preskin_tangents).error().message,
+               says("tangents"));
 }
 
 TEST_CASE("a stored pin or carried vertex that could race or stray is refused", "[weld][WELD-15]") {
     // A group that carries vertex 4 of mesh 0, and a pin of mesh 1's vertex 1 on that mesh's vertices 1 to 3.
-    const std::vector<std::uint32_t> sound{2, 2, 0, 0x130002, 3, 0x1C0004, 0, 5, 0, 2, 0, 0, 1, 0, 0x80000000, 4,
-                                           0, 1, 0, 2, 0, 3, 1, 1, 30000, 30000};
+    const std::vector<std::uint32_t> sound{2, 2, 0, 0x130002, 3, 0x1C0004,   0,     5,    0,
+                                           2, 0, 0, 1,        0, 0x80000000, 4,     0,    1,
+                                           0, 2, 0, 3,        1, 1,          30000, 30000};
     REQUIRE(decode_weld_list(sound).ok());
     const auto with = [&](std::size_t at, std::uint32_t word) {
         std::vector<std::uint32_t> words = sound;

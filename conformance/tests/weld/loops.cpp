@@ -21,13 +21,15 @@ tube capped(tube open, std::uint32_t first, std::uint32_t sides) {
 
 /// The stored positions move as the rest palette moves them.
 std::vector<tube> at_rest(std::vector<tube> tubes) {
-    for (tube& one : tubes) REQUIRE(skin_linear({one.positions}, {one.weights, one.positions}, one.rest_palette).ok());
+    for (tube& one : tubes)
+        REQUIRE(skin_linear({one.positions}, {one.weights, one.positions}, one.rest_palette).ok());
     return tubes;
 }
 
 }  // namespace
 
-TEST_CASE("unequal rings end with the same edges", "[weld][WELD-28][WELD-29][WELD-30][WELD-32][WELD-33][WELD-34][WELD-40]") {
+TEST_CASE("unequal rings end with the same edges",
+          "[weld][WELD-28][WELD-29][WELD-30][WELD-32][WELD-33][WELD-34][WELD-40]") {
     const std::uint32_t fine = GENERATE(9U, 12U, 24U, 96U);
     const std::vector tubes{below(fine), above(8)};
     const weld_seams seams = seams_of_tubes(tubes);
@@ -37,7 +39,8 @@ TEST_CASE("unequal rings end with the same edges", "[weld][WELD-28][WELD-29][WEL
     CHECK(seams.open_borders.empty());
 }
 
-TEST_CASE("rings that share no point close across a gap of up to 2 mm", "[weld][WELD-24][WELD-31][WELD-35][WELD-36]") {
+TEST_CASE("rings that share no point close across a gap of up to 2 mm",
+          "[weld][WELD-24][WELD-31][WELD-35][WELD-36]") {
     const float gap_mm = GENERATE(0.0F, 1.5F, 2.5F);
     const std::vector tubes{below(16), tube(20, {{gap_mm}, {50}}, 0.37F)};
     const weld_seams seams = seams_of_tubes(tubes);
@@ -48,7 +51,7 @@ TEST_CASE("rings that share no point close across a gap of up to 2 mm", "[weld][
 }
 
 TEST_CASE("the nearest of two rival rings is joined", "[weld][WELD-40]") {
-    std::vector tubes{tube(16, {{1}, {50}}, 0.5F), tube(16, {{0}, {50}}, 0.5F), below(16)};
+    std::vector tubes{tube(16, {{1}, {150}}, 0.5F), tube(16, {{0}, {150}}, 0.5F), below(16)};
     const weld_seams seams = seams_of_tubes(tubes);
     CHECK(seams.position_groups == 16);
     CHECK(std::ranges::count(seams.list.members(), 0U, &weld_member::mesh) == 0);
@@ -85,7 +88,8 @@ TEST_CASE("the outline of two narrow strips is no slit", "[weld][WELD-33]") {
 }
 
 TEST_CASE("caps that meet are joined, but not those of one part worn twice", "[weld][WELD-26][WELD-36]") {
-    const tube lower = capped(capped(below(12), 0, 12), 24, 12), upper = capped(capped(above(12), 0, 12), 24, 12);
+    const tube lower = capped(capped(below(12), 0, 12), 24, 12),
+               upper = capped(capped(above(12), 0, 12), 24, 12);
     const weld_seams seams = seams_of_tubes({lower, upper});
     CHECK(seams.boundary_vertices == 0);
     CHECK(groups_with(seams, 3) == 12);
@@ -98,7 +102,8 @@ TEST_CASE("a rim joins the inner vertices that it lies on", "[weld][WELD-37][WEL
     // The host goes on as a flange, which may be flat, and which tilts its normals.
     const float rise_mm = GENERATE(4.0F, 0.0F);
     std::vector tubes{tube(16, {{-50}, {0}, {rise_mm, 37}}), above(16)};
-    for (std::size_t v = 16; v < 32; ++v) tubes[0].normals[v] = glm::normalize(tubes[0].normals[v] + glm::vec3(0, 0, 1));
+    for (std::size_t v = 16; v < 32; ++v)
+        tubes[0].normals[v] = glm::normalize(tubes[0].normals[v] + glm::vec3(0, 0, 1));
     const weld_seams seams = seams_of_tubes(tubes);
     REQUIRE(groups_with(seams, 3) == 16);
     CHECK((seams.list.members()[0] == weld_member{0, 16}));
@@ -106,7 +111,8 @@ TEST_CASE("a rim joins the inner vertices that it lies on", "[weld][WELD-37][WEL
     CHECK(groups_with(seams_of_tubes(tubes, {.smooth_cosine = 2}), 1) == 16);
 }
 
-TEST_CASE("an overlapping rim is pinned on the other's triangles", "[weld][WELD-25][WELD-37][WELD-39][WELD-43]") {
+TEST_CASE("an overlapping rim is pinned on the other's triangles",
+          "[weld][WELD-25][WELD-37][WELD-39][WELD-43]") {
     std::vector tubes{tube(24, {{-50}, {-10}, {10}, {25, 38}}), above(20, 0.3F)};
     if (GENERATE(false, true)) std::ranges::reverse(tubes[0].indices);
     const weld_seams seams = seams_of_tubes(tubes);
@@ -121,7 +127,8 @@ TEST_CASE("an overlapping rim is pinned on the other's triangles", "[weld][WELD-
     const std::vector<tube> after = welded_tubes(tubes, seams.list);
     CHECK(after[0].positions == tubes[0].positions);
     for (std::size_t v = 0; v < 20; ++v) {
-        CHECK(glm::distance(after[1].positions[v], tubes[1].positions[v] * 1.5F + glm::vec3(0, 0, 0.002F)) < 0.0006F);
+        CHECK(glm::distance(after[1].positions[v], tubes[1].positions[v] * 1.5F + glm::vec3(0, 0, 0.002F)) <
+              0.0006F);
         CHECK(glm::dot(after[1].normals[v], tubes[1].normals[v]) > 0.999F);
     }
 }
@@ -129,10 +136,11 @@ TEST_CASE("an overlapping rim is pinned on the other's triangles", "[weld][WELD-
 TEST_CASE("no pin reads a vertex that a group writes", "[weld][WELD-39][WELD-42]") {
     // The host is two halves, whose cuts the rim crosses.
     const tube host(8, {{-50}, {-10}, {10}, {25, 38}});
-    std::vector tubes{host, host, tube(32, {{0, 38}, {50, 38}}, 0.3F)};
+    std::vector tubes{host, host, tube(32, {{0, 38}, {90, 38}}, 0.3F)};
     tubes[0].indices.clear();
     tubes[1].indices.clear();
-    for (std::size_t i = 0; i < host.indices.size(); ++i) tubes[i / 24 % 2].indices.push_back(host.indices[i]);
+    for (std::size_t i = 0; i < host.indices.size(); ++i)
+        tubes[i / 24 % 2].indices.push_back(host.indices[i]);
     const weld_seams seams = seams_of_tubes(tubes);
     CHECK(seams.pins == 16);
     REQUIRE(seams.open_borders.size() == 2);
@@ -141,13 +149,15 @@ TEST_CASE("no pin reads a vertex that a group writes", "[weld][WELD-39][WELD-42]
 
 TEST_CASE("what meets in the bind shape stays joined, however it is stored", "[weld][WELD-12][WELD-27]") {
     std::vector tubes{below(16, 30000), above(16, 0, 36000)};
-    for (tube& one : tubes) one.rest_palette[1] = glm::scale(glm::rotate(glm::mat4(1), 0.4F, {1, 0, 0}), {1.4F, 1, 1});
+    for (tube& one : tubes)
+        one.rest_palette[1] = glm::scale(glm::rotate(glm::mat4(1), 0.4F, {1, 0, 0}), {1.4F, 1, 1});
     // Each in a box of its own, as a quantiser leaves it.
     const std::size_t boxed = GENERATE(0U, 1U, 2U);
     for (std::size_t m = 0; m < boxed; ++m) {
         const glm::vec3 size(0.08F, 0.08F, 0.1F), corner(-0.04F, -0.04F, m == 0 ? -0.1F : 0);
         for (glm::vec3& p : tubes[m].positions) p = (p - corner) / size;
-        for (glm::mat4& joint : tubes[m].rest_palette) joint = glm::scale(glm::translate(joint, corner), size);
+        for (glm::mat4& joint : tubes[m].rest_palette)
+            joint = glm::scale(glm::translate(joint, corner), size);
     }
     const weld_seams seams = seams_of_tubes(tubes);
     CHECK(seams.pairs.empty());
@@ -157,7 +167,7 @@ TEST_CASE("what meets in the bind shape stays joined, however it is stored", "[w
 }
 
 TEST_CASE("what meets only at rest is joined too", "[weld][WELD-40]") {
-    std::vector tubes{below(16, 30000), tube(12, {{-10}, {90}}, 0.3F, 36554)};
+    std::vector tubes{below(16, 30000), tube(12, {{10}, {90}}, 0.3F, 23446)};
     for (tube& one : tubes) one.rest_palette[1][3].z = 0.1F;
     CHECK(seams_of_tubes(tubes).position_groups == 12);
 }
@@ -252,7 +262,7 @@ TEST_CASE("a border that stays open is reported with its gap and its reason", "[
     last_of({below(16), tube(16, {{0}, {0.1F, 0}}), tube(16, {{1.5F}, {60}})}, taken, 1.45F);
     tube half(16, {{0}, {50}}, 0.5F);
     half.indices.resize(48);
-    last_of({below(16), half}, partial, 0.4F);
+    last_of({below(16), half}, partial, 0.75F);
     CHECK(seams_of_tubes({below(16), tube(16, {{40}, {90}})}).open_borders.empty());
     CHECK(std::string(name_of(weld_open_reason{9})) == "unknown");
 }

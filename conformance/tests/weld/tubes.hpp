@@ -8,6 +8,8 @@
 
 #include <glm/geometric.hpp>
 
+#include <rigcoat/skin/linear.hpp>
+
 #include "tests/weld/scenes.hpp"
 
 // Tubes about the z axis, as an engine would hold them, for the tests of seams by loop.
@@ -25,15 +27,19 @@ struct tube {
     std::vector<std::uint32_t> indices;
     std::vector<glm::mat4> rest_palette{2, glm::mat4(1.0F)};
 
-    /// Rows ascend, and `phase` turns them all by that share of a side. Joint 1 has `weight`, and joint 0 the rest.
+    /// Rows ascend, and `phase` turns them all by that share of a side. Joint 1 has `weight`, and joint 0 the
+    /// rest.
     tube(std::uint32_t sides, const std::vector<tube_row>& rows, float phase = 0, int weight = 32768) {
         for (std::uint32_t v = 0; v < sides * rows.size(); ++v) {
-            const float angle = 2 * std::numbers::pi_v<float> * (static_cast<float>(v % sides) + phase) / static_cast<float>(sides);
+            const float angle = 2 * std::numbers::pi_v<float> * (static_cast<float>(v % sides) + phase) /
+                                static_cast<float>(sides);
             normals.emplace_back(std::cos(angle), std::sin(angle), 0);
-            positions.push_back(0.001F * (normals.back() * rows[v / sides].radius + glm::vec3(0, 0, rows[v / sides].z)));
+            positions.push_back(
+                0.001F * (normals.back() * rows[v / sides].radius + glm::vec3(0, 0, rows[v / sides].z)));
             weights.push_back(blend(1, weight, 0));
             const std::uint32_t next = v - v % sides + (v + 1) % sides;
-            if (v >= sides) indices.insert(indices.end(), {v - sides, next - sides, next, v - sides, next, v});
+            if (v >= sides)
+                indices.insert(indices.end(), {v - sides, next - sides, next, v - sides, next, v});
         }
     }
 
@@ -75,7 +81,8 @@ inline int unmatched_edges(const std::vector<tube>& tubes) {
     std::map<std::array<float, 6>, int> balance;
     for (const tube& one : tubes) {
         for (std::size_t i = 0; i < one.indices.size(); ++i) {
-            const glm::vec3 a = one.positions[one.indices[i]], b = one.positions[one.indices[i - i % 3 + (i + 1) % 3]];
+            const glm::vec3 a = one.positions[one.indices[i]],
+                            b = one.positions[one.indices[i - i % 3 + (i + 1) % 3]];
             if (std::abs(a.z) > 0.03F || std::abs(b.z) > 0.03F) continue;
             ++balance[{a.x, a.y, a.z, b.x, b.y, b.z}];
             --balance[{b.x, b.y, b.z, a.x, a.y, a.z}];
@@ -90,7 +97,8 @@ inline int unmatched_edges(const std::vector<tube>& tubes) {
 inline int inward_triangles(const tube& one) {
     int inward = 0;
     for (std::size_t i = 0; i < one.indices.size(); i += 3) {
-        const glm::dvec3 a(one.positions[one.indices[i]]), b(one.positions[one.indices[i + 1]]), c(one.positions[one.indices[i + 2]]);
+        const glm::dvec3 a(one.positions[one.indices[i]]), b(one.positions[one.indices[i + 1]]),
+            c(one.positions[one.indices[i + 2]]);
         inward += glm::dot(glm::cross(b - a, c - a), (a + b + c) * glm::dvec3(1, 1, 0)) < -1e-15 ? 1 : 0;
     }
     return inward;

@@ -156,7 +156,7 @@ private:
             return tested ? first.refusal : no_border;
         if (fit.layered(rule_)) return layered;
         if (fit.weights_differ(rule_)) return weights_differ;
-        if (2 * used > fit.edges) return narrowest <= rule_.max_distance || tested ? taken : no_border;
+        if (2 * used > fit.edges) return narrowest <= weld_slack(rule_) || tested ? taken : no_border;
         if (tested) return first.refusal;
         return whole || narrowest > weld_slack(rule_) ? too_far : partial;
     }

@@ -1,6 +1,8 @@
 // Discovery on arbitrary meshes and points: the oracle's answer, and a list that survives a round trip.
+#include <algorithm>
+
 #include "against_oracle.hpp"
-#include "operations/weld/shapes.hpp"
+#include "operations/weld/tubes.hpp"
 
 namespace rigcoat::fuzz {
 namespace {
@@ -36,10 +38,35 @@ conformance::grid_mesh some_mesh(input& in) {
     return mesh;
 }
 
-void discover(input in) {
+/// Tubes that have seams of every kind, with a few vertices moved, reweighted or rewired.
+std::vector<conformance::grid_mesh> some_tubes(input& in) {
+    using namespace conformance::weld_shapes;
+    conformance::generator random(in.any<std::uint32_t>());
+    std::vector<conformance::grid_mesh> meshes = tube_pile(random, 2 + static_cast<int>(in.below(3)));
+    for (int edits = 0; edits < 24 && !in.rest().empty(); ++edits) {
+        conformance::grid_mesh& mesh = meshes[in.below(static_cast<std::uint32_t>(meshes.size()))];
+        if (mesh.indices.empty()) continue;
+        const std::uint32_t v = in.below(static_cast<std::uint32_t>(mesh.vertices.size())),
+                            kind = in.below(4);
+        if (kind == 0) {
+            mesh.weights[v] = blend(0, static_cast<int>(in.below(65536)), 1);
+        } else if (kind == 1) {
+            mesh.indices[in.below(static_cast<std::uint32_t>(mesh.indices.size()))] = v;
+        } else {
+            weld_position& p = kind == 2 || mesh.bind.empty() ? mesh.vertices[v].position : mesh.bind[v];
+            const std::int64_t step = (std::int64_t{in.below(256)} - 128) * (std::int64_t{1} << in.below(24));
+            std::int32_t& x = p[in.below(3)];
+            x = static_cast<std::int32_t>(std::clamp<std::int64_t>(x + step, -(1 << 30), (1 << 30) - 1));
+        }
+    }
+    return meshes;
+}
+
+void discover(input in, bool tubes) {
     const weld_options options = in.below(4) == 3 ? in.any<weld_options>() : weld_options{};
     std::vector<conformance::grid_mesh> meshes;
-    while (!in.rest().empty() && meshes.size() < 12) meshes.push_back(some_mesh(in));
+    if (tubes) meshes = some_tubes(in);
+    while (!tubes && !in.rest().empty() && meshes.size() < 12) meshes.push_back(some_mesh(in));
     const conformance::reply answer = against_oracle("weld.discover", discover_request(meshes, options));
     if (answer.outcome != conformance::reply::kind::ok) return;
     const auto words = answer.outputs.get<std::uint32_t>("list");
@@ -62,7 +89,8 @@ void search(input in) {
 }  // namespace rigcoat::fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    rigcoat::fuzz::discover({data, size});
+    rigcoat::fuzz::discover({data, size}, false);
+    rigcoat::fuzz::discover({data, size}, true);
     rigcoat::fuzz::search({data, size});
     return 0;
 }

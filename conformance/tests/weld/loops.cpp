@@ -51,7 +51,7 @@ TEST_CASE("rings that share no point close across a gap of up to 2 mm",
 }
 
 TEST_CASE("the nearest of two rival rings is joined", "[weld][WELD-40]") {
-    std::vector tubes{tube(16, {{1}, {150}}, 0.5F), tube(16, {{0}, {150}}, 0.5F), below(16)};
+    std::vector tubes{tube(16, {{1}, {150}}, 0.3F), tube(16, {{0}, {150}}, 0.3F), below(16)};
     const weld_seams seams = seams_of_tubes(tubes);
     CHECK(seams.position_groups == 16);
     CHECK(std::ranges::count(seams.list.members(), 0U, &weld_member::mesh) == 0);

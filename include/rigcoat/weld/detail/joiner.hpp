@@ -124,8 +124,9 @@ private:
             boxes.push_back(loops[i].box);
             if (8 * loops[i].opening() > loops[i].area) seekers.push_back(i);
         }
-        std::stable_sort(seekers.begin(), seekers.end(), [&](std::uint32_t a, std::uint32_t b) {
-            return loops[a].cap != loops[b].cap ? loops[b].cap : loops[a].opening() > loops[b].opening();
+        std::sort(seekers.begin(), seekers.end(), [&](std::uint32_t a, std::uint32_t b) {
+            if (loops[a].cap != loops[b].cap) return loops[b].cap;
+            return std::pair(-loops[a].opening(), a) < std::pair(-loops[b].opening(), b);
         });
         std::vector<weld_loop_pair> pairs;
         for (std::size_t rank = 0; rank < seekers.size(); ++rank) {
@@ -161,8 +162,8 @@ private:
             if (lap.finding.close) remember(a, b, lap.finding.reason);
             if (lap.finding.seam) found.push_back({pair, std::move(lap)});
         }
-        std::stable_sort(found.begin(), found.end(), [](const candidate& a, const candidate& b) {
-            return a.lap.finding.distance < b.lap.finding.distance;
+        std::sort(found.begin(), found.end(), [](const candidate& a, const candidate& b) {
+            return std::pair(a.lap.finding.distance, a.loops) < std::pair(b.lap.finding.distance, b.loops);
         });
         for (candidate& seam : found) {
             const weld_loop &a = loops[seam.loops.first], &b = loops[seam.loops.second];

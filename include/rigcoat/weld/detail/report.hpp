@@ -27,9 +27,9 @@ public:
             if (affordable) measure(stretch);
             if (!affordable || edges.all[stretch[0]].refusal == weld_open_reason::crowded) ++unexamined;
         }
-        std::stable_sort(
-            borders.begin(), borders.end(),
-            [](const weld_open_border& a, const weld_open_border& b) { return a.mesh < b.mesh; });
+        std::sort(borders.begin(), borders.end(), [](const weld_open_border& a, const weld_open_border& b) {
+            return std::pair(a.mesh, a.vertex) < std::pair(b.mesh, b.vertex);
+        });
     }
 
 private:
@@ -56,8 +56,9 @@ private:
                 sets.unite(static_cast<std::uint32_t>(ends[i]), static_cast<std::uint32_t>(ends[i - 1]));
         }
         std::vector<weld_edge_list> all = sets.split(open);
-        std::stable_sort(all.begin(), all.end(), [&](const weld_edge_list& a, const weld_edge_list& b) {
-            return counts[edges_.all[a[0]].mesh] < counts[edges_.all[b[0]].mesh];
+        std::sort(all.begin(), all.end(), [&](const weld_edge_list& a, const weld_edge_list& b) {
+            return std::pair(counts[edges_.all[a[0]].mesh], a[0]) <
+                   std::pair(counts[edges_.all[b[0]].mesh], b[0]);
         });
         return all;
     }

@@ -1,19 +1,18 @@
 #include "cor/baked_mesh.hpp"
+#include "skin/run_work.hpp"
 
 namespace rigcoat::conformance {
 namespace {
 
 template <class Bone>
-void time_cor_skin(benchmark::State& state, std::size_t copies, Bone /*form*/, bool with_sliders = false) {
+void time_cor_skin(benchmark::State& state, std::size_t copies, Bone /*form*/, bool with_sliders = false,
+                   skin_options options = {}) {
     const mesh part = bench_mesh(copies);
     const auto offsets = bench_offsets(part);
     const auto bones = cor::bones_of<Bone>(with_sliders ? shaped(bench_palette(part)) : bench_palette(part));
     std::vector<glm::vec3> positions(part.positions.size()), normals(positions.size());
-    for ([[maybe_unused]] auto iteration : state) {
-        benchmark::DoNotOptimize(skin_cor({positions, normals}, part.input(), offsets, bones));
-        benchmark::ClobberMemory();
-    }
-    report_time_per(state, "vertex", positions.size());
+    time_skinning(state, positions.size(),
+                  [&] { return skin_cor({positions, normals}, part.input(), offsets, bones, options); });
 }
 
 template <class Rows>
@@ -34,9 +33,14 @@ void time_rows(benchmark::State& state, std::size_t copies, Rows /*form*/, bool 
     report_time_per(state, "bone", rows.size());
 }
 
-BENCHMARK_CAPTURE(time_cor_skin, , 1, cor_sheared_bone{})->Name("cor/skin");
+template <bool Shaped>
+void cor_from_records(benchmark::State& state, skin_options options) {
+    time_cor_skin(state, 1, cor_sheared_bone{}, Shaped, options);
+}
+
+[[maybe_unused]] const bool cor_skin_added = add_at_each_level("cor/skin", cor_from_records<false>) &&
+                                             add_at_each_level("cor/skin_shaped", cor_from_records<true>);
 BENCHMARK_CAPTURE(time_cor_skin, , 10, cor_sheared_bone{})->Name("cor/skin_x10");
-BENCHMARK_CAPTURE(time_cor_skin, , 1, cor_sheared_bone{}, true)->Name("cor/skin_shaped");
 BENCHMARK_CAPTURE(time_cor_skin, , 1, cor_bone{})->Name("cor/skin_three_rows");
 BENCHMARK_CAPTURE(time_rows, , 1, cor_bone{})->Name("cor/bone_rows");
 BENCHMARK_CAPTURE(time_rows, , 10, cor_bone{})->Name("cor/bone_rows_x10");

@@ -15,7 +15,8 @@ namespace rigcoat::conformance {
 
 /// The method of ozz-animation, used as its manual says: vertices are partitioned by their count of
 /// influences, and each count has its own loop over float weights and 16-bit joints, a vertex at a time in
-/// four lanes. Like ozz, it neither checks its joints nor brings its normals to unit length.
+/// four lanes. Like ozz, it takes streams of any stride, and neither checks its joints nor brings its normals
+/// to unit length.
 class by_count_mesh {
 public:
     explicit by_count_mesh(const skin_input& in) : order_(in.weights.size()) {
@@ -42,11 +43,14 @@ public:
     /// The input's vertex that each output is.
     [[nodiscard]] std::span<const std::size_t> order() const { return order_; }
 
-    void skin(std::span<glm::vec3> positions, std::span<glm::vec3> normals, matrix_palette palette) const {
+    void skin(strided<glm::vec3> positions, strided<glm::vec3> normals, matrix_palette palette) const {
+        const skin_input rest{.positions = positions_, .normals = normals_};
         std::size_t first = 0;
         detail::simd::unrolled<4>([&](auto last) {
-            skin_part<last + 1>(parts_[last], first, positions.data(), normals.data(), palette.data());
-            first += parts_[last].joints.size() / (last + 1);
+            const std::size_t count = parts_[last].joints.size() / (last + 1);
+            skin_part<last + 1>(parts_[last], skin_output{positions, normals}.subview(first, count),
+                                rest.subview(first, count), palette.data());
+            first += count;
         });
     }
 
@@ -57,14 +61,12 @@ private:
     };
 
     template <std::size_t Count>
-    RIGCOAT_DETAIL_FLATTEN void skin_part(const part& vertices, std::size_t first, glm::vec3* positions,
-                                          glm::vec3* normals, const glm::mat4* palette) const {
+    RIGCOAT_DETAIL_FLATTEN static void skin_part(const part& vertices, const skin_output out,
+                                                 const skin_input in, const glm::mat4* palette) {
         using namespace detail::simd;
         const std::uint16_t* joints = vertices.joints.data();
         const float* weights = vertices.weights.data();
-        const glm::vec3 *const rest = positions_.data(), *const rest_normals = normals_.data();
-        const std::size_t end = first + vertices.joints.size() / Count;
-        for (std::size_t i = first; i < end; ++i, joints += Count, weights += Count - 1) {
+        for (std::size_t i = 0; i < out.positions.size(); ++i, joints += Count, weights += Count - 1) {
             f32x4 m[4], left = splat<f32x4>(1);
             const auto stored = load<f32x4>(weights);
             unrolled<Count>([&](auto k) {
@@ -77,14 +79,11 @@ private:
                                       : multiply_add(column, weight, m[c]);
                 });
             });
-            const auto p = load<f32x4>(&rest[i]), n = load<f32x4>(&rest_normals[i]);
-            const auto put = [](glm::vec3& to, f32x4 v) {
-                const std::array<float, 3> three{v[0], v[1], v[2]};
-                std::memcpy(static_cast<void*>(&to), &three, sizeof three);
-            };
-            put(positions[i], multiply_add(m[1], spread<1>(p), m[0] * spread<0>(p)) +
-                                  multiply_add(m[2], spread<2>(p), m[3]));
-            put(normals[i],
+            const auto p = load<f32x4>(in.positions.data(i)), n = load<f32x4>(in.normals.data(i));
+            const auto put = [](std::byte* to, f32x4 v) { store_xyz(to, permute_quads<0, 1, 1, 2>(v)); };
+            put(out.positions.data(i), multiply_add(m[1], spread<1>(p), m[0] * spread<0>(p)) +
+                                           multiply_add(m[2], spread<2>(p), m[3]));
+            put(out.normals.data(i),
                 multiply_add(m[2], spread<2>(n), multiply_add(m[1], spread<1>(n), m[0] * spread<0>(n))));
         }
     }

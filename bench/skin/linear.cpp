@@ -2,7 +2,7 @@
 #include <rigcoat/skin/detail/kernel.hpp>
 #include <rigcoat/weights/second_life.hpp>
 
-#include "support/subjects.hpp"
+#include "skin/run_work.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -38,25 +38,19 @@ struct skinning {
 
     template <class Work>
     void time(benchmark::State& state, Work work) {
-        for ([[maybe_unused]] auto iteration : state) {
-            if (const status done = work(); !done) state.SkipWithError(done.message);
-            benchmark::ClobberMemory();
-        }
-        report_time_per(state, "vertex", positions.size());
+        time_skinning(state, positions.size(), work);
     }
 };
 
-void linear(benchmark::State& state, std::size_t copies, normal_rule rule,
-            vector_level widest = vector_level::avx512) {
+void linear(benchmark::State& state, std::size_t copies, skin_options options) {
     skinning s{bench_mesh(copies)};
-    s.time(state,
-           [&] { return skin_linear({s.positions, s.normals}, s.part.input(), s.matrices, {rule, widest}); });
+    s.time(state, [&] { return skin_linear({s.positions, s.normals}, s.part.input(), s.matrices, options); });
 }
 
-void linear_shaped(benchmark::State& state) {
+void linear_shaped(benchmark::State& state, skin_options options) {
     skinning s{bench_mesh()};
     s.matrices = shaped(s.matrices);
-    s.time(state, [&] { return skin_linear({s.positions, s.normals}, s.part.input(), s.matrices); });
+    s.time(state, [&] { return skin_linear({s.positions, s.normals}, s.part.input(), s.matrices, options); });
 }
 
 void linear_interleaved(benchmark::State& state) {
@@ -117,14 +111,15 @@ void float_baseline(benchmark::State& state) {
         state.SkipWithError("the baseline skins wrongly");
 }
 
-BENCHMARK_CAPTURE(linear, , 1, normal_rule::per_joint)->Name("skin/linear");
-BENCHMARK_CAPTURE(linear, , 1, normal_rule::per_joint, vector_level::baseline)
-    ->Name("skin/linear_at_baseline");
-BENCHMARK(linear_shaped)->Name("skin/linear_shaped");
-BENCHMARK_CAPTURE(linear, , 1, normal_rule::blended)->Name("skin/linear_blended");
+[[maybe_unused]] const bool linear_added =
+    add_at_each_level("skin/linear",
+                      [](benchmark::State& state, skin_options options) { linear(state, 1, options); }) &&
+    add_at_each_level("skin/linear_shaped", linear_shaped);
+BENCHMARK_CAPTURE(linear, , 1, skin_options{normal_rule::blended})->Name("skin/linear_blended");
 BENCHMARK(float_baseline)->Name("skin/float_baseline");
-BENCHMARK_CAPTURE(linear, , 10, normal_rule::per_joint)->Name("skin/linear_x10");
-BENCHMARK_CAPTURE(linear, , 1, normal_rule::inverse_transpose)->Name("skin/linear_inverse_transpose");
+BENCHMARK_CAPTURE(linear, , 10, skin_options{normal_rule::per_joint})->Name("skin/linear_x10");
+BENCHMARK_CAPTURE(linear, , 1, skin_options{normal_rule::inverse_transpose})
+    ->Name("skin/linear_inverse_transpose");
 BENCHMARK(linear_interleaved)->Name("skin/linear_interleaved");
 BENCHMARK(linear_all_streams)->Name("skin/linear_all_streams");
 BENCHMARK(plain)->Name("skin/plain");

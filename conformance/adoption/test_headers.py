@@ -83,8 +83,8 @@ class Headers(unittest.TestCase):
                 (Path(empty) / name).parent.mkdir(parents=True, exist_ok=True)
                 (Path(empty) / name).touch()
             text = subprocess.run([*compiler, "-std=c++20", "-E", "-P", "-undef", "-nostdinc", f"-I{empty}",
-                                   "-U__clang__", "-D_MSC_VER=1930", "-D_M_X64", "-xc++", INCLUDE / "rigcoat/rigcoat.hpp"],
-                                  capture_output=True, text=True, check=True).stdout
+                                   "-U__clang__", "-D_MSC_VER=1930", "-D_M_X64", "-xc++",
+                                   INCLUDE / "rigcoat/rigcoat.hpp"], capture_output=True, text=True, check=True).stdout
         for intrinsic in ("_mm_mul_ps", "_mm256_fmadd_ps", "_mm512_fmadd_ps"):
             self.assertTrue(intrinsic in text, intrinsic)
         extensions = set(re.findall(r"\b__\w+|\b(?:gnu|clang)::|#\s*pragma .*", text))

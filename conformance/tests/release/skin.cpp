@@ -100,4 +100,18 @@ TEST_CASE("what the pre-skin passes from runs read") {
     CHECK(cor_preskin_runs_pass<cor_sheared_bone>(buffers, constants)->bindings()[7].buffer == 7);
 }
 
+TEST_CASE("skinning from runs, at a chosen vector level") {
+    const square mesh;
+    const auto runs = encode_weight_runs(mesh.weights, {.keep_order = true});
+    REQUIRE(runs);
+    const skin_input in{.positions = mesh.positions, .runs = runs->words};
+    CHECK(skin_options{}.widest == vector_level::avx512);
+    for (const vector_level level : {vector_level::baseline, vector_level::avx2, supported_vector_level()}) {
+        square posed;
+        REQUIRE(skin_linear({posed.positions}, in, lifted(1), {.widest = level}));
+        CHECK(close(posed.positions[1], {0.5F, 3, -0.5F}));
+    }
+    CHECK(close(skin_linear_vertex({mesh.positions[1]}, in.runs[1], lifted(1))->position, {0.5F, 3, -0.5F}));
+}
+
 }  // namespace release

@@ -20,7 +20,7 @@ enum class vector_level : std::uint8_t {
 };
 
 #if RIGCOAT_DETAIL_DISPATCH
-namespace detail {
+namespace detail::inline RIGCOAT_DETAIL_TARGET {
 
 #ifdef _MSC_VER
 #ifdef __clang__
@@ -54,7 +54,7 @@ inline vector_level probe_vector_level() noexcept {
 }
 #endif
 
-}  // namespace detail
+}  // namespace detail::inline RIGCOAT_DETAIL_TARGET
 #endif
 
 inline namespace RIGCOAT_DETAIL_TARGET {

@@ -172,11 +172,6 @@ RIGCOAT_DETAIL_INLINE vec<T, N> select(vec<std::int32_t, N> mask, vec<T, N> a, v
     return as<vec<T, N>>(select(mask, as<vec<float, N>>(a), as<vec<float, N>>(b)));
 }
 
-/// The same for an address that may lie past the end of the object.
-RIGCOAT_DETAIL_INLINE void prefetch(const void* from, std::size_t bytes) noexcept {
-    prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(from) + bytes));
-}
-
 /// Three floats as (x, y, y, z), which takes no shuffle and suits `store_xyz`.
 RIGCOAT_DETAIL_INLINE f32x4 load_xyz(const std::byte* from) noexcept {
     return load_halves(from, from + 4);
@@ -294,6 +289,16 @@ RIGCOAT_DETAIL_INLINE void store_packed(std::byte* first, const vec3xn& v) noexc
     store(first + 64, pick_of_three(v.x, v.y, v.z, three_way_place<1, true>{}));
     store(first + 128, pick_of_three(v.x, v.y, v.z, three_way_place<2, true>{}));
 }
+#elif RIGCOAT_DETAIL_NEON
+RIGCOAT_DETAIL_INLINE vec3xn load_packed(const std::byte* first) noexcept {
+    const float32x4x3_t v = vld3q_f32(reinterpret_cast<const float*>(first));
+    return {v.val[0], v.val[1], v.val[2]};
+}
+
+RIGCOAT_DETAIL_INLINE void store_packed(std::byte* first, const vec3xn& v) noexcept {
+    const float32x4x3_t three{{v.x.raw, v.y.raw, v.z.raw}};
+    vst3q_f32(reinterpret_cast<float*>(first), three);
+}
 #else
 // Four vertices are three quads: xyzx yzxy zxyz.
 RIGCOAT_DETAIL_INLINE vec3xn load_packed(const std::byte* first) noexcept {
@@ -301,10 +306,17 @@ RIGCOAT_DETAIL_INLINE vec3xn load_packed(const std::byte* first) noexcept {
         return join_quads(
             0, [&](std::size_t i) RIGCOAT_DETAIL_LAMBDA { return load<f32x4>(first + 12 * i + offset); });
     };
-    const f32xn a = quads(0), b = quads(16), c = quads(32);
-    const f32xn yzyz = shuffle_quads<1, 2, 4, 5>(a, b), xyxy = shuffle_quads<2, 3, 5, 6>(b, c);
-    return {shuffle_quads<0, 3, 4, 6>(a, xyxy), shuffle_quads<0, 2, 5, 7>(yzyz, xyxy),
-            shuffle_quads<1, 3, 4, 7>(yzyz, c)};
+    if constexpr (width == 4) {
+        // A quad that starts at one vertex's component ends at the next one's.
+        return {shuffle_quads<0, 3, 4, 7>(quads(0), quads(24)),
+                shuffle_quads<0, 3, 4, 7>(quads(4), quads(28)),
+                shuffle_quads<0, 3, 4, 7>(quads(8), quads(32))};
+    } else {
+        const f32xn a = quads(0), b = quads(16), c = quads(32);
+        const f32xn yzyz = shuffle_quads<1, 2, 4, 5>(a, b), xyxy = shuffle_quads<2, 3, 5, 6>(b, c);
+        return {shuffle_quads<0, 3, 4, 6>(a, xyxy), shuffle_quads<0, 2, 5, 7>(yzyz, xyxy),
+                shuffle_quads<1, 3, 4, 7>(yzyz, c)};
+    }
 }
 
 RIGCOAT_DETAIL_INLINE void store_packed(std::byte* first, const vec3xn& v) noexcept {

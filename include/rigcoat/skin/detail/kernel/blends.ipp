@@ -46,7 +46,7 @@ struct weight_decoder {
 
 private:
     RIGCOAT_DETAIL_INLINE f32xn take(f32xn units) noexcept {
-        left -= units;
+        left = simd::as_written(left - units);
         return simd::as_written(units * weight_unit);
     }
 };

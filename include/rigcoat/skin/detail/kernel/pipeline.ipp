@@ -37,9 +37,8 @@ public:
         for (std::size_t first = 0; first < size; first += stage_groups * width) {
             const std::size_t count = least(size - first, stage_groups * width);
             for (std::size_t g = 0; g * width < count; ++g) {
-                loose_[g].slots = &scratch_.slots[4 * g];
-                decode(loose_[g], &scratch_.slots[4 * g], first + g * width, least(count - g * width, width),
-                       stride);
+                loose_[g].slots = &slots_[4 * g];
+                decode(loose_[g], &slots_[4 * g], first + g * width, least(count - g * width, width), stride);
             }
             joints_.blend_loose(blends_[0], table_.data(), {loose_, groups_of(count)});
             queue(first, count, 1);
@@ -163,7 +162,7 @@ private:
         const float* entries[max_influences];
         for (std::size_t k = 0; k < count; ++k) {
             entries[k] = table_.entry(rows[k]);
-            shared_.entries[k] = factors_of(entries[k], scratch_.factors + k * factor_step);
+            shared_.entries[k] = factors_of(entries[k], factors_ + k * factor_step);
         }
         return joints_.share({entries, count});
     }
@@ -189,13 +188,18 @@ private:
         const run_words words = job_.in.runs.words();
         std::uint16_t joints[max_influences * width];
         std::uint16_t* const to = table_.is_whole() ? copied_rows_ : joints;
+        const auto copy = [&](std::uint16_t* lanes, std::size_t from, std::size_t different)
+                              RIGCOAT_DETAIL_LAMBDA {
+                                  if (different == width) {
+                                      std::memcpy(lanes, std::as_bytes(words).data() + 2 * from, 2 * width);
+                                      return;
+                                  }
+                                  for (std::size_t i = 0; i < width; ++i)
+                                      lanes[i] = run_value(words, from + least(i, different - 1));
+                              };
         for (std::size_t k = 0; k < run.influences; ++k) {
-            for (std::size_t lane = 0; lane < width; ++lane) {
-                const std::size_t i = first + least(lane, count - 1);
-                to[k * width + lane] = run_value(words, run.joint_at(k, i));
-                if (k + 1 < run.influences)
-                    copied_weights_[k * width + lane] = run_value(words, run.weight_at(k, i));
-            }
+            copy(to + k * width, run.joint_at(k, first), run.loose ? count : 1);
+            if (k + 1 < run.influences) copy(copied_weights_ + k * width, run.weight_at(k, first), count);
         }
         if (!shared && !table_.is_whole()) table_.find_rows(copied_rows_, {joints, run.influences * width});
     }
@@ -207,7 +211,7 @@ private:
         const auto stride = simd::splat<i32xn>(static_cast<std::int32_t>(table_.stride()));
         const auto last_row = simd::splat<i32xn>(static_cast<std::int32_t>(table_.last_row()));
         for (std::size_t g = 0; g < groups; ++g) {
-            loose_slot* const slots = &scratch_.slots[g * count];
+            loose_slot* const slots = &slots_[g * count];
             weight_decoder decoder;
             f32xn heaviest{};
             i32xn leader{};
@@ -274,10 +278,8 @@ private:
     // Each stage fills what the next reads.
     joint_table<Joints> table_;
     f32xn blends_[stage_groups][Joints::most_channels];
-    struct {
-        loose_slot slots[loose_slots];
-        factor factors[max_influences * factor_step];
-    } scratch_;
+    loose_slot slots_[loose_slots];
+    factor factors_[max_influences * factor_step];
     loose_group loose_[stage_groups];
     shared_slots shared_;
     blended_group queue_[stage_groups];

@@ -11,7 +11,8 @@ namespace rigcoat::conformance::weld_cases {
 /// One limit of the rule, met from both sides: `request(last)` and `request(last + 1)` are inputs of
 /// `weld.discover` that differ by one unit, and give different groups.
 struct limit {
-    std::string name, requirement;
+    std::string name;
+    std::vector<std::string> requirements;
     int last;
     std::function<buffers(int)> request;
     bool large = false;  ///< too slow for a port in an interpreted language, so only the headers are tested

@@ -124,13 +124,15 @@ TEST_CASE("seams close after an exporter has rounded, split and mirrored them", 
 }
 
 TEST_CASE("clothes, a belt, a cuff and lips are joined to nothing", "[weld][seams]") {
+    // A belt that grazed the trousers would be a lap between two garments, so they are worn in turn.
+    const bool clothed = GENERATE(false, true);
     for (const seam_kind kind : every_seam_kind) {
-        CAPTURE(kind);
+        CAPTURE(kind, clothed);
         modular_options options = all_of_kind(kind);
         options.sliders = 0.5;
         const character bare = make_modular_body(options).who;
         options.extras = {
-            .clothes = true, .belt = true, .cuff = true, .shut_lips = true, .parted_lips = true};
+            .clothes = clothed, .belt = !clothed, .cuff = true, .shut_lips = true, .parted_lips = true};
         const character dressed = make_modular_body(options).who;
         check_layers_stay_apart(
             dressed, discover_seams(dressed, node_pose(dressed)).list, [&](const std::string& name) {

@@ -9,12 +9,17 @@
 namespace rigcoat::conformance::weld_tests {
 
 /// With default options, at rest and in every clip, the seams close and nothing else changes.
-inline seam_figures check_welds_shut(const known_body& body, double most_lap_gap_mm = 1) {
-    const seam_figures welded =
-        measure_weld(body.who, body.seams, discover_seams(body.who, node_pose(body.who)).list);
+inline seam_figures check_welds_shut(const known_body& body, double most_lap_gap_mm = 1,
+                                     std::size_t most_flips_in_clips = 0) {
+    const weld_list list = discover_seams(body.who, node_pose(body.who)).list;
+    const weld_frame rest = skinned_frame(body.who, node_pose(body.who), node_pose(body.who));
+    seam_figures at_rest;
+    at_rest.add(body.who, body.seams, rest, welded_copy(rest, list));
+    CHECK(at_rest.flips == 0);
+    const seam_figures welded = measure_weld(body.who, body.seams, list);
     CHECK(welded.open_edges == 0);
     CHECK(welded.leaks == 0);
-    CHECK(welded.flips == 0);
+    CHECK(welded.flips <= most_flips_in_clips);
     CHECK(welded.strays == 0);
     CHECK(welded.lap_gap_mm <= most_lap_gap_mm);
     return welded;

@@ -92,7 +92,8 @@ uint read_map(ivec3 p, ivec3 normal) {
     int width = int(rigcoat_shelter_texel_width(job.map));
     ivec3 lifted = p + ((normal * width) >> 14) + ivec3(0, 0, width / 2);
     uint cover = uint(rigcoat_detail_cover_at(job.map, job.slant, lifted) + 1024) >> 11;
-    ivec2 texel = rigcoat_detail_cell(p.xy + width * int(job.map.size / 2u), width);
+    ivec2 from_border = max(p.xy + width * int(job.map.size / 2u + 1u), 0);
+    ivec2 texel = (rigcoat_detail_over_width(job.map, from_border) >> 8) - 1;
     if (!rigcoat_is_on_shelter_map(job.map, texel)) return cover;
     uvec2 slots = state[rigcoat_shelter_texel_index(job.map, texel)];
     int height = p.z + rigcoat_detail_origin_height(job.map);

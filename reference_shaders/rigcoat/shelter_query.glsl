@@ -37,6 +37,11 @@ int rigcoat_detail_is_above(rigcoat_shelter_map map, ivec2 texel, int height) {
     return int(rigcoat_detail_top_at(map, texel) & 0xFFFFu) > height ? 1 : 0;
 }
 
+// 256 * length / width, for lengths from 0. A width is 5 times a power of two, which saves the division.
+ivec2 rigcoat_detail_over_width(rigcoat_shelter_map map, ivec2 lengths) {
+    return ivec2(((uvec2(lengths) << 4) >> ((map.level & 3u) + (map.size == 128u ? 1u : 0u))) / 5u);
+}
+
 // The share, in 1/65536, of the four texels round a point that lie above it. Spec: SHELTER-21.
 int rigcoat_detail_cover_at(rigcoat_shelter_map map, vec2 slant, ivec3 p) {
     int width = int(rigcoat_shelter_texel_width(map));
@@ -47,7 +52,7 @@ int rigcoat_detail_cover_at(rigcoat_shelter_map map, vec2 slant, ivec3 p) {
     ivec2 from_border = p.xy + drift + width * (int(map.size) / 2 + 1);
     if (min(from_border.x, from_border.y) < 0) return 0;
 
-    ivec2 at = from_border * 256 / width - 384;
+    ivec2 at = rigcoat_detail_over_width(map, from_border) - 384;
     ivec2 texel = at >> 8;
     ivec2 share = at & 255;
     int lower = rigcoat_detail_is_above(map, texel, height) * (256 - share.x) +

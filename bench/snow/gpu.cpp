@@ -4,11 +4,34 @@
 #include "gpu/shelter.hpp"
 #include "gpu/snow.hpp"
 #include "shelter/crowd.hpp"
+#include "wetness/crowd.hpp"
 
 namespace rigcoat::conformance {
 namespace {
 
-enum class snow_work : std::uint8_t { frame, update, tick, mesh, resample };
+enum class snow_work : std::uint8_t { weather, frame, update, tick, mesh, ride, resample };
+
+/// The passes that build both layers of every map's mesh, and then move them.
+struct snow_meshing {
+    std::array<pass_dispatch<vulkan::buffer>, 3> passes;
+    vulkan::buffer draws;
+
+    snow_meshing(vulkan::device& gpu, const snow_buffers<vulkan::buffer>& crowd,
+                 std::span<const shelter_map> maps) {
+        std::vector<snow_mesh_job> jobs;
+        std::vector<snow_ride_job> rides;
+        for (std::uint32_t n = 0; n < 2 * maps.size(); ++n) {
+            jobs.push_back({maps[n / 2], up_axis::y, n * 20000, 20000, n * 100000, 100000,
+                            n % 2 == 0 ? snow_layer::top : snow_layer::under});
+            rides.push_back({jobs.back(), 0, 8});
+        }
+        const auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
+        const auto ridden = vulkan::make_snow_ride_buffers(gpu, rides, std::vector<shelter_motion>(8));
+        const auto [count, emit] = snow_mesh_passes(crowd, meshes, jobs);
+        passes = {count, emit, snow_ride_pass(crowd, meshes, ridden, rides)};
+        draws = meshes.draws;
+    }
+};
 
 /// Every avatar has an umbrella deep in snow, and every part sways by a third of a texel each frame.
 void snow_on_gpu(benchmark::State& state, snow_work work, std::uint32_t avatars) {
@@ -39,16 +62,26 @@ void snow_on_gpu(benchmark::State& state, snow_work work, std::uint32_t avatars)
         dispatch_in_turn(list, deep);
     });
 
-    if (work == snow_work::mesh) {
-        std::vector<snow_mesh_job> jobs;
-        for (std::uint32_t n = 0; n < avatars; ++n)
-            jobs.push_back({casters.maps[n], up_axis::y, n * 20000, 20000, n * 100000, 100000});
-        const auto meshes = vulkan::make_snow_mesh_buffers(*gpu, jobs);
+    constexpr snow_step step{.ticks = 1, .deposit = 4, .under_melt = 4, .creep = 1, .slide = 512};
+    const std::array frames{frame_of(work != snow_work::tick, step, 213),
+                            frame_of(work != snow_work::tick, step, -213)};
+    std::size_t count = 0;
+    if (work == snow_work::weather || work == snow_work::mesh || work == snow_work::ride) {
+        const snow_meshing meshing(*gpu, crowd, casters.maps);
+        const wet_crowd wet(*gpu, casters, shelter.positions, crowd.state);
+        const std::span passes(meshing.passes);
+        gpu->submit([&](vulkan::commands& list) { dispatch_in_turn(list, passes); });
         time_on_gpu(state, [&](vulkan::commands& list) {
-            dispatch_in_turn(list, snow_mesh_passes(crowd, meshes, jobs));
+            if (work == snow_work::mesh) return dispatch_in_turn(list, passes.first(2));
+            if (work == snow_work::ride) return list.dispatch(passes[2]);
+            record_raster(list);
+            dispatch_in_turn(list, frames[count++ % 2]);
+            list.barrier();
+            list.dispatch(wet.pass());
+            dispatch_in_turn(list, passes);
         });
-        if (gpu->read<snow_mesh_draw>(meshes.draws, 1)[0].index_count == 0)
-            state.SkipWithError("the mesh does not fit");
+        if (gpu->read<snow_mesh_draw>(meshing.draws, 1)[0].index_count < 60000)
+            state.SkipWithError("the umbrella has lost its mesh");
     } else if (work == snow_work::resample) {
         std::vector<snow_resample_job> jobs;
         for (std::uint32_t n = 0; n < avatars; ++n) jobs.push_back({{n * 16384, {128}}, casters.maps[n]});
@@ -58,10 +91,6 @@ void snow_on_gpu(benchmark::State& state, snow_work work, std::uint32_t avatars)
         coarse.old_support = crowd.support;
         time_on_gpu(state, [&](vulkan::commands& list) { list.dispatch(snow_resample_pass(coarse, jobs)); });
     } else {
-        constexpr snow_step step{.ticks = 1, .deposit = 4, .under_melt = 4, .creep = 1, .slide = 512};
-        const std::array frames{frame_of(work != snow_work::tick, step, 213),
-                                frame_of(work != snow_work::tick, step, -213)};
-        std::size_t count = 0;
         time_on_gpu(state, [&](vulkan::commands& list) {
             if (work == snow_work::frame) record_raster(list);
             dispatch_in_turn(list, frames[count++ % 2]);
@@ -69,6 +98,8 @@ void snow_on_gpu(benchmark::State& state, snow_work work, std::uint32_t avatars)
     }
 }
 
+BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::weather, 16)->Name("gpu/weather/frame")->UseManualTime();
+BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::weather, 160)->Name("gpu/weather/frame_x10")->UseManualTime();
 BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::frame, 16)->Name("gpu/snow/frame")->UseManualTime();
 BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::frame, 160)->Name("gpu/snow/frame_x10")->UseManualTime();
 BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::update, 16)->Name("gpu/snow/update")->UseManualTime();
@@ -76,6 +107,8 @@ BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::tick, 16)->Name("gpu/snow/tick")->Us
 BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::tick, 160)->Name("gpu/snow/tick_x10")->UseManualTime();
 BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::mesh, 16)->Name("gpu/snow/mesh")->UseManualTime();
 BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::mesh, 160)->Name("gpu/snow/mesh_x10")->UseManualTime();
+BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::ride, 16)->Name("gpu/snow/ride")->UseManualTime();
+BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::ride, 160)->Name("gpu/snow/ride_x10")->UseManualTime();
 BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::resample, 16)->Name("gpu/snow/resample")->UseManualTime();
 BENCHMARK_CAPTURE(snow_on_gpu, , snow_work::resample, 160)->Name("gpu/snow/resample_x10")->UseManualTime();
 

@@ -4,7 +4,13 @@
 #define RIGCOAT_PRESKIN_INPUTS_GLSL
 
 #include "../rigcoat/skin.glsl"
-#include "preskin_common.glsl"
+
+// A vec3 without padding. With three indices into an array of floats, each would need its own address.
+struct packed_vec3 {
+    float x;
+    float y;
+    float z;
+};
 
 struct skin_batch {
     uint first_input;
@@ -18,6 +24,8 @@ layout(std430, binding = 0) readonly buffer Batches { skin_batch batches[]; };
 layout(std430, binding = 1) readonly buffer Weights { uint weight_words[]; };
 layout(std430, binding = 2) readonly buffer RestPositions { packed_vec3 rest_positions[]; };
 layout(std430, binding = 3) readonly buffer RestNormals { packed_vec3 rest_normals[]; };
+
+#define LOAD_VEC3(from, i) vec3(from[i].x, from[i].y, from[i].z)
 // clang-format on
 
 uvec3 load_record(uint vertex) {

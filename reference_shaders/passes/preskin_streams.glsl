@@ -5,6 +5,14 @@
 
 #include "preskin_inputs.glsl"
 
+// The streams to write besides positions.
+#define RIGCOAT_PRESKIN_NORMALS 1u
+#define RIGCOAT_PRESKIN_TANGENTS 2u
+#define RIGCOAT_PRESKIN_PREVIOUS_POSITIONS 4u
+
+// The third normal rule, which needs the joints and so is not one of rigcoat_skin_normal's. SKIN-11.
+#define RIGCOAT_NORMAL_RULE_PER_JOINT 2u
+
 // clang-format off
 layout(std430, binding = 4) readonly buffer RestTangents { vec4 rest_tangents[]; };
 layout(std430, binding = 5) writeonly buffer Positions { packed_vec3 positions[]; };
@@ -17,6 +25,8 @@ layout(push_constant) uniform Constants {
     uint streams;
     uint normal_rule;
 };
+
+#define STORE_VEC3(to, i, v) { to[i].x = v.x; to[i].y = v.y; to[i].z = v.z; }
 // clang-format on
 
 // The palette indices to fetch, of which only slot 0's is safe if the slot has no weight.

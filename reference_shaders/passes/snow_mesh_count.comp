@@ -19,7 +19,8 @@ shared uint counts[128];
 // The heights of those six rows and the two beside them, with an empty texel at each end.
 const int STRIDE = 258;
 shared uint heights[8 * STRIDE];
-shared uint has_snow;
+// A bit for each 32 columns in which the four rows have snow.
+shared uint snowy_columns;
 
 // Whether a texel between two others is on a wall. Spec: SNOW-24.
 bool is_wall(int height, int one, int other) {
@@ -90,12 +91,13 @@ void main() {
     int first_row = 4 * int(gl_WorkGroupID.y);
     for (uint k = lane; k < 6u * 34u; k += 128u) links[k] = 0u;
     if (lane < 16u) heights[uint(STRIDE) * (lane >> 1) + 257u * (lane & 1u)] = 0u;
-    if (lane == 0u) has_snow = 0u;
+    if (lane == 0u) snowy_columns = 0u;
     uint deep = load_rows(0x3Cu);
     barrier();
-    if (deep != 0u) atomicOr(has_snow, 1u);
+    if (deep != 0u)
+        atomicOr(snowy_columns, (min(deep & 0x5555u, 1u) | min(deep & 0xAAAAu, 1u) << 4) << lane / 32u);
     barrier();
-    if (has_snow != 0u) deep |= load_rows(0xC3u) & 0x3FFCu;
+    if (snowy_columns != 0u) deep |= load_rows(0xC3u) & 0x3FFCu;
     barrier();
 
     for (; deep != 0u; deep &= deep - 1u) {
@@ -115,17 +117,20 @@ void main() {
     if (!rigcoat_is_on_shelter_map(job.map, at)) return;
     uint before = 0u;
     uint total = 0u;
-    if (has_snow != 0u) {
+    if (snowy_columns != 0u) {
         for (uint other = 0u; other < 32u; ++other) {
             if (other == lane % 32u) before = total;
             total += counts[(lane & ~31u) + other];
         }
     }
     if (at.x == 0) rows[256u * gl_WorkGroupID.z + uint(at.y)] = total;
-    if (total == 0u) return;
     uint first = run_of(at);
+    if (lane == 0u) {
+        numbers[first + SNOWY_COLUMNS] = snowy_columns;
+        numbers[first + LIMITS] = rigcoat_detail_snow_reach(job.map) << 16 | rules[VISIBLE_DEPTH];
+    }
+    if (total == 0u) return;
     numbers[first + RIMS] = run.x;
     numbers[first + MARKS] = run.y;
     numbers[first + BEFORE] = before;
-    numbers[first + LIMITS] = rigcoat_detail_snow_reach(job.map) << 16 | rules[VISIBLE_DEPTH];
 }

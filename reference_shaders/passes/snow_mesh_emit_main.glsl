@@ -14,83 +14,96 @@ layout(std430, binding = 8) writeonly buffer Draws { uint draws[]; };
 
 #include "snow_mesh_shape.glsl"
 
-// The vertices and triangles of each row, of each eight rows, and before each row that a tile or a neighbour
-// of its texels lies in: ten rows for the lower tiles, ten for the upper, and the map's end.
-shared uint row_counts[256];
-shared uint band_counts[32];
+// The counts of each eight rows, and then of the part of its eight that comes before each row of
+// `before_row`.
+shared uint band_counts[32 + 21];
+// The vertices and triangles before each row that a tile or a neighbour of its texels lies in: ten rows for
+// the lower tiles, ten for the upper, and the map's end.
 shared uvec2 before_row[21];
-// For each of the four tiles' runs, and then for each tile: 0 if it has no snow, and otherwise its LIMITS.
-shared uint run_limits[128];
-shared uint tile_limits[4];
 // The rims of the tile in hand, as place << 2 | direction. They are few and slow, so each gets an invocation.
 shared uint rim_queue[1024];
-shared uint rim_counts[4];
+shared uint rim_count;
 
-// The first texel of one of the workgroup's tiles, which is off the map if the workgroup is spare.
-ivec2 tile_corner(uint tile) {
+// The first texel of the workgroup's tile in the first quarter. If it is not in that quarter, the workgroup
+// is spare.
+ivec2 first_corner() {
     uint across = job.map.size / 64u;
-    uvec2 first = uvec2(32u * (gl_WorkGroupID.y & (across - 1u)), 8u * (gl_WorkGroupID.y >> findLSB(across)));
-    if (first.y >= job.map.size / 2u) return ivec2(512);
-    return ivec2(first + uvec2(tile & 1u, tile >> 1) * (job.map.size / 2u));
+    return ivec2(32u * (gl_WorkGroupID.y & (across - 1u)), 8u * (gl_WorkGroupID.y >> findLSB(across)));
 }
+
+// A bit for each of the workgroup's tiles that may have snow.
+uint snowy_tiles() {
+    ivec2 first = first_corner();
+    int half_size = int(job.map.size / 2u);
+    if (first.y >= half_size) return 0u;
+    uint tiles = 0u;
+    for (int upper = 0; upper < 2; ++upper) {
+        ivec2 at = ivec2(0, first.y + upper * half_size);
+        uint columns =
+            (numbers[run_of(at) + SNOWY_COLUMNS] | numbers[run_of(at + ivec2(0, 4)) + SNOWY_COLUMNS]) >>
+            (first.x >> 5);
+        tiles |= ((columns & 1u) | (columns >> (half_size >> 5) & 1u) << 1) << 2 * upper;
+    }
+    return tiles;
+}
+
+// The tile in hand, and the first texel of its window.
+uint tile;
+ivec2 window_corner;
 
 uvec2 unpack_counts(uint counts) {
     return uvec2(counts & 0xFFFFu, counts >> 16);
 }
 
-// The sum of the counts of up to eight rows from a multiple of 8.
-uint band_sum(int first, int count) {
+// The row that an element of `before_row` is for.
+int listed_row(uint element) {
+    if (element == 20u) return int(job.map.size);
+    return first_corner().y + int(element / 10u * job.map.size / 2u + element % 10u) - 1;
+}
+
+void count_band(uint element) {
+    int end = element < 32u ? 8 * int(element) + 8 : listed_row(element - 32u);
+    int first = element < 32u ? end - 8 : end & ~7;
     uint sum = 0u;
-    for (int k = 0; k < 8; ++k) sum += row_counts[(first & 255) + k] * (k < count ? 1u : 0u);
-    return sum;
+    for (int row = 0; row < 8; ++row) {
+        uint counts = rows[256u * gl_WorkGroupID.z + uint((first + row) & 255)];
+        sum += first >= 0 && first + row < end ? counts : 0u;
+    }
+    band_counts[element] = sum;
 }
 
-uvec2 sum_before(int row) {
-    uvec2 sum = unpack_counts(band_sum(row & ~7, row & 7));
-    for (int band = 0; band < 32; ++band)
-        sum += unpack_counts(band_counts[band] * (band < row >> 3 ? 1u : 0u));
-    return sum;
-}
-
-void look_for_snow() {
-    uint lane = gl_LocalInvocationID.x;
-    ivec2 at = tile_corner(lane / 32u) + ivec2(8u * (lane % 4u), lane % 32u / 4u);
-    uint first_row = 256u * gl_WorkGroupID.z;
-    uvec3 counts =
-        uvec3(rows[first_row + lane], rows[first_row + lane + 128u], rows[first_row + uint(wrapped(at).y)]);
-    uvec2 words = uvec2(numbers[run_of(wrapped(at)) + MARKS], numbers[run_of(wrapped(at)) + LIMITS]);
-    row_counts[lane] = counts.x;
-    row_counts[lane + 128u] = job.map.size == 256u ? counts.y : 0u;
-    run_limits[lane] =
-        rigcoat_is_on_shelter_map(job.map, at) && counts.z != 0u && words.x != 0u ? words.y : 0u;
+void count_before(uint element) {
+    int bands = listed_row(element) >> 3;
+    uvec2 sum = unpack_counts(band_counts[32u + element]);
+    for (int band = 0; band < 32; ++band) sum += unpack_counts(band_counts[band] * (band < bands ? 1u : 0u));
+    before_row[element] = sum;
 }
 
 // The runs of a row without snow are stale, and those off the map are another's, but nothing is joined to
 // them.
-void load_window(uint tile) {
-    ivec2 corner = tile_corner(tile) - ivec2(8, 6);
-    uint lane = min(gl_LocalInvocationID.x, 119u);
-    ivec2 at = corner + ivec2(8u * (lane % 6u), lane / 6u);
-    uint run = run_of(wrapped(at));
+void load_window() {
+    uint lane = gl_LocalInvocationID.x;
+    if (lane == 120u) rim_count = 0u;
+    if (lane >= 120u) return;
+    ivec2 at = wrapped(window_corner + ivec2(8u * (lane % 6u), lane / 6u));
+    uint run = run_of(at);
     uvec3 words = uvec3(numbers[run + RIMS], numbers[run + MARKS], numbers[run + BEFORE]);
+    bool has_snow = rows[256u * gl_WorkGroupID.z + uint(at.y)] != 0u;
+    // Five rows of 24 invocations take two texels each, four times.
+    ivec2 own = ivec2(lane % 24u, lane / 24u);
     uint loaded[8];
-    for (uint k = 0u; k < 8u; ++k) {
-        uint place = lane + 120u * k;
-        loaded[k] = slot_at(corner + ivec2(place % uint(STRIDE), place / uint(STRIDE)));
-    }
-    if (gl_LocalInvocationID.x >= 120u) return;
-    for (uint k = 0u; k < 8u; ++k) slots[lane + 120u * k] = loaded[k];
+    for (int k = 0; k < 8; ++k) loaded[k] = slot_at(window_corner + own + ivec2(24 * (k & 1), 5 * (k >> 1)));
+    for (int k = 0; k < 8; ++k) slots[STRIDE * (own.y + 5 * (k >> 1)) + own.x + 24 * (k & 1)] = loaded[k];
     run_rims[lane] = words.x;
-    run_marks[lane] = row_counts[wrapped(at).y] != 0u ? words.y : 0u;
+    run_marks[lane] = has_snow ? words.y : 0u;
     run_firsts[lane] =
         before_row[10u * (tile >> 1) + clamp(lane / 6u, 5u, 14u) - 5u] + unpack_counts(words.z);
 }
 
 // The point's u and v count from the window's corner.
-void put_position(uint tile, uint vertex, ivec3 point) {
-    ivec2 corner = tile_corner(tile) - ivec2(8, 6) - int(job.map.size / 2u);
-    point += 32 * ivec3(corner * int(rigcoat_shelter_texel_width(job.map)),
-                        -rigcoat_detail_origin_height(job.map));
+void put_position(uint vertex, ivec3 point) {
+    ivec2 corner = (window_corner - int(job.map.size / 2u)) * int(rigcoat_shelter_texel_width(job.map));
+    point += 32 * ivec3(corner, -rigcoat_detail_origin_height(job.map));
     // Negated as integers, so that no coordinate is -0.
     vec3 position =
         vec3(job.up == 0u ? ivec3(point.x, point.z, -point.y) : point) * RIGCOAT_SHELTER_DEPTH_UNIT;
@@ -101,32 +114,65 @@ void put_normal(uint vertex, vec3 normal) {
     for (uint k = 0u; k < 3u; ++k) normals[3u * (job.first_vertex + vertex) + k] = normal[k];
 }
 
-void emit_texel(uint tile, ivec2 within) {
+// The triangle of a texel's corner, which is not an odd one that is closed. Spec: SNOW-25.
+void put_triangle(uint texels_first, uint marks, int corner, uvec3 vertices) {
+    uint first = job.first_index + 3u * (texels_first + uint(corner) - (corner > 1 ? marks >> 8 & 1u : 0u));
+    for (uint k = 0u; k < 3u; ++k) put_index(first + k, vertices[k]);
+}
+
+// Writes a texel's centre, all its normals and the triangles of its closed squares, and queues its rims.
+void emit_texel(ivec2 within, uint limits) {
     int place = FIRST_PLACE + STRIDE * within.y + within.x;
-    uint marks = run_marks[place >> 3] >> (place & 7);
-    if ((marks & 1u) == 0u) return;
+    uint marks = marks_of(place);
+    if (marks == 0u) return;
     uvec2 firsts = firsts_of(place);
-    ivec3 centre = smooth_centre(place, int(tile_limits[tile] >> 16), int(tile_limits[tile] & 0xFFFFu));
+    ivec3 centre = smooth_centre(place, int(limits >> 16), int(limits & 0xFFFFu));
     int width = int(rigcoat_shelter_texel_width(job.map));
     vec3 normal = vec3(ivec3(-centre.xy, 64 * width));
     normal = rigcoat_from_map_axes(normal * inversesqrt(dot(normal, normal)), job.up);
-    put_position(tile, firsts.x, ivec3((2 * (within + ivec2(8, 6)) + 1) * 16 * width, centre.z));
+    put_position(firsts.x, ivec3((2 * (within + ivec2(8, 6)) + 1) * 16 * width, centre.z));
     put_normal(firsts.x, normal);
-    uint rim = firsts.x + 1u;
-    for (uint rims = rims_of(place); rims != 0u; rims &= rims - 1u, ++rim) {
-        put_normal(rim, normal);
-        uint entry = atomicAdd(rim_counts[tile], 1u);
+    uint last = firsts.x;
+    for (uint rims = rims_of(place); rims != 0u; rims &= rims - 1u) {
+        put_normal(++last, normal);
+        uint entry = atomicAdd(rim_count, 1u);
         rim_queue[entry] = uint(place << 2 | findLSB(rims) >> 3);
     }
 
-    uint next = job.first_index + 3u * firsts.y;
-    for (int direction = 0; direction < 4; ++direction) {
-        if ((direction & 1) != 0 && (marks >> (4 + 4 * direction) & 1u) != 0u) continue;
-        put_index(next, fan_start(place, direction));
-        put_index(next + 1u, firsts.x);
-        put_index(next + 2u, vertex_toward(place, direction));
-        next += 3u;
+    // Its corners 0 and 2 are the corners 1 and 3 of the texels beside it.
+    if (is_joined(rims_of(place), 0) && (marks_of(place + 1) & 0x100u) != 0u)
+        put_triangle(firsts.y, marks, 0, uvec3(firsts_of(place + STRIDE).x, firsts.x, last + 1u));
+    if (is_joined(rims_of(place), 2) && (marks_of(place - 1) & 0x10000u) != 0u) {
+        uint before = firsts.x - 1u - uint(bitCount(rims_of(place - 1)));
+        put_triangle(firsts.y, marks, 2, uvec3(firsts_of(place - STRIDE).x, firsts.x, before));
     }
+}
+
+// Every other triangle is part of a fan that goes round a corner, from one rim to the next one clockwise.
+void emit_fan(ivec2 rim) {
+    uvec2 firsts = firsts_of(rim.x);
+    uint start = rim_number(rim, firsts.x);
+    ivec2 side = ivec2(rim.x, (rim.y + 3) & 3);
+    bool joined = true;
+    for (int k = 0; k < 4 && joined; ++k) {
+        joined = is_joined(rims_of(side.x), side.y);
+        int next = joined ? side.x + step_toward(side.y) : side.x;
+        uvec2 next_firsts = firsts_of(next);
+        put_triangle(firsts.y, marks_of(side.x), side.y,
+                     uvec3(start, firsts.x, joined ? next_firsts.x : rim_number(side, firsts.x)));
+        side = ivec2(next, (side.y + 1) & 3);
+        firsts = next_firsts;
+    }
+}
+
+// The vertices go to the first invocations and the fans to the last, so that both are made at once.
+void emit_rims() {
+    for (uint k = gl_LocalInvocationID.x; k < rim_count; k += 128u) {
+        ivec2 rim = ivec2(rim_queue[k] >> 2, rim_queue[k] & 3u);
+        put_position(rim_number(rim, firsts_of(rim.x).x), rim_vertex(rim));
+    }
+    for (uint k = 127u - gl_LocalInvocationID.x; k < rim_count; k += 128u)
+        emit_fan(ivec2(rim_queue[k] >> 2, rim_queue[k] & 3u));
 }
 
 void put_draw(uvec2 needed, bool fits) {
@@ -143,39 +189,32 @@ void put_draw(uvec2 needed, bool fits) {
 void main() {
     job = jobs[gl_WorkGroupID.z];
     uint lane = gl_LocalInvocationID.x;
-    look_for_snow();
+    uint limits = numbers[run_of(ivec2(0)) + LIMITS];
+    uint tiles = snowy_tiles();
+    bool counts = tiles != 0u || gl_WorkGroupID.y == 0u;
+    if (counts && lane < 32u + 21u) count_band(lane);
+    barrier();
+    if (counts && lane < 21u) count_before(lane);
     barrier();
 
-    if (lane < 32u) {
-        band_counts[lane] = band_sum(8 * int(lane), 8);
-    } else if (lane >= 124u) {
-        uint limits = 0u;
-        for (uint run = 0u; run < 32u; ++run) limits |= run_limits[32u * (lane - 124u) + (run + lane) % 32u];
-        tile_limits[lane - 124u] = limits;
-        rim_counts[lane - 124u] = 0u;
+    if (counts) {
+        uvec2 needed = before_row[20];
+        bool fits = needed.x <= min(job.max_vertices, most_vertices) && 3u * needed.y <= job.max_indices;
+        if (gl_WorkGroupID.y == 0u && lane == 0u) put_draw(needed, fits);
+        if (!fits) tiles = 0u;
     }
-    barrier();
-
-    bool has_snow = (tile_limits[0] | tile_limits[1] | tile_limits[2] | tile_limits[3]) != 0u;
-    if (lane < 21u && (has_snow || gl_WorkGroupID.y == 0u))
-        before_row[lane] =
-            sum_before(lane == 20u ? 256 : tile_corner(lane / 10u * 2u).y - 1 + int(lane % 10u));
-    barrier();
-
-    uvec2 needed = before_row[20];
-    bool fits = needed.x <= min(job.max_vertices, most_vertices) && 3u * needed.y <= job.max_indices;
-    if (gl_WorkGroupID.y == 0u && lane == 0u) put_draw(needed, fits);
-    for (uint tile = 0u; tile < 4u; ++tile) {
-        bool busy = fits && tile_limits[tile] != 0u;
-        if (busy) load_window(tile);
-        barrier();
-        for (uint texel = lane; busy && texel < 256u; texel += 128u)
-            emit_texel(tile, ivec2(texel % 32u, texel / 32u));
-        barrier();
-        for (uint k = lane; k < rim_counts[tile]; k += 128u) {
-            ivec2 rim = ivec2(rim_queue[k] >> 2, rim_queue[k] & 3u);
-            put_position(tile, vertex_toward(rim.x, rim.y), rim_vertex(rim));
+    for (int turn = 0; turn < 4; ++turn, tiles &= tiles - 1u) {
+        if (tiles != 0u) {
+            tile = uint(findLSB(tiles));
+            window_corner =
+                first_corner() + ivec2(tile & 1u, tile >> 1) * int(job.map.size / 2u) - ivec2(8, 6);
+            load_window();
         }
+        barrier();
+        for (uint texel = lane; tiles != 0u && texel < 256u; texel += 128u)
+            emit_texel(ivec2(texel % 32u, texel / 32u), limits);
+        barrier();
+        if (tiles != 0u) emit_rims();
         barrier();
     }
 }

@@ -1,4 +1,4 @@
-// The shape of the mesh in one tile of 32 by 8 texels, for snow_mesh_emit. Spec: SNOW-25, SNOW-26, SNOW-29 to
+// The shape of the mesh in one tile of 32 by 8 texels, for snow_mesh_emit. Spec: SNOW-26, SNOW-29 to
 // SNOW-32.
 
 // A window round the tile: 8 more texels at each end of a row, and 6 more rows each way, which is as far as a
@@ -38,20 +38,14 @@ uvec2 firsts_of(int place) {
     return run_firsts[place >> 3] + uvec2(counts & 0xFFFFu, counts >> 16);
 }
 
-// The vertex that comes after a texel's centre in a direction: its rim, or the next centre.
-uint vertex_toward(int place, int direction) {
-    uint rims = rims_of(place);
-    bool joined = is_joined(rims, direction);
-    uint centre = firsts_of(joined ? place + step_toward(direction) : place).x;
-    return centre + (joined ? 0u : uint(bitCount(rims << 8 * (3 - (direction & 3)))));
+// A snowy texel's MARKS.
+uint marks_of(int place) {
+    return run_marks[place >> 3] >> (place & 7) & 0x010101u;
 }
 
-// The vertex from which the fan starts, round a texel's corner between a direction and the next. Spec:
-// SNOW-25.
-uint fan_start(int place, int direction) {
-    int back = direction + 1;
-    for (int k = 0; k < 4 && is_joined(rims_of(place), back); ++k, back += 3) place += step_toward(back);
-    return vertex_toward(place, back);
+// The number of the vertex of a rim, given that of its texel's centre.
+uint rim_number(ivec2 rim, uint centre) {
+    return centre + uint(bitCount(rims_of(rim.x) << 8 * (3 - (rim.y & 3))));
 }
 
 int bell(int offset) {

@@ -13,9 +13,12 @@ layout(std430, binding = 2) readonly buffer State { uvec2 state[]; };
 // clang-format on
 
 const uint RIMS = 0u;    // byte d: it has a rim in direction d
-const uint MARKS = 1u;   // byte 0: it is snowy; bytes 1 and 2: its corner 1 or 3 gives no triangle
+const uint MARKS = 1u;   // byte 0: it is snowy; bytes 1 and 2: its corner 1 or 3 is a closed square
 const uint BEFORE = 2u;  // triangles << 16 | vertices, of the row's earlier runs
-const uint LIMITS = 3u;  // reach(T) << 16 | visible_depth, which spares the second pass the rules
+// The fourth words of the first two runs of every fourth row, with or without snow. They hold a bit for each
+// 32 columns that have snow in those four rows, and reach(T) << 16 | visible_depth, which spares the second
+// pass the rules.
+const uint SNOWY_COLUMNS = 3u, LIMITS = 7u;
 
 mesh_job job;
 

@@ -63,7 +63,8 @@ class Blanket:
         weights = sum(BELL[a] * BELL[b] for a, b, _ in window)
         total = sum(BELL[a] * BELL[b] * depth for a, b, depth in window)
         depth = max((total >> 8) * weights >> 8, min(texel.depth, 4 * self.rules.visible_depth))
-        return [16 * self.grid.texel * (2 * index + 1 - self.grid.size) for index in place] + [32 * texel.height + depth]
+        u, v = (16 * self.grid.texel * (2 * index + 1 - self.grid.size) for index in place)
+        return [u, v, 32 * texel.height + depth]
 
     def next_rim(self, rim: Vertex, way: int) -> Vertex:
         """SNOW-30."""
@@ -75,8 +76,8 @@ class Blanket:
     def foot(self, rim: Vertex) -> list[int]:
         """SNOW-31."""
         place, d = rim
-        level = 48 * self.field[place].height - 16 * self.height_toward(place, d + 2)
-        return [16 * self.grid.texel * (2 * x + 1 + dx - self.grid.size) for x, dx in zip(place, DIRECTIONS[d])] + [level]
+        u, v = (16 * self.grid.texel * (2 * x + 1 + dx - self.grid.size) for x, dx in zip(place, DIRECTIONS[d]))
+        return [u, v, 48 * self.field[place].height - 16 * self.height_toward(place, d + 2)]
 
     def rim(self, rim: Vertex) -> list[int]:
         """SNOW-32."""
@@ -148,7 +149,8 @@ def source_texel(grid: Grid, metres: float) -> int:
 
 def ride(request: Request) -> Reply:
     grid, axes = Grid(*request.row("grid", "2I")), map_axes(request.integer("up"))
-    tags = {t: held[2 + request.integer("layer")] for t, held in zip(window_places(request), request.rows("support", "4H"))}
+    support = zip(window_places(request), request.rows("support", "4H"))
+    tags = {place: held[2 + request.integer("layer")] for place, held in support}
     motions = np.array(request.rows("motions", "24i")).reshape(-1, 2, 3, 4)[:, 0] / 65536
     positions, normals = (request.floats(name, 3) @ axes.T for name in ("positions", "normals"))
     for position, normal in zip(positions, normals):

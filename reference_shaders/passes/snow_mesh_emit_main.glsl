@@ -126,11 +126,12 @@ void emit_texel(ivec2 within, uint limits) {
     uint marks = marks_of(place);
     if (marks == 0u) return;
     uvec2 firsts = firsts_of(place);
-    ivec3 centre = smooth_centre(place, int(limits >> 16), int(limits & 0xFFFFu));
+    vec2 rise;
+    int level = smooth_centre(place, int(limits >> 16), int(limits & 0xFFFFu), rise);
     int width = int(rigcoat_shelter_texel_width(job.map));
-    vec3 normal = vec3(ivec3(-centre.xy, 64 * width));
+    vec3 normal = vec3(-rise, float(64 * width));
     normal = rigcoat_from_map_axes(normal * inversesqrt(dot(normal, normal)), job.up);
-    put_position(firsts.x, ivec3((2 * (within + ivec2(8, 6)) + 1) * 16 * width, centre.z));
+    put_position(firsts.x, ivec3((2 * (within + ivec2(8, 6)) + 1) * 16 * width, level));
     put_normal(firsts.x, normal);
     uint last = firsts.x;
     for (uint rims = rims_of(place); rims != 0u; rims &= rims - 1u) {

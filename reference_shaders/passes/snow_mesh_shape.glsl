@@ -56,8 +56,10 @@ int slope(int offset) {
     return sign(offset) * (3 - abs(offset));
 }
 
-// The rise of the surface over two texels along u and v, and the centre's level. Spec: SNOW-26, SNOW-29.
-ivec3 smooth_centre(int place, int reach, int visible) {
+// The centre's level, and the rise of the surface over two texels along u and v. Spec: SNOW-26, SNOW-29.
+int smooth_centre(int place, int reach, int visible, out vec2 surface_rise) {
+    // The heights of the nearest three by three texels, or 0 for those that do not count.
+    int nearest[9];
     int height = height_of(place);
     int weights = 0;
     int sum = 0;
@@ -71,7 +73,10 @@ ivec3 smooth_centre(int place, int reach, int visible) {
             int within = max(abs(a), abs(b)) * reach;
             int lowest = max(height - within, 1);
             int depth = int(other >> 16);
-            if ((other & 0xFFFFu) - uint(lowest) <= uint(height + within - lowest) && depth > visible) {
+            bool counts =
+                (other & 0xFFFFu) - uint(lowest) <= uint(height + within - lowest) && depth > visible;
+            if (max(abs(a), abs(b)) < 2) nearest[3 * b + a + 4] = counts ? int(other & 0xFFFFu) : 0;
+            if (counts) {
                 row_sum += bell(a) * (depth + 0x200000);
                 row_rise += slope(a) * depth;
             }
@@ -80,15 +85,19 @@ ivec3 smooth_centre(int place, int reach, int visible) {
         sum += bell(b) * (row_sum & 0x1FFFFF);
         rise += ivec2(bell(b) * row_rise, slope(b) * (row_sum & 0x1FFFFF));
     }
-    rise >>= 6;
-    for (int axis = 0; axis < 2; ++axis) {
-        bool on = is_joined(rims_of(place), axis);
-        bool back = is_joined(rims_of(place), axis + 2);
-        rise[axis] += (on && back ? 32 : 64) * (height_of(on ? place + step_toward(axis) : place) -
-                                                height_of(back ? place - step_toward(axis) : place));
+    ivec2 pairs = ivec2(0);
+    ivec2 steps = ivec2(0);
+    for (int k = 0; k < 6; ++k) {
+        ivec2 first = ivec2(nearest[k / 2 * 3 + k % 2], nearest[k / 2 + k % 2 * 3]);
+        ivec2 second = ivec2(nearest[k / 2 * 3 + k % 2 + 1], nearest[k / 2 + k % 2 * 3 + 3]);
+        ivec2 weight = min(min(first, second), 1) * (k / 2 == 1 ? 2 : 1);
+        pairs += weight;
+        steps += weight * (second - first);
     }
+    pairs = max(pairs, 1);
+    surface_rise = vec2((rise >> 6) * pairs + 64 * steps) / vec2(pairs);
     int depth = max((sum >> 8) * weights >> 8, min(int(slots[place] >> 16), 4 * visible));
-    return ivec3(rise, 32 * height + depth);
+    return 32 * height + depth;
 }
 
 // The next rim along the snow's edge, as a place and a direction: counter-clockwise for a `way` of 1, and

@@ -49,10 +49,11 @@ struct surface {
     [[nodiscard]] vertex_name next(wide i, wide j, std::size_t d) const {
         return joined(i, j, d) ? vertex_name{i + along_u[d], j + along_v[d], centre} : vertex_name{i, j, d};
     }
-    /// SNOW-26's H(d).
-    [[nodiscard]] wide height_toward(wide i, wide j, std::size_t d) const {
-        const vertex_name other = next(i, j, d % 4);
-        return height(other.i, other.j);
+
+    /// SNOW-29.
+    [[nodiscard]] bool counts(wide i, wide j, wide a, wide b) const {
+        return depth(i + a, j + b) > r.visible_depth &&
+               match(height(i, j), height(i + a, j + b), std::max(std::abs(a), std::abs(b)) * r.reach(width));
     }
 
     /// SNOW-29's W, S, Su and Sv.
@@ -62,9 +63,8 @@ struct surface {
         std::array<wide, 4> sum{};
         for (const auto& [a, wa] : w) {
             for (const auto& [b, wb] : w) {
-                const wide d = depth(i + a, j + b),
-                           within = std::max(std::abs(a), std::abs(b)) * r.reach(width);
-                if (d <= r.visible_depth || !match(height(i, j), height(i + a, j + b), within)) continue;
+                const wide d = depth(i + a, j + b);
+                if (!counts(i, j, a, b)) continue;
                 sum = {sum[0] + wa * wb, sum[1] + wa * wb * d, sum[2] + g.at(a) * wb * d,
                        sum[3] + wa * g.at(b) * d};
             }
@@ -82,9 +82,10 @@ struct surface {
     /// SNOW-31.
     [[nodiscard]] std::array<wide, 3> foot(vertex_name rim) const {
         const auto [i, j, d] = rim;
+        const vertex_name behind = next(i, j, (d + 2) % 4);
         return {16 * width * (2 * i + 1 + along_u[d] - grid.size),
                 16 * width * (2 * j + 1 + along_v[d] - grid.size),
-                32 * height(i, j) + 16 * (height(i, j) - height_toward(i, j, d + 2))};
+                32 * height(i, j) + 16 * (height(i, j) - height(behind.i, behind.j))};
     }
 
     /// SNOW-32.
@@ -123,10 +124,20 @@ struct surface {
     }
 
     [[nodiscard]] double slope(wide i, wide j, std::size_t d) const {
-        const wide scale = joined(i, j, d) && joined(i, j, d + 2) ? 32 : 64;
-        const wide rise =
-            (sums(i, j)[2 + d] >> 6) + scale * (height_toward(i, j, d) - height_toward(i, j, d + 2));
-        return static_cast<double>(rise) / static_cast<double>(64 * width);
+        double steps = 0, pairs = 0;
+        for (const wide aside : {-1, 0, 1}) {
+            for (const wide along : {-1, 0}) {
+                const wide a = d == 0 ? along : aside, b = d == 0 ? aside : along, du = along_u[d],
+                           dv = along_v[d];
+                if (!counts(i, j, a, b) || !counts(i, j, a + du, b + dv)) continue;
+                const double weight = aside == 0 ? 2 : 1;
+                pairs += weight;
+                steps += weight * static_cast<double>(height(i + a + du, j + b + dv) - height(i + a, j + b));
+            }
+        }
+        const double rise =
+            static_cast<double>(sums(i, j)[2 + d] >> 6) + (pairs == 0 ? 0 : 64 * steps / pairs);
+        return rise / static_cast<double>(64 * width);
     }
 };
 

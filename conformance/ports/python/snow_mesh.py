@@ -48,9 +48,6 @@ class Blanket:
     def next(self, place: Place, direction: int) -> Vertex:
         return (step(place, direction), CENTRE) if self.joined[place][direction % 4] else (place, direction % 4)
 
-    def height_toward(self, place: Place, direction: int) -> int:
-        return self.field[self.next(place, direction)[0]].height
-
     def window(self, place: Place) -> list[tuple[int, int, int]]:
         """SNOW-29: the offsets and depths of the texels that count."""
         near = ((a, b, self.field[place[0] + a, place[1] + b]) for a in BELL for b in BELL)
@@ -77,7 +74,8 @@ class Blanket:
         """SNOW-31."""
         place, d = rim
         u, v = (16 * self.grid.texel * (2 * x + 1 + dx - self.grid.size) for x, dx in zip(place, DIRECTIONS[d]))
-        return [u, v, 48 * self.field[place].height - 16 * self.height_toward(place, d + 2)]
+        behind, _ = self.next(place, d + 2)
+        return [u, v, 48 * self.field[place].height - 16 * self.field[behind].height]
 
     def rim(self, rim: Vertex) -> list[int]:
         """SNOW-32."""
@@ -104,11 +102,12 @@ class Blanket:
 
     def normal(self, place: Place) -> list[float]:
         """SNOW-26."""
-        normal, window = [0, 0, 64 * self.grid.texel], self.window(place)
+        normal, window = [0.0, 0.0, 64.0 * self.grid.texel], self.window(place)
+        heights = {(a, b): self.field[place[0] + a, place[1] + b].height for a, b, _ in window if max(a * a, b * b) < 2}
         for d in 0, 1:
-            rise = sum(SLOPE[near[d]] * BELL[near[1 - d]] * near[2] for near in window) >> 6
-            scale = 32 if self.joined[place][d] and self.joined[place][d + 2] else 64
-            normal[d] = -rise - scale * (self.height_toward(place, d) - self.height_toward(place, d + 2))
+            pairs = [(2 - abs(t[1 - d]), heights[step(t, d)] - heights[t]) for t in heights if step(t, d) in heights]
+            ground = sum(weight * rise for weight, rise in pairs) / max(sum(weight for weight, _ in pairs), 1)
+            normal[d] = -(sum(SLOPE[near[d]] * BELL[near[1 - d]] * near[2] for near in window) >> 6) - 64 * ground
         return [x / math.hypot(*normal) for x in normal]
 
     def triangle(self, place: Place, direction: int) -> list[Vertex]:

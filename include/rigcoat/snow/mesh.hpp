@@ -106,9 +106,9 @@ private:
 /// Writes a texel's centre and rim vertices from `next` on. Spec: SNOW-24, SNOW-26.
 inline void write_snow_vertices(const snow_mesh_output& out, std::size_t& next, const snow_blanket& snow,
                                 int i, int j, std::uint32_t rims, up_axis up) noexcept {
-    const snow_centre centre = snow.centre(i, j, rims);
-    const auto u = static_cast<float>(-centre.rise[0]), v = static_cast<float>(-centre.rise[1]),
-               h = static_cast<float>(64 * snow.grid().texel_width());
+    const snow_centre centre = snow.centre(i, j);
+    const float u = -centre.rise[0], v = -centre.rise[1],
+                h = static_cast<float>(64 * snow.grid().texel_width());
     const glm::vec3 normal = from_map_axes({u, v, h}, up) * (1.0F / std::sqrt(u * u + v * v + h * h));
     const auto put = [&](const snow_point& point) {
         const auto metres = [](int units) { return static_cast<float>(units) * shelter_depth_unit; };

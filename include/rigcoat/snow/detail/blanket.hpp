@@ -37,7 +37,7 @@ using snow_point = std::array<int, 3>;
 
 struct snow_centre {
     snow_point point{};
-    std::array<int, 2> rise{};  ///< of the surface over two texels, along u and v
+    std::array<float, 2> rise{};  ///< of the surface over two texels, along u and v
 };
 
 class snow_blanket {
@@ -78,14 +78,15 @@ public:
                std::abs(known_height(side) - known_height(next)) <= reach_;
     }
 
-    /// A snowy texel's centre vertex, given a bit for each of its rims. Spec: SNOW-26, SNOW-29.
-    [[nodiscard]] snow_centre centre(int i, int j, unsigned rims) const noexcept {
+    /// A snowy texel's centre vertex. Spec: SNOW-26, SNOW-29.
+    [[nodiscard]] snow_centre centre(int i, int j) const noexcept {
         constexpr std::array<int, 5> bell{1, 4, 6, 4, 1}, slope{-1, -2, 0, 2, 1};
         const shelter_texel& own = texels_[texel_index(grid_, i, j)];
         const int height = own.*height_;
         const bool inside = on_grid(grid_, i - 2, j - 2) && on_grid(grid_, i + 2, j + 2);
         int weights = 0, sum = 0;
         std::array<int, 2> rise{};
+        std::array<int, 25> heights{};  // of the texels that count
         for (std::size_t row = 0; row < 5; ++row) {
             const int b = static_cast<int>(row) - 2;
             int row_weights = 0, row_sum = 0, row_rise = 0;
@@ -96,6 +97,7 @@ public:
                 const int depth = other.*depth_, reach = (std::max)(std::abs(a), std::abs(b)) * reach_;
                 if (depth <= visible_ || other.*height_ == 0 || std::abs(other.*height_ - height) > reach)
                     return;
+                heights[5 * row + column] = other.*height_;
                 row_weights += bell[column];
                 row_sum += bell[column] * depth;
                 row_rise += slope[column] * depth;
@@ -106,16 +108,22 @@ public:
             rise[0] += bell[row] * row_rise;
             rise[1] += slope[row] * row_sum;
         }
-        for (int axis = 0; axis < 2; ++axis) {
-            const bool on = (rims >> axis & 1) == 0, back = (rims >> axis & 4) == 0;
-            const snow_side at{i, j};
-            const int step =
-                known_height(on ? at.moved(axis) : at) - known_height(back ? at.moved(axis + 2) : at);
-            int& along = rise[static_cast<std::size_t>(axis)];
-            along = (along >> 6) + (on && back ? 32 : 64) * step;
-        }
+        const auto surface_rise = [&](int of_snow, std::size_t along, std::size_t aside) {
+            int pairs = 0, steps = 0;
+            for (std::size_t k = 0; k < 6; ++k) {
+                const std::size_t first = 6 + k / 2 * aside + k % 2 * along;
+                const int weight = heights[first] == 0 || heights[first + along] == 0 ? 0
+                                   : k / 2 == 1                                       ? 2
+                                                                                      : 1;
+                pairs += weight;
+                steps += weight * (heights[first + along] - heights[first]);
+            }
+            pairs = (std::max)(pairs, 1);
+            return static_cast<float>((of_snow >> 6) * pairs + 64 * steps) / static_cast<float>(pairs);
+        };
         const int depth = (std::max)((sum >> 8) * weights >> 8, (std::min)(int{own.*depth_}, 4 * visible_));
-        return {{across(2 * i + 1), across(2 * j + 1), 32 * height + depth}, rise};
+        return {{across(2 * i + 1), across(2 * j + 1), 32 * height + depth},
+                {surface_rise(rise[0], 1, 5), surface_rise(rise[1], 5, 1)}};
     }
 
     /// The vertex of a rim. Spec: SNOW-30 to SNOW-32.

@@ -180,7 +180,7 @@ TEST_CASE("snow does not climb the wall of a hat's crown", "[SNOW-24]") {
             low = std::min(low, snow.positions[edge.key()].z);
             high = std::max(high, snow.positions[edge.key()].z);
         }
-        CHECK(high - low < 0.025F);
+        CHECK(high - low < 0.015F);
     }
     CHECK(loops == 3);
 }

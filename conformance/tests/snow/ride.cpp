@@ -82,9 +82,7 @@ gaps gaps_through(const character& who, const std::string& name) {
         const double then = motion.seconds * static_cast<double>(raster % count) / static_cast<double>(count);
         const pose before = clip_pose(who, motion, then),
                    now = clip_pose(who, motion, std::fmod(then + 0.1, motion.seconds));
-        std::vector<shelter_motion> since;
-        for (const snow_motion& each : snow_motions(who, before, now))
-            since.push_back({.forward = each.rows});
+        const std::vector<shelter_motion> since = motions_since(who, before, now);
         const posed_casters body = pose_casters(who, now);
         for (const snow_layer layer : {snow_layer::top, snow_layer::under}) {
             std::vector<glm::vec3> base = snow_base(avatar, layer), normals(base.size(), {0, 1, 0});

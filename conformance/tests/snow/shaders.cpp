@@ -140,9 +140,8 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks, bool 
         });
 
     const clip& walk = find_clip(who, "walk");
-    std::vector<shelter_motion> since;
-    for (const snow_motion& each : snow_motions(who, clip_pose(who, walk, 0), clip_pose(who, walk, 0.1)))
-        since.push_back({.forward = each.rows});
+    const std::vector<shelter_motion> since =
+        motions_since(who, clip_pose(who, walk, 0), clip_pose(who, walk, 0.1));
     std::vector<std::pair<shelter_map, const snow_avatar*>> fields;
     for (std::size_t n = 0; n < maps.size(); ++n) {
         const snow_avatar& avatar = walkers[n].avatar;

@@ -40,6 +40,21 @@ struct snow_centre {
     std::array<float, 2> rise{};  ///< of the surface over two texels, along u and v
 };
 
+/// The 5 by 5 texels round one, row by row, and padding.
+using snow_window_values = std::array<std::uint16_t, 32>;
+
+/// Their weights in SNOW-29's S, Su and Sv.
+inline constexpr auto snow_kernels = [] {
+    constexpr std::array<int, 5> bell{1, 4, 6, 4, 1}, slope{-1, -2, 0, 2, 1};
+    std::array<std::array<std::int16_t, 32>, 3> all{};
+    for (std::size_t k = 0; k < 25; ++k) {
+        all[0][k] = static_cast<std::int16_t>(bell[k % 5] * bell[k / 5]);
+        all[1][k] = static_cast<std::int16_t>(slope[k % 5] * bell[k / 5]);
+        all[2][k] = static_cast<std::int16_t>(bell[k % 5] * slope[k / 5]);
+    }
+    return all;
+}();
+
 class snow_blanket {
 public:
     snow_blanket(shelter_grid grid, std::span<const shelter_texel> texels, const snow_rules& rules,
@@ -53,6 +68,8 @@ public:
           visible_(static_cast<int>(rules.visible_depth)),
           gentle_(static_cast<int>(grid.texel_width() * rules.slide_start >> 8)),
           steep_(static_cast<int>(grid.texel_width() * rules.slide_end >> 8)) {
+        for (std::size_t k = 0; k < 25; ++k)
+            reaches_[k] = static_cast<std::uint16_t>(k % 5 % 4 == 0 || k / 5 % 4 == 0 ? 2 * reach_ : reach_);
         const int size = static_cast<int>(grid.size);
         for (int j = 0; j < size; ++j) {
             for (int first = 0; first < size; first += 8) {
@@ -80,34 +97,37 @@ public:
 
     /// A snowy texel's centre vertex. Spec: SNOW-26, SNOW-29.
     [[nodiscard]] snow_centre centre(int i, int j) const noexcept {
-        constexpr std::array<int, 5> bell{1, 4, 6, 4, 1}, slope{-1, -2, 0, 2, 1};
-        const shelter_texel& own = texels_[texel_index(grid_, i, j)];
-        const int height = own.*height_;
+        snow_window_values heights{}, depths{};
         const bool inside = on_grid(grid_, i - 2, j - 2) && on_grid(grid_, i + 2, j + 2);
-        int weights = 0, sum = 0;
-        std::array<int, 2> rise{};
-        std::array<int, 25> heights{};  // of the texels that count
-        for (std::size_t row = 0; row < 5; ++row) {
-            const int b = static_cast<int>(row) - 2;
-            int row_weights = 0, row_sum = 0, row_rise = 0;
-            const auto add = [&](std::size_t column) {
-                const int a = static_cast<int>(column) - 2;
+        for (int b = -2; b <= 2; ++b) {
+            const auto take = [&](int a) {
                 if (!inside && !on_grid(grid_, i + a, j + b)) return;
                 const shelter_texel& other = texels_[texel_index(grid_, i + a, j + b)];
-                const int depth = other.*depth_, reach = (std::max)(std::abs(a), std::abs(b)) * reach_;
-                if (depth <= visible_ || other.*height_ == 0 || std::abs(other.*height_ - height) > reach)
-                    return;
-                heights[5 * row + column] = other.*height_;
-                row_weights += bell[column];
-                row_sum += bell[column] * depth;
-                row_rise += slope[column] * depth;
+                const int k = 5 * b + a + 12;
+                heights[static_cast<std::size_t>(k)] = other.*height_;
+                depths[static_cast<std::size_t>(k)] = other.*depth_;
             };
-            add(0), add(1), add(2), add(3), add(4);
-            weights += bell[row] * row_weights;
-            sum += bell[row] * row_sum;
-            rise[0] += bell[row] * row_rise;
-            rise[1] += slope[row] * row_sum;
+            take(-2), take(-1), take(0), take(1), take(2);
         }
+        const std::uint16_t height = heights[12], own_depth = depths[12];
+        // In 16 bits and without branches, so that compilers use vectors. A depth goes in as its two bytes.
+        const auto visible = static_cast<std::uint16_t>(visible_);
+        int weights = 0;
+        std::array<int, 3> low{}, high{};
+        for (std::size_t k = 0; k < heights.size(); ++k) {
+            const std::uint16_t other = heights[k];
+            const auto apart = static_cast<std::uint16_t>(other > height ? other - height : height - other);
+            const auto counts = static_cast<std::uint16_t>(
+                -(int{other != 0} & int{apart <= reaches_[k]} & int{depths[k] > visible}));
+            const auto low_byte = static_cast<std::int16_t>(depths[k] & counts & 255),
+                       high_byte = static_cast<std::int16_t>((depths[k] & counts) >> 8);
+            heights[k] = other & counts;
+            weights += static_cast<std::int16_t>(counts & 1) * snow_kernels[0][k];
+            low[0] += low_byte * snow_kernels[0][k], high[0] += high_byte * snow_kernels[0][k];
+            low[1] += low_byte * snow_kernels[1][k], high[1] += high_byte * snow_kernels[1][k];
+            low[2] += low_byte * snow_kernels[2][k], high[2] += high_byte * snow_kernels[2][k];
+        }
+        const auto sum = [&](std::size_t kernel) { return 256 * high[kernel] + low[kernel]; };
         const auto surface_rise = [&](int of_snow, std::size_t along, std::size_t aside) {
             int pairs = 0, steps = 0;
             for (std::size_t k = 0; k < 6; ++k) {
@@ -121,9 +141,9 @@ public:
             pairs = (std::max)(pairs, 1);
             return static_cast<float>((of_snow >> 6) * pairs + 64 * steps) / static_cast<float>(pairs);
         };
-        const int depth = (std::max)((sum >> 8) * weights >> 8, (std::min)(int{own.*depth_}, 4 * visible_));
+        const int depth = (std::max)((sum(0) >> 8) * weights >> 8, (std::min)(int{own_depth}, 4 * visible_));
         return {{across(2 * i + 1), across(2 * j + 1), 32 * height + depth},
-                {surface_rise(rise[0], 1, 5), surface_rise(rise[1], 5, 1)}};
+                {surface_rise(sum(1), 1, 5), surface_rise(sum(2), 5, 1)}};
     }
 
     /// The vertex of a rim. Spec: SNOW-30 to SNOW-32.
@@ -171,7 +191,7 @@ private:
             const int low = (std::min)(one, other);
             const int up = (std::max)(one, other) - own.*height_, down = own.*height_ - low;
             return low != 0 &&
-                   ((up > steep_ && down > gentle_) || (up > (gentle_ + steep_) / 2 && down > steep_));
+                   ((up > steep_ && down > gentle_) || (up > (4 * gentle_ + steep_) / 5 && down > steep_));
         };
         return !is_wall(1, 0) && !is_wall(0, 1);
     }
@@ -196,6 +216,7 @@ private:
     std::uint16_t shelter_texel::* height_;
     std::uint16_t shelter_texel::* depth_;
     int width_, reach_, visible_, gentle_, steep_;
+    snow_window_values reaches_{};
     std::array<std::uint8_t, 256 * 256 / 8> snowy_{};
 };
 

@@ -26,10 +26,10 @@ layout(push_constant) uniform Constants {
 
 // Most triangles hold no texel's centre, and a few hold many. So those that may are queued, and their boxes
 // are cut into blocks of 4 by 4 texels, which the workgroup shares out.
-shared uint queued;  // triangles << 22 | their blocks after the first
-// Each triangle's corners. Their w are the tag | the map's size << 16, the count of the earlier triangles'
-// later blocks, and the map's first texel.
-shared ivec4 corners[3 * 256];
+shared uint queued;  // triangles << 24 | their blocks after the first
+// Each triangle's corners. The first one's w is its tag, and the second's counts the earlier ones' later
+// blocks.
+shared ivec4 corners[3 * 128];
 
 // The last draw that starts at or before the batch.
 uint find_draw(uint batch) {
@@ -58,38 +58,27 @@ ivec2 blocks_of(ivec4 box) {
     return ivec2(uvec2(box.zw - box.xy) / 4u) + 1;
 }
 
-struct loaded_triangle {
-    vec3 a;
-    vec3 b;
-    vec3 c;
-    uint tag;
-};
-
-loaded_triangle load_triangle(shelter_draw draw, uint triangle) {
+void queue_triangle(shelter_draw draw, rigcoat_shelter_map map, uint triangle) {
     uint at = draw.first_index + 3u * triangle;
     uvec3 vertices = uvec3(index_at(at), index_at(at + 1u), index_at(at + 2u)) + draw.first_vertex;
-    loaded_triangle loaded;
-    loaded.a = position_of(vertices.x);
-    loaded.b = position_of(vertices.y);
-    loaded.c = position_of(vertices.z);
-    loaded.tag = draw.tag_offset;
-    if (has_tags != 0u) loaded.tag += tags[vertices.x >> 1] >> (16u * (vertices.x & 1u));
-    return loaded;
-}
-
-void queue_triangle(shelter_draw draw, rigcoat_shelter_map map, loaded_triangle loaded) {
-    ivec4 a = snap_vertex(draw, loaded.a);
-    ivec4 b = snap_vertex(draw, loaded.b);
-    ivec4 c = snap_vertex(draw, loaded.c);
+    // All the loads come before the first branch on one, so that they are under way together.
+    vec3 first_position = position_of(vertices.x);
+    vec3 second_position = position_of(vertices.y);
+    vec3 third_position = position_of(vertices.z);
+    uint tag = draw.tag_offset;
+    if (has_tags != 0u) tag += tags[vertices.x >> 1] >> (16u * (vertices.x & 1u));
+    ivec4 a = snap_vertex(draw, first_position);
+    ivec4 b = snap_vertex(draw, second_position);
+    ivec4 c = snap_vertex(draw, third_position);
     ivec4 box = texel_box(a.xyz, b.xyz, c.xyz, map.size);
     if ((a.w & b.w & c.w) == 0 || box.z < box.x || box.w < box.y) return;
 
     ivec2 blocks = blocks_of(box);
-    uint before = atomicAdd(queued, 0x400000u + uint(blocks.x * blocks.y - 1));
-    uint first = 3u * (before >> 22);
-    corners[first] = ivec4(a.xyz, int((loaded.tag & 0xFFFFu) | map.size << 16));
-    corners[first + 1u] = ivec4(b.xyz, int(before & 0x3FFFFFu));
-    corners[first + 2u] = ivec4(c.xyz, int(map.first_texel));
+    uint before = atomicAdd(queued, 0x1000000u + uint(blocks.x * blocks.y - 1));
+    uint first = 3u * (before >> 24);
+    corners[first] = ivec4(a.xyz, int(tag & 0xFFFFu));
+    corners[first + 1u] = ivec4(b.xyz, int(before & 0xFFFFFFu));
+    corners[first + 2u] = c;
 }
 
 // Samples a narrow triangle in a block. Finding the covered texels first spares the others the division.
@@ -123,7 +112,7 @@ void draw_narrow(rigcoat_shelter_map map, ivec3 a, ivec3 b, ivec3 c, ivec4 block
 }
 
 // Blocks are numbered with every triangle's first, and then their later ones.
-void draw_block(uint number, uint triangles) {
+void draw_block(rigcoat_shelter_map map, uint number, uint triangles) {
     uint found = number;
     uint own = 0u;
     if (number >= triangles) {
@@ -137,11 +126,7 @@ void draw_block(uint number, uint triangles) {
     ivec3 a = corners[3u * found].xyz;
     ivec3 b = corners[3u * found + 1u].xyz;
     ivec3 c = corners[3u * found + 2u].xyz;
-    uint tag = uint(corners[3u * found].w) & 0xFFFFu;
-    rigcoat_shelter_map map;
-    map.first_texel = uint(corners[3u * found + 2u].w);
-    map.size = uint(corners[3u * found].w) >> 16;
-    map.level = 0u;
+    uint tag = uint(corners[3u * found].w);
     ivec4 block = texel_box(a, b, c, map.size);
     if (own != 0u) {
         uint across = uint(blocks_of(block).x);
@@ -159,36 +144,26 @@ void draw_block(uint number, uint triangles) {
     }
 }
 
-// Half a workgroup queues a batch, and each invocation has two of its triangles.
-void queue_batch(uint batch, uint lane) {
-    shelter_draw draw = draws[find_draw(batch)];
-    rigcoat_shelter_map map = maps[draw.map];
-    // Large triangles come together, so the batches take triangles in turn. A long draw's take 32 in a row,
-    // which share vertices.
-    uint count = draw.triangle_count;
-    uint own = batch - draw.first_batch;
-    uvec2 places = uvec2(lane, lane + 64u);
-    uvec2 triangles = count > 4096u ? (places / 32u * ((count + 127u) / 128u) + own) * 32u + places % 32u
-                                    : places * min(count, 32u) + own;
-    if (triangles.x >= count || (draw.casters & caster_mask) == 0u) return;
-    // Both are loaded before the first branch on either, so that the loads are under way together.
-    loaded_triangle first = load_triangle(draw, triangles.x);
-    loaded_triangle second = load_triangle(draw, min(triangles.y, count - 1u));
-    queue_triangle(draw, map, first);
-    if (triangles.y < count) queue_triangle(draw, map, second);
-}
-
 void main() {
+    uint batch = gl_WorkGroupID.y * batches_per_row + gl_WorkGroupID.x;
     uint lane = gl_LocalInvocationIndex;
     if (lane == 0u) queued = 0u;
     barrier();
 
-    uint column = gl_WorkGroupID.x + lane / 64u * gl_NumWorkGroups.x;
-    uint batch = gl_WorkGroupID.y * batches_per_row + column;
-    if (column < batches_per_row && batch < batch_count) queue_batch(batch, lane % 64u);
+    shelter_draw draw = draws[find_draw(batch)];
+    rigcoat_shelter_map map = maps[draw.map];
+
+    // Large triangles come together, so the batches take triangles in turn. A long draw's take 32 in a
+    // row, which share vertices.
+    uint count = draw.triangle_count;
+    uint own = batch - draw.first_batch;
+    uint triangle = count > 4096u ? (lane / 32u * ((count + 127u) / 128u) + own) * 32u + lane % 32u
+                                  : lane * min(count, 32u) + own;
+    if (batch < batch_count && triangle < count && (draw.casters & caster_mask) != 0u)
+        queue_triangle(draw, map, triangle);
     barrier();
 
-    uint triangles = queued >> 22;
-    for (uint number = lane; number < triangles + (queued & 0x3FFFFFu); number += 128u)
-        draw_block(number, triangles);
+    uint triangles = queued >> 24;
+    for (uint number = lane; number < triangles + (queued & 0xFFFFFFu); number += 128u)
+        draw_block(map, number, triangles);
 }

@@ -26,7 +26,7 @@ TEST_CASE("each pass binds what the specification lists, and covers its largest 
     std::vector<shelter_draw> draws(2, {.triangle_count = 5'000'000, .transform = shelter_ops::on_grid});
     CHECK(plan_shelter_draws(draws) == 78126);
     CHECK(bound_by(shelter_raster_pass(crowd, draws)) == "mdpimms!");
-    CHECK(shelter_raster_pass(crowd, draws).workgroups() == counts{19532, 2, 1});
+    CHECK(shelter_raster_pass(crowd, draws).workgroups() == counts{39063, 2, 1});
     CHECK(shelter_raster_pass(crowd, {}).workgroups()[0] == 0);
     CHECK(bound_by(shelter_resolve_pass(crowd, maps)) == "mssz!");
     CHECK(shelter_resolve_pass(crowd, maps).workgroups() == counts{512, 2, 1});

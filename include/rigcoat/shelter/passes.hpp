@@ -16,8 +16,8 @@
 // of the maps or draws that the buffers hold, and work out the constants and workgroups from it.
 namespace rigcoat::inline v1 {
 
-/// The push constants of the `shelter_raster` pass, whose batches lie in rows of `batches_per_row`.
-/// A workgroup takes up to two.
+/// The push constants of the `shelter_raster` pass, which is dispatched as rows of `batches_per_row`
+/// workgroups.
 struct shelter_raster_constants {
     std::uint32_t draw_count = 0;
     std::uint32_t batch_count = 0;      ///< from `plan_shelter_draws`
@@ -101,7 +101,7 @@ template <class Buffer>
              writes(gap != 0 ? *b.second : b.scratch)},
             shelter_raster_constants{static_cast<std::uint32_t>(draws.size()), batches, per_row, caster_mask,
                                      b.tags ? 1U : 0U, gap},
-            {(per_row + 1) / 2, rows, 1}};
+            {per_row, rows, 1}};
 }
 
 /// Makes the maps' snowless `state` from `scratch`, and from `second` if there is one. Spec: SHELTER-14.

@@ -11,6 +11,31 @@ TEST_CASE("1.1: wetness's options and records") {
     const wetness_rules rules = *make_wetness_rules(defaults, snow_options{});
     CHECK(stored(rules) == words{16384, 1024, 2048, 768, 8192, 1024, 1024, 4096});
 
+    const wetness_rules& r = rules;
+    CHECK(stored(r) == words{r.wetting, r.level_drying, r.steep_drying, r.indoor_drying, r.max_depth,
+                             r.fall_rate, r.cover_melt_rate, r.indoor_melt_rate});
+    const wetness_step step{.ticks = 1,
+                            .phase = 2,
+                            .sample = 3,
+                            .clear = 4,
+                            .guessed = 5,
+                            .rain = 6,
+                            .wetting = 7,
+                            .level_drying = 8,
+                            .steep_drying = 9,
+                            .fall = 10,
+                            .melt = 11,
+                            .under_melt = 12,
+                            .soak = 13,
+                            .water_level = 14};
+    CHECK(stored(step) == words{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14});
+    const wetness_transform upright = *make_wetness_transform(up_axis::z);
+    CHECK((upright.rows[2][2] == 4096 && upright.normal_rows[2][2] == 4096 && upright.fraction_bits == 13));
+    const wetness_clock saved{
+        .microseconds = 1, .water_left = 2, .melt_left = 3, .guessed = 4, .started = true, .sampled = true};
+    CHECK(!saved.dry());
+    CHECK(stored(wetness_source{.words = {1, 2, 3}}) == words{1, 2, 3});
+
     const vertex_wetness vertex{.bits = 0x20FFF000};
     CHECK((vertex.water() == 0 && vertex.dusting() == 1));
     CHECK(stored(wetness_carry_job{

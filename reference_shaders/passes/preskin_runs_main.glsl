@@ -16,9 +16,9 @@ void fetch_rest(inout fetched_vertex f, uint from, uint wanted) {
     f.offset = load_offset(from);
 }
 
-// `places` are the batch's first input, first output, vertex count and first joint.
-void skin(uvec4 places, uint wanted, uint rule) {
-    uint i = gl_LocalInvocationID.x;
+// Skins a batch from its vertex `first`. `places` are its first input, first output, end and first joint.
+void skin(uvec4 places, uint first, uint wanted, uint rule) {
+    uint i = first + gl_LocalInvocationID.x;
     if (i >= places.z) return;
     fetched_vertex f;
     for (; i < places.z; i += gl_WorkGroupSize.x) {
@@ -49,7 +49,10 @@ void skin(uvec4 places, uint wanted, uint rule) {
 }
 
 void main() {
-    for (uint b = gl_WorkGroupID.x; b < batch_count; b += gl_NumWorkGroups.x) {
+    // With more to write than normals, a workgroup takes half a batch.
+    uint halves = streams > RIGCOAT_PRESKIN_NORMALS ? 1u : 0u;
+    for (uint item = gl_WorkGroupID.x; item < batch_count << halves; item += gl_NumWorkGroups.x) {
+        uint b = item >> halves;
         barrier();
         uint own = gl_LocalInvocationID.x;
         if (own < BATCH_PAIRS) batch[own] = batches[BATCH_PAIRS * b + own];
@@ -58,11 +61,13 @@ void main() {
 
         // The usual cases get loops of their own, without branches.
         if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_PER_JOINT) {
-            skin(places, RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT);
+            skin(places, 0u, RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT);
         } else if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_BLENDED) {
-            skin(places, RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED);
+            skin(places, 0u, RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED);
         } else {
-            skin(places, streams, normal_rule);
+            uint first = (item & ((1u << halves) - 1u)) * (512u >> halves);
+            places.z = min(places.z, first + (512u >> halves));
+            skin(places, first, streams, normal_rule);
         }
     }
 }

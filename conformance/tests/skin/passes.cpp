@@ -66,6 +66,7 @@ TEST_CASE("a pass from runs binds eight buffers, and must be told where its inpu
     CHECK_THAT(refusal(), says("previous_palettes_start"));
     constants.previous_palettes_start = 0;
     CHECK(spelt(*cor_preskin_runs_pass<cor_bone>(named, constants)) == "abcdEFGH");
+    CHECK(preskin_runs_pass(named, constants)->workgroups()[0] == 2);
     constants.streams = preskin_normals;
     const std::vector rigid(3, glm::mat4(1.0F));
     const auto pass = *preskin_runs_pass(named, constants, rigid);

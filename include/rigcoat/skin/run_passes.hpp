@@ -176,7 +176,7 @@ result<pass_dispatch<Buffer>> preskin_runs_dispatch(const char* name, const pres
         {reads(b.batches), reads(b.runs), reads(b.rest), reads(b.palettes), writes(b.positions),
          writes(b.normals, normals, b.positions), writes(b.tangents, tangents, b.positions),
          writes(b.previous_positions, previous, b.positions)},
-        constants, {constants.batch_count, 1, 1});
+        constants, {constants.batch_count * (tangents || previous ? 2U : 1U), 1, 1});
 }
 }  // namespace detail
 

@@ -144,7 +144,7 @@ inline void add_inspect_options(CLI::App& command, inspect_arguments& to) {
                      ->type_name("NAME");
     command.add_option("--time", to.time, "The time in that clip (default 0)")
         ->type_name("SECONDS")
-        ->check(number_within(0, 1e9, "of seconds from 0 up"))
+        ->check(number_within(0, 1e9, "of seconds from 0 to 1e9"))
         ->needs(clip);
     command.add_flag("--loop", to.loop, "Play that clip while it rains and snows")->needs(clip);
     command.add_option("--snow-seconds", to.snow_seconds, "How long it snows (default 240)")

@@ -102,13 +102,13 @@ void add_features(report_builder& builder, const subject& what, const inspect_ar
                     if (!found.error.empty()) throw std::runtime_error(found.error);
                     return found;
                 });
+    const std::string loop = arguments.loop ? arguments.clip.value_or("") : "";
     std::optional<shelter_grid> grid;
     builder.add("shelter", "Shelter", {"size", "corner", "step_u", "step_v"}, [&] {
-        shelter_findings found = inspect_shelter(what);
+        shelter_findings found = inspect_shelter(what, loop);
         grid = found.grid;
         return found;
     });
-    const std::string loop = arguments.loop ? arguments.clip.value_or("") : "";
     const auto on_map = [&](const char* id, const char* title, const std::vector<std::string>& keys,
                             auto measure) {
         builder.add(id, title, keys, [&] {

@@ -19,6 +19,23 @@ glm::vec3 shelter_texel_centre(shelter_grid grid, std::uint32_t i, std::uint32_t
     return {centre.x, centre.y, height};
 }
 
+/// The bounds of a pose, widened by those of a clip if one is named.
+std::pair<glm::vec3, glm::vec3> bounds_through(const subject& what, const std::string& loop,
+                                               const posed_casters& drawn) {
+    glm::vec3 low = drawn.low, high = drawn.high;
+    if (loop.empty()) return {low, high};
+    const clip& motion = find_clip(what.who, loop);
+    const root_motion travel(what.who, motion);
+    const auto count = static_cast<int>(std::clamp(std::round(16 * motion.seconds), 1.0, 256.0));
+    for (int k = 1; k < count; ++k) {
+        const posed_casters then =
+            pose_casters(what.who, travel.at(what.before_map(motion, static_cast<double>(k) / count)).nodes);
+        low = glm::min(low, then.low);
+        high = glm::max(high, then.high);
+    }
+    return {low, high};
+}
+
 void rain_on_avatar(shelter_findings& found, up_axis up) {
     const shelter_view view{
         .texels = found.state, .grid = found.grid, .scratch = found.scratch, .motions = found.since};
@@ -68,7 +85,7 @@ void rain_on_map(shelter_findings& found, up_axis up) {
 
 }  // namespace
 
-shelter_findings inspect_shelter(const subject& what) {
+shelter_findings inspect_shelter(const subject& what, const std::string& loop) {
     const up_axis up = what.who.up;
     shelter_findings found;
     found.avatar = pose_casters(what.who, what.standing);
@@ -77,7 +94,8 @@ shelter_findings inspect_shelter(const subject& what) {
         found.since = motions_since(what.who, what.mapped.nodes, what.standing);
     const posed_casters drawn = pose_casters(what.who, what.mapped.nodes);
     const std::string whose = what.who.name + ": ";
-    found.coverage = value_or_throw(fit_shelter_coverage(drawn.low, drawn.high, up), whose);
+    const auto [low, high] = bounds_through(what, loop, drawn);
+    found.coverage = value_or_throw(fit_shelter_coverage(low, high, up), whose);
     found.grid = {256, found.coverage.level};
 
     std::vector<shelter_vertex> workspace(drawn.positions.size());

@@ -36,7 +36,8 @@ struct shelter_findings {
     double sheltered_share = 0;
 };
 
-shelter_findings inspect_shelter(const subject& what);
+/// The map has room for every pose of the clip named `loop`, since the weather plays that on the same grid.
+shelter_findings inspect_shelter(const subject& what, const std::string& loop = {});
 void add_to_report(report& out, const subject& what, const shelter_findings& found);
 
 }  // namespace rigcoat::conformance

@@ -40,6 +40,20 @@ TEST_CASE("the report's corner and steps put each exported height on the model",
     CHECK(out.figures["shelter"]["sheltered_share"] > 0.2);
 }
 
+TEST_CASE("the map holds every pose of a clip that loops", "[shelter][SHELTER-7]") {
+    character tall = make_mannequin({.detail = 1});
+    tall.placement = glm::dmat4(glm::dmat3(2.4));
+    subject what = make_subject(tall, 1);
+    const clip& run = find_clip(what.who, "run");
+    std::vector<float> alone;
+    for (const double share : {0.0, 0.125, 0.25, 0.375}) {
+        what.stand(run, share * run.seconds, 0, true);
+        alone.push_back(inspect_shelter(what).grid.side_m());
+        CHECK(inspect_shelter(what, "run").grid.side_m() == 5);
+    }
+    CHECK(std::ranges::min(alone) == 2.5F);
+}
+
 TEST_CASE("the report says what to do about an avatar that is too large", "[shelter][SHELTER-7]") {
     character giant = make_mannequin({.detail = 1});
     giant.placement = glm::dmat4(glm::dmat3(100.0));

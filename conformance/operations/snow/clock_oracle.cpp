@@ -1,6 +1,7 @@
 // The oracles of the clock, and of what it remembers for an avatar without a map.
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "operations/snow/oracle.hpp"
 
@@ -75,7 +76,7 @@ struct wide_clock {
             std::min<wide>(65536, static_cast<wide>(std::uint64_t{131072} * 1000000 / elapsed));
         const bool jump = std::min(distance(v, believed), distance(v, seen)) > limit;
         const wide acceleration = steady && !jump ? distance(v, believed) * 16 / n : 0;
-        believed = jump ? believed : v;
+        believed = jump && distance(v, {}) >= distance(believed, {}) ? believed : v;
         seen = v;
         steady = !jump;
         const auto ramp = [this](wide x, wide start, wide full) {
@@ -143,14 +144,19 @@ expectation recall(const buffers& in) {
     const auto maps = in.get<std::uint32_t>("maps");
     gauge_set gauges{};
     wide_step missed;
-    wide held_back = 0;
+    wide held_back = 0, late_fall = 0;
     std::vector<std::uint32_t> steps;
     for (const snow_clock_frame& frame : in.get<snow_clock_frame>("frames")) {
-        const wide_step own = state.advance(frame);
+        wide_step own = state.advance(frame);
         gauges = stepped(gauges, own, state.r);
+        if (missed.melt + missed.shed > 0) {
+            const wide lying = std::min<wide>(late_fall + std::exchange(own.deposit, 0), 65535);
+            late_fall = over(lying, own.melt) * (65536 - own.shed) / 65536;
+            own.melt = over(own.melt, lying);
+        }
         missed = followed_by(missed, own);
         const std::uint32_t map = maps.at(steps.size() / 8);
-        if (own.clear != 0 || map == 2) held_back = 0;
+        if (own.clear != 0 || map == 2) held_back = late_fall = 0;
         wide_step answer;
         if (map == 2) {
             missed = {};
@@ -164,6 +170,7 @@ expectation recall(const buffers& in) {
             const wide late = std::min(held_back, answer.ticks * (state.r.max_depth / 512 + 1));
             answer.deposit += late;
             held_back -= late;
+            if (late_fall > 0) missed = {.ticks = 1, .deposit = std::exchange(late_fall, 0)};
         }
         answer.append_to(steps);
     }

@@ -56,6 +56,13 @@ std::vector<test_case> recall_cases() {
             "teleported-while-parked", {"SNOW-44"},
             {{0, held_map}, {5, no_map}, {6, no_map, {.teleported = 1}}, {7, held_map}, {7, held_map}},
             {{}, {}, {}, {.clear = 1}, second}),
+        recall_case("runs-off-and-then-stands", {"SNOW-44"},
+                    {{0, held_map},
+                     {1, no_map, at(5)},
+                     {2, no_map, at(5)},
+                     {3, held_map, at(5)},
+                     {3, held_map, at(5)}},
+                    {{}, {}, {}, {48, 0, 64, 0, 192, 24, 24576, 65536}, {.ticks = 1, .deposit = 128}}),
     };
     generator random(611);
     for (const char* name : {"mixed-1", "mixed-2"}) {

@@ -59,7 +59,8 @@ class Clock:
         change, surprise = (length(a - b for a, b in zip(seen, other)) for other in (self.velocity, self.seen))
         jump = min(change, surprise) > min(65536, 131072 * 10**6 // elapsed)
         acceleration = change * 16 // ticks if self.steady and not jump else 0
-        self.velocity, self.seen, self.steady = self.velocity if jump else seen, seen, not jump
+        self.velocity = min(self.velocity, seen, key=length) if jump else seen
+        self.seen, self.steady = seen, not jump
         return max(ramp(length(self.velocity), self.rules.shed_speed_start, self.rules.shed_speed_full),
                    ramp(acceleration, self.rules.shed_acceleration_start, self.rules.shed_acceleration_full))
 
@@ -120,12 +121,17 @@ def join(a: Step, b: Step) -> Step:
 
 def recall(request: Request) -> Reply:
     rules = read_rules(request)
-    state, gauges, missed, held_back, steps = Clock(rules), [0] * 8, Step(), 0, []
+    state, gauges, missed, held_back, late_fall, steps = Clock(rules), [0] * 8, Step(), 0, 0, []
     for row, has in zip(request.rows("frames", "Q5f2If"), request.integers("maps")):
         own = state.advance(Frame(*row))
-        gauges, missed, answer = gauges_after(gauges, own, rules), join(missed, own), Step()
+        gauges = gauges_after(gauges, own, rules)
+        if missed.melt or missed.shed:
+            lying = min(late_fall + own.deposit, 65535)
+            late_fall = over(lying, own.melt) * (65536 - own.shed) >> 16
+            own = own._replace(deposit=0, melt=over(own.melt, lying))
+        missed, answer = join(missed, own), Step()
         if own.clear or has == FRESH:
-            held_back = 0
+            held_back = late_fall = 0
         if has == FRESH:
             missed, answer = Step(), closest_step(gauges, rules) if gauges[7] else Step()
             if answer.melt == 0 and length(state.velocity) > 1024:
@@ -136,5 +142,7 @@ def recall(request: Request) -> Reply:
         elif has == HELD:
             late = min(held_back, missed.ticks * (rules.max_depth // 512 + 1))
             missed, answer, held_back = Step(), join(missed, Step(deposit=late)), held_back - late
+            if late_fall:
+                missed, late_fall = Step(ticks=1, deposit=late_fall), 0
         steps.append(answer)
     return {"steps": pack("8I", steps)}

@@ -1,4 +1,6 @@
 // Snow on avatars whose maps come and go, under the default scheduler.
+#include <glm/ext/matrix_transform.hpp>
+
 #include "characters/gltf.hpp"
 #include "characters/mannequin.hpp"
 #include "characters/scenes/snow_crowd.hpp"
@@ -17,6 +19,24 @@ void walk_on(snow_crowd& crowd, std::size_t frames) {
     for (std::size_t frame = 0; frame < frames; ++frame) {
         for (crowd_member& member : crowd.members) member.weather.position.x += 1.4F / 30;
         crowd.advance();
+    }
+}
+
+struct spell {
+    std::size_t seconds;
+    snow_weather weather;
+    float speed = 0;
+};
+
+/// Gives everyone the same weather, and the same speed along x.
+void live_through(snow_crowd& crowd, const std::vector<spell>& history) {
+    float x = crowd.members[0].weather.position.x;
+    for (const spell& each : history) {
+        for (std::size_t frame = 0; frame < 30 * each.seconds; ++frame) {
+            for (crowd_member& member : crowd.members) (member.weather = each.weather).position.x = x;
+            x += each.speed / 30;
+            crowd.advance();
+        }
     }
 }
 
@@ -152,6 +172,26 @@ TEST_CASE("a parked map keeps buried snow, and a new umbrella bare", "[SHELTER-3
     CHECK(std::ranges::equal(texels, kept.texels(kept.slots[0].map)));
 }
 
+TEST_CASE("a hat that is scaled to 0 between rasters takes its snow and its cover", "[SNOW-33][SHELTER-38]") {
+    const shelter_grid grid{GENERATE(128U, 256U)};
+    const snow_scene scene = disc_scene(grid, 0.4);
+    snow_avatar avatar(grid);
+    avatar.rebase(scene);
+    snow_for(avatar);
+
+    const glm::mat4 worn = glm::translate(glm::mat4(1.0F), {0, 1.5F, 0});
+    const bool taken_off = GENERATE(false, true);
+    const std::array since{
+        make_shelter_motion(worn, glm::scale(worn, glm::vec3(taken_off ? 0 : 1)), up_axis::y)};
+    const snow_triangles snow =
+        make_snow_triangles(avatar.store, avatar.rules, up_axis::y, snow_layer::top, since);
+    CHECK((std::ranges::count(snow.positions, glm::vec3(worn[3])) == std::ssize(snow.positions)) ==
+          taken_off);
+    const shelter_view view{
+        .texels = avatar.store.texels, .grid = grid, .scratch = scene.raster, .motions = since};
+    CHECK(shelter_cover(view, {0.1F, 0, 1.3F}, {0, 0, 1}) == (taken_off ? 0 : 1));
+}
+
 TEST_CASE("a map that was parked through a teleport comes back bare", "[SNOW-44]") {
     snow_crowd crowd(plain_walker(), nullptr, 1);
     crowd.advance(300);
@@ -163,12 +203,43 @@ TEST_CASE("a map that was parked through a teleport comes back bare", "[SNOW-44]
     CHECK(crowd.millilitres(0) == 0);
 }
 
+TEST_CASE("a parked map gets the weather that it missed in the right order", "[SNOW-44]") {
+    const snow_weather falling{}, indoors{.indoors = true};
+    const std::vector<std::vector<spell>> absences{
+        {{3, falling, 6}, {13, falling}},
+        {{13, falling}, {1, falling, 4.5F}},
+        {{8, indoors}, {8, falling}},
+        {{1, indoors}, {10, falling}, {1, indoors}, {4, falling}},
+        {{2, falling, 5}, {10, falling}, {1, falling, 4.3F}, {3, falling}}};
+    const std::size_t which = GENERATE(range(0U, 5U)), seconds_before = GENERATE(8U, 60U);
+    snow_crowd crowd(plain_walker(), nullptr, 2);
+    live_through(crowd, {{seconds_before, falling}});
+    crowd.members[1].listed = false;
+    live_through(crowd, absences[which]);
+    crowd.members[1].listed = true;
+    crowd.advance();
+    REQUIRE_FALSE(find_shelter_slot(crowd.slots, 1).fresh());
+    crowd.advance();
+    CAPTURE(which, seconds_before);
+    CHECK(crowd.millilitres(0) > 100);
+    CHECK(crowd.millilitres(1) == Approx(crowd.millilitres(0)).epsilon(0.1));
+}
+
+TEST_CASE("a newcomer with a copy of its neighbour's clock has as much snow", "[SNOW-15][SNOW-43]") {
+    const snow_rules rules = *make_snow_rules();
+    snow_clock neighbour;
+    for (const std::uint64_t now : {0U, 100'000'000U})
+        CHECK_FALSE(advance_snow_clock(neighbour, now, {}, rules, {}).due());
+    snow_clock clock = neighbour;
+    clock.has_position = false;
+    const snow_weather beside{.position = {GENERATE(0.5F, 50.0F), 0, 0}};
+    CHECK_FALSE(advance_snow_clock(clock, 100'062'500, beside, rules, {}).due());
+    const shelter_slot first_map{.map = {}};
+    CHECK(advance_snow_clock(clock, 100'125'000, beside, rules, first_map) ==
+          snow_step{.ticks = 1, .deposit = 6404});
+}
+
 TEST_CASE("a first map shows the weather that the avatar has been through", "[SNOW-42][SNOW-43]") {
-    struct spell {
-        std::size_t seconds;
-        snow_weather weather;
-        float speed = 0;
-    };
     const snow_weather falling{}, thawing{.snowfall = 0, .thaw = 1}, calm{.snowfall = 0};
     const std::vector<std::vector<spell>> histories{{{10, falling}},
                                                     {{120, falling}},
@@ -181,14 +252,7 @@ TEST_CASE("a first map shows the weather that the avatar has been through", "[SN
     const std::size_t which = GENERATE(range(0U, 8U));
     snow_crowd crowd(plain_walker(), nullptr, 2);
     crowd.members[1].listed = false;
-    float x = 0;
-    for (const spell& each : histories[which]) {
-        for (std::size_t frame = 0; frame < 30 * each.seconds; ++frame) {
-            for (crowd_member& member : crowd.members) (member.weather = each.weather).position.x = x;
-            x += each.speed / 30;
-            crowd.advance();
-        }
-    }
+    live_through(crowd, histories[which]);
     crowd.members[1].listed = true;
     crowd.advance();
     CAPTURE(which);

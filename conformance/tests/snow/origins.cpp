@@ -126,6 +126,20 @@ TEST_CASE("a shift of the world's origin sheds no snow", "[SNOW-41]") {
         100);
 }
 
+TEST_CASE("a runner whose game is paused sheds nothing in the pause", "[SNOW-41]") {
+    const snow_rules rules = *make_snow_rules();
+    const float speed = GENERATE(4.2F, 5.5F, 30.0F);
+    const std::uint64_t pause = GENERATE(1'000'000U, 10'000'000U, 600'000'000U);
+    snow_clock clock;
+    snow_weather weather;
+    std::uint64_t now = 0;
+    for (int tick = 0; tick < 4; ++tick) {
+        weather.position.x += speed / 16;
+        CHECK((advance_snow_clock(clock, now += 62500, weather, rules).shed != 0 || tick < 2));
+    }
+    CHECK(advance_snow_clock(clock, now + pause, weather, rules).shed == 0);
+}
+
 TEST_CASE("flight sheds snow, however fast it starts", "[SNOW-41]") {
     snow_avatar avatar({128});
     avatar.rebase(disc_scene({128}, 0.3));

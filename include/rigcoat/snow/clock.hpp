@@ -47,12 +47,14 @@ struct snow_clock {
     std::uint64_t microseconds = 0;
     std::array<std::int32_t, 3> position{};  ///< 2^-12 m
     std::array<std::int32_t, 3> velocity{};  ///< 2^-12 m/s
+    /// Clear `has_position` in a copy that is for another avatar, so that the way between them is no move.
     bool has_position = false, has_velocity = false;
     std::uint32_t melt_left = 0;  ///< depth units of melting that would clear the deepest snow there can be
     std::array<std::int32_t, 3> seen_velocity{};  ///< what the positions gave, believed or not
     std::array<std::uint16_t, 8> gauges{};        ///< the depths on surfaces that hold 1/8 to 8/8 of the most
     snow_step missed{};                           ///< the steps that no map has had
     std::uint32_t held_back = 0;                  ///< depth units that a walker's new map is still to get
+    std::uint32_t fallen_since = 0;               ///< depth units that fell after `missed` first lost snow
 
     /// Whether the steps have melted all that they let fall, so that the map can be freed without reading it
     /// back. Snow that goes on piling up as it melts may leave a trace.
@@ -92,7 +94,8 @@ inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int3
     const std::uint64_t change = length_between(seen, clock.velocity);
     const bool jumped = change > most && length_between(seen, clock.seen_velocity) > most;
     const std::uint64_t acceleration = clock.has_velocity && !jumped ? change * 16 / ticks : 0;
-    if (!jumped) clock.velocity = seen;
+    // A runner whose game was paused has strayed from its course too, but it has not been running.
+    if (!jumped || length_between(seen, {}) < length_between(clock.velocity, {})) clock.velocity = seen;
     clock.seen_velocity = seen;
     clock.has_velocity = !jumped;
 
@@ -135,7 +138,8 @@ inline std::uint64_t snow_shedding(snow_clock& clock, const std::array<std::int3
                  .melt_left = kept.melt_left,
                  .gauges = kept.gauges,
                  .missed = kept.missed,
-                 .held_back = kept.held_back};
+                 .held_back = kept.held_back,
+                 .fallen_since = kept.fallen_since};
         return {.clear = weather.teleported ? 1U : 0U};
     }
     const std::uint64_t last_tick = clock.microseconds / detail::snow_tick_microseconds;

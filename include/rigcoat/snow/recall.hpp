@@ -29,6 +29,18 @@ namespace detail {
             .shed = static_cast<std::uint32_t>(65536 - (spared(a.shed) * spared(b.shed) >> 16))};
 }
 
+/// A step lets snow fall before it takes any away. So what falls after a missed loss is kept apart, and only
+/// later losses take from it. Returns what is left of the step. Spec: SNOW-44.
+[[nodiscard]] constexpr snow_step without_late_fall(snow_clock& clock, snow_step step) noexcept {
+    if ((clock.missed.melt | clock.missed.shed) == 0) return step;
+    const std::uint32_t fallen = (std::min)(clock.fallen_since + step.deposit, 65535U);
+    const std::uint32_t melted = (std::min)(fallen, step.melt);
+    clock.fallen_since = (fallen - melted) * (65536 - step.shed) >> 16;
+    step.deposit = 0;
+    step.melt -= melted;
+    return step;
+}
+
 /// The step that takes bare surfaces closest to the clock's gauges. Snow that fell leaves every surface as
 /// deep as it can be, a thaw bares those that hold least, and a run takes a share from each. Spec: SNOW-43.
 [[nodiscard]] constexpr snow_step recalled_snow(const snow_clock& clock, const snow_rules& rules) noexcept {
@@ -62,6 +74,7 @@ namespace detail {
     snow_step step = recalled_snow(clock, rules);
     const bool walks = length_between(clock.velocity, {}) > 1024;
     clock.held_back = walks && step.melt == 0 ? clock.gauges.back() * 11U / 64 : 0;
+    clock.fallen_since = 0;
     step.melt += clock.held_back;
     return step;
 }
@@ -76,7 +89,7 @@ namespace detail {
                                                   const snow_weather& weather, const snow_rules& rules,
                                                   const shelter_slot& slot) noexcept {
     const snow_step step = advance_snow_clock(clock, microseconds, weather, rules);
-    snow_step owed = detail::both_steps(clock.missed, step);
+    snow_step owed = detail::both_steps(clock.missed, detail::without_late_fall(clock, step));
     clock.missed = slot.in_use() ? snow_step{} : owed;
     if (!slot.in_use()) return {};
     if (slot.fresh()) return detail::first_step(clock, rules);
@@ -86,6 +99,8 @@ namespace detail {
         clock.missed = owed;
         return {.clear = 1};
     }
+    if (clock.fallen_since != 0) clock.missed = {.ticks = 1, .deposit = clock.fallen_since};
+    clock.fallen_since = 0;
     const std::uint32_t late = (std::min)(clock.held_back, owed.ticks * (rules.max_depth / 512 + 1));
     clock.held_back -= late;
     return detail::both_steps(owed, {.deposit = late});

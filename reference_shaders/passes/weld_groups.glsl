@@ -84,26 +84,33 @@ void store_four(uint stream, uvec4 vertices, bvec4 wanted, vec3 value) {
     }
 }
 
-// Moves the vertices that a group carries, two at a time, while its leaders are still where they were.
-// WELD-46.
+// Moves the vertices that a group carries, while its leaders are still where they were. Like members, they
+// are looked up four at a time, and no value is used until all four are on their way. WELD-46.
 void carry(uint stream, uint first, uint first_extra, uint end, vec3 mean) {
-    for (uint at = first_extra; at < end; at += 2u) {
-        uvec2 vertices;
-        bvec2 shown;
-        vec3 moved[2];
-        for (uint i = 0u; i < 2u; ++i) {
+    for (uint at = first_extra; at < end; at += 4u) {
+        uvec4 vertices;
+        uvec4 leaders;
+        vec4 shares;
+        bvec4 wanted;
+        for (uint i = 0u; i < 4u; ++i) {
             uvec2 extra = list[min(at + i, end - 1u)];
             uvec2 leader = list[first + (extra.x & 0xFFFFu)];
             rigcoat_detail_weld_slot slot = slots[leader.x];
             vertices[i] = slot.first_vertex + extra.y;
-            shown[i] = slot.hidden == 0u;
-            if (shown[i])
-                moved[i] = load_vertex(stream, vertices[i]) +
-                           (mean - load_vertex(stream, slot.first_vertex + leader.y)) *
-                               (float(extra.x >> 16) / 65536.0);
+            leaders[i] = slot.first_vertex + leader.y;
+            shares[i] = float(extra.x >> 16) / 65536.0;
+            wanted[i] = slot.hidden == 0u && at + i < end;
         }
-        for (uint k = 0u; k < 2u; ++k) {
-            if (shown[k]) store_vertex(stream, vertices[k], moved[k]);
+        vec3 own[4];
+        vec3 led[4];
+        for (uint k = 0u; k < 4u; ++k) {
+            own[k] = mean;
+            led[k] = mean;
+            if (wanted[k]) own[k] = load_vertex(stream, vertices[k]);
+            if (wanted[k]) led[k] = load_vertex(stream, leaders[k]);
+        }
+        for (uint n = 0u; n < 4u; ++n) {
+            if (wanted[n]) store_vertex(stream, vertices[n], own[n] + (mean - led[n]) * shares[n]);
         }
     }
 }

@@ -53,7 +53,7 @@ conformance::render::view story::camera() {
 }
 
 snow_options story::quick_snow() {
-    return {.visible_depth_m = 0.003F,  // more than one frame's fall, which would whiten a swinging leg
+    return {.visible_depth_m = 0.005F,  // more than falls between rasters, which would cap a swinging leg
             .fall_rate_m_per_s = 0.02F,
             .cover_melt_rate_m_per_s = 0.012F,
             .indoor_melt_rate_m_per_s = 0.07F,

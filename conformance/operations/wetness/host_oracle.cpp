@@ -64,6 +64,7 @@ struct counts {
             return {};
         }
         if (frame.teleported != 0) step.clear = 1, melt_left = 0;
+        if (step.water_level > 0) guessed = 0, sampled = true;
         if (frame.map_drawn != 0) {
             step.sample = 1;
             step.guessed = static_cast<std::uint32_t>(std::exchange(guessed, 0));

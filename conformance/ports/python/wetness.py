@@ -184,6 +184,8 @@ class Clock:
             return Step()
         if teleported:
             step.clear, self.melt_left = 1, 0
+        if step.water_level > 0:
+            self.guessed, self.sampled = 0, True
         if map_drawn:
             step.sample, step.guessed, self.guessed, self.sampled = 1, self.guessed, 0, True
         elif not self.sampled:

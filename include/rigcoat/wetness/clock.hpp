@@ -166,6 +166,11 @@ inline wetness_step wetness_rates(const wetness_weather& weather, const wetness_
     const auto amount = [&step](std::uint32_t rate) {
         return detail::wetness_amount(rate, step.phase, step.ticks);
     };
+    // A map cannot tell a soaking from rain that it would have kept off, so a wader keeps both.
+    if (step.water_level > 0) {
+        clock.guessed = 0;
+        clock.sampled = true;
+    }
     if (map_drawn) {
         step.sample = 1;
         step.guessed = clock.guessed;

@@ -46,7 +46,7 @@ std::string subtitle(const subject& what, const inspect_arguments& arguments) {
     return grouped(skinned_vertices(who)) + " skinned vertices and " + grouped(skinned_triangles(who)) +
            " triangles. Deformation is measured in " + grouped(what.poses.size()) +
            (playable_clips(who).empty() ? " bends of every joint" : " poses from its clips") +
-           ", seams are found in " + rest + ", and it stands in the weather in " + standing + ".";
+           ", its rest pose is " + rest + ", and it stands in the weather in " + standing + ".";
 }
 
 /// Gathers the features' parts of a report. One that fails says why in its own section.

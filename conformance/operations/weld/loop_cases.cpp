@@ -68,7 +68,7 @@ std::vector<test_case> clause_cases() {
         with_cap(loft({{octagon_outline(half), -90000}, {octagon_outline(half), 0}}), 8, true, 0);
     for (std::uint32_t n = 1; n < 7; ++n) append(drum.indices, {0, n + 1, n});
     const grid_mesh disc = with_cap(loft({{octagon_outline(half - 1000), 0}}), 8, true, 0);
-    mesh_list stray_copy = with_more_copies(pulled_apart(200000, 30000), 1, 0, 1);
+    mesh_list stray_copy = with_more_copies(pulled_apart(200000, 150000), 1, 0, 1);
     stray_copy[1].bind.back()[2] += 50000;
     mesh_list crowded_point = on_points;
     for (const int n : {0, 1, 2, 3, 6, 7, 8}) crowded_point.push_back(spoke(n, {half, half, 0}));

@@ -116,7 +116,7 @@ TEST_CASE("an open border has its gap, its reason and advice that closes it", "[
         CHECK(border["mesh"] != border["other_mesh"]);
     }
     CHECK_THAT(report.page(), says("2 borders near other parts stay open"));
-    CHECK_THAT(report.page(), says(reason) && says("&lt;upper&gt;") && !says("<upper>"));
+    CHECK_THAT(report.page(), says(reason) && says("&#60;upper&#62;") && !says("<upper>"));
 
     const std::string option = borders[0]["option"];
     CHECK_THAT(report.page(), says(option));

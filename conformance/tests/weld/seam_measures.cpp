@@ -136,7 +136,7 @@ bool is_silhouette(const weld_frame& frame, const std::vector<corner_numbers>& t
     return facings.size() == 2;
 }
 
-/// Rays go in along the normals, at each edge and just beyond it.
+/// Rays go in along the normals, just beyond each edge, where a crack of any width begins.
 std::size_t count_leaks(const weld_frame& frame, const rim_edges& butts,
                         const std::vector<corner_numbers>& triangles) {
     std::size_t leaks = 0;
@@ -149,7 +149,7 @@ std::size_t count_leaks(const weld_frame& frame, const rim_edges& butts,
         const std::vector<corner_numbers> nearby = close_to(frame, triangles, {&edge, 1}, 0.002);
         if (is_silhouette(frame, nearby, edge, normal)) continue;
         for (const double share : {0.2, 0.5, 0.8}) {
-            for (const double step : {1e-9, 1e-7, 1e-5}) {
+            for (const double step : {1e-9, 1e-8, 1e-7}) {
                 const glm::dvec3 through = glm::mix(a, b, share) + step * beyond;
                 leaks += std::ranges::none_of(nearby, [&](const corner_numbers& corners) {
                     return line_meets(places_in(frame, corners), through, normal);

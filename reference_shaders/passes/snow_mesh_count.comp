@@ -30,7 +30,7 @@ bool is_wall(int height, int one, int other) {
     int up = max(one, other) - height;
     int down = height - min(one, other);
     return min(one, other) != 0 &&
-           ((up > steep && down > gentle) || (up > (4 * gentle + steep) / 5 && down > steep));
+           ((up > steep && down > gentle) || (up > (5 * gentle + 3 * steep) / 8 && down > steep));
 }
 
 // The bits in `links` of a texel that has snow, as if it were the first of its run.

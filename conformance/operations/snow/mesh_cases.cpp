@@ -68,10 +68,10 @@ std::vector<test_case> mesh_cases() {
          {"SNOW-24"},
          row_of({{9000, 256}, {0, 5000}, {9000, 0, 5000, 5000}}).mesh_request(),
          {{"indices", indices{}}}},
-        // By default, steps of 46, 64 and 138 are the limits.
+        // By default, steps of 46, 80 and 138 are the limits.
         {"walls-are-bare",
          {"SNOW-24"},
-         row_of({{8953}, {9000, 3000}, {9139}, {}, {9065}, {9000, 3000}, {8861}}).mesh_request(),
+         row_of({{8953}, {9000, 3000}, {9139}, {}, {9081}, {9000, 3000}, {8861}}).mesh_request(),
          {{"indices", indices{}}}},
         {"nearly-walls",
          {"SNOW-24"},
@@ -83,7 +83,7 @@ std::vector<test_case> mesh_cases() {
                  {9000, 900},
                  {9138},
                  {},
-                 {9064},
+                 {9080},
                  {9000, 900},
                  {8000},
                  {},

@@ -38,7 +38,7 @@ struct surface {
                        behind = height(i - along_u[d], j - along_v[d]);
             const wide up = ahead - height(i, j), down = height(i, j) - behind;
             if (behind != 0 && up > steep && down > gentle) return false;
-            if (behind != 0 && up > (4 * gentle + steep) / 5 && down > steep) return false;
+            if (behind != 0 && up > (5 * gentle + 3 * steep) / 8 && down > steep) return false;
         }
         return height(i, j) != 0 && depth(i, j) > r.visible_depth;
     }

@@ -37,7 +37,7 @@ class Blanket:
         gentle, steep = (self.grid.texel * slope >> 8 for slope in (self.rules.slide_start, self.rules.slide_end))
         ahead, own, behind = (self.field[t].height for t in (step(place, direction), place, step(place, direction + 2)))
         up, down = ahead - own, own - behind
-        return behind != 0 and (up > steep and down > gentle or up > (4 * gentle + steep) // 5 and down > steep)
+        return behind != 0 and (up > steep and down > gentle or up > (5 * gentle + 3 * steep) // 8 and down > steep)
 
     def one_surface(self, place: Place, direction: int) -> bool:
         return match(self.field[place].height, self.field[step(place, direction)].height, self.reach)

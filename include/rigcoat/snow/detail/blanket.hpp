@@ -190,8 +190,8 @@ private:
             const int other = texel_at(grid_, texels_, i - a, j - b).*height_;
             const int low = (std::min)(one, other);
             const int up = (std::max)(one, other) - own.*height_, down = own.*height_ - low;
-            return low != 0 &&
-                   ((up > steep_ && down > gentle_) || (up > (4 * gentle_ + steep_) / 5 && down > steep_));
+            return low != 0 && ((up > steep_ && down > gentle_) ||
+                                (up > (5 * gentle_ + 3 * steep_) / 8 && down > steep_));
         };
         return !is_wall(1, 0) && !is_wall(0, 1);
     }

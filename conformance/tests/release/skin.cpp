@@ -17,6 +17,7 @@ TEST_CASE("1.0: linear skinning") {
                           .tangents = posed.tangents,
                           .previous_positions = previous};
     CHECK(skin_options{}.normals == normal_rule::per_joint);
+    CHECK(in.vertex_count() == 4);
     REQUIRE(skin_linear(out.subview(1, 2), in.subview(1, 2), palette, before,
                         {.normals = normal_rule::inverse_transpose}));
     CHECK((close(posed.positions[1], {0.5F, 3, -0.5F}) && close(previous[1], {0.5F, 4, -0.5F})));

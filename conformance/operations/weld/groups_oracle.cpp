@@ -40,9 +40,11 @@ bool unturn_first(avatar& whole) {
         std::set<std::tuple<std::ptrdiff_t, wide, std::size_t>> order;
         for (std::size_t k = 0; k < 3; ++k) {
             const std::array ends{one.points[k], one.points[(k + 1) % 3]};
-            if (const std::ptrdiff_t joined = std::ranges::count_if(ends, is_joined); joined > 0)
-                order.emplace(joined, squared(whole.place(ends[0], in), whole.place(ends[1], in)), k);
+            const std::ptrdiff_t joined = std::ranges::count_if(ends, is_joined);
+            const wide length = squared(whole.place(ends[0], in), whole.place(ends[1], in));
+            if (joined > 0 && length <= 4 * reach * reach) order.emplace(joined, length, k);
         }
+        if (order.empty()) continue;
         const std::size_t offered = std::get<2>(*order.begin());
         if (whole.merge(one.points[offered], one.points[(offered + 1) % 3])) return true;
     }

@@ -31,11 +31,11 @@ def turned_shapes(avatar: Avatar, triangle: Triangle) -> list[int]:
     return [shape for shape in SHAPES if has_turned(avatar, triangle, shape)]
 
 
-def offered_edge(avatar: Avatar, triangle: Triangle, shape: int) -> Edge:
-    """A corner has moved, so it is joined."""
+def offered_edge(avatar: Avatar, triangle: Triangle, shape: int) -> Edge | None:
+    """Nothing if each edge with a joined end is longer than twice the reach."""
     joined_ends = {edge: sum(node.joined for node in avatar.end_nodes(edge)) for edge in edges_of(triangle)}
-    return min((edge for edge, count in joined_ends.items() if count),
-               key=lambda edge: (joined_ends[edge], avatar.squared_length(edge, shape)))
+    short = [edge for edge in joined_ends if joined_ends[edge] and avatar.squared_length(edge, shape) <= 4 * REACH**2]
+    return min(short, key=lambda edge: (joined_ends[edge], avatar.squared_length(edge, shape)), default=None)
 
 
 def unturn(avatar: Avatar) -> None:
@@ -49,7 +49,7 @@ def unturn(avatar: Avatar) -> None:
         shapes = turned_shapes(avatar, triangle)
         if shapes:
             edge = offered_edge(avatar, triangle, shapes[0])
-            if avatar.merge(*edge.ends):
+            if edge is not None and avatar.merge(*edge.ends):
                 for changed in triangles_round(avatar.node_of[edge.first]):
                     heapq.heappush(queue, changed)
 

@@ -213,6 +213,21 @@ TEST_CASE("a collapse takes a thin row with it rather than turn it over", "[weld
     CHECK(after[0].positions[34] != tubes[0].positions[34]);
 }
 
+TEST_CASE("a sliver that turns drags no distant vertex to the seam", "[weld][WELD-38]") {
+    // Two vertices of each rim all but touch, and averaging them twists a triangle that is 200 mm long.
+    std::vector tubes{tube(16, {{-400}, {-200}, {0}}), above(16)};
+    tubes[0].positions[33] = {0.04F, 0.0004F, 0};
+    tubes[1].positions[0].x = 0.041F;
+    tubes[1].positions[1] = {0.039F, 0.0004F, 0};
+    const std::vector<tube> after = welded_tubes(tubes, seams_of_tubes(tubes).list);
+    CHECK(unmatched_edges(after) == 0);
+    CHECK(after[0].positions[32] == after[0].positions[33]);
+    for (std::size_t v = 0; v < 32; ++v) {
+        CHECK(after[0].positions[v] == tubes[0].positions[v]);
+        CHECK(after[1].positions[16 + v] == tubes[1].positions[16 + v]);
+    }
+}
+
 TEST_CASE("a seam that parts carries the rows beside it", "[weld][WELD-45][WELD-46]") {
     std::vector tubes{tube(16, {{-50}, {-2}, {0}}, 0, 30000), tube(16, {{0}, {2}, {50}}, 0, 37864)};
     const auto pushed_together = [&](const weld_list& list) {

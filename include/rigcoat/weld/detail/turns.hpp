@@ -158,15 +158,19 @@ private:
 
     /// Returns a point of the node that grew, or `no_element` if none could.
     std::uint32_t collapse(const weld_corners& p, std::size_t shape) {
+        constexpr std::int64_t not_offered = 2;
         std::array<std::array<std::int64_t, 3>, 3> ranks{};
         for (std::size_t i = 0; i < 3; ++i) {
             const std::uint32_t a = p[i], b = p[(i + 1) % 3];
-            ranks[i] = {nodes_.joined(a) != nodes_.joined(b) ? 0
-                        : nodes_.joined(a)                   ? 1
-                                                             : 2,
-                        squared_distance(place(shape, a), place(shape, b)), static_cast<std::int64_t>(i)};
+            const std::int64_t squared = squared_distance(place(shape, a), place(shape, b));
+            const std::int64_t free_ends = (nodes_.joined(a) ? 0 : 1) + (nodes_.joined(b) ? 0 : 1);
+            // A long edge would drag a distant vertex to the seam.
+            const bool offered = free_ends < 2 && squared <= 4 * weld_reach * weld_reach;
+            ranks[i] = {offered ? 1 - free_ends : not_offered, squared, static_cast<std::int64_t>(i)};
         }
-        const auto i = static_cast<std::size_t>((*std::min_element(ranks.begin(), ranks.end()))[2]);
+        const std::array<std::int64_t, 3>& best = *std::min_element(ranks.begin(), ranks.end());
+        if (best[0] == not_offered) return no_element;
+        const auto i = static_cast<std::size_t>(best[2]);
         return nodes_.merge(p[i], p[(i + 1) % 3]) ? p[i] : no_element;
     }
 

@@ -180,7 +180,7 @@ TEST_CASE("without a Vulkan device the report keeps its figures and says why", "
     REQUIRE(run.status == 0);
     check_documented_keys(report.figures(), true);
     CHECK_THAT(run.out, says("no pictures: ") && says("Vulkan"));
-    CHECK_THAT(report.page(), says("This report has no pictures: ") && says("bytes saved"));
+    CHECK_THAT(report.page(), says("This report has no pictures: ") && says("bytes of records"));
     CHECK(occurrences(report.page(), "<img") == 0);
 }
 

@@ -70,13 +70,14 @@ TEST_CASE("the page holds its pictures, and loads nothing", "[inspect]") {
     CHECK(occurrences(page, "default-src 'none'") == 1);
 }
 
-TEST_CASE("a real character with seams left open gets a whole report", "[inspect][.corpus]") {
+TEST_CASE("a real character whose parts are weighted differently gets a whole report", "[inspect][.corpus]") {
     const std::filesystem::path horse = corpus_file("forms/horse3_mismatch.glb");
     const inspection report;
     REQUIRE(report.run({horse.string(), "--snow-seconds", "10"}).status == 0);
     check_documented_keys(report.figures(), true);
     CHECK(report.figures()["pictures"]["count"] == 18);
-    CHECK_THAT(report.page(), says("weights_differ"));
+    const nlohmann::json seams = report.figures()["weld"];
+    CHECK((seams["gap_before_mm"] > 10 && seams["gap_after_mm"] == 0 && seams["open_borders"].empty()));
 }
 
 }  // namespace rigcoat::conformance::testing

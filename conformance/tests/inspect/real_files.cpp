@@ -78,7 +78,8 @@ TEST_CASE("the map follows most of the skin, whatever stays behind on the root",
     file.json["skins"][0] = {{"joints", {1, 2, 3}}};
     file.json["nodes"][2].erase("translation");
     file.json["animations"][0]["channels"].erase(0);
-    CHECK(glm::distance(map_centre(after_walking(file)), {0, 1, 1.4}) < 1e-3);
+    // The skin is 1 m up by then, and the floor is 1 m lower than usual to hold what stayed behind.
+    CHECK(glm::distance(map_centre(after_walking(file)), {0, 0, 1.4}) < 1e-3);
 }
 
 TEST_CASE("a flawed clip is named in the report, and is an error only if it is played", "[inspect]") {

@@ -61,8 +61,8 @@ TEST_CASE("an earlier port gets one failure that names what changed, and is judg
     CHECK(run.out.find("FAIL ") == run.out.rfind("FAIL "));
     CHECK_THAT(run.out, says("\nFAIL port.greeting/revisions\n") && says("skin, from revision 1 to ") &&
                             says(" skin.linear") && says(" skin.crowd") &&
-                            says(" weights.encode_second_life_stream") && !says("weights.decode") &&
-                            says("\n1 passed, 1 failed, "));
+                            says(" weights.encode_second_life_stream") && !says("weights.decode ") &&
+                            !says("weights.decode\n") && says("\n1 passed, 1 failed, "));
     CHECK(nlohmann::json::parse(read_file(folder / "json"))["failed"] == 1);
     CHECK_THAT(read_file(folder / "xml"), says("failures=\"1\""));
 

@@ -37,7 +37,7 @@ inline namespace RIGCOAT_DETAIL_TARGET {
 
 /// Skins a mesh about its centres of rotation, and writes its previous positions with the previous frame's
 /// bones. Equal vertices give equal bits wherever they lie. Fails, writing nothing, if sizes differ or a
-/// weighted joint is outside the bones. It never allocates, and takes under 56 KB of stack.
+/// weighted joint is outside the bones. It never allocates, and takes under 56 KB of stack when optimised.
 /// Spec: COR-21 to COR-26.
 inline status skin_cor(const skin_output& out, const skin_input& in, strided<const cor_offset> offsets,
                        std::span<const cor_bone> bones, std::span<const cor_bone> previous_bones,

@@ -17,7 +17,8 @@ namespace rigcoat::inline v1::inline RIGCOAT_DETAIL_TARGET {
 /// Skins a mesh from its records or its runs, and writes its previous positions with the previous frame's
 /// palette. Equal vertices give equal bits wherever they lie, in any meshes whose weights have the same form.
 /// Fails, writing nothing, if sizes differ, runs are malformed or a joint is outside the palette. It never
-/// allocates, and takes under 56 KB of stack. Spec: SKIN-1 to SKIN-8, SKIN-11, SKIN-13, SKIN-14.
+/// allocates, and takes under 56 KB of stack when optimised. Spec: SKIN-1 to SKIN-8, SKIN-11, SKIN-13,
+/// SKIN-14.
 inline status skin_linear(const skin_output& out, const skin_input& in, matrix_palette palette,
                           matrix_palette previous_palette, const skin_options& options = {}) noexcept {
     return detail::for_both_frames(

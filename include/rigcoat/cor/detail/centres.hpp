@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -49,8 +50,8 @@ public:
     }
 
     [[nodiscard]] std::optional<glm::dvec3> of(const cor_weights& weights) const override {
-        std::vector<term> terms;
-        append_terms(terms, weights);
+        std::array<term, (max_influences - 1) * max_influences / 2> room{};
+        const std::span<term> terms(room.data(), write_terms(room.data(), weights));
         verdict found;
         for (const cor_reach reach : {cor_reach::peak, cor_reach::tail}) {
             if (reach == cor_reach::tail && !found.needs_tail) break;
@@ -74,7 +75,7 @@ public:
             std::vector<std::size_t> starts{0};
             terms.reserve(6 * open.size());
             for (const std::size_t i : open) {
-                append_terms(terms, weights[i]);
+                write_terms(std::back_inserter(terms), weights[i]);
                 starts.push_back(terms.size());
             }
             if (const status ran = integrate_by_pair(terms, reach, options); !ran) return ran;
@@ -129,15 +130,17 @@ private:
         visit(table);
     }
 
-    /// Adds a term for each pair of these joints that shares some surface.
-    void append_terms(std::vector<term>& terms, const cor_weights& weights) const {
+    /// Writes a term for each pair of these joints that shares some surface, and returns their end.
+    template <class Output>
+    Output write_terms(Output next, const cor_weights& weights) const {
         for (std::size_t k = 1; weights.has_slot(k); ++k) {
             for (std::size_t j = 0; j < k; ++j) {
                 const std::uint32_t pair = surface_.pair_numbers.find({weights.joints[j], weights.joints[k]});
                 if (pair == no_element) continue;
-                terms.push_back({pair, weights.weights[j] * weight_unit, weights.weights[k] * weight_unit});
+                *next++ = term{pair, weights.weights[j] * weight_unit, weights.weights[k] * weight_unit};
             }
         }
+        return next;
     }
 
     /// A task takes the terms of one pair, or a run of them if there are many.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -37,8 +38,9 @@ public:
     explicit match_tree(const wetness_mesh& mesh) : nodes_(mesh.positions.size()) {
         for (std::size_t i = 0; i < nodes_.size(); ++i)
             nodes_[i] = {make_match_key(mesh, i), static_cast<std::uint32_t>(i)};
-        std::stable_sort(nodes_.begin(), nodes_.end(),
-                         [](const node& a, const node& b) { return a.key < b.key; });
+        std::sort(nodes_.begin(), nodes_.end(), [](const node& a, const node& b) {
+            return std::tie(a.key, a.vertex) < std::tie(b.key, b.vertex);
+        });
         nodes_.erase(std::unique(nodes_.begin(), nodes_.end(),
                                  [](const node& a, const node& b) { return a.key == b.key; }),
                      nodes_.end());

@@ -1,13 +1,7 @@
 // The headers after <windows.h>, with all the macros that it has in the Windows SDK.
 
-// libstdc++ undefines min and max the first time that it is included.
-#include <algorithm>
-#include <cmath>
-#include <optional>
-#include <span>
-#include <vector>
-
-#include <glm/glm.hpp>
+// Everything that they include comes first, since libstdc++ undefines min and max, and cannot live with them.
+#include <their_headers.hpp>
 
 #include <windows.h>
 

@@ -35,7 +35,7 @@ def offered_edge(avatar: Avatar, triangle: Triangle, shape: int) -> Edge | None:
     """Nothing if each edge with a joined end is longer than twice the reach."""
     joined_ends = {edge: sum(node.joined for node in avatar.end_nodes(edge)) for edge in edges_of(triangle)}
     short = [edge for edge in joined_ends if joined_ends[edge] and avatar.squared_length(edge, shape) <= 4 * REACH**2]
-    return min(short, key=lambda edge: (joined_ends[edge], avatar.squared_length(edge, shape)), default=None)
+    return min(short, key=lambda edge: (joined_ends[edge], avatar.squared_length(edge, shape))) if short else None
 
 
 def unturn(avatar: Avatar) -> None:

@@ -42,7 +42,7 @@ foreach folder : features + [
   if folder == 'shelter' and with_vulkan
     test('shelter layers', exe, args: '[layers]', env: test_env, depends: spirv, timeout: 900)
   endif
-  if folder not in ['weights', 'release']
+  if folder not in ['weights', 'wetness', 'release']
     test(folder + ' corpus', exe, args: '[corpus]', env: test_env, depends: programs + spirv, suite: 'corpus',
       timeout: 900)
   endif

@@ -44,7 +44,7 @@ public:
     /// The centre in avatar space, or nothing for weights with one joint or no similar surface. The joints
     /// must be numbered as the field's parts numbered them.
     [[nodiscard]] std::optional<glm::dvec3> centre(const skeleton_weights& weights) const {
-        return data_ ? data_->centres->of(detail::to_cor_weights(weights)) : std::nullopt;
+        return data_ ? data_->centres->of(detail::to_cor_weights(weights, {})) : std::nullopt;
     }
 
     /// The same for a vertex of a mesh that is stored by runs, under that mesh's skeleton map. Fails if it

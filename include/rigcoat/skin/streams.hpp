@@ -72,9 +72,7 @@ namespace detail {
 
 /// Fails unless the weights have one form, whose count of vertices can be trusted. Spec: SKIN-14.
 inline status check_weight_form(const skin_input& in) noexcept {
-    if (in.runs.empty()) return {};
-    if (!in.weights.empty()) return {errc::invalid_option, "a mesh has both records and runs"};
-    return check_run_table(in.runs);
+    return in.runs.empty() ? status{} : check_weight_form(in.weights.size(), in.runs);
 }
 
 /// Names the first stream whose size does not match the weights', with the first vertex that one lacks.

@@ -18,18 +18,16 @@ struct skeleton_weights {
     friend constexpr bool operator==(const skeleton_weights&, const skeleton_weights&) = default;
 };
 
-/// Restates any record by skeleton joint. Fails if a weighted joint is outside the map. Spec: WEIGHTS-17.
-constexpr result<skeleton_weights> to_skeleton_weights(const packed_weights& record,
-                                                       skeleton_map map = {}) noexcept {
-    if (!detail::fits_palette(record, detail::joints_covered(map))) {
-        return status{errc::joint_out_of_range, "a weighted joint is outside the skeleton map"};
-    }
-    const auto q = integer_weights(record);
-    skeleton_weights out;
+namespace detail {
+/// Some `joints` and `weights` in the form of `skeleton_weights`, with room for `count`. The map covers them.
+template <class Merged, class Joints, class Weights>
+constexpr Merged merge_by_skeleton_joint(const Joints& joints, const Weights& weights, std::size_t count,
+                                         skeleton_map map) noexcept {
+    Merged out;
     std::size_t used = 0;
-    for (std::size_t slot = 0; slot < 4; ++slot) {
-        if (q[slot] == 0) continue;
-        const std::uint32_t joint = detail::skeleton_joint(map, record.joints[slot]);
+    for (std::size_t slot = 0; slot < count; ++slot) {
+        if (weights[slot] == 0) continue;
+        const std::uint32_t joint = skeleton_joint(map, joints[slot]);
         std::size_t at = 0;
         while (at < used && out.joints[at] < joint) ++at;
         if (at == used || out.joints[at] != joint) {
@@ -40,9 +38,19 @@ constexpr result<skeleton_weights> to_skeleton_weights(const packed_weights& rec
             out.joints[at] = static_cast<std::uint16_t>(joint);
             out.weights[at] = 0;
         }
-        out.weights[at] = static_cast<std::uint16_t>(out.weights[at] + q[slot]);
+        out.weights[at] = static_cast<std::uint16_t>(out.weights[at] + weights[slot]);
     }
     return out;
+}
+}  // namespace detail
+
+/// Restates any record by skeleton joint. Fails if a weighted joint is outside the map. Spec: WEIGHTS-17.
+constexpr result<skeleton_weights> to_skeleton_weights(const packed_weights& record,
+                                                       skeleton_map map = {}) noexcept {
+    if (!detail::fits_palette(record, detail::joints_covered(map))) {
+        return status{errc::joint_out_of_range, "a weighted joint is outside the skeleton map"};
+    }
+    return detail::merge_by_skeleton_joint<skeleton_weights>(record.joints, integer_weights(record), 4, map);
 }
 
 /// Writes the skeleton joint of each record's heaviest slot, or of the first among equals: the tags that snow

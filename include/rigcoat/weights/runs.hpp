@@ -130,6 +130,12 @@ inline status check_run_table(weight_runs runs) noexcept {
     return has_run_table(runs.words()) ? status{} : status{errc::invalid_data, "the run table is not whole"};
 }
 
+/// Fails unless a mesh has one form of weights, and that form is whole.
+inline status check_weight_form(std::size_t record_count, weight_runs runs) noexcept {
+    if (record_count != 0 && !runs.empty()) return {errc::invalid_option, "a mesh has both records and runs"};
+    return check_run_table(runs);
+}
+
 /// The part of a run that lies in a view, counted from the run's first vertex.
 struct run_overlap {
     std::size_t begin, end;

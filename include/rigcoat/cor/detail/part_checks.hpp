@@ -40,9 +40,7 @@ namespace rigcoat::inline v1::detail {
 
 inline status check_cor_part(const cor_part& part) noexcept {
     const std::size_t count = vertex_count(part), indices = index_count(part);
-    if (!part.weights.empty() && !part.runs.empty())
-        return {errc::invalid_option, "a part has both weights and runs: give one"};
-    if (const status whole = check_run_table(part.runs); !whole) return whole;
+    if (const status form = check_weight_form(part.weights.size(), part.runs); !form) return form;
     if (part.positions.size() != count) {
         return sizes_differ("the positions and the weights differ in size", part.positions.size(), count);
     }

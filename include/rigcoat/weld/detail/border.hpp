@@ -64,15 +64,7 @@ inline weld_boundary collect_border(const weld_surface& s) {
 /// A vertex of a run, by its four heaviest joints. Spec: WELD-3.
 inline skeleton_weights heaviest_skeleton_weights(const vertex_weights& all, skeleton_map map) noexcept {
     const vertex_weights four = heaviest_four(all, map);
-    skeleton_weights out;
-    std::size_t used = 0;
-    for (std::size_t k = 0; k < four.count; ++k) {
-        if (four.weights[k] == 0) continue;
-        const auto joint = static_cast<std::uint16_t>(skeleton_joint(map, four.joints[k]));
-        if (used == 0 || out.joints[used - 1] != joint) out.joints[used++] = joint;
-        out.weights[used - 1] = static_cast<std::uint16_t>(out.weights[used - 1] + four.weights[k]);
-    }
-    return out;
+    return merge_by_skeleton_joint<skeleton_weights>(four.joints, four.weights, four.count, map);
 }
 
 /// Each vertex's weights by skeleton joint. Apart from skinning, discovery reads a mesh's weights only here.

@@ -23,6 +23,9 @@ public:
     struct binding {
         Buffer buffer{};
         bool written = false;  ///< whether the pass writes it, so that a later reader needs a barrier
+        /// If not, `buffer` is a stand-in that the pass never touches. WebGPU and Direct3D refuse a buffer
+        /// that is bound twice with a write, so bind a small spare one there.
+        bool used = true;
     };
 
     /// No work at all.
@@ -82,14 +85,14 @@ namespace detail {
 template <class Buffer>
 typename pass_dispatch<Buffer>::binding reads(const Buffer& buffer, bool used = true,
                                               const Buffer& stand_in = {}) noexcept {
-    return {used ? buffer : stand_in, false};
+    return {used ? buffer : stand_in, false, used};
 }
 
 /// A binding that a pass writes, and perhaps reads, or `stand_in` if it is not `used`.
 template <class Buffer>
 typename pass_dispatch<Buffer>::binding writes(const Buffer& buffer, bool used = true,
                                                const Buffer& stand_in = {}) noexcept {
-    return {used ? buffer : stand_in, used};
+    return {used ? buffer : stand_in, used, used};
 }
 }  // namespace detail
 

@@ -1,5 +1,5 @@
 project('rigcoat', 'cpp',
-  version: '1.0.0',
+  version: '2.0.0',
   license: 'MIT',
   meson_version: '>=0.61',
   default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2', 'unity=on', 'unity_size=99'],

@@ -27,7 +27,6 @@ endif
 
 package = {
   'VERSION': meson.project_version(),
-  'MAJOR': meson.project_version().split('.')[0],
   'CMAKE_HEADERS': cmake_headers,
   'PC_HEADERS': pc_headers,
 }

@@ -3,7 +3,7 @@
 namespace release {
 
 TEST_CASE("1.0: versions, errors and views") {
-    static_assert(RIGCOAT_VERSION_MAJOR == 1 && RIGCOAT_VERSION_MINOR + RIGCOAT_VERSION_PATCH >= 0);
+    static_assert(RIGCOAT_VERSION_MAJOR == 2 && RIGCOAT_VERSION_MINOR + RIGCOAT_VERSION_PATCH >= 0);
     static_assert(format_version >= 1);
     CHECK(numbers(up_axis::y, up_axis::z) == words{0, 1});
     CHECK(numbers(errc::ok, errc::size_mismatch, errc::joint_out_of_range, errc::index_out_of_range,

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-#define RIGCOAT_VERSION_MAJOR 1
+#define RIGCOAT_VERSION_MAJOR 2
 #define RIGCOAT_VERSION_MINOR 0
 #define RIGCOAT_VERSION_PATCH 0
 

@@ -1,4 +1,5 @@
-operation_libs = [static_library('operations', 'expectation.cpp', 'profiles.cpp', dependencies: suite_dep)]
+operation_libs = [static_library('operations', 'choices.cpp', 'expectation.cpp', 'profiles.cpp',
+  dependencies: suite_dep, cpp_args: unfused)]
 foreach feature : features
   subdir(feature)
   operation_libs += static_library('operations_' + feature, sources,

@@ -10,6 +10,7 @@
 namespace rigcoat::conformance {
 
 struct character;
+class choices;
 
 /// One buffer of an operation. Every request holds every input, though some may be empty.
 struct field {
@@ -50,6 +51,12 @@ struct operation {
     bool optional = false;
     /// Its model cases take every mesh and influence. The others get what records can hold.
     bool every_influence = false;
+    /// Makes a request for `conform --random`. Whatever the choices are, PORT-3 must allow it, since the
+    /// judge shrinks a failure by changing them.
+    std::function<buffers(choices&)> random{};
+    /// The requirements that give its errors, and the bounds of its outputs that are not exact. `explain`
+    /// prints them.
+    std::vector<std::string> error_rules{}, bound_rules{};
 };
 
 struct profile {

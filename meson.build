@@ -24,7 +24,7 @@ endif
 
 add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion'), language: 'cpp')
 
-# Each feature has a folder of this name under operations, ports/vulkan, tests and bench.
+# Each feature has a folder of this name under operations, ports/shaders, tests and bench.
 features = [
   'weights',
   'skin',

@@ -41,7 +41,7 @@ subdir('characters')
 subdir('operations')
 subdir('gpu')
 subdir('ports/reference')
-subdir('ports/vulkan')
+subdir('ports/shaders')
 subdir('judge')
 subdir('inspect')
 
@@ -54,5 +54,5 @@ programs = [
   ),
 ]
 if with_vulkan
-  programs += executable('rigcoat-vulkan', 'ports/vulkan/main.cpp', dependencies: shader_port_dep, install: true)
+  programs += executable('rigcoat-vulkan', 'ports/vulkan/main.cpp', dependencies: [shader_port_dep, host_dep], install: true)
 endif

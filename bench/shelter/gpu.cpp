@@ -1,6 +1,7 @@
 #include "support/gpu.hpp"
 
 #include "gpu/shelter.hpp"
+#include "gpu/shelter_layers.hpp"
 #include "shelter/crowd.hpp"
 
 namespace rigcoat::conformance {
@@ -25,7 +26,7 @@ void on_gpu(benchmark::State& state, shelter_work work, std::uint32_t avatars) {
         }
         crowd.tags.resize(crowd.positions.size());
     }
-    shelter_buffers<vulkan::buffer> memory = vulkan::upload_casters(*gpu, crowd);
+    shelter_buffers<vulkan::buffer> memory = compute::upload_casters(*gpu, crowd);
     if (work == shelter_work::layers) {
         const vulkan::shelter_layers layers(*gpu, {memory, crowd.maps}, crowd.draws);
         time_on_gpu(state, [&](vulkan::commands& list) { layers.record_draw(list); });

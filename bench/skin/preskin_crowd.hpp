@@ -5,7 +5,7 @@
 
 #include <rigcoat/skin/palette.hpp>
 
-#include "ports/vulkan/skin/preskin_job.hpp"
+#include "ports/shaders/skin/preskin_job.hpp"
 #include "support/gpu.hpp"
 #include "support/subjects.hpp"
 
@@ -31,7 +31,7 @@ struct preskin_crowd {
         std::vector<skin_batch> meshes;
         for (std::uint32_t i = 0; i < avatars; ++i)
             meshes.push_back({i * each, i * each, each, i * static_cast<std::uint32_t>(palette.size())});
-        const auto batches = vulkan::make_skin_batches(meshes);
+        const auto batches = compute::make_skin_batches(meshes);
         const std::size_t stream_bytes = std::size_t{12} * each * avatars;
         streams = {.batches = gpu.upload(batches),
                    .weights = repeated(part.weights),

@@ -4,7 +4,7 @@
 #include <rigcoat/weights/encode_runs.hpp>
 #include <rigcoat/weights/remap.hpp>
 
-#include "ports/vulkan/skin/preskin_runs_job.hpp"
+#include "ports/shaders/skin/preskin_runs_job.hpp"
 #include "skin/preskin_crowd.hpp"
 
 namespace rigcoat::conformance {
@@ -44,7 +44,7 @@ struct runs_crowd {
                             one.end());
             return place;
         };
-        const auto batches = vulkan::make_run_batches(worn);
+        const auto batches = compute::make_run_batches(worn);
         constants = {.batch_count = static_cast<std::uint32_t>(batches.size()),
                      .previous_palettes_start = 0,
                      .rest_positions = add_stream(crowd.part.positions),

@@ -25,8 +25,8 @@ struct snow_meshing {
                             n % 2 == 0 ? snow_layer::top : snow_layer::under});
             rides.push_back({jobs.back(), 0, 8});
         }
-        const auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
-        const auto ridden = vulkan::make_snow_ride_buffers(gpu, rides, std::vector<shelter_motion>(8));
+        const auto meshes = compute::make_snow_mesh_buffers(gpu, jobs);
+        const auto ridden = compute::make_snow_ride_buffers(gpu, rides, std::vector<shelter_motion>(8));
         const auto [count, emit] = snow_mesh_passes(crowd, meshes, jobs);
         passes = {count, emit, snow_ride_pass(crowd, meshes, ridden, rides)};
         draws = meshes.draws;
@@ -38,8 +38,8 @@ void snow_on_gpu(benchmark::State& state, snow_work work, std::uint32_t avatars)
     vulkan::device* gpu = bench_device(state);
     if (gpu == nullptr) return;
     sheltered_crowd casters(avatars);
-    const auto shelter = vulkan::upload_casters(*gpu, casters);
-    auto crowd = vulkan::make_snow_buffers(*gpu, *make_snow_rules(), casters.texel_count());
+    const auto shelter = compute::upload_casters(*gpu, casters);
+    auto crowd = compute::make_snow_buffers(*gpu, *make_snow_rules(), casters.texel_count());
     crowd.scratch = shelter.scratch;
     crowd.ledgers = gpu->upload(std::vector<stored_ledger>(avatars));
     const auto frame_of = [&](bool rebase, const snow_step& step, std::int32_t sway) {
@@ -85,7 +85,7 @@ void snow_on_gpu(benchmark::State& state, snow_work work, std::uint32_t avatars)
     } else if (work == snow_work::resample) {
         std::vector<snow_resample_job> jobs;
         for (std::uint32_t n = 0; n < avatars; ++n) jobs.push_back({{n * 16384, {128}}, casters.maps[n]});
-        auto coarse = vulkan::make_snow_buffers(*gpu, *make_snow_rules(), casters.texel_count() / 4);
+        auto coarse = compute::make_snow_buffers(*gpu, *make_snow_rules(), casters.texel_count() / 4);
         coarse.resample_jobs = gpu->upload(jobs);
         coarse.old_state = crowd.state;
         coarse.old_support = crowd.support;

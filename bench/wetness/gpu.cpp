@@ -10,7 +10,7 @@ void wetness_on_gpu(benchmark::State& state, bool map_drawn, std::uint32_t avata
     vulkan::device* gpu = bench_device(state);
     if (gpu == nullptr) return;
     sheltered_crowd casters(avatars);
-    auto shelter = vulkan::upload_casters(*gpu, casters);
+    auto shelter = compute::upload_casters(*gpu, casters);
     shelter.state = gpu->create_buffer(casters.texel_count() * sizeof(shelter_texel));
     gpu->submit([&](vulkan::commands& list) {
         list.fill(shelter.scratch, 0);

@@ -33,6 +33,7 @@ struct conform_arguments {
     judging_arguments judging;
     std::optional<std::string> port;
     std::optional<std::string> shaders;
+    std::string api;
     std::string device;
     bool validate = false;
     double timeout_seconds = 60;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "cli/apis.hpp"
 #include "cli/chosen_cases.hpp"
 #include "judge/child.hpp"
 #include "judge/output_kinds.hpp"
@@ -121,10 +122,10 @@ int conform_command(const conform_arguments& arguments) {
         throw std::runtime_error("--shaders: \"" + *arguments.shaders + "\" is not a folder");
     }
     check_report_paths(arguments.judging);
-    judging run(arguments.judging, "conform" + flag("--port", arguments.port.value_or("")) +
-                                       flag("--shaders", arguments.shaders.value_or("")) +
-                                       flag("--device", arguments.device) +
-                                       (arguments.validate ? " --validate" : ""));
+    judging run(arguments.judging,
+                "conform" + flag("--port", arguments.port.value_or("")) + flag("--api", arguments.api) +
+                    flag("--shaders", arguments.shaders.value_or("")) + flag("--device", arguments.device) +
+                    (arguments.validate ? " --validate" : ""));
     const auto judge = [&](const std::vector<std::string>& command, const std::string& label) {
         run.judge(*start_port(command, label, arguments.timeout_seconds),
                   arguments.shaders ? "these shaders" : nullptr);
@@ -133,19 +134,12 @@ int conform_command(const conform_arguments& arguments) {
         judge(child::through_shell(*arguments.port), "the port " + shell_word(*arguments.port));
         return run.finish();
     }
-    auto vulkan_port = this_program();
-    vulkan_port.replace_filename("rigcoat-vulkan").replace_extension(this_program().extension());
-    if (!std::filesystem::exists(vulkan_port)) {
-        throw std::runtime_error(
-            "this build has no Vulkan port; `rigcoat conform --port \"rigcoat serve\"` judges the C++ alone");
-    }
-    if (!arguments.shaders) {
+    const api_port shaders = port_for_api(arguments);
+    if (!arguments.shaders && arguments.api.empty()) {
         judge({this_program().string(), "serve"}, "the C++ reference");
         run.judge_narrower_levels(arguments.timeout_seconds);
     }
-    judge({vulkan_port.string(), arguments.device, arguments.shaders.value_or(""),
-           arguments.validate ? "validate" : ""},
-          "the Vulkan port");
+    judge(shaders.command, shaders.label);
     return run.finish();
 }
 

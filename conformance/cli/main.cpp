@@ -43,14 +43,17 @@ void add_judging_options(CLI::App& command, judging_arguments& to) {
 void add_conform_options(CLI::App& command, conform_arguments& to) {
     auto* port = command.add_option("--port", to.port, "Judge the port that this shell command starts")
                      ->type_name("CMD");
-    command.add_option("--shaders", to.shaders, "Judge the SPIR-V in this folder")
+    command.add_option("--api", to.api, "Judge only the shaders, on this graphics API")
+        ->type_name("NAME")
+        ->check(CLI::IsMember({"vulkan", "webgpu", "opengl", "d3d12"}))
+        ->excludes(port);
+    command
+        .add_option("--shaders", to.shaders,
+                    "Judge the shaders in this folder: SPIR-V, or the language of --api")
         ->type_name("DIR")
         ->excludes(port);
-    command.add_option("--device", to.device, "Part of a Vulkan device's name")
-        ->type_name("NAME")
-        ->excludes(port);
-    command.add_flag("--validate", to.validate, "Run the shaders under the Vulkan validation layer")
-        ->excludes(port);
+    command.add_option("--device", to.device, "Part of a device's name")->type_name("NAME")->excludes(port);
+    command.add_flag("--validate", to.validate, "Run the shaders under the API's validation")->excludes(port);
     command.add_option("--timeout", to.timeout_seconds, "How long a port may take over a case (default 60)")
         ->type_name("SECONDS");
     add_judging_options(command, to.judging);

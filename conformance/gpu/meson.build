@@ -1,12 +1,16 @@
 # The suite's own GLSL, which reference_shaders/meson.build compiles beside the passes.
 shaders = []
 
+compute_lib = static_library('compute', 'compute.cpp', dependencies: port_dep, override_options: ['optimization=1'])
+compute_dep = declare_dependency(
+  link_with: compute_lib,
+  dependencies: port_dep,
+  # Descriptions of passes and Vulkan's structs are meant to be zero where they are not named.
+  compile_args: cpp.get_supported_arguments('-Wno-missing-field-initializers'),
+)
+
 if with_vulkan
-  # Vulkan's structs are meant to be zero where they are not named.
-  vulkan_dep = declare_dependency(
-    dependencies: [vulkan, port_dep],
-    compile_args: cpp.get_supported_arguments('-Wno-missing-field-initializers'),
-  )
+  vulkan_dep = declare_dependency(dependencies: [vulkan, compute_dep])
   host_lib = static_library('vulkan_host',
     'host/commands.cpp', 'host/context.cpp', 'host/device.cpp', 'host/graphics.cpp', 'host/memory.cpp',
     'host/shaders.cpp',

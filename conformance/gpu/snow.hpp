@@ -6,12 +6,12 @@
 
 #include <rigcoat/snow/passes.hpp>
 
-#include "gpu/host/device.hpp"
+#include "gpu/compute.hpp"
 
 // Makes the buffers that snow's passes ask for.
-namespace rigcoat::conformance::vulkan {
+namespace rigcoat::conformance::compute {
 
-static_assert(offsetof(snow_mesh_draw, needed) == sizeof(VkDrawIndexedIndirectCommand));
+static_assert(offsetof(snow_mesh_draw, needed) == 20, "every API's indexed indirect draw is five words");
 
 /// The rules, the landings, and fields with no surfaces and no snow. The other buffers are the caller's.
 inline snow_buffers<buffer> make_snow_buffers(device& gpu, const snow_rules& rules, std::size_t texels) {
@@ -49,4 +49,4 @@ inline void dispatch_in_turn(commands& list, std::span<const pass_dispatch<buffe
     }
 }
 
-}  // namespace rigcoat::conformance::vulkan
+}  // namespace rigcoat::conformance::compute

@@ -6,9 +6,9 @@
 
 #include <rigcoat/weld/passes.hpp>
 
-#include "gpu/host/device.hpp"
+#include "gpu/compute.hpp"
 
-namespace rigcoat::conformance::vulkan {
+namespace rigcoat::conformance::compute {
 
 inline weld_search_buffers<buffer> make_weld_search(device& gpu, const std::vector<weld_point>& points,
                                                     std::uint32_t pair_capacity) {
@@ -21,7 +21,7 @@ inline void record_weld_search(commands& cmd, const weld_search_buffers<buffer>&
                                const std::array<pass_dispatch<buffer>, 2>& passes) {
     cmd.fill(memory.cells, 0, 0, memory.cells.size);
     cmd.fill(memory.pairs, 0, 0, 4);
-    cmd.barrier(VK_PIPELINE_STAGE_TRANSFER_BIT);
+    cmd.barrier(stage::transfers);
     cmd.dispatch(passes[0]);
     cmd.barrier();
     cmd.dispatch(passes[1]);
@@ -48,4 +48,4 @@ inline result<std::vector<weld_pair>> search_weld_pairs(device& gpu, const std::
     }
 }
 
-}  // namespace rigcoat::conformance::vulkan
+}  // namespace rigcoat::conformance::compute

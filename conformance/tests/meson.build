@@ -35,7 +35,7 @@ foreach folder : features + [
   extra_deps = []
   subdir(folder)
   exe = executable('test_' + folder, sources + (with_vulkan ? gpu_sources : []),
-    dependencies: [test_dep, extra_deps, with_vulkan ? shader_port_dep : []],
+    dependencies: [test_dep, extra_deps, with_vulkan ? [shader_port_dep, host_dep] : []],
     override_options: ['optimization=1'],
   )
   test(folder, exe, env: test_env, depends: programs + spirv, timeout: 900)

@@ -36,7 +36,7 @@ def check() -> None:
 
 def build(out: Path, glslang: str) -> None:
     files = sorted([*SHADERS.glob("passes/*.comp"), *SHADERS.glob("passes/*.vert"),
-                    *ROOT.glob("conformance/ports/vulkan/*/*.comp")])
+                    *ROOT.glob("conformance/ports/shaders/*/*.comp")])
     if foreign := foreign_files(files, SHADERS, out):
         raise FileExistsError(f"cannot write {foreign[0]}: it exists, and is not from an earlier build")
     out.mkdir(parents=True, exist_ok=True)

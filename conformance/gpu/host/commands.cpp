@@ -7,10 +7,12 @@ namespace rigcoat::conformance::vulkan {
 namespace {
 
 constexpr std::uint32_t sets_per_pool = 256;
-constexpr std::uint32_t max_workgroups = 65535;
 
-std::uint32_t workgroups_for(std::uint32_t invocations, std::uint32_t size) {
-    return invocations / size + (invocations % size != 0 ? 1 : 0);
+VkPipelineStageFlags flags_of(compute::stage stages) {
+    VkPipelineStageFlags flags = 0;
+    if (stages != compute::stage::transfers) flags |= VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+    if (stages != compute::stage::dispatches) flags |= VK_PIPELINE_STAGE_TRANSFER_BIT;
+    return flags;
 }
 
 /// What these stages can write, and perhaps read. Naming all of memory instead costs an H100 3 us a barrier.
@@ -29,11 +31,11 @@ VkAccessFlags accesses_of(VkPipelineStageFlags stages, bool with_reads) {
 }  // namespace
 
 void commands::bind(VkPipelineBindPoint point, const std::vector<buffer>& bindings,
-                    const buffer_value& constants) {
-    if (bindings.size() > device::max_bindings || constants.data.size() > device::max_constant_bytes) {
+                    std::span<const std::byte> constants) {
+    if (bindings.size() > device::max_bindings || constants.size() > device::max_constant_bytes) {
         throw std::logic_error("a pass has too many bindings or push constants");
     }
-    auto& s = *device_.state_;
+    auto& s = *gpu_.state_;
     if (s.sets_used == s.descriptor_pools.size() * sets_per_pool) {
         const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                                         sets_per_pool * device::max_bindings};
@@ -62,7 +64,7 @@ void commands::bind(VkPipelineBindPoint point, const std::vector<buffer>& bindin
         // clamps.
         const VkDeviceSize range =
             std::min<VkDeviceSize>(bound.size + guard_bytes, s.gpu.properties.limits.maxStorageBufferRange);
-        const VkDescriptorBufferInfo whole{bound.handle, 0, range};
+        const VkDescriptorBufferInfo whole{handle_of(bound), 0, range};
         const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                          .dstSet = set,
                                          .dstBinding = i,
@@ -73,78 +75,62 @@ void commands::bind(VkPipelineBindPoint point, const std::vector<buffer>& bindin
         s.in_use.push_back(bound.memory);
     }
     vkCmdBindDescriptorSets(handle_, point, s.pipeline_layout, 0, 1, &set, 0, nullptr);
-    std::array<std::uint8_t, device::max_constant_bytes> padded{};
-    std::copy(constants.data.begin(), constants.data.end(), padded.begin());
+    std::array<std::byte, device::max_constant_bytes> padded{};
+    std::ranges::copy(constants, padded.begin());
     vkCmdPushConstants(handle_, s.pipeline_layout, VK_SHADER_STAGE_ALL, 0, device::max_constant_bytes,
                        padded.data());
 }
 
 void commands::bind_graphics(const std::vector<buffer>& bindings, const buffer_value& constants) {
-    bind(VK_PIPELINE_BIND_POINT_GRAPHICS, bindings, constants);
+    bind(VK_PIPELINE_BIND_POINT_GRAPHICS, bindings, std::as_bytes(std::span(constants.data)));
 }
 
-void commands::dispatch(const pass_dispatch<buffer>& pass) {
-    std::vector<buffer> bindings;
-    for (const auto& binding : pass.bindings()) bindings.push_back(binding.buffer);
-    const extent size = device_.load_shader(pass.name()).workgroup;
-    const auto [x, y, z] = pass.workgroups({size.x, size.y, size.z});
-    dispatch_groups(pass.name(), bindings, std::vector(pass.constants().begin(), pass.constants().end()),
-                    {x, y, z});
-}
-
-void commands::dispatch(const std::string& pass, const std::vector<buffer>& bindings,
-                        const buffer_value& constants, extent invocations) {
-    const extent size = device_.load_shader(pass).workgroup;
-    dispatch_groups(pass, bindings, constants,
-                    {workgroups_for(invocations.x, size.x), workgroups_for(invocations.y, size.y),
-                     workgroups_for(invocations.z, size.z)});
-}
-
-void commands::dispatch_groups(const std::string& pass, const std::vector<buffer>& bindings,
-                               const buffer_value& constants, extent workgroups) {
-    if (workgroups.x == 0 || workgroups.y == 0 || workgroups.z == 0) return;
-    if (std::max(workgroups.y, workgroups.z) > max_workgroups)
-        throw std::runtime_error(pass + " needs more than 65535 workgroups along y or z");
-    VkPipeline& pipeline = device_.state_->pipelines[pass];
+void commands::add_dispatch(const std::string& pass, std::span<const compute::binding> bindings,
+                            std::span<const std::byte> constants, extent workgroups) {
+    VkPipeline& pipeline = gpu_.state_->pipelines[pass];
     if (pipeline == VK_NULL_HANDLE) {
-        const shader& code = device_.load_shader(pass);
+        const shader& code = gpu_.load_shader(pass);
         const VkComputePipelineCreateInfo info{
             .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
             .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                       .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                       .module = code.module,
                       .pName = code.entry_point.c_str()},
-            .layout = device_.pipeline_layout()};
-        check(vkCreateComputePipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+            .layout = gpu_.pipeline_layout()};
+        check(vkCreateComputePipelines(gpu_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
               "vkCreateComputePipelines");
     }
     vkCmdBindPipeline(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    bind(VK_PIPELINE_BIND_POINT_COMPUTE, bindings, constants);
+    std::vector<buffer> bound(bindings.size());
+    std::ranges::transform(bindings, bound.begin(), &compute::binding::buffer);
+    bind(VK_PIPELINE_BIND_POINT_COMPUTE, bound, constants);
     passes_.push_back(pass);
-    vkCmdDispatch(handle_, std::min(workgroups.x, max_workgroups), workgroups.y, workgroups.z);
+    vkCmdDispatch(handle_, workgroups.x, workgroups.y, workgroups.z);
 }
 
-void commands::fill(const buffer& to, std::uint32_t word, std::size_t offset, std::size_t size) {
-    if (size == VK_WHOLE_SIZE) size = to.size - offset;
-    if (size != 0) vkCmdFillBuffer(handle_, to.handle, offset, size, word);
-    device_.state_->in_use.push_back(to.memory);
+void commands::add_fill(const buffer& to, std::size_t offset, std::size_t size, std::uint32_t word) {
+    vkCmdFillBuffer(handle_, handle_of(to), offset, size, word);
+    gpu_.state_->in_use.push_back(to.memory);
 }
 
-void commands::copy(const buffer& to, const buffer& from, std::size_t size, std::size_t to_offset,
-                    std::size_t from_offset) {
+void commands::add_copy(const buffer& to, std::size_t to_offset, const buffer& from, std::size_t from_offset,
+                        std::size_t size) {
     const VkBufferCopy region{from_offset, to_offset, size};
-    if (size != 0) vkCmdCopyBuffer(handle_, from.handle, to.handle, 1, &region);
-    device_.state_->in_use.insert(device_.state_->in_use.end(), {to.memory, from.memory});
+    vkCmdCopyBuffer(handle_, handle_of(from), handle_of(to), 1, &region);
+    gpu_.state_->in_use.insert(gpu_.state_->in_use.end(), {to.memory, from.memory});
 }
 
-void commands::update(const buffer& to, const buffer_value& contents, std::size_t offset) {
+void commands::add_update(const buffer& to, std::size_t offset, const bytes& contents) {
     constexpr std::size_t most = 65536;  // vkCmdUpdateBuffer's limit
-    const bytes& data = contents.data;
-    if (offset + data.size() > to.size) throw std::logic_error("an update is larger than its buffer");
-    for (std::size_t done = 0; done < data.size(); done += most) {
-        vkCmdUpdateBuffer(handle_, to.handle, offset + done, std::min(most, data.size() - done), &data[done]);
+    for (std::size_t done = 0; done < contents.size(); done += most) {
+        vkCmdUpdateBuffer(handle_, handle_of(to), offset + done, std::min(most, contents.size() - done),
+                          &contents[done]);
     }
-    device_.state_->in_use.push_back(to.memory);
+    gpu_.state_->in_use.push_back(to.memory);
+}
+
+void commands::add_barrier(compute::stage before, compute::stage after) {
+    barrier(flags_of(before), flags_of(after));
 }
 
 void commands::barrier(VkPipelineStageFlags before, VkPipelineStageFlags after) {

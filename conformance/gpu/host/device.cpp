@@ -15,10 +15,6 @@ void check(VkResult result, const char* call) {
     throw std::runtime_error(std::string(call) + " failed with VkResult " + std::to_string(result) + cause);
 }
 
-owner on_release(std::function<void()> clean_up) {
-    return {nullptr, [run = std::move(clean_up)](void*) { run(); }};
-}
-
 device::device(const device_options& options) : state_(std::make_unique<state>()) {
     state_->gpu = open_context(options);
     state_->shader_folder = options.shaders.empty() ? shader_folder() : options.shaders;
@@ -96,6 +92,10 @@ bool device::can_draw_layers() const {
 
 VkPipelineLayout device::pipeline_layout() const {
     return state_->pipeline_layout;
+}
+
+void device::run(const std::function<void(compute::commands&)>& record) {
+    submit(record);
 }
 
 double device::submit(const std::function<void(commands&)>& record) {

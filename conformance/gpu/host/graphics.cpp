@@ -173,7 +173,8 @@ void render_target::copy_depth(commands& list, const buffer& to) const {
 void render_target::copy(commands& list, VkImage image, VkImageAspectFlags aspect, const buffer& to) const {
     const VkBufferImageCopy region{.imageSubresource = {aspect, 0, 0, options_.size.z},
                                    .imageExtent = {options_.size.x, options_.size.y, 1}};
-    vkCmdCopyImageToBuffer(list.handle(), image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to.handle, 1, &region);
+    vkCmdCopyImageToBuffer(list.handle(), image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, handle_of(to), 1,
+                           &region);
 }
 
 graphics_pipeline::graphics_pipeline(device& gpu, const render_target& target,
@@ -262,10 +263,11 @@ void graphics_pipeline::bind(commands& list, const std::vector<buffer>& vertices
                              const buffer& indices) const {
     vkCmdBindPipeline(list.handle(), VK_PIPELINE_BIND_POINT_GRAPHICS, handle_);
     const VkDeviceSize start = 0;
-    for (std::uint32_t n = 0; n < vertices.size(); ++n)
-        vkCmdBindVertexBuffers(list.handle(), n, 1, &vertices[n].handle, &start);
-    if (indices.handle != VK_NULL_HANDLE)
-        vkCmdBindIndexBuffer(list.handle(), indices.handle, 0, VK_INDEX_TYPE_UINT32);
+    for (std::uint32_t n = 0; n < vertices.size(); ++n) {
+        VkBuffer stream = handle_of(vertices[n]);
+        vkCmdBindVertexBuffers(list.handle(), n, 1, &stream, &start);
+    }
+    if (indices.id != 0) vkCmdBindIndexBuffer(list.handle(), handle_of(indices), 0, VK_INDEX_TYPE_UINT32);
 }
 
 }  // namespace rigcoat::conformance::vulkan

@@ -3,23 +3,6 @@
 #include "gpu/host/state.hpp"
 
 namespace rigcoat::conformance::vulkan {
-namespace {
-
-/// A NaN, a huge index and no likely result, so that an output left unwritten fails.
-constexpr std::uint32_t poison_word = 0x7FDEADBE;
-
-constexpr std::size_t visible_size(std::size_t size) {
-    return (std::max<std::size_t>(size, 1) + 15) / 16 * 16;
-}
-
-bool is_poison(const std::uint8_t* data, std::size_t from, std::size_t to) {
-    for (std::size_t i = from; i < to; ++i) {
-        if (data[i] != static_cast<std::uint8_t>(poison_word >> (8 * (i % 4)))) return false;
-    }
-    return true;
-}
-
-}  // namespace
 
 owner device::state::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags,
                               VkDeviceMemory& memory) const {
@@ -53,22 +36,22 @@ owner device::state::allocate(const VkMemoryRequirements& needs, VkMemoryPropert
 
 buffer device::state::make_buffer(std::size_t size, VkMemoryPropertyFlags flags,
                                   VkDeviceMemory& memory) const {
-    buffer made{.size = visible_size(size), .memory = {}};
     const VkBufferCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = made.size + guard_bytes,
+        .size = size + guard_bytes,
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                  VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    check(vkCreateBuffer(gpu.handle, &info, nullptr, &made.handle), "vkCreateBuffer");
+    VkBuffer made = VK_NULL_HANDLE;
+    check(vkCreateBuffer(gpu.handle, &info, nullptr, &made), "vkCreateBuffer");
     const auto backing = std::make_shared<owner>();
-    made.memory = on_release(
-        [backing, doomed = made.handle, handle = gpu.handle] { vkDestroyBuffer(handle, doomed, nullptr); });
+    const owner lifetime =
+        on_release([backing, made, handle = gpu.handle] { vkDestroyBuffer(handle, made, nullptr); });
     VkMemoryRequirements needs{};
-    vkGetBufferMemoryRequirements(gpu.handle, made.handle, &needs);
+    vkGetBufferMemoryRequirements(gpu.handle, made, &needs);
     *backing = allocate(needs, flags, memory);
-    check(vkBindBufferMemory(gpu.handle, made.handle, memory, 0), "vkBindBufferMemory");
-    return made;
+    check(vkBindBufferMemory(gpu.handle, made, memory, 0), "vkBindBufferMemory");
+    return {std::bit_cast<std::uint64_t>(made), size, lifetime};
 }
 
 std::uint8_t* device::state::stage(std::size_t size) {
@@ -88,32 +71,24 @@ owner device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags 
     return state_->allocate(needs, flags, memory);
 }
 
-buffer device::create_buffer(std::size_t size) {
+buffer device::make(std::size_t size) {
     VkDeviceMemory memory = VK_NULL_HANDLE;
-    buffer made = state_->make_buffer(size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, memory);
-    submit([&](commands& record) { record.fill(made, poison_word, 0, made.size + guard_bytes); });
-    return made;
+    return state_->make_buffer(size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, memory);
 }
 
-buffer device::upload(const buffer_value& contents) {
-    buffer made = create_buffer(contents.data.size());
-    std::uint8_t* staged = state_->stage(made.size);
-    std::fill(std::copy(contents.data.begin(), contents.data.end(), staged), staged + made.size, 0);
-    submit([&](commands& record) { record.copy(made, state_->staging, made.size); });
-    return made;
+void device::write(const buffer& to, const bytes& contents) {
+    std::ranges::copy(contents, state_->stage(contents.size()));
+    submit([&](commands& record) { record.copy(to, state_->staging, contents.size()); });
 }
 
-bytes device::download(const buffer& from, std::size_t size) {
-    if (size > from.size) throw std::logic_error("a download is larger than its buffer");
+bytes device::read_whole(const buffer& from) {
     const std::size_t whole = from.size + guard_bytes;
     const std::uint8_t* staged = state_->stage(whole);
     submit([&](commands& record) {
         record.copy(state_->staging, from, whole);
         record.barrier(VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT);
     });
-    if (!is_poison(staged, from.size, whole))
-        throw std::runtime_error("a shader wrote past the end of a buffer");
-    return {staged, staged + size};
+    return {staged, staged + whole};
 }
 
 }  // namespace rigcoat::conformance::vulkan

@@ -7,8 +7,7 @@
 
 namespace rigcoat::conformance::vulkan {
 
-/// How much poison follows every buffer.
-inline constexpr std::size_t guard_bytes = 256;
+using compute::guard_bytes;
 
 /// What the validation layer has said since it was last asked.
 struct validation_log {

@@ -31,7 +31,7 @@ struct draw_constants {
 static_assert(sizeof(draw_constants) == 124);
 
 bool is_set(const vulkan::buffer& memory) {
-    return memory.handle != VK_NULL_HANDLE;
+    return memory.id != 0;
 }
 
 /// A software rasteriser pays for every branch of a shader, so the surfaces are spread over several.
@@ -182,7 +182,7 @@ void renderer::record_draw(vulkan::commands& list, const draw& one, up_axis up, 
                                       look.motion_count,
                                       is_set(one.wetness) ? 1U : 0U});
     if (is_set(one.indirect)) {
-        vkCmdDrawIndexedIndirect(list.handle(), one.indirect.handle, one.indirect_offset, 1, 0);
+        vkCmdDrawIndexedIndirect(list.handle(), vulkan::handle_of(one.indirect), one.indirect_offset, 1, 0);
     } else {
         vkCmdDrawIndexed(list.handle(), one.index_count, 1, one.first_index, one.first_vertex, 0);
     }

@@ -1,6 +1,7 @@
 #include <iostream>
 
-#include "ports/vulkan/shaders.hpp"
+#include "ports/shaders/shaders.hpp"
+#include "ports/vulkan/layers.hpp"
 #include "protocol/protocol.hpp"
 
 // The Vulkan port, which the judge starts as `rigcoat-vulkan DEVICE SHADER_FOLDER VALIDATE`. Any may be
@@ -10,7 +11,9 @@ int main(int argc, char** argv) {
     try {
         const auto argument = [&](int i) { return std::string(i < argc ? argv[i] : ""); };
         vulkan::device gpu({.name = argument(1), .shaders = argument(2), .validate = !argument(3).empty()});
-        serve("shaders/" + gpu.name(), shader_port(gpu), true);
+        handlers operations = shader_port(gpu);
+        operations["shelter.raster_layers"] = [&](const buffers& in) { return raster_layers(gpu, in); };
+        serve("shaders/" + gpu.name(), operations, true);
         return 0;
     } catch (const std::exception& error) {
         std::cerr << "rigcoat-vulkan: " << error.what() << '\n';

@@ -3,7 +3,8 @@
 #include "characters/mannequin.hpp"
 #include "characters/scenes/cor.hpp"
 #include "operations/cor/surface.hpp"
-#include "ports/vulkan/skin/preskin_job.hpp"
+#include "gpu/host/device.hpp"
+#include "ports/shaders/skin/preskin_job.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {
@@ -29,16 +30,16 @@ TEST_CASE("one dispatch skins avatars that share a mesh, each with its own bones
     }
 
     vulkan::device gpu;
-    const vulkan::preskin_job job(gpu,
-                                  {{"batches", vulkan::make_skin_batches(meshes)},
-                                   {"weights", body.weights},
-                                   {"positions", body.positions},
-                                   {"normals", bytes{}},
-                                   {"tangents", bytes{}},
-                                   {"bones", bones},
-                                   {"previous_bones", bytes{}},
-                                   {"normal_rule", 0U}},
-                                  "bones");
+    const compute::preskin_job job(gpu,
+                                   {{"batches", compute::make_skin_batches(meshes)},
+                                    {"weights", body.weights},
+                                    {"positions", body.positions},
+                                    {"normals", bytes{}},
+                                    {"tangents", bytes{}},
+                                    {"bones", bones},
+                                    {"previous_bones", bytes{}},
+                                    {"normal_rule", 0U}},
+                                   "bones");
     const auto pass = cor_preskin_pass<cor_bone>(job.streams, gpu.upload(offsets), job.constants);
     gpu.submit([&](vulkan::commands& record) { record.dispatch(pass); });
     const auto positions = job.results().get<glm::vec3>("positions");
@@ -63,16 +64,16 @@ TEST_CASE("the vertex shader's functions agree with the C++, also where a vertex
 
     vulkan::device gpu;
     const auto count = static_cast<std::uint32_t>(offsets.size());
-    const vulkan::preskin_job job(gpu,
-                                  {{"batches", skin_batch{.vertex_count = count}},
-                                   {"weights", body.weights},
-                                   {"positions", body.positions},
-                                   {"normals", bytes{}},
-                                   {"tangents", bytes{}},
-                                   {"bones", bones},
-                                   {"previous_bones", sheared},
-                                   {"normal_rule", 0U}},
-                                  "bones");
+    const compute::preskin_job job(gpu,
+                                   {{"batches", skin_batch{.vertex_count = count}},
+                                    {"weights", body.weights},
+                                    {"positions", body.positions},
+                                    {"normals", bytes{}},
+                                    {"tangents", bytes{}},
+                                    {"bones", bones},
+                                    {"previous_bones", sheared},
+                                    {"normal_rule", 0U}},
+                                   "bones");
     const auto pass =
         detail::preskin_dispatch("cor_transform", job.streams, job.constants, gpu.upload(offsets));
     // Its one workgroup is too few, so the kernel must loop.

@@ -1,10 +1,10 @@
-#include "ports/vulkan/shaders.hpp"
+#include "ports/shaders/shaders.hpp"
 #include "characters/mannequin.hpp"
 #include "characters/scenes/stale_map.hpp"
-#include "gpu/shelter.hpp"
 #include "judge/verdict.hpp"
 #include "operations/shelter/cases.hpp"
 #include "ports/reference/reference.hpp"
+#include "ports/vulkan/layers.hpp"
 #include "tests/shelter/scene.hpp"
 #include "tests/shelter/soup.hpp"
 #include "tests/support/support.hpp"
@@ -86,7 +86,7 @@ TEST_CASE("the hardware path draws a character inside its band",
     const operation& op = *find_operation("shelter.raster_layers");
     const character who = make_mannequin({.umbrella = GENERATE(false, true)});
     const buffers inputs = shelter_ops::character_request(who).layered_inputs();
-    CHECK(find_fault(op, inputs, op.oracle(inputs), shelter_shaders(gpu).at(op.name)(inputs)) == "");
+    CHECK(find_fault(op, inputs, op.oracle(inputs), vulkan::raster_layers(gpu, inputs)) == "");
 }
 
 TEST_CASE("the hardware path leaves out just the triangles with an unusable corner",
@@ -108,7 +108,7 @@ TEST_CASE("the hardware path leaves out just the triangles with an unusable corn
     request.draws = {
         {.first_index = 1, .triangle_count = 6, .first_vertex = 1, .transform = shelter_ops::on_grid}};
     request.shown = {0, 0, 4, 4};
-    const auto draw = shelter_shaders(gpu).at("shelter.raster_layers");
+    const auto draw = std::bind_front(vulkan::raster_layers, std::ref(gpu));
     const auto heights = draw(request.layered_inputs()).outputs.get<std::uint16_t>("heights");
     REQUIRE(heights.size() == 16);
     for (const std::uint16_t height : heights) CHECK((height >= 69 && height <= 71));

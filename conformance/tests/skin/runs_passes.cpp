@@ -2,7 +2,8 @@
 #include <rigcoat/weights.hpp>
 
 #include "operations/weights/run_samples.hpp"
-#include "ports/vulkan/skin/preskin_runs_job.hpp"
+#include "gpu/host/device.hpp"
+#include "ports/shaders/skin/preskin_runs_job.hpp"
 #include "protocol/skin.hpp"
 #include "tests/support/support.hpp"
 
@@ -47,7 +48,7 @@ TEST_CASE("the pass skins a head of 12 influences and 713 joints within 0.05 mm 
     const encoded_runs encoded = encode_head(head, GENERATE(false, true));
     const buffers request = head_request(head, encoded);
     vulkan::device gpu;
-    const vulkan::preskin_runs_job job(gpu, request, "palette", 48);
+    const compute::preskin_runs_job job(gpu, request, "palette", 48);
     const auto posed =
         job.results_of(preskin_runs_pass(job.streams, job.constants)).get<glm::vec3>("positions");
 
@@ -69,13 +70,13 @@ TEST_CASE("a part of a mesh, skinned by too few workgroups, has the whole's bits
     const mesh head = generated_head();
     const encoded_runs encoded = encode_head(head, false);
     vulkan::device gpu;
-    vulkan::preskin_runs_job job(gpu, head_request(head, encoded), "palette", 48);
+    compute::preskin_runs_job job(gpu, head_request(head, encoded), "palette", 48);
     const auto whole =
         job.results_of(preskin_runs_pass(job.streams, job.constants)).get<glm::vec3>("positions");
 
     constexpr std::uint32_t first = 1001, count = 3100, to = 7;
     const auto batches =
-        vulkan::make_run_batches({{weight_runs(encoded.words).subview(first, count), 0, first, to}});
+        compute::make_run_batches({{weight_runs(encoded.words).subview(first, count), 0, first, to}});
     job.streams.batches = gpu.upload(batches);
     job.streams.positions = gpu.create_buffer(12 * whole.size());
     job.constants.batch_count = static_cast<std::uint32_t>(batches.size());
@@ -96,8 +97,8 @@ TEST_CASE("vertices with equal weights get equal bits from shared, loose and pad
     const auto skinned = [&](const weights_oracle::ordered_mesh& runs) {
         mesh points;
         points.positions.assign(vertices.size(), glm::vec3(0.3F, 1.7F, -0.1F));
-        const vulkan::preskin_runs_job job(gpu, head_request(points, {runs.stored, runs.remap, {}}),
-                                           "palette", 48);
+        const compute::preskin_runs_job job(gpu, head_request(points, {runs.stored, runs.remap, {}}),
+                                            "palette", 48);
         return job.results_of(preskin_runs_pass(job.streams, job.constants)).get<glm::vec3>("positions");
     };
     const auto sorted = weights_oracle::order_into_runs(vertices, false);

@@ -1,4 +1,5 @@
 #include "characters/mannequin.hpp"
+#include "gpu/host/device.hpp"
 #include "gpu/snow.hpp"
 #include "tests/snow/shapes.hpp"
 
@@ -58,8 +59,8 @@ std::size_t compare_meshes(vulkan::device& gpu, const snow_buffers<vulkan::buffe
                          static_cast<std::uint32_t>(since.size())});
         motions.insert(motions.end(), since.begin(), since.end());
     }
-    const auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
-    const auto ridden = vulkan::make_snow_ride_buffers(gpu, rides, motions);
+    const auto meshes = compute::make_snow_mesh_buffers(gpu, jobs);
+    const auto ridden = compute::make_snow_ride_buffers(gpu, rides, motions);
     gpu.submit([&](vulkan::commands& list) {
         dispatch_either_way(list, snow_mesh_passes(crowd, meshes, jobs), as_in_1_0);
         list.barrier();
@@ -102,7 +103,7 @@ void walk_on_both(const std::vector<shelter_map>& maps, std::size_t ticks, bool 
     }
     vulkan::device gpu;
     const std::size_t texels = maps.back().first_texel + maps.back().grid.texel_count();
-    auto crowd = vulkan::make_snow_buffers(gpu, walkers[0].avatar.rules, texels);
+    auto crowd = compute::make_snow_buffers(gpu, walkers[0].avatar.rules, texels);
     const snow_buffers<std::size_t> sizes = snow_buffer_sizes(texels, maps.size(), 0);
     crowd.jobs = gpu.create_buffer(sizes.jobs);
     crowd.ledgers = gpu.upload(bytes(*sizes.ledgers));
@@ -184,7 +185,7 @@ TEST_CASE("the passes rebase and mesh any field, wherever it lies on its map",
         s.options.visible_depth_m /= 16;
         if (round % 8 == 0) s.options.edge_radius_m = 0.12F;
         snow_avatar avatar = avatar_of(s);
-        auto crowd = vulkan::make_snow_buffers(gpu, avatar.rules, map.grid.texel_count());
+        auto crowd = compute::make_snow_buffers(gpu, avatar.rules, map.grid.texel_count());
         crowd.state = gpu.upload(avatar.store.texels);
         crowd.support = gpu.upload(avatar.store.support);
         vertices +=
@@ -220,11 +221,11 @@ TEST_CASE("covered snow has the mesh that it had in the open", "[SNOW-24]") {
     CHECK((covered.positions == open.positions && covered.indices == open.indices));
 
     vulkan::device gpu;
-    auto crowd = vulkan::make_snow_buffers(gpu, avatar.rules, 16384);
+    auto crowd = compute::make_snow_buffers(gpu, avatar.rules, 16384);
     crowd.state = gpu.upload(avatar.store.texels);
     const std::vector<snow_mesh_job> jobs{
         {{0, {128}}, up_axis::y, 0, vertices, 0, indices, snow_layer::under}};
-    const auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
+    const auto meshes = compute::make_snow_mesh_buffers(gpu, jobs);
     build_meshes(gpu, crowd, meshes, jobs);
     CHECK((gpu.read<glm::vec3>(meshes.positions, vertices) == open.positions));
     CHECK((gpu.read<std::uint32_t>(meshes.indices, indices) == open.indices));
@@ -239,10 +240,10 @@ TEST_CASE("the passes write 16-bit indices until the mesh outgrows them", "[SNOW
 
     // The mesh starts and ends inside a word, whose other half must stay as it was.
     vulkan::device gpu;
-    auto crowd = vulkan::make_snow_buffers(gpu, rules, store.texels.size());
+    auto crowd = compute::make_snow_buffers(gpu, rules, store.texels.size());
     crowd.state = gpu.upload(store.texels);
     const std::vector<snow_mesh_job> jobs{{{}, up_axis::z, 7, 70000, 1, count}};
-    auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
+    auto meshes = compute::make_snow_mesh_buffers(gpu, jobs);
     std::vector<std::uint16_t> indices(*snow_buffer_sizes(jobs).indices16 / 2, 0xABCD);
     meshes.indices16 = gpu.upload(indices);
     build_meshes(gpu, crowd, meshes, jobs);
@@ -261,12 +262,12 @@ TEST_CASE("a mesh that does not fit is not written, and says what it needs", "[S
     avatar.rebase(disc_scene({128}, 0.3));
     snow_for(avatar);
     const snow_mesh_size size = *measure_snow_mesh({128}, avatar.store.texels, avatar.rules);
-    auto crowd = vulkan::make_snow_buffers(gpu, avatar.rules, 16384);
+    auto crowd = compute::make_snow_buffers(gpu, avatar.rules, 16384);
     crowd.state = gpu.upload(avatar.store.texels);
     for (const std::uint32_t lacking : {0U, 1U}) {
         const std::vector<snow_mesh_job> jobs{
             {{0, {128}}, up_axis::y, 0, size.vertices - lacking, 0, size.indices - 1 + lacking}};
-        const auto meshes = vulkan::make_snow_mesh_buffers(gpu, jobs);
+        const auto meshes = compute::make_snow_mesh_buffers(gpu, jobs);
         const bytes before = gpu.download(meshes.positions, meshes.positions.size);
         build_meshes(gpu, crowd, meshes, jobs);
         const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, 1)[0];

@@ -1,4 +1,5 @@
 #include "characters/mannequin.hpp"
+#include "gpu/host/device.hpp"
 #include "gpu/weld_search.hpp"
 #include "tests/weld/scenes.hpp"
 

@@ -3,7 +3,7 @@
 #include "protocol/shelter.hpp"
 
 namespace rigcoat::conformance {
-namespace vulkan::shelter_port {
+namespace compute::shelter_port {
 namespace {
 
 using shelter_ops::raster_request;
@@ -67,20 +67,6 @@ reply raster(device& gpu, const buffers& inputs) {
             shelter_raster_pass(crowd, in.draws, in.caster_mask, static_cast<std::uint16_t>(in.gap)));
     });
     return in.outputs(gpu.read<u32>(crowd.scratch, texels), gpu.read<u32>(*crowd.second, second_texels));
-}
-
-reply raster_layers(device& gpu, const buffers& inputs) {
-    if (!gpu.can_draw_layers()) return {};
-    raster_request in(inputs);
-    if (in.maps.empty()) return in.layered_outputs({});
-    shelter_buffers<buffer> crowd = upload_casters(gpu, in);
-    crowd.scratch = gpu.create_buffer(crowd.scratch.size);  // not zeros: the resolve must write every texel
-    const shelter_layers layers(gpu, {crowd, in.maps}, in.draws, in.caster_mask);
-    gpu.submit([&](commands& list) {
-        layers.record_draw(list);
-        layers.record_resolve(list);
-    });
-    return in.layered_outputs(gpu.read<u32>(crowd.scratch, in.texel_count()));
 }
 
 reply resolve(device& gpu, const buffers& in) {
@@ -159,19 +145,17 @@ reply drop(device& gpu, const buffers& in) {
 }
 
 }  // namespace
-}  // namespace vulkan::shelter_port
+}  // namespace compute::shelter_port
 
-handlers shelter_shaders(vulkan::device& gpu) {
-    namespace port = vulkan::shelter_port;
+handlers shelter_shaders(compute::device& gpu) {
+    namespace port = compute::shelter_port;
     const auto on_gpu = [&gpu](auto answer) {
         return [&gpu, answer](const buffers& in) { return answer(gpu, in); };
     };
-    return {
-        {"shelter.locate", on_gpu(port::locate)},      {"shelter.snap", on_gpu(port::snap)},
-        {"shelter.raster", on_gpu(port::raster)},      {"shelter.raster_layers", on_gpu(port::raster_layers)},
-        {"shelter.resolve", on_gpu(port::resolve)},    {"shelter.export", on_gpu(port::export_state)},
-        {"shelter.cover", on_gpu(port::cover)},        {"shelter.drop", on_gpu(port::drop)},
-        {"shelter.cover_now", on_gpu(port::cover_now)}};
+    return {{"shelter.locate", on_gpu(port::locate)},       {"shelter.snap", on_gpu(port::snap)},
+            {"shelter.raster", on_gpu(port::raster)},       {"shelter.resolve", on_gpu(port::resolve)},
+            {"shelter.export", on_gpu(port::export_state)}, {"shelter.cover", on_gpu(port::cover)},
+            {"shelter.drop", on_gpu(port::drop)},           {"shelter.cover_now", on_gpu(port::cover_now)}};
 }
 
 }  // namespace rigcoat::conformance

@@ -17,6 +17,6 @@ shaders += files(
 shader_port_libs = []
 foreach feature : features
   shader_port_libs += static_library('shaders_' + feature, feature / 'port.cpp',
-    dependencies: host_dep, override_options: ['optimization=1'])
+    dependencies: compute_dep, override_options: ['optimization=1'])
 endforeach
-shader_port_dep = declare_dependency(link_with: shader_port_libs, dependencies: host_dep)
+shader_port_dep = declare_dependency(link_with: shader_port_libs, dependencies: compute_dep)

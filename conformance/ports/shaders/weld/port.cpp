@@ -1,54 +1,55 @@
 #include <algorithm>
 
 #include "gpu/weld_search.hpp"
-#include "ports/vulkan/shaders.hpp"
+#include "ports/shaders/shaders.hpp"
 #include "protocol/weld.hpp"
 
 namespace rigcoat::conformance {
 namespace {
 
-reply shade_weld_snap(vulkan::device& gpu, const buffers& in) {
+reply shade_weld_snap(compute::device& gpu, const buffers& in) {
     const auto count = static_cast<std::uint32_t>(in.get<glm::vec3>("positions").size());
-    const vulkan::buffer out = gpu.create_buffer(sizeof(weld_vertex) * count);
+    const compute::buffer out = gpu.create_buffer(sizeof(weld_vertex) * count);
     const std::vector bindings{gpu.upload(in.raw("positions")), gpu.upload(in.raw("normals")), out};
-    gpu.submit([&](vulkan::commands& cmd) { cmd.dispatch("weld_snap", bindings, count, {count}); });
+    gpu.submit([&](compute::commands& cmd) { cmd.dispatch("weld_snap", bindings, count, {count}); });
     return buffers{{"vertices", gpu.read<weld_vertex>(out, count)}};
 }
 
-reply shade_weld_rest(vulkan::device& gpu, const buffers& in) {
+reply shade_weld_rest(compute::device& gpu, const buffers& in) {
     const auto count = static_cast<std::uint32_t>(in.get<packed_weights>("weights").size());
     // Batches longer than a workgroup, and of an odd length, so that some start in the middle of a word.
     constexpr std::uint32_t batch_size = 151;
     std::vector<skin_batch> batches;
     for (std::uint32_t first = 0; first < count; first += batch_size)
         batches.push_back({first, first, std::min(batch_size, count - first), 0});
-    const preskin_buffers<vulkan::buffer> inputs{.batches = gpu.upload(batches),
-                                                 .weights = gpu.upload(in.raw("weights")),
-                                                 .rest_positions = gpu.upload(in.raw("positions")),
-                                                 .rest_normals = gpu.upload(in.raw("normals")),
-                                                 .palettes = gpu.upload(in.raw("palette"))};
+    const preskin_buffers<compute::buffer> inputs{.batches = gpu.upload(batches),
+                                                  .weights = gpu.upload(in.raw("weights")),
+                                                  .rest_positions = gpu.upload(in.raw("positions")),
+                                                  .rest_normals = gpu.upload(in.raw("normals")),
+                                                  .palettes = gpu.upload(in.raw("palette"))};
     const weld_rest_constants constants{static_cast<std::uint32_t>(batches.size()),
                                         in.raw("normals").empty() ? 0U : 1U};
-    const vulkan::buffer out = gpu.create_buffer(sizeof(weld_vertex) * count);
-    gpu.submit([&](vulkan::commands& cmd) { cmd.dispatch(weld_rest_pass(inputs, out, constants)); });
+    const compute::buffer out = gpu.create_buffer(sizeof(weld_vertex) * count);
+    gpu.submit([&](compute::commands& cmd) { cmd.dispatch(weld_rest_pass(inputs, out, constants)); });
     return rest_reply(gpu.read<weld_vertex>(out, count));
 }
 
-reply shade_weld_compare(vulkan::device& gpu, const buffers& in) {
+reply shade_weld_compare(compute::device& gpu, const buffers& in) {
     const auto rule = detail::make_weld_rule(in.one<weld_options>("options"));
     if (!rule) return rule.error();
     const struct {
         detail::weld_rule rule;
         std::uint32_t count;
     } constants{*rule, static_cast<std::uint32_t>(in.get<weld_point>("first").size())};
-    const vulkan::buffer out = gpu.create_buffer(sizeof(weld_verdict) * constants.count);
+    const compute::buffer out = gpu.create_buffer(sizeof(weld_verdict) * constants.count);
     const std::vector bindings{gpu.upload(in.raw("first")), gpu.upload(in.raw("second")), out};
-    gpu.submit(
-        [&](vulkan::commands& cmd) { cmd.dispatch("weld_compare", bindings, constants, {constants.count}); });
+    gpu.submit([&](compute::commands& cmd) {
+        cmd.dispatch("weld_compare", bindings, constants, {constants.count});
+    });
     return buffers{{"verdicts", gpu.read<weld_verdict>(out, constants.count)}};
 }
 
-reply shade_weld_pairs(vulkan::device& gpu, const buffers& in) {
+reply shade_weld_pairs(compute::device& gpu, const buffers& in) {
     auto pairs = search_weld_pairs(gpu, in.get<weld_point>("points"), in.one<weld_options>("options"));
     if (!pairs) return pairs.error();
     std::ranges::sort(*pairs, detail::pair_before);
@@ -56,7 +57,7 @@ reply shade_weld_pairs(vulkan::device& gpu, const buffers& in) {
 }
 
 /// The host finds the borders and makes the groups, and the shaders search.
-reply shade_weld_discover(vulkan::device& gpu, const buffers& in) {
+reply shade_weld_discover(compute::device& gpu, const buffers& in) {
     const std::vector<grid_mesh> meshes = requested_meshes(in);
     const auto boundaries = boundaries_of(meshes);
     if (!boundaries) return boundaries.error();
@@ -70,11 +71,11 @@ reply shade_weld_discover(vulkan::device& gpu, const buffers& in) {
     return buffers{{"list", encode_weld_list(seams->list)}, {"pairs", seams->pairs}};
 }
 
-reply shade_weld_apply(vulkan::device& gpu, const buffers& in) {
+reply shade_weld_apply(compute::device& gpu, const buffers& in) {
     const weld_frame frame = requested_frame(in);
     const auto list = decode_weld_list(frame.list);
     if (!list) return list.error();
-    const weld_apply_buffers<vulkan::buffer> memory{
+    const weld_apply_buffers<compute::buffer> memory{
         gpu.upload(encode_weld_list(*list)),  gpu.upload(frame.slots),
         gpu.upload(frame.positions),          gpu.upload(frame.normals),
         gpu.upload(frame.previous_positions), gpu.upload(frame.tangents)};
@@ -83,7 +84,7 @@ reply shade_weld_apply(vulkan::device& gpu, const buffers& in) {
         (frame.normals.empty() ? 0 : preskin_normals) | (frame.tangents.empty() ? 0 : preskin_tangents) |
             (frame.previous_positions.empty() ? 0 : preskin_previous_positions));
     if (!pass) return pass.error();
-    gpu.submit([&](vulkan::commands& cmd) { cmd.dispatch(*pass); });
+    gpu.submit([&](compute::commands& cmd) { cmd.dispatch(*pass); });
     return buffers{{"positions", gpu.read<glm::vec3>(memory.positions, frame.positions.size())},
                    {"normals", gpu.read<glm::vec3>(memory.normals, frame.normals.size())},
                    {"previous_positions",
@@ -93,7 +94,7 @@ reply shade_weld_apply(vulkan::device& gpu, const buffers& in) {
 
 }  // namespace
 
-handlers weld_shaders(vulkan::device& gpu) {
+handlers weld_shaders(compute::device& gpu) {
     const auto on_device = [&gpu](auto answer) {
         return [&gpu, answer](const buffers& in) { return answer(gpu, in); };
     };

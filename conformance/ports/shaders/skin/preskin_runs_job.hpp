@@ -2,11 +2,11 @@
 
 #include <rigcoat/skin/run_passes.hpp>
 
-#include "gpu/host/device.hpp"
+#include "gpu/compute.hpp"
 #include "protocol/weights.hpp"
 #include "system/or_throw.hpp"
 
-namespace rigcoat::conformance::vulkan {
+namespace rigcoat::conformance::compute {
 
 inline std::vector<run_batch> make_run_batches(const std::vector<worn_runs>& meshes) {
     std::vector<run_batch> batches(run_batch_count(meshes));
@@ -92,4 +92,4 @@ private:
     std::size_t count_ = 0;
 };
 
-}  // namespace rigcoat::conformance::vulkan
+}  // namespace rigcoat::conformance::compute

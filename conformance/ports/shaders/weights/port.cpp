@@ -2,7 +2,7 @@
 
 #include <rigcoat/weights.hpp>
 
-#include "ports/vulkan/shaders.hpp"
+#include "ports/shaders/shaders.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -17,35 +17,35 @@ words widened(const buffers& in, const char* name) {
 }
 
 template <class Stored>
-reply run_encode(vulkan::device& gpu, const buffers& in) {
+reply run_encode(compute::device& gpu, const buffers& in) {
     const words joints = widened<std::uint16_t>(in, "joints"),
                 skeleton = widened<std::uint16_t>(in, "skeleton");
     const auto per_vertex = in.one<std::uint32_t>("per_vertex");
     const auto count = static_cast<std::uint32_t>(joints.size() / per_vertex);
     const auto weights = gpu.create_buffer(packed_weights_bytes(count)), repairs = gpu.upload(words(5));
-    const auto pass = weights_encode_pass<vulkan::buffer>(
+    const auto pass = weights_encode_pass<compute::buffer>(
         {gpu.upload(joints), gpu.upload(widened<Stored>(in, "values")), gpu.upload(skeleton), weights,
          repairs},
         {count, per_vertex, sizeof(Stored) == sizeof(float), static_cast<std::uint32_t>(skeleton.size())});
     if (!pass) return pass.error();
-    gpu.submit([&](vulkan::commands& record) { record.dispatch(*pass); });
+    gpu.submit([&](compute::commands& record) { record.dispatch(*pass); });
     return buffers{{"weights", gpu.read<packed_weights>(weights, count)},
                    {"repairs", gpu.read<std::uint32_t>(repairs, 5)}};
 }
 
-reply run_decode(vulkan::device& gpu, const buffers& in) {
+reply run_decode(compute::device& gpu, const buffers& in) {
     const auto count = static_cast<std::uint32_t>(in.get<packed_weights>("weights").size());
     const std::size_t size = std::size_t{16} * count;
     const std::vector bindings{gpu.upload(in.raw("weights")), gpu.create_buffer(size),
                                gpu.create_buffer(size), gpu.create_buffer(size)};
     gpu.submit(
-        [&](vulkan::commands& record) { record.dispatch("weights_decode", bindings, count, {count}); });
+        [&](compute::commands& record) { record.dispatch("weights_decode", bindings, count, {count}); });
     return buffers{{"joints", gpu.download(bindings[1], size)},
                    {"integers", gpu.download(bindings[2], size)},
                    {"floats", gpu.download(bindings[3], size)}};
 }
 
-reply run_decode_runs(vulkan::device& gpu, const buffers& in) {
+reply run_decode_runs(compute::device& gpu, const buffers& in) {
     words stored = in.get<std::uint32_t>("runs");
     const auto count = static_cast<std::uint32_t>(weight_runs(stored).size());
     constexpr std::uint32_t first_word = 5;
@@ -53,7 +53,7 @@ reply run_decode_runs(vulkan::device& gpu, const buffers& in) {
     const std::size_t size = std::size_t{4} * count;
     const std::vector bindings{gpu.upload(stored), gpu.create_buffer(size), gpu.create_buffer(size),
                                gpu.create_buffer(2 * max_influences * size)};
-    gpu.submit([&](vulkan::commands& record) {
+    gpu.submit([&](compute::commands& record) {
         record.dispatch("weights_decode_runs", bindings, std::array{count, first_word}, {count});
     });
     const auto counts = gpu.read<std::uint32_t>(bindings[2], count);
@@ -65,8 +65,8 @@ reply run_decode_runs(vulkan::device& gpu, const buffers& in) {
     return buffers{{"heaviest", gpu.download(bindings[1], size)}, {"counts", counts}, {"influences", listed}};
 }
 
-reply run_distance(vulkan::device& gpu, const buffers& in) {
-    std::vector<vulkan::buffer> bindings;
+reply run_distance(compute::device& gpu, const buffers& in) {
+    std::vector<compute::buffer> bindings;
     words skeletons;
     for (const std::string side : {"a", "b"}) {
         const auto records = in.get<packed_weights>(side);
@@ -80,13 +80,13 @@ reply run_distance(vulkan::device& gpu, const buffers& in) {
     bindings.push_back(gpu.upload(skeletons));
     bindings.push_back(gpu.create_buffer(std::size_t{4} * count));
     gpu.submit(
-        [&](vulkan::commands& record) { record.dispatch("weights_distance", bindings, count, {count}); });
+        [&](compute::commands& record) { record.dispatch("weights_distance", bindings, count, {count}); });
     return buffers{{"distances", gpu.read<std::uint32_t>(bindings.back(), count)}};
 }
 
 }  // namespace
 
-handlers weights_shaders(vulkan::device& gpu) {
+handlers weights_shaders(compute::device& gpu) {
     return {{"weights.decode", std::bind_front(run_decode, std::ref(gpu))},
             {"weights.decode_runs", std::bind_front(run_decode_runs, std::ref(gpu))},
             {"weights.encode", std::bind_front(run_encode<std::uint32_t>, std::ref(gpu))},

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "ports/vulkan/shaders.hpp"
+#include "ports/shaders/shaders.hpp"
 #include "protocol/wetness.hpp"
 
 namespace rigcoat::conformance {
@@ -27,7 +27,7 @@ struct spread_vertices {
         return out;
     }
 
-    [[nodiscard]] std::vector<std::uint32_t> gather(vulkan::device& gpu, const vulkan::buffer& from) const {
+    [[nodiscard]] std::vector<std::uint32_t> gather(compute::device& gpu, const compute::buffer& from) const {
         const auto all = gpu.read<std::uint32_t>(from, first(3));
         std::vector<std::uint32_t> out;
         for (std::uint32_t job = 0; job < 3; ++job)
@@ -37,14 +37,14 @@ struct spread_vertices {
     }
 };
 
-reply run_wetness_unpack(vulkan::device& gpu, const buffers& in) {
+reply run_wetness_unpack(compute::device& gpu, const buffers& in) {
     const auto count = static_cast<std::uint32_t>(in.raw("wetness").size() / 4);
     const std::vector bindings{gpu.upload(in.raw("wetness")), gpu.create_buffer(std::size_t{8} * count)};
-    gpu.submit([&](vulkan::commands& list) { list.dispatch("wetness_unpack", bindings, count, {count}); });
+    gpu.submit([&](compute::commands& list) { list.dispatch("wetness_unpack", bindings, count, {count}); });
     return buffers{{"shares", gpu.read<glm::vec2>(bindings[1], count)}};
 }
 
-reply run_wetness_tick(vulkan::device& gpu, const buffers& in) {
+reply run_wetness_tick(compute::device& gpu, const buffers& in) {
     const wetness_vertices vertices(in, "vertices");
     const spread_vertices places(vertices.positions.size());
     // The second job finds its vertices at the end of the streams, as a shared attachment would.
@@ -57,7 +57,7 @@ reply run_wetness_tick(vulkan::device& gpu, const buffers& in) {
     const shelter_map map{8, in.one<shelter_grid>("grid")};
     std::vector<shelter_texel> state = shelter_ops::whole_state(in);
     state.insert(state.begin(), map.first_texel, {60000, 9000, 9000, 9000});
-    wetness_buffers<vulkan::buffer> crowd{
+    wetness_buffers<compute::buffer> crowd{
         .positions = stream(vertices.positions),
         .normals = stream(vertices.normals),
         .state = gpu.upload(state),
@@ -69,12 +69,12 @@ reply run_wetness_tick(vulkan::device& gpu, const buffers& in) {
                             in.one<std::array<float, 2>>("slant"), vertices.transform, step});
         }
         crowd.jobs = gpu.upload(jobs);
-        gpu.submit([&](vulkan::commands& list) { list.dispatch(wetness_pass(crowd, jobs)); });
+        gpu.submit([&](compute::commands& list) { list.dispatch(wetness_pass(crowd, jobs)); });
     }
     return buffers{{"wetness", places.gather(gpu, crowd.wetness)}};
 }
 
-reply run_wetness_carry(vulkan::device& gpu, const buffers& in) {
+reply run_wetness_carry(compute::device& gpu, const buffers& in) {
     auto sources = in.get<wetness_source>("sources");
     const spread_vertices places(sources.size());
     sources.insert(sources.begin(), wetness_source{});
@@ -88,18 +88,18 @@ reply run_wetness_carry(vulkan::device& gpu, const buffers& in) {
                         1 + places.cuts.at(job)});
         copies.insert(copies.end(), old.begin(), old.end());
     }
-    const wetness_buffers<vulkan::buffer> crowd{
+    const wetness_buffers<compute::buffer> crowd{
         .wetness = gpu.upload(std::vector(places.first(3), spread_vertices::guard)),
         .carry_jobs = gpu.upload(jobs),
         .sources = gpu.upload(sources),
         .old_wetness = gpu.upload(copies)};
-    gpu.submit([&](vulkan::commands& list) { list.dispatch(wetness_carry_pass(crowd, jobs)); });
+    gpu.submit([&](compute::commands& list) { list.dispatch(wetness_carry_pass(crowd, jobs)); });
     return buffers{{"wetness", places.gather(gpu, crowd.wetness)}};
 }
 
 }  // namespace
 
-handlers wetness_shaders(vulkan::device& gpu) {
+handlers wetness_shaders(compute::device& gpu) {
     return {{"wetness.unpack", [&gpu](const buffers& in) { return run_wetness_unpack(gpu, in); }},
             {"wetness.tick", [&gpu](const buffers& in) { return run_wetness_tick(gpu, in); }},
             {"wetness.carry", [&gpu](const buffers& in) { return run_wetness_carry(gpu, in); }}};

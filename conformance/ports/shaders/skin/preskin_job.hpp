@@ -2,10 +2,10 @@
 
 #include <rigcoat/skin/passes.hpp>
 
-#include "gpu/host/device.hpp"
+#include "gpu/compute.hpp"
 #include "system/or_throw.hpp"
 
-namespace rigcoat::conformance::vulkan {
+namespace rigcoat::conformance::compute {
 
 /// The batch table of some whole meshes.
 inline std::vector<skin_batch> make_skin_batches(const std::vector<skin_batch>& meshes) {
@@ -63,4 +63,4 @@ private:
     std::size_t count_ = 0;
 };
 
-}  // namespace rigcoat::conformance::vulkan
+}  // namespace rigcoat::conformance::compute

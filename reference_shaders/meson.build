@@ -3,7 +3,7 @@ passes = files(
   'passes/preskin.comp', 'passes/preskin_runs.comp',
   'passes/cor_preskin.comp', 'passes/cor_preskin_sheared.comp',
   'passes/cor_preskin_runs.comp', 'passes/cor_preskin_runs_sheared.comp',
-  'passes/weld_apply.comp', 'passes/weld_apply_tangents.comp',
+  'passes/weld_apply.comp', 'passes/weld_apply_tangents.comp', 'passes/weld_crowd.comp',
   'passes/weld_bin.comp', 'passes/weld_rest.comp', 'passes/weld_search.comp',
   'passes/shelter_export.comp', 'passes/shelter_layers.vert', 'passes/shelter_layers16.vert',
   'passes/shelter_layers_resolve.comp', 'passes/shelter_raster.comp', 'passes/shelter_raster16.comp',

@@ -1,5 +1,9 @@
-// Both forms of the weld_apply pass. One invocation owns one group in one stream, which the dispatch's y
-// chooses, so nothing races.
+// What the passes that close seams share. One invocation owns one group in one stream, which the dispatch's y
+// chooses, so nothing races. A `job` is a list's first entry, its groups, its meshes and its first slot.
+//
+// The pass that includes this first defines WITH_TANGENTS and WITH_PREVIOUS as 0 or 1, and declares those
+// buffers and the constant `streams`.
+// With tangents, TURNS_TANGENTS says whether this dispatch has any.
 
 layout(local_size_x = 64) in;
 
@@ -10,36 +14,32 @@ layout(std430, binding = 0) readonly buffer List { uvec2 list[]; };
 layout(std430, binding = 1) readonly buffer Slots { rigcoat_detail_weld_slot slots[]; };
 layout(std430, binding = 2) buffer Positions { float positions[]; };
 layout(std430, binding = 3) buffer Normals { float normals[]; };
-layout(std430, binding = 4) buffer PreviousPositions { float previous_positions[]; };
-#if WITH_TANGENTS
-layout(std430, binding = 5) buffer Tangents { vec4 tangents[]; };
-#endif
 // clang-format on
-
-layout(push_constant) uniform Constants {
-    uint group_count;
-    uint mesh_count;
-    uint streams;
-};
 
 #define POSITIONS 0u
 #define NORMALS 1u
 #define PREVIOUS 2u
-#define WITH_NORMALS 1u
-#define WITH_PREVIOUS 4u
+#define NORMALS_BIT 1u
+#define TANGENTS_BIT 2u
+#define PREVIOUS_BIT 4u
 
 vec3 load_vertex(uint stream, uint v) {
     uint i = 3u * v;
-    if (stream == POSITIONS) return vec3(positions[i], positions[i + 1u], positions[i + 2u]);
+#if WITH_PREVIOUS
+    if (stream == PREVIOUS)
+        return vec3(previous_positions[i], previous_positions[i + 1u], previous_positions[i + 2u]);
+#endif
     if (stream == NORMALS) return vec3(normals[i], normals[i + 1u], normals[i + 2u]);
-    return vec3(previous_positions[i], previous_positions[i + 1u], previous_positions[i + 2u]);
+    return vec3(positions[i], positions[i + 1u], positions[i + 2u]);
 }
 
 void store_vertex(uint stream, uint v, vec3 value) {
     for (uint k = 0u; k < 3u; ++k) {
         if (stream == POSITIONS) positions[3u * v + k] = value[k];
         if (stream == NORMALS) normals[3u * v + k] = value[k];
+#if WITH_PREVIOUS
         if (stream == PREVIOUS) previous_positions[3u * v + k] = value[k];
+#endif
     }
 }
 
@@ -52,13 +52,13 @@ struct four_members {
     bool stale;
 };
 
-four_members look_up(uint first, uint last) {
+four_members look_up(uvec4 job, uint first, uint last) {
     four_members found;
     uint stale = 0u;
     for (uint i = 0u; i < 4u; ++i) {
         uvec2 member = list[min(first + i, last)];
-        rigcoat_detail_weld_slot slot = slots[member.x];
-        uint changed = slot.generation ^ list[1u + group_count + member.x].x;
+        rigcoat_detail_weld_slot slot = slots[job.w + member.x];
+        uint changed = slot.generation ^ list[job.x + 1u + job.y + member.x].x;
         found.meshes[i] = member.x;
         found.vertices[i] = slot.first_vertex + member.y;
         found.shown[i] = slot.hidden == 0u;
@@ -70,13 +70,13 @@ four_members look_up(uint first, uint last) {
 
 void store_four(uint stream, uvec4 vertices, bvec4 wanted, vec3 value) {
 #if WITH_TANGENTS
+    bool turns = stream == NORMALS && TURNS_TANGENTS;
     vec4 old[4];
     for (uint i = 0u; i < 4u; ++i) {
-        if (stream == NORMALS && wanted[i]) old[i] = tangents[vertices[i]];
+        if (turns && wanted[i]) old[i] = tangents[vertices[i]];
     }
     for (uint k = 0u; k < 4u; ++k) {
-        if (stream == NORMALS && wanted[k])
-            tangents[vertices[k]] = rigcoat_detail_weld_tangent(old[k], value);
+        if (turns && wanted[k]) tangents[vertices[k]] = rigcoat_detail_weld_tangent(old[k], value);
     }
 #endif
     for (uint n = 0u; n < 4u; ++n) {
@@ -86,7 +86,7 @@ void store_four(uint stream, uvec4 vertices, bvec4 wanted, vec3 value) {
 
 // Moves the vertices that a group carries, while its leaders are still where they were. Like members, they
 // are looked up four at a time, and no value is used until all four are on their way. WELD-46.
-void carry(uint stream, uint first, uint first_extra, uint end, vec3 mean) {
+void carry(uvec4 job, uint stream, uint first, uint first_extra, uint end, vec3 mean) {
     for (uint at = first_extra; at < end; at += 4u) {
         uvec4 vertices;
         uvec4 leaders;
@@ -95,7 +95,7 @@ void carry(uint stream, uint first, uint first_extra, uint end, vec3 mean) {
         for (uint i = 0u; i < 4u; ++i) {
             uvec2 extra = list[min(at + i, end - 1u)];
             uvec2 leader = list[first + (extra.x & 0xFFFFu)];
-            rigcoat_detail_weld_slot slot = slots[leader.x];
+            rigcoat_detail_weld_slot slot = slots[job.w + leader.x];
             vertices[i] = slot.first_vertex + extra.y;
             leaders[i] = slot.first_vertex + leader.y;
             shares[i] = float(extra.x >> 16) / 65536.0;
@@ -115,13 +115,14 @@ void carry(uint stream, uint first, uint first_extra, uint end, vec3 mean) {
     }
 }
 
-void weld(uint stream, uvec2 group) {
+void weld(uvec4 job, uint stream, uint number) {
+    uvec2 group = list[job.x + 1u + number];
     uint flags = (group.y >> 16) & 15u;
     bool pin = flags >= 4u;
     if (((pin ? flags >> 2 : flags) &
          (stream == NORMALS ? RIGCOAT_DETAIL_WELD_GROUP_NORMALS : RIGCOAT_DETAIL_WELD_GROUP_POSITIONS)) == 0u)
         return;
-    uint first = 1u + group_count + mesh_count + group.x;
+    uint first = job.x + 1u + job.y + job.z + group.x;
     uint last = first + (group.y & 0xFFFFu) - 1u;
     uint extras = group.y >> 20;
 
@@ -137,7 +138,7 @@ void weld(uint stream, uvec2 group) {
     four_members members;
     uint at = first;
     for (;; at += 4u) {
-        members = look_up(at, last);
+        members = look_up(job, at, last);
         if (members.stale) return;
         vec3 values[4];
         for (uint i = 0u; i < 4u; ++i) {
@@ -157,7 +158,7 @@ void weld(uint stream, uvec2 group) {
     if (stream == NORMALS) {
         if (!rigcoat_detail_weld_mean_normal(sum, mean)) return;
     } else if (!pin) {
-        carry(stream, first, last + 1u, last + 1u + extras, mean);
+        carry(job, stream, first, last + 1u, last + 1u + extras, mean);
     }
     // Backwards, since the last four are still at hand.
     uint first_written = pin ? first + 3u : first;
@@ -167,15 +168,17 @@ void weld(uint stream, uvec2 group) {
             wanted[n] = members.shown[n] && at + n >= first_written && at + n <= last;
         store_four(stream, members.vertices, wanted, mean);
         if (at == first) break;
-        members = look_up(at - 4u, last);
+        members = look_up(job, at - 4u, last);
     }
 }
 
-void main() {
-    for (uint g = gl_GlobalInvocationID.x; g < group_count; g += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
-        // Each call has a constant stream, so the choice of buffer folds away.
-        if (gl_WorkGroupID.y == POSITIONS) weld(POSITIONS, list[1u + g]);
-        if (gl_WorkGroupID.y == NORMALS && (streams & WITH_NORMALS) != 0u) weld(NORMALS, list[1u + g]);
-        if (gl_WorkGroupID.y == PREVIOUS && (streams & WITH_PREVIOUS) != 0u) weld(PREVIOUS, list[1u + g]);
+// Each call has a constant stream, so the choice of buffer folds away.
+void weld_groups(uvec4 job) {
+    for (uint g = gl_GlobalInvocationID.x; g < job.y; g += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
+        if (gl_WorkGroupID.y == POSITIONS) weld(job, POSITIONS, g);
+        if (gl_WorkGroupID.y == NORMALS && (streams & NORMALS_BIT) != 0u) weld(job, NORMALS, g);
+#if WITH_PREVIOUS
+        if (gl_WorkGroupID.y == PREVIOUS && (streams & PREVIOUS_BIT) != 0u) weld(job, PREVIOUS, g);
+#endif
     }
 }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 
+#include "../core/detail/must_be_given.hpp"
 #include "../core/pass.hpp"
 #include "../shelter/map.hpp"
 #include "../shelter/motion.hpp"
@@ -18,20 +19,6 @@
 // The host's side of snow's passes, each of which serves a list of jobs whose maps do not overlap. The
 // functions take the host's copy of the jobs that the buffers hold, and work out the workgroups from it.
 namespace rigcoat::inline v1 {
-
-namespace detail {
-/// A member with no default, so that leaving it out does not compile.
-template <class T>
-class must_be_given {
-public:
-    must_be_given() = delete;
-    constexpr must_be_given(T value) noexcept : value_(value) {}
-    constexpr operator T() const noexcept { return value_; }
-
-private:
-    T value_;
-};
-}  // namespace detail
 
 /// One map's `rebase_snow`, if it was rasterised this frame, and then its `tick_snow`.
 struct snow_job {

@@ -1,0 +1,4 @@
+#pragma once
+
+// One call a frame for a whole crowd. For centres of rotation, include <rigcoat/crowd/cor.hpp> too.
+#include "crowd/planner.hpp"

@@ -21,6 +21,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "shelter": {"core"},
     "snow": {"core", "shelter"},
     "wetness": {"core", "shelter", "snow"},
+    "crowd": {"core", "weights", "skin", "cor", "weld", "shelter", "snow", "wetness"},
 }
 # I/O, threads, exceptions and RTTI.
 BARRED = set("""cstdio exception filesystem fstream future iostream istream mutex ostream sstream stdexcept thread
@@ -37,6 +38,13 @@ def includes(header: Path, opening: str) -> list[str]:
 
 def own_includes(header: Path) -> list[Path]:
     return [(header.parent / name).resolve() for name in includes(header, '"')]
+
+
+def reached_from(name: str) -> set[Path]:
+    reached = [INCLUDE / "rigcoat" / name]
+    for header in reached:
+        reached += [other for other in own_includes(header) if other not in reached]
+    return set(reached)
 
 
 class Headers(unittest.TestCase):
@@ -110,10 +118,11 @@ class Headers(unittest.TestCase):
                     self.assertNotIn(name, BARRED)
 
     def test_rigcoat_hpp_reaches_every_header(self) -> None:
-        reached = [INCLUDE / "rigcoat/rigcoat.hpp"]
-        for header in reached:
-            reached += [other for other in own_includes(header) if other not in reached]
-        self.assertEqual(set(HEADERS) - set(reached), set())
+        self.assertEqual(set(HEADERS) - reached_from("rigcoat.hpp"), set())
+
+    def test_a_crowd_can_leave_cor_out(self) -> None:
+        self.assertNotIn("cor", {part_of(header) for header in reached_from("crowd.hpp")})
+        self.assertIn("cor", {part_of(header) for header in reached_from("crowd/cor.hpp")})
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 passes = files(
   'passes/weights_encode.comp',
-  'passes/preskin.comp', 'passes/preskin_runs.comp',
-  'passes/cor_preskin.comp', 'passes/cor_preskin_sheared.comp',
+  'passes/preskin_records.comp', 'passes/preskin_runs.comp',
+  'passes/cor_preskin_records.comp', 'passes/cor_preskin_records_sheared.comp',
   'passes/cor_preskin_runs.comp', 'passes/cor_preskin_runs_sheared.comp',
   'passes/weld_apply.comp', 'passes/weld_apply_tangents.comp', 'passes/weld_crowd.comp',
   'passes/weld_bin.comp', 'passes/weld_rest.comp', 'passes/weld_search.comp',

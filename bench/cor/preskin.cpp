@@ -12,10 +12,10 @@ void time_cor_preskin(benchmark::State& state, std::uint32_t avatars) {
     if (crowd == nullptr) return;
     auto streams = crowd->streams;
     streams.palettes = crowd->repeated(cor::bones_of<Bone>(crowd->palette), crowd->palette.size());
-    const auto offsets = crowd->repeated(bench_offsets(crowd->part));
-    crowd->time(state, preskin_crowd::vertex_bytes + sizeof(cor_offset), [&](vulkan::commands& record) {
-        record.dispatch(cor_preskin_pass<Bone>(streams, offsets, crowd->constants));
-    });
+    preskin_constants constants = crowd->constants;
+    streams.rest = crowd->rest_vertices(constants, bench_offsets(crowd->part));
+    crowd->time(state, preskin_crowd::vertex_bytes + sizeof(cor_offset),
+                cor_preskin_pass<Bone>(streams, constants));
 }
 
 void cor_preskin_runs(benchmark::State& state, bool sheared) {

@@ -7,18 +7,17 @@
 #include "passes/preskin_palettes.glsl"
 
 // clang-format off
-layout(std430, binding = 11) readonly buffer FloatWeights { uvec4 float_weights[]; };
+layout(std430, binding = 1) readonly buffer FloatWeights { uvec4 float_weights[]; };
 // clang-format on
 
 uvec4 load_weights(uint vertex) {
     return float_weights[vertex];
 }
 
-rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous, uint rule,
-                              inout vec3 normal) {
+rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, uint rule, inout vec3 normal) {
     vec4 stored = uintBitsToFloat(weights);
     vec4 w = fract(stored);
-    return blend_joints(w / (w.x + w.y + w.z + w.w), uvec4(stored) + first_joint, previous, rule, normal);
+    return blend_joints(w / (w.x + w.y + w.z + w.w), uvec4(stored) + first_joint, rule, normal);
 }
 
-#include "passes/preskin_main.glsl"
+#include "passes/preskin_records_main.glsl"

@@ -11,17 +11,16 @@ void preskin(benchmark::State& state, std::uint32_t avatars, bool with_sliders =
     const std::vector<glm::mat4> palette = with_sliders ? shaped(crowd->palette) : crowd->palette;
     auto streams = crowd->streams;
     streams.palettes = crowd->rows_of(palette);
-    const auto pass = preskin_pass(streams, crowd->constants, palette);
-    crowd->time(state, preskin_crowd::vertex_bytes, [&](vulkan::commands& record) { record.dispatch(pass); });
+    crowd->time(state, preskin_crowd::vertex_bytes, preskin_pass(streams, crowd->constants, palette));
 }
 
 void preskin_every_stream(benchmark::State& state) {
     const preskin_crowd* crowd = preskin_crowd::of(state, 62);
     if (crowd == nullptr) return;
-    const auto pass = preskin_pass(
-        crowd->streams, {crowd->constants.batch_count, preskin_crowd::every_stream}, crowd->palette);
+    preskin_constants constants = crowd->constants;
+    constants.streams = preskin_crowd::every_stream;
     crowd->time(state, preskin_crowd::vertex_bytes + 16 + 16 + 12,
-                [&](vulkan::commands& record) { record.dispatch(pass); });
+                preskin_pass(crowd->streams, constants, crowd->palette));
 }
 
 void preskin_runs(benchmark::State& state, std::uint32_t avatars, bool with_sliders = false,
@@ -41,12 +40,12 @@ void preskin_floats(benchmark::State& state) {
     std::vector<glm::vec4> floats(crowd->part.weights.size());
     if (const status done = write_second_life_floats(floats, crowd->part.weights); !done)
         return state.SkipWithError(done.message);
-    const preskin_constants as_the_viewer{.batch_count = crowd->constants.batch_count,
-                                          .normals = normal_rule::blended};
-    const auto pass = detail::preskin_dispatch("bench_preskin_float", crowd->streams, as_the_viewer,
-                                               crowd->repeated(floats));
+    preskin_constants as_the_viewer = crowd->constants;
+    as_the_viewer.normals = normal_rule::blended;
+    auto streams = crowd->streams;
+    streams.weights = crowd->repeated(floats);
     crowd->time(state, preskin_crowd::vertex_bytes + 6,
-                [&](vulkan::commands& record) { record.dispatch(pass); });
+                detail::preskin_dispatch("bench_preskin_float", streams, as_the_viewer));
 }
 
 /// Moves as many bytes as the pass does, half read and half written, by a shader or by a transfer.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include <rigcoat/cor/offset.hpp>
 #include <rigcoat/skin/palette.hpp>
 
 #include "ports/shaders/skin/preskin_job.hpp"
@@ -33,17 +34,33 @@ struct preskin_crowd {
             meshes.push_back({i * each, i * each, each, i * static_cast<std::uint32_t>(palette.size())});
         const auto batches = compute::make_skin_batches(meshes);
         const std::size_t stream_bytes = std::size_t{12} * each * avatars;
+        constants = {.batch_count = static_cast<std::uint32_t>(batches.size()), .previous_palettes_start = 0};
         streams = {.batches = gpu.upload(batches),
                    .weights = repeated(part.weights),
-                   .rest_positions = repeated(part.positions),
-                   .rest_normals = repeated(part.normals),
-                   .rest_tangents = repeated(part.tangents),
+                   .rest = rest_vertices(constants),
+                   .palettes = rows_of(palette),
                    .positions = gpu.create_buffer(stream_bytes),
                    .normals = gpu.create_buffer(stream_bytes),
                    .tangents = gpu.create_buffer(stream_bytes / 12 * 16),
                    .previous_positions = gpu.create_buffer(stream_bytes)};
-        constants.batch_count = static_cast<std::uint32_t>(batches.size());
-        streams.palettes = streams.previous_palettes = rows_of(palette);
+    }
+
+    /// The rest streams, one after another. Sets their places. `offsets` may be empty.
+    [[nodiscard]] vulkan::buffer rest_vertices(preskin_constants& places,
+                                               const std::vector<cor_offset>& offsets = {}) const {
+        bytes rest;
+        const auto add_stream = [&]<class T>(const std::vector<T>& elements) {
+            const rest_stream place{static_cast<std::uint32_t>(rest.size()), detail::stored_size<T>};
+            if (elements.empty()) return place;
+            const bytes all = to_bytes(cycled(elements, each));
+            rest.insert(rest.end(), all.begin(), all.end());
+            return place;
+        };
+        places.rest_positions = add_stream(part.positions);
+        places.rest_normals = add_stream(part.normals);
+        places.rest_tangents = add_stream(part.tangents);
+        places.rest_offsets = add_stream(offsets);
+        return gpu.upload(rest);
     }
 
     /// The palette for each avatar.
@@ -55,11 +72,22 @@ struct preskin_crowd {
 
     /// `per_avatar` elements for each avatar, cycling through those given.
     template <class T>
-    [[nodiscard]] vulkan::buffer repeated(const std::vector<T>& elements,
-                                          std::size_t per_avatar = each) const {
+    [[nodiscard]] std::vector<T> cycled(const std::vector<T>& elements, std::size_t per_avatar) const {
         std::vector<T> all(avatars * per_avatar);
         for (std::size_t i = 0; i < all.size(); ++i) all[i] = elements[i % per_avatar % elements.size()];
-        return gpu.upload(all);
+        return all;
+    }
+
+    template <class T>
+    [[nodiscard]] vulkan::buffer repeated(const std::vector<T>& elements,
+                                          std::size_t per_avatar = each) const {
+        return gpu.upload(cycled(elements, per_avatar));
+    }
+
+    void time(benchmark::State& state, std::size_t bytes_per_vertex,
+              const result<pass_dispatch<vulkan::buffer>>& pass) const {
+        if (!pass) return state.SkipWithError(pass.error().message);
+        time(state, bytes_per_vertex, [&](vulkan::commands& record) { record.dispatch(*pass); });
     }
 
     void time(benchmark::State& state, std::size_t bytes_per_vertex,

@@ -64,7 +64,7 @@ class Translation(unittest.TestCase):
                 translated(glsl)
 
     def test_a_build_replaces_no_other_shader(self) -> None:
-        for name in ("preskin.hlsl", "preskin.spv", "preskin_main.hlsli"):
+        for name in ("preskin_records.hlsl", "preskin_records.spv"):
             with self.subTest(name), tempfile.TemporaryDirectory() as folder:
                 (Path(folder) / name).write_text("mine", encoding="utf-8")
                 status, output = run(sys.executable, "-B", TRANSLATOR, "build", folder)

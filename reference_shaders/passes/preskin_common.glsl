@@ -1,14 +1,15 @@
-// What every pre-skin pass names alike, whether it reads records or runs. SKIN-10.
+// How a crowd's vertices are laid out, for every pass that skins them. SKIN-9.
 #ifndef RIGCOAT_PRESKIN_COMMON_GLSL
 #define RIGCOAT_PRESKIN_COMMON_GLSL
 
-// The streams to write besides positions.
-#define RIGCOAT_PRESKIN_NORMALS 1u
-#define RIGCOAT_PRESKIN_TANGENTS 2u
-#define RIGCOAT_PRESKIN_PREVIOUS_POSITIONS 4u
+#include "../rigcoat/skin.glsl"
 
-// The third normal rule, which needs the joints and so is not one of rigcoat_skin_normal's. SKIN-11.
-#define RIGCOAT_NORMAL_RULE_PER_JOINT 2u
+struct skin_batch {
+    uint first_input;
+    uint first_output;
+    uint vertex_count;
+    uint first_joint;
+};
 
 // A vec3 without padding. With three indices into an array of floats, each would need its own address.
 struct packed_vec3 {

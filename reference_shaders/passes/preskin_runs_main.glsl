@@ -36,10 +36,8 @@ void skin(uvec4 places, uint first, uint wanted, uint rule) {
         if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) {
             STORE_VEC3(normals, to, normal)
         }
-        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u) {
-            uint at = rest_word(tangent_byte, tangent_stride, from);
-            tangents[to] = rigcoat_skin_tangent(m, vec4(rest_vec3(at), uintBitsToFloat(rest_words[at + 3u])));
-        }
+        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u)
+            tangents[to] = rigcoat_skin_tangent(m, rest_tangent(from));
         if ((wanted & RIGCOAT_PRESKIN_PREVIOUS_POSITIONS) != 0u) {
             m = transform(v, previous_palettes_start + places.w, RIGCOAT_NORMAL_RULE_BLENDED, normal);
             vec3 previous = rigcoat_skin_position(m, v.position);

@@ -1,9 +1,8 @@
 // What the pre-skin passes from runs share. Binding 3 belongs to the pass that includes this. SKIN-15,
 // SKIN-16.
 
-#include "../rigcoat/skin.glsl"
 #include "../rigcoat/weight_runs.glsl"
-#include "preskin_common.glsl"
+#include "preskin_streams.glsl"
 
 // A batch is so many pairs of words: two of its own, one for each 32 vertices, and two for each run.
 #define BATCH_GROUPS 16u
@@ -12,42 +11,13 @@
 // clang-format off
 layout(std430, binding = 0) readonly buffer Batches { uvec2 batches[]; };
 layout(std430, binding = 1) readonly buffer Runs { uint run_words[]; };
-layout(std430, binding = 2) readonly buffer Rest { uint rest_words[]; };
-layout(std430, binding = 4) writeonly buffer Positions { packed_vec3 positions[]; };
-layout(std430, binding = 5) writeonly buffer Normals { packed_vec3 normals[]; };
-layout(std430, binding = 6) writeonly buffer Tangents { vec4 tangents[]; };
-layout(std430, binding = 7) writeonly buffer PreviousPositions { packed_vec3 previous_positions[]; };
 // clang-format on
-
-layout(push_constant) uniform Constants {
-    uint batch_count;
-    uint streams;
-    uint normal_rule;
-    uint palettes_start;
-    uint previous_palettes_start;
-    uint position_byte;
-    uint position_stride;
-    uint normal_byte;
-    uint normal_stride;
-    uint tangent_byte;
-    uint tangent_stride;
-    uint offset_byte;
-    uint offset_stride;
-};
 
 // The workgroup's batch, which one trip to memory fetches whole.
 shared uvec2 batch[BATCH_PAIRS];
 
 uint rigcoat_load_run_word(uint index) {
     return run_words[index];
-}
-
-uint rest_word(uint first_byte, uint stride, uint vertex) {
-    return (first_byte >> 2) + (stride >> 2) * vertex;
-}
-
-vec3 rest_vec3(uint at) {
-    return uintBitsToFloat(uvec3(rest_words[at], rest_words[at + 1u], rest_words[at + 2u]));
 }
 
 // What a vertex's transform depends on.

@@ -1,9 +1,7 @@
-// What the pre-skin passes share: the other vertex streams and the push constants. SKIN-9,
-// SKIN-10. Bindings from 9 belong to the pass that includes this.
-#ifndef RIGCOAT_PRESKIN_STREAMS_GLSL
-#define RIGCOAT_PRESKIN_STREAMS_GLSL
+// What every pre-skin pass shares, whether it reads records or runs: the vertex streams and the constants.
+// Bindings 0, 1 and 3 belong to the pass that includes this. SKIN-10.
 
-#include "preskin_inputs.glsl"
+#include "preskin_common.glsl"
 
 // The streams to write besides positions.
 #define RIGCOAT_PRESKIN_NORMALS 1u
@@ -14,26 +12,38 @@
 #define RIGCOAT_NORMAL_RULE_PER_JOINT 2u
 
 // clang-format off
-layout(std430, binding = 4) readonly buffer RestTangents { vec4 rest_tangents[]; };
-layout(std430, binding = 5) writeonly buffer Positions { packed_vec3 positions[]; };
-layout(std430, binding = 6) writeonly buffer Normals { packed_vec3 normals[]; };
-layout(std430, binding = 7) writeonly buffer Tangents { vec4 tangents[]; };
-layout(std430, binding = 8) writeonly buffer PreviousPositions { packed_vec3 previous_positions[]; };
+layout(std430, binding = 2) readonly buffer Rest { uint rest_words[]; };
+layout(std430, binding = 4) writeonly buffer Positions { packed_vec3 positions[]; };
+layout(std430, binding = 5) writeonly buffer Normals { packed_vec3 normals[]; };
+layout(std430, binding = 6) writeonly buffer Tangents { vec4 tangents[]; };
+layout(std430, binding = 7) writeonly buffer PreviousPositions { packed_vec3 previous_positions[]; };
+// clang-format on
 
 layout(push_constant) uniform Constants {
     uint batch_count;
     uint streams;
     uint normal_rule;
+    uint palettes_start;
+    uint previous_palettes_start;
+    uint position_byte;
+    uint position_stride;
+    uint normal_byte;
+    uint normal_stride;
+    uint tangent_byte;
+    uint tangent_stride;
+    uint offset_byte;
+    uint offset_stride;
 };
 
-#define STORE_VEC3(to, i, v) { to[i].x = v.x; to[i].y = v.y; to[i].z = v.z; }
-// clang-format on
-
-// The palette indices to fetch, of which only slot 0's is safe if the slot has no weight.
-uvec4 weighted_joints(uvec3 record, uint first_joint) {
-    uvec4 j = rigcoat_weight_joints(record);
-    if ((record.y & 0xFFFFu) == 0u) j = rigcoat_skin_joints(record);
-    return j + first_joint;
+uint rest_word(uint first_byte, uint stride, uint vertex) {
+    return (first_byte >> 2) + (stride >> 2) * vertex;
 }
 
-#endif
+vec3 rest_vec3(uint at) {
+    return uintBitsToFloat(uvec3(rest_words[at], rest_words[at + 1u], rest_words[at + 2u]));
+}
+
+vec4 rest_tangent(uint vertex) {
+    uint at = rest_word(tangent_byte, tangent_stride, vertex);
+    return vec4(rest_vec3(at), uintBitsToFloat(rest_words[at + 3u]));
+}

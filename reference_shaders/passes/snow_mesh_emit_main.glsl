@@ -135,7 +135,8 @@ void emit_texel(ivec2 within, uint limits) {
     put_normal(firsts.x, normal);
     uint last = firsts.x;
     for (uint rims = rims_of(place); rims != 0u; rims &= rims - 1u) {
-        put_normal(++last, normal);
+        ++last;
+        put_normal(last, normal);
         uint entry = atomicAdd(rim_count, 1u);
         rim_queue[entry] = uint(place << 2 | findLSB(rims) >> 3);
     }

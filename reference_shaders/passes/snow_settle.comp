@@ -108,7 +108,12 @@ void settle_texel(ivec2 at) {
     uvec3 landed = uvec3(landings[3u * texel], landings[3u * texel + 1u], landings[3u * texel + 2u]);
     load_others(at);
     texel_ledger ledger;
-    ledger.deposited = ledger.melted = ledger.shed = ledger.spilled = ledger.rebased = ledger.cleared = 0u;
+    ledger.deposited = 0u;
+    ledger.melted = 0u;
+    ledger.shed = 0u;
+    ledger.spilled = 0u;
+    ledger.rebased = 0u;
+    ledger.cleared = 0u;
     rigcoat_shelter_texel now;
     if (job.rebase == 0u) {
         now = rigcoat_unpack_shelter_texel(state[texel]);

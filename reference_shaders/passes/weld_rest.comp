@@ -5,9 +5,13 @@
 layout(local_size_x = 128) in;
 
 #include "../rigcoat/weld.glsl"
-#include "preskin_inputs.glsl"
+#include "preskin_common.glsl"
+#include "preskin_records.glsl"
 
 // clang-format off
+layout(std430, binding = 0) readonly buffer Batches { skin_batch batches[]; };
+layout(std430, binding = 2) readonly buffer RestPositions { packed_vec3 rest_positions[]; };
+layout(std430, binding = 3) readonly buffer RestNormals { packed_vec3 rest_normals[]; };
 layout(std430, binding = 4) readonly buffer Palettes { rigcoat_matrix_rows palettes[]; };
 layout(std430, binding = 5) writeonly buffer Vertices { rigcoat_detail_weld_vertex grid_vertices[]; };
 // clang-format on

@@ -5,6 +5,12 @@
 #define RIGCOAT_SHELTER_HEIGHT_UNIT (1.0 / 8192.0)
 #define RIGCOAT_SHELTER_DEPTH_UNIT (1.0 / 262144.0)
 
+#if __VERSION__ >= 400
+#define RIGCOAT_DETAIL_PRECISE precise
+#else
+#define RIGCOAT_DETAIL_PRECISE
+#endif
+
 #define RIGCOAT_UP_AXIS_Y 0u
 #define RIGCOAT_UP_AXIS_Z 1u
 
@@ -78,7 +84,8 @@ vec3 rigcoat_to_map_direction(rigcoat_shelter_frame frame, vec3 v) {
 }
 
 vec3 rigcoat_to_map_point(rigcoat_shelter_frame frame, vec3 p) {
-    precise vec3 offset = p - frame.position;  // first, or precision would fall far from the origin
+    // This comes first, or precision would fall far from the origin.
+    RIGCOAT_DETAIL_PRECISE vec3 offset = p - frame.position;
     return rigcoat_to_map_direction(frame, offset);
 }
 

@@ -9,7 +9,8 @@ uint rigcoat_snow_vertex_texel(rigcoat_shelter_map map, vec3 position) {
     uint side = 32u * rigcoat_shelter_texel_width(map);
     ivec2 from_centre = ivec2(clamp(position.xy, -32.0, 32.0) * 262144.0);
     uvec2 units = uvec2(max(from_centre + int((map.size / 2u + 2u) * side), 0));
-    uvec2 halves = (units >> (findLSB(side) - 1)) / 5u;  // a side is 5 times a power of two
+    // A side is 5 times a power of two.
+    uvec2 halves = (units >> ((map.level & 3u) + (map.size == 128u ? 9u : 8u))) / 5u;
     // An odd coordinate has strayed over the nearer of its texel's two borders.
     ivec2 at = ivec2(halves >> 1) - 2 + ivec2(units & 1u) * (2 * ivec2(halves & 1u) - 1);
     return rigcoat_shelter_texel_index(map, clamp(at, 0, int(map.size) - 1));

@@ -60,7 +60,7 @@ public:
     /// The layout of every pipeline: storage buffers from binding 0 of set 0 and 128 bytes of push constants,
     /// all visible to every stage.
     [[nodiscard]] VkPipelineLayout pipeline_layout() const;
-    /// Loads NAME.spv once. Compute shaders go by their stem ("preskin"), others add their stage ("x.vert").
+    /// Loads NAME.spv once. Compute shaders go by their stem ("weld_apply"), others add their stage ("x.vert").
     const shader& load_shader(const std::string& name);
     /// Allocates memory with these properties. The owner frees it.
     owner allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags, VkDeviceMemory& memory);

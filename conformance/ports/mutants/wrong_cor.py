@@ -31,9 +31,9 @@ MUTANTS = [
     Mutant("unsigned-offset-bytes", "cor.decode", "COR-2", "The offset's bytes are not sign-extended.",
            "rigcoat/cor.glsl", "ivec3(uvec3(offset << 24,", "uvec3(uvec3(offset << 24,", "cor_decode"),
     Mutant("long-way-round", "cor.skin", "COR-21", "Quaternions are summed without the sign fix.",
-           "rigcoat/cor.glsl", "< 0.0 ? -weight : weight", "< 0.0 ? weight : weight", "cor_preskin"),
+           "rigcoat/cor.glsl", "< 0.0 ? -weight : weight", "< 0.0 ? weight : weight", "cor_preskin_records"),
     Mutant("blend-is-not-normalised", "cor.skin", "COR-21", "The summed quaternion is used as if it were unit.",
-           "rigcoat/cor.glsl", "2.0 / dot(sum.rotation, sum.rotation)", "2.0", "cor_preskin"),
+           "rigcoat/cor.glsl", "2.0 / dot(sum.rotation, sum.rotation)", "2.0", "cor_preskin_records"),
     Mutant("last-of-equals-leads", "cor.skin_runs", "COR-28", "A tie for the lead goes to the greater joint.",
            "rigcoat/weight_runs.glsl", "(earlier | 0xFFFFu)", "earlier", "cor_preskin_runs"),
 ]

@@ -2,8 +2,8 @@
 
 #include "characters/mannequin.hpp"
 #include "characters/scenes/cor.hpp"
-#include "operations/cor/surface.hpp"
 #include "gpu/host/device.hpp"
+#include "operations/cor/surface.hpp"
 #include "ports/shaders/skin/preskin_job.hpp"
 #include "tests/support/support.hpp"
 
@@ -36,13 +36,13 @@ TEST_CASE("one dispatch skins avatars that share a mesh, each with its own bones
                                     {"positions", body.positions},
                                     {"normals", bytes{}},
                                     {"tangents", bytes{}},
+                                    {"offsets", offsets},
                                     {"bones", bones},
                                     {"previous_bones", bytes{}},
                                     {"normal_rule", 0U}},
-                                   "bones");
-    const auto pass = cor_preskin_pass<cor_bone>(job.streams, gpu.upload(offsets), job.constants);
-    gpu.submit([&](vulkan::commands& record) { record.dispatch(pass); });
-    const auto positions = job.results().get<glm::vec3>("positions");
+                                   "bones", sizeof(cor_bone));
+    const auto positions =
+        job.results_of(cor_preskin_pass<cor_bone>(job.streams, job.constants)).get<glm::vec3>("positions");
     std::size_t wrong = 0;
     for (std::size_t i = 0; i < wanted.size(); ++i)
         wrong += glm::distance(positions[i], wanted[i]) < 5e-6F ? 0U : 1U;
@@ -64,23 +64,19 @@ TEST_CASE("the vertex shader's functions agree with the C++, also where a vertex
 
     vulkan::device gpu;
     const auto count = static_cast<std::uint32_t>(offsets.size());
-    const compute::preskin_job job(gpu,
-                                   {{"batches", skin_batch{.vertex_count = count}},
-                                    {"weights", body.weights},
-                                    {"positions", body.positions},
-                                    {"normals", bytes{}},
-                                    {"tangents", bytes{}},
-                                    {"bones", bones},
-                                    {"previous_bones", sheared},
-                                    {"normal_rule", 0U}},
-                                   "bones");
-    const auto pass =
-        detail::preskin_dispatch("cor_transform", job.streams, job.constants, gpu.upload(offsets));
-    // Its one workgroup is too few, so the kernel must loop.
-    gpu.submit([&](vulkan::commands& record) { record.dispatch(pass); });
-    const buffers results = job.results();
-    const auto misses = [&](const char* output, const auto& form) {
-        const auto got = results.get<glm::vec3>(output);
+    const vulkan::buffer plain = gpu.create_buffer(std::size_t{12} * count),
+                         with_shear = gpu.create_buffer(std::size_t{12} * count);
+    const std::vector bindings{gpu.upload(body.positions),
+                               gpu.upload(body.weights),
+                               gpu.upload(offsets),
+                               gpu.upload(bones),
+                               gpu.upload(sheared),
+                               plain,
+                               with_shear};
+    // One workgroup is too few, so the kernel must loop.
+    gpu.submit([&](vulkan::commands& record) { record.dispatch("cor_transform", bindings, count, {1}); });
+    const auto misses = [&](vulkan::buffer output, const auto& form) {
+        const auto got = gpu.read<glm::vec3>(output, count);
         std::size_t wrong = 0;
         for (std::size_t i = 0; i < count; ++i) {
             const glm::vec3 wanted =
@@ -89,8 +85,8 @@ TEST_CASE("the vertex shader's functions agree with the C++, also where a vertex
         }
         return wrong;
     };
-    CHECK(misses("positions", bones) == 0);
-    CHECK(misses("previous_positions", sheared) == 0);
+    CHECK(misses(plain, bones) == 0);
+    CHECK(misses(with_shear, sheared) == 0);
 }
 
 }  // namespace

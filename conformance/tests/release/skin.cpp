@@ -39,27 +39,28 @@ TEST_CASE("1.0: what the pre-skin pass reads") {
     REQUIRE(write_skin_batches(batches, meshes));
     CHECK(stored(batches.at(0)) == words{1, 2, 3, 4});
     CHECK(words{preskin_normals, preskin_tangents, preskin_previous_positions} == words{1, 2, 4});
-    CHECK(stored(preskin_constants{
-              .batch_count = 3, .streams = 2, .normals = normal_rule::inverse_transpose}) == words{3, 2, 1});
-    CHECK(stored(preskin_constants{}) == words{0, 1, 2});
+    const preskin_constants constants{.batch_count = 3,
+                                      .streams = 0,
+                                      .normals = normal_rule::inverse_transpose,
+                                      .rest_positions = {4, 16},
+                                      .rest_offsets = {0, 16}};
+    CHECK(stored(constants) == words{3, 0, 1, 0, 0xFFFFFFFF, 4, 16, 0, 0, 0, 0, 0, 16});
+    CHECK((preskin_constants{}.streams == 1 && stored(preskin_constants{}.normals) == words{2}));
     CHECK(stored(normal_rule::blended) == words{0});
 
     const preskin_buffers<int> buffers{.batches = 0,
                                        .weights = 1,
-                                       .rest_positions = 2,
-                                       .rest_normals = 3,
-                                       .rest_tangents = 4,
-                                       .positions = 5,
-                                       .normals = 6,
-                                       .tangents = 7,
-                                       .previous_positions = 8,
-                                       .palettes = 9,
-                                       .previous_palettes = 10};
-    const pass_dispatch<int> pass = preskin_pass(buffers, {.batch_count = 3});
-    CHECK((pass.name() == std::string("preskin") && pass.workgroups()[0] == 3 &&
-           pass.constants().size() == 12));
-    CHECK((pass.bindings()[5].buffer == 5 && pass.bindings()[5].written));
-    CHECK(cor_preskin_pass<cor_sheared_bone>(buffers, 11, {}).bindings()[11].buffer == 11);
+                                       .rest = 2,
+                                       .palettes = 3,
+                                       .positions = 4,
+                                       .normals = 5,
+                                       .tangents = 6,
+                                       .previous_positions = 7};
+    const pass_dispatch<int> pass = *preskin_pass(buffers, constants);
+    CHECK((pass.name() == std::string("preskin_records") && pass.workgroups()[0] == 3 &&
+           pass.constants().size() == 52));
+    CHECK((pass.bindings()[4].buffer == 4 && pass.bindings()[4].written && !pass.bindings()[5].used));
+    CHECK(cor_preskin_pass<cor_sheared_bone>(buffers, constants)->bindings()[3].buffer == 3);
 }
 
 TEST_CASE("what the pre-skin passes from runs read") {

@@ -133,7 +133,8 @@ TEST_CASE("the weld's passes") {
         weld_apply_pass<int>({.tangents = 6}, list, slots, 3, preskin_normals | preskin_tangents);
     CHECK((std::string(with_tangents->name()) == "weld_apply_tangents" &&
            with_tangents->bindings()[5].buffer == 6));
-    CHECK(weld_rest_pass(preskin_buffers<int>{}, 1, {.batch_count = 7}).workgroups() == counts{7, 1, 1});
+    CHECK(weld_rest_pass(weld_rest_buffers<int>{.vertices = 1}, {.batch_count = 7}).workgroups() ==
+          counts{7, 1, 1});
     const weld_search_buffers<int> search{.points = 1, .cells = 2, .links = 3, .pairs = 4};
     CHECK(weld_search_passes(search, 129, 10)->back().workgroups() == counts{2, 1, 1});
     CHECK(weld_search_bytes(129, 10).pairs == 124);

@@ -8,27 +8,39 @@
 namespace rigcoat::conformance {
 namespace {
 
-/// A letter for each binding's buffer, in capitals if the pass writes it.
+/// A letter for each binding's buffer, in capitals if the pass writes it. A stand-in is a dash.
 std::string spelt(const pass_dispatch<char>& pass) {
     std::string letters;
-    for (const auto& [buffer, written] : pass.bindings())
-        letters += written ? static_cast<char>(buffer - 'a' + 'A') : buffer;
+    for (const auto& [buffer, written, used] : pass.bindings()) {
+        CHECK((buffer != 0 && (used || !written)));
+        if (used) letters += written ? static_cast<char>(buffer - 'a' + 'A') : buffer;
+        if (!used) letters += '-';
+    }
     return letters;
+}
+
+preskin_constants placed(std::uint32_t batch_count, std::uint32_t streams = preskin_normals) {
+    return {batch_count, streams, normal_rule::per_joint, 0, 9, {0, 44}, {12, 44}, {24, 44}, {40, 44}};
 }
 
 TEST_CASE("a pre-skin pass binds what its constants ask for, and stand-ins for the rest",
           "[SKIN-10][COR-27]") {
-    const preskin_buffers<char> named{'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j', 'k'};
-    CHECK(spelt(preskin_pass(named, {.batch_count = 1, .streams = 7})) == "abcdeFGHIjk");
-    CHECK(spelt(preskin_pass(named, {.batch_count = 1})) == "abcdcFGffjj");
-    CHECK(spelt(cor_preskin_pass<cor_bone>(named, 'l', {.batch_count = 1, .streams = 0})) == "abcccFfffjjl");
-    CHECK(cor_preskin_pass<cor_sheared_bone>(named, 'l', {}).name() ==
-          std::string_view("cor_preskin_sheared"));
+    const preskin_buffers<char> named{'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'};
+    CHECK(spelt(*preskin_pass(named, placed(1, 7))) == "abcdEFGH");
+    CHECK(spelt(*preskin_pass(named, placed(1))) == "abcdEF--");
+    CHECK(spelt(*cor_preskin_pass<cor_bone>(named, placed(1, 0))) == "abcdE---");
+    CHECK(cor_preskin_pass<cor_sheared_bone>(named, placed(1))->name() ==
+          std::string_view("cor_preskin_records_sheared"));
+
+    CHECK(preskin_pass(named, {.batch_count = 1}).error().code == errc::invalid_option);
+    preskin_constants without_offsets = placed(1);
+    without_offsets.rest_offsets = {};
+    CHECK(cor_preskin_pass<cor_bone>(named, without_offsets).error().code == errc::invalid_option);
 }
 
 TEST_CASE("the pre-skin pass blends normals only if it has seen that no joint is stretched", "[SKIN-12]") {
     const auto rule_for = [](matrix_palette palettes) {
-        return static_cast<normal_rule>(preskin_pass<char>({}, {}, palettes).constants()[8]);
+        return static_cast<normal_rule>(preskin_pass<char>({}, placed(1), palettes)->constants()[8]);
     };
     std::vector palettes(300, glm::mat4(3.0F));
     CHECK(rule_for({}) == normal_rule::per_joint);
@@ -39,8 +51,8 @@ TEST_CASE("the pre-skin pass blends normals only if it has seen that no joint is
 
 TEST_CASE("workgroups cover the items, and stop at the limit along x", "[SKIN-10]") {
     using counts = pass_dispatch<char>::counts;
-    CHECK(preskin_pass<char>({}, {.batch_count = 70000}).workgroups() == counts{65535, 1, 1});
-    CHECK(preskin_pass<char>({}, {.batch_count = 9}).workgroups({32, 1, 1}) == counts{9, 1, 1});
+    CHECK(preskin_pass<char>({}, placed(70000))->workgroups() == counts{65535, 1, 1});
+    CHECK(preskin_pass<char>({}, placed(9))->workgroups({32, 1, 1}) == counts{9, 1, 1});
     const pass_dispatch<char> texels("any", {}, 7U, {33, 8, 5}, {16, 8, 1});
     CHECK(texels.workgroups() == counts{3, 1, 5});
     CHECK(texels.workgroups({8, 4, 1}) == counts{5, 2, 5});

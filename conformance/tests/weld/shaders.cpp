@@ -10,13 +10,14 @@ std::vector<weld_vertex> rest_on_device(vulkan::device& gpu, const mesh& part, c
     const auto count = static_cast<std::uint32_t>(part.positions.size());
     std::vector<matrix_rows> rows(part.skeleton.size());
     REQUIRE(write_matrix_rows(rows, palette(part, rest)).ok());
-    const preskin_buffers<vulkan::buffer> inputs{.batches = gpu.upload(skin_batch{0, 0, count, 0}),
-                                                 .weights = gpu.upload(part.weights),
-                                                 .rest_positions = gpu.upload(part.positions),
-                                                 .rest_normals = gpu.upload(part.normals),
-                                                 .palettes = gpu.upload(rows)};
     const vulkan::buffer out = gpu.create_buffer(count * sizeof(weld_vertex));
-    gpu.submit([&](vulkan::commands& cmd) { cmd.dispatch(weld_rest_pass(inputs, out, {.batch_count = 1})); });
+    const weld_rest_buffers<vulkan::buffer> bound{.batches = gpu.upload(skin_batch{0, 0, count, 0}),
+                                                  .weights = gpu.upload(part.weights),
+                                                  .rest_positions = gpu.upload(part.positions),
+                                                  .rest_normals = gpu.upload(part.normals),
+                                                  .palettes = gpu.upload(rows),
+                                                  .vertices = out};
+    gpu.submit([&](vulkan::commands& cmd) { cmd.dispatch(weld_rest_pass(bound, {.batch_count = 1})); });
     return gpu.read<weld_vertex>(out, count);
 }
 

@@ -18,11 +18,11 @@ outfit wardrobe::add(const conformance::character& who) {
                          .rest_palette = item.rest_palette,
                          .skeleton = item.mesh.skeleton,
                          .indices = item.mesh.indices};
-        item.first_input = count(positions_);
+        item.first_input = count(weights_);
         item.first_index = count(indices_);
         append(weights_, item.mesh.weights);
-        append(positions_, item.mesh.positions);
-        append(normals_, item.mesh.normals);
+        for (std::size_t i = 0; i < item.mesh.positions.size(); ++i)
+            rest_.insert(rest_.end(), {item.mesh.positions[i], item.mesh.normals[i]});
         append(indices_, item.mesh.indices);
         added.at(slot) = &item;
     }
@@ -49,8 +49,7 @@ void wardrobe::match(const asset& to, const asset& from) {
 }
 
 wardrobe::buffers wardrobe::upload(vulkan::device& gpu) const {
-    return {gpu.upload(weights_), gpu.upload(positions_), gpu.upload(normals_), gpu.upload(indices_),
-            gpu.upload(sources_)};
+    return {gpu.upload(weights_), gpu.upload(rest_), gpu.upload(indices_), gpu.upload(sources_)};
 }
 
 }  // namespace rigcoat::example

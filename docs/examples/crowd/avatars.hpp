@@ -45,7 +45,7 @@ using outfit = std::array<const asset*, meshes_per_avatar>;
 class wardrobe {
 public:
     struct buffers {
-        vulkan::buffer weights, positions, normals, indices, wetness_sources;
+        vulkan::buffer weights, rest, indices, wetness_sources;
     };
 
     outfit add(const conformance::character& who);
@@ -58,7 +58,7 @@ private:
 
     std::deque<asset> assets_;
     std::vector<packed_weights> weights_;
-    std::vector<glm::vec3> positions_, normals_;
+    std::vector<glm::vec3> rest_;  ///< each vertex's position, then its normal
     std::vector<std::uint32_t> indices_;
     std::vector<wetness_source> sources_;
 };

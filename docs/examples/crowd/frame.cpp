@@ -69,7 +69,9 @@ void record_frame(vulkan::commands& cmd, const bodies& skinned, const weather& s
     if (sky.memory) sky.record_uploads(cmd);
     cmd.barrier(transfer, compute);  // the passes read the tables, and the raster needs its scratch zeroed
 
-    cmd.dispatch(preskin_pass(skinned.streams, {.batch_count = count(skinned.batches)}));
+    cmd.dispatch(must(preskin_pass(
+        skinned.streams,
+        {.batch_count = count(skinned.batches), .rest_positions = {0, 24}, .rest_normals = {12, 24}})));
     cmd.barrier(compute, compute);  // the weld reads and rewrites skinned vertices
 
     cmd.dispatch(skinned.weld_pass);

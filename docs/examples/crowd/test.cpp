@@ -282,9 +282,9 @@ void a_visitor_keeps_its_snow(const recording& at) {
 
 void the_weather_stops(const recording& at) {
     using names = std::vector<std::string>;
-    CHECK(at[story::rain_starts + 1].passes == names{"preskin", "weld_apply", "shelter_raster", "snow_cap",
-                                                     "snow_carry", "snow_settle", "snow_mesh_count",
-                                                     "snow_mesh_emit", "snow_mesh_ride", "wetness_tick"});
+    CHECK(at[story::rain_starts + 1].passes ==
+          names{"preskin_records", "weld_apply", "shelter_raster", "snow_cap", "snow_carry", "snow_settle",
+                "snow_mesh_count", "snow_mesh_emit", "snow_mesh_ride", "wetness_tick"});
     for (const avatar_figures& last : at[story::weather_stops - 1].of) {
         CHECK(last.map_size != 0);
         CHECK(last.snow_ml + last.dusting == 0);
@@ -292,9 +292,9 @@ void the_weather_stops(const recording& at) {
     }
     // The maps go with the rain, and the water a second later.
     CHECK_FALSE(at[story::weather_stops].holds_memory);
-    CHECK(at[story::weather_stops + 2].passes == names{"preskin", "weld_apply", "wetness_tick"});
+    CHECK(at[story::weather_stops + 2].passes == names{"preskin_records", "weld_apply", "wetness_tick"});
     CHECK(at[story::weather_stops + 2].of[story::bystander].water > 0.02);
-    CHECK(at[story::frames - 1].passes == names{"preskin", "weld_apply"});
+    CHECK(at[story::frames - 1].passes == names{"preskin_records", "weld_apply"});
     for (const avatar_figures& last : at[story::frames - 1].of) CHECK(last.water == 0);
     CHECK(at[story::frames - 1].white_pixels < at[story::rain_starts - 1].white_pixels / 10);
 }

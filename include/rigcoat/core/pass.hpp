@@ -73,7 +73,7 @@ public:
 
 private:
     const char* name_ = "";
-    std::array<binding, 12> bindings_{};
+    std::array<binding, 9> bindings_{};
     std::size_t binding_count_ = 0;
     std::array<std::byte, 64> constants_{};
     std::size_t constant_bytes_ = 0;

@@ -97,7 +97,7 @@ template <class Buffer>
     const std::uint32_t rows = batches / 65535 + 1, per_row = (batches + rows - 1) / rows;
     return {b.indices16 ? "shelter_raster16" : "shelter_raster",
             {reads(b.maps), reads(b.draws), reads(b.positions), reads(b.indices16.value_or(b.indices)),
-             reads(b.tags.value_or(b.maps)), reads(b.scratch, gap != 0, b.maps),
+             reads(b.tags.value_or(b.maps), b.tags.has_value(), b.maps), reads(b.scratch, gap != 0, b.maps),
              writes(gap != 0 ? *b.second : b.scratch)},
             shelter_raster_constants{static_cast<std::uint32_t>(draws.size()), batches, per_row, caster_mask,
                                      b.tags ? 1U : 0U, gap},
@@ -111,7 +111,8 @@ template <class Buffer>
     using detail::reads, detail::writes;
     const shelter_buffers<Buffer>& b = buffers;
     return {"shelter_resolve",
-            {reads(b.maps), reads(b.scratch), reads(b.second.value_or(b.scratch)), writes(b.state)},
+            {reads(b.maps), reads(b.scratch),
+             reads(b.second.value_or(b.scratch), b.second.has_value(), b.scratch), writes(b.state)},
             std::uint32_t{b.second ? 1U : 0U},
             detail::over_maps(maps),
             {128, 1, 1}};

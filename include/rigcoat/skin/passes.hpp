@@ -25,13 +25,25 @@ static_assert(sizeof(skin_batch) == 16);
 /// written.
 inline constexpr std::uint32_t preskin_normals = 1, preskin_tangents = 2, preskin_previous_positions = 4;
 
+/// Where one stream lies in the buffer of rest vertices, which may interleave its streams or hold them one
+/// after another. Both numbers are multiples of 4.
+struct rest_stream {
+    std::uint32_t first_byte = 0;
+    std::uint32_t stride_bytes = 0;
+};
+
 /// The push constants of a pre-skin pass. Spec: SKIN-10.
 struct preskin_constants {
     std::uint32_t batch_count = 0;
     std::uint32_t streams = preskin_normals;
     normal_rule normals = normal_rule::per_joint;
+    /// Where this frame's palettes and the previous frame's start in their buffer, in matrices or bones.
+    /// Previous positions need the second to be set.
+    std::uint32_t palettes_start = 0, previous_palettes_start = 0xFFFFFFFFU;
+    /// Set the positions, those that `streams` asks for, and to skin about centres the offsets.
+    rest_stream rest_positions{}, rest_normals{}, rest_tangents{}, rest_offsets{};
 };
-static_assert(sizeof(preskin_constants) == 12);
+static_assert(sizeof(preskin_constants) == 52);
 
 namespace detail {
 /// The pass is right for batches of any size; this one keeps a large GPU busy.
@@ -71,34 +83,43 @@ inline status write_skin_batches(std::span<skin_batch> out, std::span<const skin
     return {};
 }
 
-/// A crowd's shared buffers. Leave out the streams that `preskin_constants::streams` does not ask for.
-/// Spec: SKIN-10.
+/// A crowd's shared buffers. Leave out the outputs that `streams` does not ask for. Spec: SKIN-10.
 template <class Buffer>
 struct preskin_buffers {
-    Buffer batches{};  ///< from `write_skin_batches`
-    Buffer weights{};
-    Buffer rest_positions{}, rest_normals{}, rest_tangents{};
+    Buffer batches{};   ///< from `write_skin_batches`
+    Buffer weights{};   ///< every mesh's records
+    Buffer rest{};      ///< every mesh's rest vertices, in the order of the records
+    Buffer palettes{};  ///< from `write_matrix_rows`, for both frames
     Buffer positions{}, normals{}, tangents{}, previous_positions{};
-    Buffer palettes{}, previous_palettes{};  ///< from `write_matrix_rows`
 };
 
 namespace detail {
-/// The bindings that every pre-skin pass starts with, and then `more`.
-template <class Buffer, class... More>
-pass_dispatch<Buffer> preskin_dispatch(const char* name, const preskin_buffers<Buffer>& b,
-                                       const preskin_constants& constants, const More&... more) noexcept {
+constexpr bool holds_elements(rest_stream stream, std::uint32_t element_bytes) noexcept {
+    return stream.stride_bytes >= element_bytes && (stream.first_byte | stream.stride_bytes) % 4 == 0;
+}
+
+template <class Buffer>
+result<pass_dispatch<Buffer>> preskin_dispatch(const char* name, const preskin_buffers<Buffer>& b,
+                                               const preskin_constants& constants,
+                                               std::uint32_t workgroups_per_batch = 1) noexcept {
     const bool normals = (constants.streams & preskin_normals) != 0;
     const bool tangents = (constants.streams & preskin_tangents) != 0;
     const bool previous = (constants.streams & preskin_previous_positions) != 0;
-    return {
+    if (!holds_elements(constants.rest_positions, 12))
+        return status{errc::invalid_option,
+                      "rest_positions needs a stride of 12 or more, and multiples of 4"};
+    if (normals && !holds_elements(constants.rest_normals, 12))
+        return status{errc::invalid_option, "rest_normals needs a stride of 12 or more, and multiples of 4"};
+    if (tangents && !holds_elements(constants.rest_tangents, 16))
+        return status{errc::invalid_option, "rest_tangents needs a stride of 16 or more, and multiples of 4"};
+    if (previous && constants.previous_palettes_start == preskin_constants{}.previous_palettes_start)
+        return status{errc::invalid_option, "previous positions need previous_palettes_start"};
+    return pass_dispatch<Buffer>(
         name,
-        {reads(b.batches), reads(b.weights), reads(b.rest_positions),
-         reads(b.rest_normals, normals, b.rest_positions), reads(b.rest_tangents, tangents, b.rest_positions),
-         writes(b.positions), writes(b.normals, normals, b.positions),
-         writes(b.tangents, tangents, b.positions), writes(b.previous_positions, previous, b.positions),
-         reads(b.palettes), reads(b.previous_palettes, previous, b.palettes), reads(more)...},
-        constants,
-        {constants.batch_count, 1, 1}};
+        {reads(b.batches), reads(b.weights), reads(b.rest), reads(b.palettes), writes(b.positions),
+         writes(b.normals, normals, b.positions), writes(b.tangents, tangents, b.positions),
+         writes(b.previous_positions, previous, b.positions)},
+        constants, {constants.batch_count * workgroups_per_batch, 1, 1});
 }
 
 inline namespace RIGCOAT_DETAIL_TARGET {
@@ -112,14 +133,15 @@ inline normal_rule quickest_rule(normal_rule asked, matrix_palette palettes) noe
 
 inline namespace RIGCOAT_DETAIL_TARGET {
 
-/// Skins a whole crowd linearly. Given all of this frame's `palettes`, it sees whether any joint is
-/// stretched, and if none is, takes a quicker way to the same normals. Spec: SKIN-10, SKIN-12.
+/// Skins a whole crowd linearly, from records. Given all of this frame's `palettes`, it takes a quicker way
+/// to the same normals if no joint is stretched. Fails if the constants do not say where an input lies.
+/// Spec: SKIN-10, SKIN-12.
 template <class Buffer>
-[[nodiscard]] pass_dispatch<Buffer> preskin_pass(const preskin_buffers<Buffer>& buffers,
-                                                 preskin_constants constants,
-                                                 matrix_palette palettes = {}) noexcept {
+result<pass_dispatch<Buffer>> preskin_pass(const preskin_buffers<Buffer>& buffers,
+                                           preskin_constants constants,
+                                           matrix_palette palettes = {}) noexcept {
     constants.normals = detail::quickest_rule(constants.normals, palettes);
-    return detail::preskin_dispatch("preskin", buffers, constants);
+    return detail::preskin_dispatch("preskin_records", buffers, constants);
 }
 
 }  // namespace RIGCOAT_DETAIL_TARGET

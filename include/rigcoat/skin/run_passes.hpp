@@ -121,25 +121,8 @@ inline status write_run_batches(std::span<run_batch> out, std::span<const worn_r
     return {};
 }
 
-/// Where one stream lies in the buffer of rest vertices, which may interleave its streams or hold them one
-/// after another. Both numbers are multiples of 4.
-struct rest_stream {
-    std::uint32_t first_byte = 0;
-    std::uint32_t stride_bytes = 0;
-};
-
-/// The push constants of a pre-skin pass from runs. Spec: SKIN-16.
-struct preskin_runs_constants {
-    std::uint32_t batch_count = 0;
-    std::uint32_t streams = preskin_normals;
-    normal_rule normals = normal_rule::per_joint;
-    /// Where this frame's palettes and the previous frame's start in their buffer, in matrices or bones.
-    /// Previous positions need the second to be set.
-    std::uint32_t palettes_start = 0, previous_palettes_start = 0xFFFFFFFFU;
-    /// Set the positions, those that `streams` asks for, and to skin about centres the offsets.
-    rest_stream rest_positions{}, rest_normals{}, rest_tangents{}, rest_offsets{};
-};
-static_assert(sizeof(preskin_runs_constants) == 52);
+/// The passes from runs take the constants of those from records. Spec: SKIN-16.
+using preskin_runs_constants = preskin_constants;
 
 /// A crowd's shared buffers. Leave out the outputs that `streams` does not ask for. Spec: SKIN-16.
 template <class Buffer>
@@ -152,31 +135,14 @@ struct preskin_runs_buffers {
 };
 
 namespace detail {
-constexpr bool holds_elements(rest_stream stream, std::uint32_t element_bytes) noexcept {
-    return stream.stride_bytes >= element_bytes && (stream.first_byte | stream.stride_bytes) % 4 == 0;
-}
-
 template <class Buffer>
 result<pass_dispatch<Buffer>> preskin_runs_dispatch(const char* name, const preskin_runs_buffers<Buffer>& b,
-                                                    const preskin_runs_constants& constants) noexcept {
-    const bool normals = (constants.streams & preskin_normals) != 0;
-    const bool tangents = (constants.streams & preskin_tangents) != 0;
-    const bool previous = (constants.streams & preskin_previous_positions) != 0;
-    if (!holds_elements(constants.rest_positions, 12))
-        return status{errc::invalid_option,
-                      "rest_positions needs a stride of 12 or more, and multiples of 4"};
-    if (normals && !holds_elements(constants.rest_normals, 12))
-        return status{errc::invalid_option, "rest_normals needs a stride of 12 or more, and multiples of 4"};
-    if (tangents && !holds_elements(constants.rest_tangents, 16))
-        return status{errc::invalid_option, "rest_tangents needs a stride of 16 or more, and multiples of 4"};
-    if (previous && constants.previous_palettes_start == preskin_runs_constants{}.previous_palettes_start)
-        return status{errc::invalid_option, "previous positions need previous_palettes_start"};
-    return pass_dispatch<Buffer>(
+                                                    const preskin_constants& constants) noexcept {
+    const bool halves = (constants.streams & (preskin_tangents | preskin_previous_positions)) != 0;
+    return preskin_dispatch<Buffer>(
         name,
-        {reads(b.batches), reads(b.runs), reads(b.rest), reads(b.palettes), writes(b.positions),
-         writes(b.normals, normals, b.positions), writes(b.tangents, tangents, b.positions),
-         writes(b.previous_positions, previous, b.positions)},
-        constants, {constants.batch_count * (tangents || previous ? 2U : 1U), 1, 1});
+        {b.batches, b.runs, b.rest, b.palettes, b.positions, b.normals, b.tangents, b.previous_positions},
+        constants, halves ? 2 : 1);
 }
 }  // namespace detail
 

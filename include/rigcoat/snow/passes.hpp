@@ -161,18 +161,18 @@ template <class Buffer>
     const snow_buffers<Buffer>& b = buffers;
     const std::uint32_t size = detail::largest_map_size(jobs, [](const snow_job& job) { return job.map; });
     const auto pass = [&](const char* name, bool state, bool support, bool landings, bool ledgers) {
-        return pass_dispatch<Buffer>(name,
-                                     {reads(b.jobs),
-                                      reads(b.rules),
-                                      reads(b.motions),
-                                      reads(b.scratch),
-                                      {b.state, state},
-                                      {b.support, support},
-                                      {b.landings, landings},
-                                      {b.ledgers.value_or(b.landings), ledgers && b.ledgers}},
-                                     std::uint32_t{b.ledgers ? 1U : 0U},
-                                     {size / 2, size / 2, static_cast<std::uint32_t>(jobs.size())},
-                                     {16, 8, 1});
+        return pass_dispatch<Buffer>(
+            name,
+            {reads(b.jobs),
+             reads(b.rules),
+             reads(b.motions),
+             reads(b.scratch),
+             {b.state, state},
+             {b.support, support},
+             {b.landings, landings},
+             {b.ledgers.value_or(b.landings), ledgers && b.ledgers, ledgers && b.ledgers}},
+            std::uint32_t{b.ledgers ? 1U : 0U}, {size / 2, size / 2, static_cast<std::uint32_t>(jobs.size())},
+            {16, 8, 1});
     };
     return {pass("snow_cap", false, true, true, false), pass("snow_carry", false, false, true, true),
             pass("snow_settle", true, true, false, true)};
@@ -219,8 +219,8 @@ template <class Buffer>
                 std::uint32_t{0}, {1, size / 4, count}),
             // The shader has nothing at binding 1, so it uses eight buffers.
             pass_dispatch<Buffer>(m.indices16 ? "snow_mesh_emit16" : "snow_mesh_emit",
-                                  {reads(m.jobs), reads(m.jobs), reads(b.state), reads(b.landings),
-                                   reads(m.rows), writes(m.positions), writes(m.normals),
+                                  {reads(m.jobs), reads(m.jobs, false, m.jobs), reads(b.state),
+                                   reads(b.landings), reads(m.rows), writes(m.positions), writes(m.normals),
                                    writes(m.indices16.value_or(m.indices)), writes(m.draws)},
                                   std::uint32_t{0}, {1, size * size / 1024, count})};
 }

@@ -68,16 +68,23 @@ struct weld_rest_constants {
 };
 static_assert(sizeof(weld_rest_constants) == 8);
 
-/// Skins a crowd onto the weld's grid. It reads the batches, weights, rest positions and rest normals of `b`,
-/// whose `palettes` must be rest palettes. `vertices` gets a `weld_vertex` for each. Spec: WELD-2.
 template <class Buffer>
-[[nodiscard]] pass_dispatch<Buffer> weld_rest_pass(const preskin_buffers<Buffer>& b, const Buffer& vertices,
+struct weld_rest_buffers {
+    Buffer batches{}, weights{};              ///< as the pre-skin pass's
+    Buffer rest_positions{}, rest_normals{};  ///< three floats for each record
+    Buffer palettes{};                        ///< of the rest pose, from `write_matrix_rows`
+    Buffer vertices{};                        ///< gets a `weld_vertex` for each vertex
+};
+
+/// Skins a crowd onto the weld's grid. Spec: WELD-2.
+template <class Buffer>
+[[nodiscard]] pass_dispatch<Buffer> weld_rest_pass(const weld_rest_buffers<Buffer>& b,
                                                    const weld_rest_constants& constants) noexcept {
     using detail::reads, detail::writes;
     return {"weld_rest",
             {reads(b.batches), reads(b.weights), reads(b.rest_positions),
              reads(b.rest_normals, constants.has_normals != 0, b.rest_positions), reads(b.palettes),
-             writes(vertices)},
+             writes(b.vertices)},
             constants,
             {constants.batch_count, 1, 1}};
 }

@@ -83,8 +83,8 @@ template <class Buffer>
                "a step that was made with map_drawn needs the job's map and the buffers' state");
     }
     return {"wetness_tick",
-            {reads(b.jobs), reads(b.positions), reads(b.normals), reads(b.state.value_or(b.jobs)),
-             writes(b.wetness)},
+            {reads(b.jobs), reads(b.positions), reads(b.normals),
+             reads(b.state.value_or(b.jobs), b.state.has_value(), b.jobs), writes(b.wetness)},
             static_cast<std::uint32_t>(jobs.size()),
             detail::over_vertices(jobs)};
 }

@@ -172,7 +172,7 @@ rigcoat_matrix_rows rigcoat_cor_sheared_finish(rigcoat_cor_sum sum, float3 centr
 }
 
 // All of the above for the bones at rigcoat_skin_joints. It holds four bones in registers for the rare linear
-// case; passes/cor_preskin_main.hlsli fetches them again instead, which is faster. COR-21 to COR-24.
+// case; passes/cor_preskin_records_main.hlsli fetches them again instead, which is faster. COR-21 to COR-24.
 rigcoat_matrix_rows rigcoat_cor_transform(float4 weights, float3 centre, rigcoat_cor_bone b0, rigcoat_cor_bone b1,
                                           rigcoat_cor_bone b2, rigcoat_cor_bone b3) {
     rigcoat_cor_sum sum = rigcoat_cor_add(rigcoat_cor_start(weights.x, centre, b0), weights.y, centre, b1);

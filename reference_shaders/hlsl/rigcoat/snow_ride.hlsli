@@ -11,7 +11,8 @@ uint rigcoat_snow_vertex_texel(rigcoat_shelter_map map, float3 position) {
     uint side = 32u * rigcoat_shelter_texel_width(map);
     int2 from_centre = (int2)(clamp(position.xy, -32.0f, 32.0f) * 262144.0f);
     uint2 units = (uint2)(max(from_centre + int((map.size / 2u + 2u) * side), 0));
-    uint2 halves = (units >> (asint(firstbitlow(side)) - 1)) / 5u;  // a side is 5 times a power of two
+    // A side is 5 times a power of two.
+    uint2 halves = (units >> ((map.level & 3u) + (map.size == 128u ? 9u : 8u))) / 5u;
     // An odd coordinate has strayed over the nearer of its texel's two borders.
     int2 at = (int2)(halves >> 1) - 2 + (int2)(units & 1u) * (2 * (int2)(halves & 1u) - 1);
     return rigcoat_shelter_texel_index(map, clamp(at, 0, int(map.size) - 1));

@@ -1,17 +1,22 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Skins one mesh through the functions that a vertex shader calls, which the passes do not. Three-row bones
-// give `positions`, and sheared ones `previous_positions`.
+// Skins one mesh through the functions that a vertex shader calls, which the passes do not, with both forms
+// of bone.
 
 layout(local_size_x = 64) in;
 
-#include "passes/preskin_streams.glsl"
+#include "passes/preskin_common.glsl"
+#include "passes/preskin_records.glsl"
 #include "rigcoat/cor.glsl"
 
 // clang-format off
-layout(std430, binding = 9) readonly buffer Bones { rigcoat_cor_bone bones[]; };
-layout(std430, binding = 10) readonly buffer ShearedBones { rigcoat_cor_sheared_bone sheared[]; };
-layout(std430, binding = 11) readonly buffer Offsets { uint offsets[]; };
+layout(std430, binding = 0) readonly buffer RestPositions { packed_vec3 rest_positions[]; };
+layout(std430, binding = 2) readonly buffer Offsets { uint offsets[]; };
+layout(std430, binding = 3) readonly buffer Bones { rigcoat_cor_bone bones[]; };
+layout(std430, binding = 4) readonly buffer ShearedBones { rigcoat_cor_sheared_bone sheared[]; };
+layout(std430, binding = 5) writeonly buffer Positions { packed_vec3 positions[]; };
+layout(std430, binding = 6) writeonly buffer ShearedPositions { packed_vec3 sheared_positions[]; };
+layout(push_constant) uniform Constants { uint count; };
 // clang-format on
 
 void skin(uint i) {
@@ -26,11 +31,9 @@ void skin(uint i) {
     posed = rigcoat_skin_position(
         rigcoat_cor_sheared_transform(w, centre, sheared[j.x], sheared[j.y], sheared[j.z], sheared[j.w]),
         rest);
-    STORE_VEC3(previous_positions, i, posed)
+    STORE_VEC3(sheared_positions, i, posed)
 }
 
 void main() {
-    for (uint i = gl_GlobalInvocationID.x; i < batches[0].vertex_count;
-         i += gl_NumWorkGroups.x * gl_WorkGroupSize.x)
-        skin(i);
+    for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) skin(i);
 }

@@ -19,10 +19,8 @@ reply run_decode(compute::device& gpu, const buffers& in) {
 
 template <class Bone>
 reply run_skin(compute::device& gpu, const buffers& in) {
-    const compute::preskin_job job(gpu, in, "bones");
-    const auto pass = cor_preskin_pass<Bone>(job.streams, gpu.upload(in.raw("offsets")), job.constants);
-    gpu.submit([&](compute::commands& record) { record.dispatch(pass); });
-    return job.results();
+    const compute::preskin_job job(gpu, in, "bones", sizeof(Bone));
+    return job.results_of(cor_preskin_pass<Bone>(job.streams, job.constants));
 }
 
 template <class Bone>

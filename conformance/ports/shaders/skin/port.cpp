@@ -6,10 +6,8 @@ namespace rigcoat::conformance {
 
 handlers skin_shaders(compute::device& gpu) {
     const auto preskin = [&gpu](const buffers& in) -> reply {
-        const compute::preskin_job job(gpu, in, "palette");
-        gpu.submit(
-            [&](compute::commands& record) { record.dispatch(preskin_pass(job.streams, job.constants)); });
-        return job.results();
+        const compute::preskin_job job(gpu, in, "palette", 48);
+        return job.results_of(preskin_pass(job.streams, job.constants));
     };
     const auto from_runs = [&gpu](const buffers& in) -> reply {
         const compute::preskin_runs_job job(gpu, in, "palette", 48);

@@ -22,15 +22,16 @@ reply shade_weld_rest(compute::device& gpu, const buffers& in) {
     std::vector<skin_batch> batches;
     for (std::uint32_t first = 0; first < count; first += batch_size)
         batches.push_back({first, first, std::min(batch_size, count - first), 0});
-    const preskin_buffers<compute::buffer> inputs{.batches = gpu.upload(batches),
-                                                  .weights = gpu.upload(in.raw("weights")),
-                                                  .rest_positions = gpu.upload(in.raw("positions")),
-                                                  .rest_normals = gpu.upload(in.raw("normals")),
-                                                  .palettes = gpu.upload(in.raw("palette"))};
+    const compute::buffer out = gpu.create_buffer(sizeof(weld_vertex) * count);
+    const weld_rest_buffers<compute::buffer> bound{.batches = gpu.upload(batches),
+                                                   .weights = gpu.upload(in.raw("weights")),
+                                                   .rest_positions = gpu.upload(in.raw("positions")),
+                                                   .rest_normals = gpu.upload(in.raw("normals")),
+                                                   .palettes = gpu.upload(in.raw("palette")),
+                                                   .vertices = out};
     const weld_rest_constants constants{static_cast<std::uint32_t>(batches.size()),
                                         in.raw("normals").empty() ? 0U : 1U};
-    const compute::buffer out = gpu.create_buffer(sizeof(weld_vertex) * count);
-    gpu.submit([&](compute::commands& cmd) { cmd.dispatch(weld_rest_pass(inputs, out, constants)); });
+    gpu.submit([&](compute::commands& cmd) { cmd.dispatch(weld_rest_pass(bound, constants)); });
     return rest_reply(gpu.read<weld_vertex>(out, count));
 }
 

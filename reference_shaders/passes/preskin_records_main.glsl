@@ -1,12 +1,16 @@
-// The body of every pre-skin pass: batches in, skinned streams out. SKIN-9, SKIN-10.
+// The body of every pre-skin pass from records: batches in, skinned streams out. SKIN-9, SKIN-10.
 //
 // The pass that includes this first defines:
 //
 //     uvec4 load_weights(uint vertex)     whatever a vertex's transform depends on, besides its position
-//     rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, bool previous, uint rule,
-//                                   inout vec3 normal)     which also skins the normal
+//     rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, uint rule, inout vec3 normal)
+//                                         which also skins the normal
 
 layout(local_size_x = 128) in;
+
+// clang-format off
+layout(std430, binding = 0) readonly buffer Batches { skin_batch batches[]; };
+// clang-format on
 
 struct rest_vertex {
     uvec4 weights;
@@ -17,9 +21,10 @@ struct rest_vertex {
 rest_vertex load_rest(uint from, uint wanted) {
     rest_vertex v;
     v.weights = load_weights(from);
-    v.position = LOAD_VEC3(rest_positions, from);
+    v.position = rest_vec3(rest_word(position_byte, position_stride, from));
     v.normal = vec3(0.0, 0.0, 0.0);
-    if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) v.normal = LOAD_VEC3(rest_normals, from);
+    if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u)
+        v.normal = rest_vec3(rest_word(normal_byte, normal_stride, from));
     return v;
 }
 
@@ -34,17 +39,18 @@ void skin(skin_batch batch, uint wanted, uint rule) {
             next = load_rest(batch.first_input + i + gl_WorkGroupSize.x, wanted);
 
         uint to = batch.first_output + i;
-        rigcoat_matrix_rows m = transform(v.weights, batch.first_joint, v.position, false, rule, v.normal);
+        rigcoat_matrix_rows m =
+            transform(v.weights, palettes_start + batch.first_joint, v.position, rule, v.normal);
         vec3 position = rigcoat_skin_position(m, v.position);
         STORE_VEC3(positions, to, position)
         if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) {
             STORE_VEC3(normals, to, v.normal)
         }
         if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u)
-            tangents[to] = rigcoat_skin_tangent(m, rest_tangents[batch.first_input + i]);
+            tangents[to] = rigcoat_skin_tangent(m, rest_tangent(batch.first_input + i));
         if ((wanted & RIGCOAT_PRESKIN_PREVIOUS_POSITIONS) != 0u) {
-            m = transform(v.weights, batch.first_joint, v.position, true, RIGCOAT_NORMAL_RULE_BLENDED,
-                          v.normal);
+            m = transform(v.weights, previous_palettes_start + batch.first_joint, v.position,
+                          RIGCOAT_NORMAL_RULE_BLENDED, v.normal);
             vec3 previous = rigcoat_skin_position(m, v.position);
             STORE_VEC3(previous_positions, to, previous)
         }

@@ -1,10 +1,10 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Skins a whole crowd about its centres of rotation, with sheared bones. COR-27.
+// Skins a whole crowd about its centres of rotation, from records and with sheared bones. COR-27.
 
 #define BONE rigcoat_cor_sheared_bone
 #define MATRIX rigcoat_cor_sheared_bone_matrix
 #define START rigcoat_cor_sheared_start
 #define ADD rigcoat_cor_sheared_add
 #define FINISH rigcoat_cor_sheared_finish
-#include "cor_preskin_main.glsl"
+#include "cor_preskin_records_main.glsl"

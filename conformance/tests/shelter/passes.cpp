@@ -11,11 +11,11 @@ using counts = std::array<std::uint32_t, 3>;
 const shelter_buffers<char> lettered{
     .maps = 'm', .draws = 'd', .positions = 'p', .indices = 'i', .scratch = 's', .state = 'z'};
 
-/// The buffers' letters, with a ! after those that are written.
+/// The buffers' letters, with a ! after those that are written and a ? after stand-ins.
 std::string bound_by(const pass_dispatch<char>& pass) {
     std::string letters;
-    for (const auto& [letter, written] : pass.bindings())
-        letters += std::string{letter} + (written ? "!" : "");
+    for (const auto& [letter, written, used] : pass.bindings())
+        letters += std::string{letter} + (written ? "!" : "") + (used ? "" : "?");
     return letters;
 }
 
@@ -25,13 +25,13 @@ TEST_CASE("each pass binds what the specification lists, and covers its largest 
     const std::vector<shelter_map> maps{{0, {128}}, {16384, {256}}};
     std::vector<shelter_draw> draws(2, {.triangle_count = 5'000'000, .transform = shelter_ops::on_grid});
     CHECK(plan_shelter_draws(draws) == 78126);
-    CHECK(bound_by(shelter_raster_pass(crowd, draws)) == "mdpimms!");
+    CHECK(bound_by(shelter_raster_pass(crowd, draws)) == "mdpim?m?s!");
     CHECK(shelter_raster_pass(crowd, draws).workgroups() == counts{39063, 2, 1});
     CHECK(shelter_raster_pass(crowd, {}).workgroups()[0] == 0);
-    CHECK(bound_by(shelter_resolve_pass(crowd, maps)) == "mssz!");
+    CHECK(bound_by(shelter_resolve_pass(crowd, maps)) == "mss?z!");
     CHECK(shelter_resolve_pass(crowd, maps).workgroups() == counts{512, 2, 1});
-    CHECK(bound_by(shelter_export_pass(crowd, maps, 'x')) == "mzx!xx");
-    CHECK(bound_by(shelter_export_pass(crowd, maps, 'r', 'g')) == "mzrr!g!");
+    CHECK(bound_by(shelter_export_pass(crowd, maps, 'x')) == "mzx!x?x?");
+    CHECK(bound_by(shelter_export_pass(crowd, maps, 'r', 'g')) == "mzr?r!g!");
     CHECK(shelter_export_pass(crowd, {maps.data(), 1}, 'x').workgroups() == counts{64, 1, 1});
 
     crowd.indices16 = 'j';

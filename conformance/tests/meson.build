@@ -26,6 +26,7 @@ test_env = {
 
 # Each folder sets `sources`, `gpu_sources` for the tests that need Vulkan, and any `extra_deps`.
 foreach folder : features + [
+  'crowd',
   'judge',
   'characters',
   'inspect',
@@ -42,7 +43,7 @@ foreach folder : features + [
   if folder == 'shelter' and with_vulkan
     test('shelter layers', exe, args: '[layers]', env: test_env, depends: spirv, timeout: 900)
   endif
-  if folder not in ['weights', 'wetness', 'release']
+  if folder not in ['weights', 'wetness', 'crowd', 'release']
     test(folder + ' corpus', exe, args: '[corpus]', env: test_env, depends: programs + spirv, suite: 'corpus',
       timeout: 900)
   endif

@@ -9,7 +9,7 @@ passes = files(
   'passes/shelter_layers_resolve.comp', 'passes/shelter_raster.comp', 'passes/shelter_raster16.comp',
   'passes/shelter_resolve.comp',
   'passes/snow_cap.comp', 'passes/snow_carry.comp', 'passes/snow_settle.comp', 'passes/snow_resample.comp',
-  'passes/snow_mesh_count.comp', 'passes/snow_mesh_emit.comp', 'passes/snow_mesh_emit16.comp',
+  'passes/snow_mesh_count.comp', 'passes/snow_mesh_write.comp', 'passes/snow_mesh_write16.comp',
   'passes/snow_mesh_ride.comp',
   'passes/wetness_tick.comp', 'passes/wetness_carry.comp',
 )

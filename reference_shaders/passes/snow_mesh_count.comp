@@ -3,6 +3,7 @@
 // Finds the snow mesh's rims, and numbers its vertices and triangles within each row. Workgroup y takes the
 // four rows from 4 y. SNOW-24, SNOW-25.
 
+#define STATE_BINDING 2
 #include "snow_meshes.glsl"
 #include "snow_rules.glsl"
 

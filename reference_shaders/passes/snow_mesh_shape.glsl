@@ -1,4 +1,4 @@
-// The shape of the mesh in one tile of 32 by 8 texels, for snow_mesh_emit. Spec: SNOW-26, SNOW-29 to
+// The shape of the mesh in one tile of 32 by 8 texels, for snow_mesh_write. Spec: SNOW-26, SNOW-29 to
 // SNOW-32.
 
 // A window round the tile: 8 more texels at each end of a row, and 6 more rows each way, which is as far as a

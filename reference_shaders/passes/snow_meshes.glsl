@@ -1,4 +1,4 @@
-// What snow_mesh_count and snow_mesh_emit share. Workgroup z serves job z.
+// What snow_mesh_count and snow_mesh_write share. Workgroup z serves job z. Each defines STATE_BINDING.
 //
 // The first pass leaves the second two kinds of notes. `rows` has triangles << 16 | vertices for each row,
 // 256 to a job. `numbers` has four words for each run of eight texels in a row that has snow, and gives each
@@ -9,7 +9,7 @@ layout(local_size_x = 128) in;
 
 // clang-format off
 layout(std430, binding = 0) readonly buffer Jobs { mesh_job jobs[]; };
-layout(std430, binding = 2) readonly buffer State { uvec2 state[]; };
+layout(std430, binding = STATE_BINDING) readonly buffer State { uvec2 state[]; };
 // clang-format on
 
 const uint RIMS = 0u;    // byte d: it has a rim in direction d

@@ -78,7 +78,7 @@ MUTANTS = [
     Mutant("shifts-are-truncated", "snow.rebase", "SNOW-10", "A motion's shift is divided without rounding.",
            "passes/snow_carry.comp", " + unit / 2u) / unit", ") / unit", "snow_carry"),
     Mutant("rim-weights-run-on", "snow.mesh", "SNOW-32", "The fifth rim each way is weighed like the others.",
-           "passes/snow_mesh_shape.glsl", "k < 4 ? 14 - 5 * k : -2", "14 - 5 * k", "snow_mesh_emit"),
+           "passes/snow_mesh_shape.glsl", "k < 4 ? 14 - 5 * k : -2", "14 - 5 * k", "snow_mesh_write"),
     Mutant("rides-backwards", "snow.ride", "SNOW-33", "The mesh takes the queries' way of a motion.",
            "rigcoat/snow_ride.glsl", "motion.forward[0]", "motion.back[0]", "snow_mesh_ride"),
 ]

@@ -155,7 +155,7 @@ TEST_CASE("snow's passes, and the sizes of their buffers") {
     CHECK(snow_update_passes(crowd, std::array<snow_job, 1>{})[2].workgroups() == std::array{8U, 16U, 1U});
     CHECK(snow_resample_pass(crowd, std::array<snow_resample_job, 1>{}).name() ==
           std::string("snow_resample"));
-    CHECK(snow_mesh_passes(crowd, meshes, jobs)[1].name() == std::string("snow_mesh_emit16"));
+    CHECK(snow_mesh_passes(crowd, meshes, jobs)[1].name() == std::string("snow_mesh_write16"));
     const std::array rides{snow_ride_job{.mesh = jobs[0], .first_motion = 5, .motion_count = 6}};
     CHECK(stored(rides[0]) == words{0, 256, 0, 1, 1, 9, 0, 21, 0, 5, 6});
     const snow_ride_buffers<std::size_t> ridden = snow_buffer_sizes(rides, 3);

@@ -284,7 +284,7 @@ void the_weather_stops(const recording& at) {
     using names = std::vector<std::string>;
     CHECK(at[story::rain_starts + 1].passes ==
           names{"preskin_records", "weld_apply", "shelter_raster", "snow_cap", "snow_carry", "snow_settle",
-                "snow_mesh_count", "snow_mesh_emit", "snow_mesh_ride", "wetness_tick"});
+                "snow_mesh_count", "snow_mesh_write", "snow_mesh_ride", "wetness_tick"});
     for (const avatar_figures& last : at[story::weather_stops - 1].of) {
         CHECK(last.map_size != 0);
         CHECK(last.snow_ml + last.dusting == 0);

@@ -217,12 +217,11 @@ template <class Buffer>
                 "snow_mesh_count",
                 {reads(m.jobs), reads(b.rules), reads(b.state), writes(b.landings), writes(m.rows)},
                 std::uint32_t{0}, {1, size / 4, count}),
-            // The shader has nothing at binding 1, so it uses eight buffers.
-            pass_dispatch<Buffer>(m.indices16 ? "snow_mesh_emit16" : "snow_mesh_emit",
-                                  {reads(m.jobs), reads(m.jobs, false, m.jobs), reads(b.state),
-                                   reads(b.landings), reads(m.rows), writes(m.positions), writes(m.normals),
-                                   writes(m.indices16.value_or(m.indices)), writes(m.draws)},
-                                  std::uint32_t{0}, {1, size * size / 1024, count})};
+            pass_dispatch<Buffer>(
+                m.indices16 ? "snow_mesh_write16" : "snow_mesh_write",
+                {reads(m.jobs), reads(b.state), reads(b.landings), reads(m.rows), writes(m.positions),
+                 writes(m.normals), writes(m.indices16.value_or(m.indices)), writes(m.draws)},
+                std::uint32_t{0}, {1, size * size / 1024, count})};
 }
 
 /// Moves the built meshes to where the body is now. Dispatch it every frame, with a barrier after the passes

@@ -1,15 +1,16 @@
-// snow_mesh_emit, but for its indices. The including pass defines `most_vertices` and `put_index`.
+// snow_mesh_write, but for its indices. The including pass defines `most_vertices` and `put_index`.
 //
 // Workgroup y takes a tile of 32 by 8 texels from the same place in each quarter of the map. An avatar stands
 // in the middle and seldom spans half the map, so most workgroups find snow in one tile at most.
+#define STATE_BINDING 1
 #include "snow_meshes.glsl"
 
 // clang-format off
-layout(std430, binding = 3) readonly buffer Numbers { uint numbers[]; };
-layout(std430, binding = 4) readonly buffer Rows { uint rows[]; };
-layout(std430, binding = 5) writeonly buffer Positions { float positions[]; };
-layout(std430, binding = 6) writeonly buffer Normals { float normals[]; };
-layout(std430, binding = 8) writeonly buffer Draws { uint draws[]; };
+layout(std430, binding = 2) readonly buffer Numbers { uint numbers[]; };
+layout(std430, binding = 3) readonly buffer Rows { uint rows[]; };
+layout(std430, binding = 4) writeonly buffer Positions { float positions[]; };
+layout(std430, binding = 5) writeonly buffer Normals { float normals[]; };
+layout(std430, binding = 7) writeonly buffer Draws { uint draws[]; };
 // clang-format on
 
 #include "snow_mesh_shape.glsl"

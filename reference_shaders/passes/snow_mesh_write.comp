@@ -3,7 +3,7 @@
 // Writes the snow meshes and their indirect draws. SNOW-24 to SNOW-26.
 
 // clang-format off
-layout(std430, binding = 7) writeonly buffer Indices { uint indices[]; };
+layout(std430, binding = 6) writeonly buffer Indices { uint indices[]; };
 // clang-format on
 
 const uint most_vertices = 0xFFFFFFFFu;
@@ -12,4 +12,4 @@ void put_index(uint place, uint vertex) {
     indices[place] = vertex;
 }
 
-#include "snow_mesh_emit_main.glsl"
+#include "snow_mesh_write_main.glsl"

@@ -1,9 +1,9 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// snow_mesh_emit for 16-bit indices.
+// snow_mesh_write for 16-bit indices.
 
 // clang-format off
-layout(std430, binding = 7) buffer Indices { uint indices[]; };
+layout(std430, binding = 6) buffer Indices { uint indices[]; };
 // clang-format on
 
 const uint most_vertices = 65535u;
@@ -15,4 +15,4 @@ void put_index(uint place, uint vertex) {
     atomicOr(indices[place >> 1], vertex << shift);
 }
 
-#include "snow_mesh_emit_main.glsl"
+#include "snow_mesh_write_main.glsl"

@@ -43,6 +43,8 @@ struct crowd_draw {
     std::uint32_t first_vertex = 0, vertex_count = 0;
     /// In the plan's `indices`, which count from `first_vertex`.
     std::uint32_t first_index = 0, index_count = 0;
+    /// Where its vertices' words start in the weather's `wetness`, or `no_wetness` while it is dry.
+    std::uint32_t first_wetness = no_wetness;
 };
 
 /// One avatar in one frame.

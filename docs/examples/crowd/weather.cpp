@@ -182,8 +182,9 @@ weather::buffers weather::allocate(vulkan::device& gpu, const bodies& skinned) c
                      .resample_jobs = make(sizes.resample_jobs),
                      .old_state = make(sizes.old_state),
                      .old_support = make(sizes.old_support)},
-            .meshes = compute::make_snow_mesh_buffers(gpu, rooms),
-            .ridden = compute::make_snow_ride_buffers(gpu, rides, std::vector<shelter_motion>(max_motions))};
+            .meshes = conformance::compute::make_snow_mesh_buffers(gpu, rooms),
+            .ridden = conformance::compute::make_snow_ride_buffers(gpu, rides,
+                                                                   std::vector<shelter_motion>(max_motions))};
 }
 
 }  // namespace rigcoat::example

@@ -50,7 +50,8 @@ void check_line(const std::string& line) {
     reads_or_refuses([&] {
         const greeting read = parse_greeting(line), again = parse_greeting(format_greeting(read));
         require(again.name == read.name && again.shaders_only == read.shaders_only &&
-                again.revisions == read.revisions);
+                again.revisions == read.revisions &&
+                again.operations.has_value() == read.operations.has_value());
     });
 }
 

@@ -14,6 +14,7 @@ struct chosen_cases {
     std::optional<character> model;
     std::vector<suite_case> cases;
 
+    chosen_cases() = default;
     explicit chosen_cases(const case_arguments& arguments);
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,9 @@ struct judging_arguments {
     std::string known_failures;
     std::string json;
     std::string junit;
+    /// Either of the first two asks for random cases.
+    std::optional<double> random_seconds;
+    std::optional<std::uint32_t> random_cases, seed;
 };
 
 struct conform_arguments {

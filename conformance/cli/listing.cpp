@@ -48,18 +48,49 @@ void explain_case(const suite_case& one, const std::vector<requirement>& rules) 
     }
 }
 
-void explain_operation(const operation& op, const std::vector<suite_case>& cases) {
+void print_rules(const std::vector<std::string>& ids, const std::vector<requirement>& rules) {
+    for (const std::string& id : ids) {
+        const auto rule = std::ranges::find(rules, id, &requirement::id);
+        if (rule != rules.end()) std::cout << '\n' << rule->text << '\n';
+    }
+}
+
+/// An output's class (NUM-4) is the loosest that any case gives it.
+acceptance class_of(const field& output, const std::vector<suite_case>& cases) {
+    acceptance loosest = acceptance::exact;
+    for (const suite_case& one : cases) {
+        if (one.expected().error.empty())
+            loosest = std::max(loosest, one.expected().outputs.at(output.name).rule);
+    }
+    return loosest;
+}
+
+void explain_operation(const operation& op, const std::vector<suite_case>& cases,
+                       const std::vector<requirement>& rules) {
+    constexpr const char* classes[] = {"exact", "bounded", "within a band of integers"};
     std::cout << op.name << (op.host_only ? ", not asked of shaders" : "")
               << (op.optional ? ", optional" : "") << ", as of revision " << latest_revision(op.name)
               << "\n\n";
     for (const field& input : op.inputs)
         std::cout << "input  " << input.name << " (" << input.layout << ")\n";
     for (const field& output : op.outputs)
-        std::cout << "output " << output.name << " (" << output.layout << ")\n";
-    std::cout << "\nCases:\n";
+        std::cout << "output " << output.name << " (" << output.layout
+                  << "): " << classes[static_cast<int>(class_of(output, cases))] << '\n';
+    std::map<std::string, std::string> examples;
     for (const suite_case& one : cases) {
-        if (one.op == &op) std::cout << "  " << one.id << '\n';
+        if (!one.expected().error.empty()) examples.emplace(one.expected().error, one.id);
     }
+    for (const auto& [code, id] : examples) std::cout << "error  " << code << ", as in " << id << '\n';
+    if (examples.empty()) std::cout << "It has no errors.\n";
+
+    std::cout << "\nFrom " << profile_of(op.name) << ".md:\n\n"
+              << read_operation_text(spec_folder(), op.name) << '\n';
+    if (!op.error_rules.empty()) std::cout << "\nErrors:\n";
+    print_rules(op.error_rules, rules);
+    if (!op.bound_rules.empty()) std::cout << "\nBounds:\n";
+    print_rules(op.bound_rules, rules);
+    std::cout << "\nCases:\n";
+    for (const suite_case& one : cases) std::cout << "  " << one.id << '\n';
 }
 
 }  // namespace
@@ -84,7 +115,11 @@ int list_command(const case_arguments& arguments, bool requirements) {
 }
 
 int explain_command(const std::string& id, const case_arguments& arguments) {
-    const chosen_cases chosen(arguments);
+    const operation* op = find_operation(id);
+    case_arguments narrowed = arguments;
+    if (op != nullptr) narrowed.filters = {id + "/*"};
+    if (id.find('/') != std::string::npos) narrowed.filters = {id};
+    const chosen_cases chosen(narrowed);
     const std::vector<requirement> rules = read_requirements(spec_folder());
     std::string upper = id;
     for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
@@ -97,8 +132,8 @@ int explain_command(const std::string& id, const case_arguments& arguments) {
         explain_requirement(*rule, chosen.cases);
     } else if (one != chosen.cases.end()) {
         explain_case(*one, rules);
-    } else if (const operation* op = find_operation(id)) {
-        explain_operation(*op, chosen.cases);
+    } else if (op != nullptr) {
+        explain_operation(*op, chosen.cases, rules);
     } else {
         throw std::runtime_error(
             excerpt(id) +

@@ -40,6 +40,18 @@ void add_judging_options(CLI::App& command, judging_arguments& to) {
     command.add_option("--junit", to.junit, "Write the results as JUnit XML")->type_name("FILE");
 }
 
+void add_random_options(CLI::App& command, judging_arguments& to) {
+    auto* timed =
+        command.add_option("--random", to.random_seconds, "Judge on fresh random cases for this long")
+            ->type_name("SECONDS");
+    auto* counted =
+        command.add_option("--random-cases", to.random_cases, "The same, with this many for each operation")
+            ->type_name("N")
+            ->excludes(timed);
+    command.add_option("--seed", to.seed, "Make the random cases of an earlier run again")->type_name("N");
+    for (auto* option : {timed, counted}) option->excludes("--model", "--shard", "--vectors");
+}
+
 void add_conform_options(CLI::App& command, conform_arguments& to) {
     auto* port = command.add_option("--port", to.port, "Judge the port that this shell command starts")
                      ->type_name("CMD");
@@ -57,6 +69,7 @@ void add_conform_options(CLI::App& command, conform_arguments& to) {
     command.add_option("--timeout", to.timeout_seconds, "How long a port may take over a case (default 60)")
         ->type_name("SECONDS");
     add_judging_options(command, to.judging);
+    add_random_options(command, to.judging);
 }
 
 int run_program(int argc, char** argv) {

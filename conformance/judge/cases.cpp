@@ -4,7 +4,9 @@
 
 #include "characters/mesh_streams.hpp"
 #include "judge/goldens.hpp"
+#include "judge/random_cases.hpp"
 #include "judge/verdict.hpp"
+#include "protocol/revisions.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -43,7 +45,13 @@ bool may_match(std::string_view glob, const operation& op) {
 }  // namespace
 
 const expectation& suite_case::expected() const {
-    if (!known) known = op->oracle(source.inputs);
+    try {
+        if (!known) known = op->oracle(source.inputs);
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw std::runtime_error("the oracle cannot answer " + id + ": " + error.what());
+    }
     return *known;
 }
 
@@ -66,8 +74,23 @@ bool matches_glob(std::string_view glob, std::string_view text) {
     return glob.find_first_not_of('*', g) == std::string_view::npos;
 }
 
+suite_case make_case(const operation& op, test_case source) {
+    suite_case made{op.name + "/" + source.name, std::string(profile_of(op.name)), &op, std::move(source)};
+    check_inputs(made);
+    return made;
+}
+
+std::vector<const operation*> operations_of(const std::vector<std::string>& profile_names) {
+    check_profiles_exist(profile_names);
+    std::vector<const operation*> all;
+    for (const profile& group : profiles()) {
+        if (!profile_names.empty() && std::ranges::count(profile_names, group.name) == 0) continue;
+        for (const operation& op : group.operations) all.push_back(&op);
+    }
+    return all;
+}
+
 std::vector<suite_case> define_cases(const selection& which, const character* model) {
-    check_profiles_exist(which.profiles);
     const auto any_filter = [&](auto holds) {
         return which.filters.empty() || std::any_of(which.filters.begin(), which.filters.end(), holds);
     };
@@ -80,19 +103,20 @@ std::vector<suite_case> define_cases(const selection& which, const character* mo
     };
     std::vector<suite_case> chosen;
     std::size_t matched = 0;
-    for (const profile& group : profiles()) {
-        if (!which.profiles.empty() &&
-            std::count(which.profiles.begin(), which.profiles.end(), group.name) == 0)
-            continue;
-        for (const operation& op : group.operations) {
-            if (!any_filter([&](const std::string& glob) { return may_match(glob, op); })) continue;
-            for (test_case& source : cases_of(op)) {
-                const std::string id = op.name + "/" + source.name;
-                if (!any_filter([&](const std::string& glob) { return matches_glob(glob, id); })) continue;
-                if (matched++ % which.shards + 1 != which.shard) continue;
-                chosen.push_back({id, group.name, &op, std::move(source)});
-                check_inputs(chosen.back());
-            }
+    for (const operation* op : operations_of(which.profiles)) {
+        if (!any_filter([&](const std::string& glob) { return may_match(glob, *op); })) continue;
+        const std::size_t first = chosen.size();
+        std::vector<test_case> sources = cases_of(*op);
+        for (test_case& source : sources) {
+            const std::string id = op->name + "/" + source.name;
+            if (!any_filter([&](const std::string& glob) { return matches_glob(glob, id); })) continue;
+            if (matched++ % which.shards + 1 == which.shard)
+                chosen.push_back(make_case(*op, std::move(source)));
+        }
+        for (std::size_t i = first; i < chosen.size(); ++i)
+            chosen[i].with_all_others = model == nullptr && chosen.size() - first == sources.size();
+        for (const std::string& id : which.filters) {
+            if (auto named = find_random_case(*op, id)) chosen.push_back(std::move(*named));
         }
     }
     return chosen;

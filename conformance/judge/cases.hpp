@@ -18,6 +18,8 @@ struct suite_case {
     test_case source;
     /// The golden, or for a case that has none, the oracle's answer once it has been asked for.
     mutable std::optional<expectation> known{};
+    /// Whether the selection holds all the suite's own cases of its operation.
+    bool with_all_others = false;
 
     [[nodiscard]] const expectation& expected() const;
     /// Whether a shader port is asked.
@@ -33,8 +35,14 @@ struct selection {
 /// `*` matches any run of characters and `?` any one.
 bool matches_glob(std::string_view glob, std::string_view text);
 
-/// The selected cases as their profiles define them, or as made from a character. Throws if a profile does
-/// not exist or a case does not fit its operation.
+/// A case of an operation. Throws if the inputs do not fit it.
+suite_case make_case(const operation& op, test_case source);
+
+/// The operations of these profiles, or of all. Throws if a profile does not exist.
+std::vector<const operation*> operations_of(const std::vector<std::string>& profile_names);
+
+/// The selected cases as their profiles define them, or as made from a character. A filter that is a random
+/// case's id selects that case. Throws as the two above do.
 std::vector<suite_case> define_cases(const selection& which, const character* model = nullptr);
 
 /// The selected cases with their committed goldens.

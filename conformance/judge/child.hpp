@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -11,7 +12,10 @@ namespace rigcoat::conformance {
 
 /// A child that died, hung or flooded its output. It is of no further use.
 struct child_failure : std::runtime_error {
-    using std::runtime_error::runtime_error;
+    enum class kind : std::uint8_t { ended, flooded, spoke_early, timed_out, held_back };
+    kind how;
+
+    child_failure(kind failure, const std::string& message) : std::runtime_error(message), how(failure) {}
 };
 
 /// A process that is spoken to in lines. Its standard error is passed on, up to a limit. It and whatever it
@@ -50,6 +54,8 @@ private:
     std::string fate();
 
     bool pump_and_log(std::string_view& input);
+    /// Why no line came in time. It closes the child's input to see whether that brings one.
+    child_failure silence(std::chrono::duration<double> timeout);
 
     std::unique_ptr<process, process_deleter> process_;
     std::string output_;

@@ -43,7 +43,8 @@ output_kind json_report_kind() {
                     nlohmann::json::parse(read_up_to(in, std::size_t{16} << 20), nullptr, false);
                 const auto keys = {"cases", "failed", "passed", "profiles", "skipped"};
                 return std::ranges::all_of(keys, [&](const char* key) { return report.contains(key); }) &&
-                       report.size() == keys.size() + report.count("model");
+                       report.size() ==
+                           keys.size() + report.count("model") + report.count("ports") + report.count("seed");
             }};
 }
 
@@ -57,6 +58,7 @@ output_kind junit_report_kind() {
                 return all_lines_start(
                     in.seekg(0),
                     declaration + "|<testsuites" + counts + R"(|  <testsuite name="[^"]*")" + counts +
+                        R"(|    </?properties>|      <property name="[\w.]+" value="[\w,]*"/>)" +
                         R"re(|    <testcase classname="(\w+)" name="\1\.\w+/| *</testsuites?>)re");
             }};
 }

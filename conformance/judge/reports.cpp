@@ -1,6 +1,5 @@
 #include "judge/reports.hpp"
 
-#include <algorithm>
 #include <sstream>
 
 #include <nlohmann/json.hpp>
@@ -12,6 +11,10 @@ namespace {
 
 nlohmann::json to_json(const tally& counts) {
     return {{"passed", counts.passed}, {"failed", counts.failed}, {"skipped", counts.skipped}};
+}
+
+const char* scope_of(const port_result& port) {
+    return port.shaders_only ? "shaders" : "all";
 }
 
 /// Text for an XML attribute or element. Reports are ASCII, so any other byte is replaced.
@@ -45,31 +48,53 @@ void write_xml_case(std::ostream& xml, const case_result& result) {
     xml << "</testcase>\n";
 }
 
-}  // namespace
-
-tally count_results(const std::vector<case_result>& results) {
-    tally counts;
-    for (const case_result& result : results) counts.add(result.verdict);
-    return counts;
+/// JUnit counts entries, however many random cases one stands for.
+void add_entries(tally& counts, const port_result& port) {
+    for (const case_result& result : port.cases) counts.add(result.verdict);
 }
 
-std::string json_report(const std::vector<case_result>& results, const character* model) {
+void write_xml_standings(std::ostream& xml, const port_result& port) {
+    const auto property = [&](const std::string& name, const std::string& value) {
+        xml << "      <property name=\"" << name << "\" value=\"" << value << "\"/>\n";
+    };
+    std::string whole;
+    for (const std::string& name : port.whole_profiles()) whole += (whole.empty() ? "" : ",") + name;
+    xml << "    <properties>\n";
+    property("scope", scope_of(port));
+    property("whole_profiles", whole);
+    for (const auto& [name, state] : port.operations) property(name, name_of(state));
+    xml << "    </properties>\n";
+}
+
+}  // namespace
+
+std::string json_report(const std::vector<port_result>& ports, const character* model,
+                        std::optional<std::uint32_t> seed) {
     constexpr const char* verdicts[] = {"passed", "failed", "skipped"};
-    nlohmann::json report = to_json(count_results(results));
-    report["cases"] = nlohmann::json::array();
+    nlohmann::json report = to_json(count_results(ports));
+    report["cases"] = report["ports"] = nlohmann::json::array();
     report["profiles"] = nlohmann::json::object();
     std::map<std::string, tally> by_profile;
-    for (const case_result& result : results) {
-        by_profile[result.profile].add(result.verdict);
-        report["cases"].push_back({{"id", result.id},
-                                   {"profile", result.profile},
-                                   {"port", result.port},
-                                   {"requirements", result.requirements},
-                                   {"status", verdicts[static_cast<int>(result.verdict)]},
-                                   {"message", result.message},
-                                   {"seconds", result.seconds}});
+    for (const port_result& port : ports) {
+        nlohmann::json operations = nlohmann::json::object();
+        for (const auto& [name, state] : port.operations) operations[name] = name_of(state);
+        report["ports"].push_back({{"name", port.name},
+                                   {"scope", scope_of(port)},
+                                   {"operations", operations},
+                                   {"whole_profiles", port.whole_profiles()}});
+        for (const case_result& result : port.cases) {
+            by_profile[result.profile].add(result.verdict, result.count);
+            report["cases"].push_back({{"id", result.id},
+                                       {"profile", result.profile},
+                                       {"port", port.name},
+                                       {"requirements", result.requirements},
+                                       {"status", verdicts[static_cast<int>(result.verdict)]},
+                                       {"message", result.message},
+                                       {"seconds", result.seconds}});
+        }
     }
     for (const auto& [name, counts] : by_profile) report["profiles"][name] = to_json(counts);
+    if (seed) report["seed"] = *seed;
     if (model != nullptr) {
         report["model"] = {{"name", model->name},
                            {"vertices", skinned_vertices(*model)},
@@ -78,16 +103,18 @@ std::string json_report(const std::vector<case_result>& results, const character
     return report.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
-std::string junit_report(const std::vector<case_result>& results) {
+std::string junit_report(const std::vector<port_result>& ports) {
+    tally of_all;
+    for (const port_result& port : ports) add_entries(of_all, port);
     std::ostringstream xml;
-    xml << std::fixed << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites"
-        << xml_counts(count_results(results)) << ">\n";
-    for (auto first = results.begin(); first != results.end();) {
-        const auto last =
-            std::find_if(first, results.end(), [&](const case_result& r) { return r.port != first->port; });
-        xml << "  <testsuite name=\"" << xml_text(first->port) << '"'
-            << xml_counts(count_results({first, last})) << ">\n";
-        for (; first != last; ++first) write_xml_case(xml, *first);
+    xml << std::fixed << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites" << xml_counts(of_all)
+        << ">\n";
+    for (const port_result& port : ports) {
+        tally counts;
+        add_entries(counts, port);
+        xml << "  <testsuite name=\"" << xml_text(port.name) << '"' << xml_counts(counts) << ">\n";
+        write_xml_standings(xml, port);
+        for (const case_result& result : port.cases) write_xml_case(xml, result);
         xml << "  </testsuite>\n";
     }
     xml << "</testsuites>\n";

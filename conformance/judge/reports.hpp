@@ -1,18 +1,18 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "judge/judge.hpp"
+#include "judge/results.hpp"
 
 namespace rigcoat::conformance {
 
-tally count_results(const std::vector<case_result>& results);
-
-/// What `--json` writes. `model` is the character that the cases came from, if any.
-std::string json_report(const std::vector<case_result>& results, const character* model = nullptr);
+/// What `--json` writes. `model` is the character that the cases came from, and `seed` that of random ones.
+std::string json_report(const std::vector<port_result>& ports, const character* model = nullptr,
+                        std::optional<std::uint32_t> seed = {});
 
 /// What `--junit` writes: a test suite for each port.
-std::string junit_report(const std::vector<case_result>& results);
+std::string junit_report(const std::vector<port_result>& ports);
 
 }  // namespace rigcoat::conformance

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "judge/child.hpp"
-#include "protocol/revisions.hpp"
+#include "judge/claims.hpp"
 #include "system/text.hpp"
 
 namespace rigcoat::conformance {
@@ -16,21 +16,8 @@ reply read_reply(std::string_view line) {
     try {
         return parse_reply(line);
     } catch (const std::runtime_error& error) {
-        throw no_reply("the reply is malformed: " + std::string(error.what()));
-    }
-}
-
-void check_claims(const greeting& hello) {
-    for (const std::string& name : hello.profiles) {
-        if (std::none_of(profiles().begin(), profiles().end(),
-                         [&](const profile& p) { return p.name == name; })) {
-            throw std::runtime_error("it claims the profile " + excerpt(name) + ", which does not exist");
-        }
-        if (hello.revision(name) > latest_revision(name)) {
-            throw std::runtime_error("it is written for revision " + std::to_string(hello.revision(name)) +
-                                     " of " + name + ", and this judge knows " +
-                                     std::to_string(latest_revision(name)) + "; use a later rigcoat");
-        }
+        throw slip(slip::kind::reply, "PORT-3", "malformed",
+                   "the reply is malformed: " + std::string(error.what()));
     }
 }
 
@@ -65,13 +52,13 @@ public:
             if (!child_) start();
             line = child_->exchange(request, timeout_,
                                     std::min(8 * expected_bytes + line_slack, max_line_bytes));
-            if (first_word(line) != question.id) {
-                throw child_failure("it wrote " + excerpt(line) +
-                                    " instead of a reply with this id (logs go to standard error)");
-            }
         } catch (const std::runtime_error& error) {
             child_.reset();
-            throw no_reply("the port failed: " + std::string(error.what()));
+            throw failed_process(error);
+        }
+        if (first_word(line) != question.id) {
+            child_.reset();
+            throw stray_line(line, question.id);
         }
         return read_reply(line);
     }
@@ -117,8 +104,15 @@ public:
 
     reply ask(const suite_case& question) override {
         const auto [first, last] = lines_.equal_range(question.id);
-        if (first == last) throw no_reply("the file has no reply to this case");
-        if (std::next(first) != last) throw no_reply("the file has more than one reply to this case");
+        if (first == last) {
+            const std::string prefix = question.op->name + "/";
+            const auto any = lines_.lower_bound(prefix);
+            if (any == lines_.end() || !any->first.starts_with(prefix))
+                throw missing_operation("the file has no reply to any of its cases");
+            throw slip(slip::kind::reply, "PORT-3", "absent", "the file has no reply to this case");
+        }
+        if (std::next(first) != last)
+            throw slip(slip::kind::reply, "PORT-3", "twice", "the file has more than one reply to this case");
         return read_reply(first->second);
     }
 

@@ -6,14 +6,10 @@
 #include <vector>
 
 #include "judge/cases.hpp"
+#include "judge/slips.hpp"
 #include "protocol/protocol.hpp"
 
 namespace rigcoat::conformance {
-
-/// A case that got no usable reply, and why.
-struct no_reply : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
 
 /// Whatever answers the judge: a running port, or a file of its replies.
 class respondent {
@@ -26,7 +22,7 @@ public:
     [[nodiscard]] virtual const greeting& hello() const = 0;
     /// False if `hello` is only what the judge assumes.
     [[nodiscard]] virtual bool greeted() const { return true; }
-    /// Throws no_reply; the next case can still be asked.
+    /// Throws a slip; the next case can still be asked.
     virtual reply ask(const suite_case& question) = 0;
 };
 

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "judge/judge.hpp"
+#include "judge/results.hpp"
+#include "protocol/protocol.hpp"
 
 // What the judge says about operations that have changed since a port was written. Spec: PORT-10.
 namespace rigcoat::conformance {

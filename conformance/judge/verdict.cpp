@@ -136,6 +136,13 @@ std::size_t element_size(const field& of) {
     return element_layout(of).size;
 }
 
+std::vector<std::size_t> scalar_sizes(const field& of) {
+    const element_layout layout(of);
+    std::vector<std::size_t> sizes;
+    for (const auto& scalar : layout.scalars) sizes.push_back(scalar.first.size);
+    return sizes;
+}
+
 std::string describe(const field& of, const bytes& data, std::size_t most_elements) {
     const element_layout layout(of);
     const std::size_t count = data.size() / layout.size;
@@ -151,8 +158,7 @@ std::string find_fault(const field& output, const allowed& expected, const bytes
 
 std::string find_fault(const operation& op, const buffers& inputs, const expectation& expected,
                        const reply& answer) {
-    if (answer.outcome == reply::kind::unsupported)
-        return "the port answered unsupported inside a profile that it claims";
+    if (answer.outcome == reply::kind::unsupported) return "the port answered unsupported";
     if (answer.outcome == reply::kind::error || !expected.error.empty()) {
         if (answer.error == expected.error) return "";
         return "the outcome is wrong\ngot      " +

@@ -18,6 +18,9 @@ std::string find_fault(const field& output, const allowed& expected, const bytes
 /// The bytes of one element of a field.
 std::size_t element_size(const field& of);
 
+/// The bytes of each scalar in one element.
+std::vector<std::size_t> scalar_sizes(const field& of);
+
 /// A buffer's first elements as numbers.
 std::string describe(const field& of, const bytes& data, std::size_t most_elements);
 

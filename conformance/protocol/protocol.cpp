@@ -68,6 +68,19 @@ std::vector<std::string> comma_list(std::string_view rest) {
     return items;
 }
 
+std::string with_commas(const std::vector<std::string>& items) {
+    std::string list;
+    for (const std::string& item : items) list.append(list.empty() ? "" : ",").append(item);
+    return list;
+}
+
+/// The remaining words, each after one space.
+std::string take_remark(std::string_view rest) {
+    std::string remark;
+    for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) remark.append(" ").append(word);
+    return remark;
+}
+
 void add_revision(greeting& hello, std::string_view entry) {
     const std::string profile(entry.substr(0, entry.find(':')));
     const std::string_view digits = entry.substr(std::min(profile.size() + 1, entry.size()));
@@ -82,6 +95,12 @@ void add_revision(greeting& hello, std::string_view entry) {
 }
 
 }  // namespace
+
+unsigned greeting::revision(const std::string& profile) const {
+    if (revisions.contains(profile)) return revisions.at(profile);
+    // The key `operations` came with release 2.0.
+    return operations && is_original(profile) ? 2 : 1;
+}
 
 greeting current_greeting(std::string name, std::vector<std::string> profiles, bool shaders_only) {
     greeting hello{std::move(name), std::move(profiles), shaders_only};
@@ -120,8 +139,11 @@ bytes from_hex(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
-    constexpr std::size_t most = 80;
-    std::string shown = "\"";
+    return '"' + printable(text, 80) + '"';
+}
+
+std::string printable(std::string_view text, std::size_t most) {
+    std::string shown;
     std::size_t at = 0;
     while (at < std::min(most, text.size())) {
         const std::size_t size = visible_letter_bytes(text.substr(at));
@@ -129,7 +151,7 @@ std::string excerpt(std::string_view text) {
                            : "\\x" + to_hex({static_cast<std::uint8_t>(text[at])});
         at += std::max<std::size_t>(size, 1);
     }
-    return shown + (at < text.size() ? "...\"" : "\"");
+    return at < text.size() ? shown + "..." : shown;
 }
 
 std::string_view first_word(std::string_view line) {
@@ -140,8 +162,9 @@ std::string format_greeting(const greeting& hello) {
     std::string name = hello.name;
     std::replace_if(name.begin(), name.end(), [](char c) { return c <= ' ' || c > '~'; }, '_');
     std::string line = std::string(greeting_word) + " protocol=" + std::to_string(protocol_version) +
-                       " spec=" + std::to_string(format_version) + " name=" + name + " profiles=";
-    for (std::size_t i = 0; i < hello.profiles.size(); ++i) line += (i == 0 ? "" : ",") + hello.profiles[i];
+                       " spec=" + std::to_string(format_version) + " name=" + name +
+                       " profiles=" + with_commas(hello.profiles);
+    if (hello.operations) line += " operations=" + with_commas(*hello.operations);
     if (!hello.revisions.empty()) line += " " + format_revisions(hello);
     return hello.shaders_only ? line + " scope=shaders" : line;
 }
@@ -158,7 +181,7 @@ std::string format_request(const request& message) {
 }
 
 std::string format_reply(const std::string& id, const reply& answer) {
-    if (answer.outcome == reply::kind::unsupported) return id + " unsupported";
+    if (answer.outcome == reply::kind::unsupported) return id + " unsupported" + take_remark(answer.error);
     if (answer.outcome == reply::kind::error) return id + " error " + answer.error;
     return with_buffers(id + " ok", answer.outputs);
 }
@@ -166,13 +189,17 @@ std::string format_reply(const std::string& id, const reply& answer) {
 greeting parse_greeting(std::string_view line) {
     if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
     if (first_word(line) != greeting_word) {
-        throw std::runtime_error("its first line must start with \"rigcoat-port\", but is " + excerpt(line));
+        const bool wide = line.substr(0, 4).find('\0') != std::string_view::npos;
+        throw std::runtime_error("its first line must start with \"rigcoat-port\", but is " + excerpt(line) +
+                                 (wide ? " (write ASCII, not UTF-16)" : " (logs go to standard error)"));
     }
     take_word(line);
     auto pairs = take_pairs(line);
-    for (const char* key : {"protocol", "spec", "name", "profiles"}) {
+    for (const char* key : {"protocol", "spec", "name"}) {
         if (!pairs.contains(key)) throw std::runtime_error("its greeting lacks " + std::string(key) + "=");
     }
+    if (!pairs.contains("profiles") && !pairs.contains("operations"))
+        throw std::runtime_error("its greeting has neither profiles= nor operations=");
     for (const auto& [key, version] : {std::pair{"protocol", std::to_string(protocol_version)},
                                        std::pair{"spec", std::to_string(format_version)}}) {
         if (pairs[key] != version) {
@@ -185,6 +212,12 @@ greeting parse_greeting(std::string_view line) {
                    .shaders_only = pairs["scope"] == "shaders"};
     if (std::any_of(hello.name.begin(), hello.name.end(), [](char c) { return c < ' ' || c > '~'; })) {
         throw std::runtime_error("its name " + excerpt(hello.name) + " is not printable ASCII");
+    }
+    if (pairs.contains("operations")) {
+        for (const std::string& name : hello.operations.emplace(comma_list(pairs["operations"]))) {
+            if (std::ranges::find(hello.profiles, profile_of(name)) == hello.profiles.end())
+                hello.profiles.emplace_back(profile_of(name));
+        }
     }
     for (const std::string& entry : comma_list(pairs["revisions"])) add_revision(hello, entry);
     return hello;
@@ -208,7 +241,10 @@ reply parse_reply(std::string_view line) {
         answer.outcome = reply::kind::error;
         answer.error = take_word(line);
         if (answer.error.empty()) throw std::runtime_error("an error needs a code");
-    } else if (verb != "unsupported") {
+        if (answer.error == failure_code) answer.error += take_remark(line);
+    } else if (verb == "unsupported") {
+        answer.error = take_remark(line).erase(0, 1);
+    } else {
         throw std::runtime_error("expected ok, error or unsupported after the id, not " + excerpt(verb));
     }
     return answer;

@@ -2,12 +2,20 @@
 
 #include "protocol/protocol.hpp"
 #include "protocol/revisions.hpp"
+#include "system/missing_file.hpp"
 
 namespace rigcoat::conformance {
 namespace {
 
 void end_message() {
     if (!(std::cout << '\n' << std::flush)) throw std::runtime_error("cannot write standard output");
+}
+
+/// On one line.
+std::string cause_of(const std::exception& error) {
+    std::string cause = error.what();
+    std::ranges::replace(cause, '\n', ' ');
+    return printable(cause, 2000);
 }
 
 }  // namespace
@@ -30,9 +38,10 @@ void serve(const std::string& name, const handlers& operations, bool shaders_onl
             const auto handler = operations.find(message.operation);
             std::cout << format_reply(
                 id, handler == operations.end() ? reply() : handler->second(message.inputs));
+        } catch (const missing_file& error) {
+            std::cout << id << " unsupported " << cause_of(error);
         } catch (const std::exception& error) {
-            std::cerr << "request " << excerpt(id) << ": " << error.what() << '\n';
-            std::cout << id << " error failed";
+            std::cout << id << " error " << failure_code << ' ' << cause_of(error);
         }
         end_message();
     }

@@ -12,6 +12,7 @@
 #include <unistd.h>
 #endif
 
+#include "system/missing_file.hpp"
 #include "system/signals.hpp"
 
 namespace rigcoat::conformance {
@@ -97,7 +98,12 @@ std::string read_file(const fs::path& file, std::size_t max_bytes) {
         contents.reserve(size);
     }
     std::ifstream in(file, std::ios::binary);
-    if (!in) cannot_read(file, last_error().message());
+    if (!in) {
+        const std::error_code cause = last_error();
+        if (cause == std::errc::no_such_file_or_directory)
+            throw missing_file("cannot read " + file.string() + ": " + cause.message());
+        cannot_read(file, cause.message());
+    }
     std::array<char, 1 << 16> chunk;
     while (in.read(chunk.data(), chunk.size()).gcount() > 0) {
         const auto count = static_cast<std::size_t>(in.gcount());

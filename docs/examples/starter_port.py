@@ -123,16 +123,23 @@ def triangle(weights: Any, positions: Any, palette: Any, corners: Any) -> dict[s
     return {"positions": out}
 
 
-print("rigcoat-port protocol=1 spec=1 name=starter profiles=skin revisions=skin:2", flush=True)  # PORT-2
+# The port claims these, and the judge skips the rest.
+OPERATIONS: dict[str, Any] = {"skin.linear": skin, "skin.crowd": skin, "skin.linear_runs": skin_runs,
+                              "skin.triangle": triangle}
+
+print("rigcoat-port protocol=1 spec=1 name=starter profiles=skin revisions=skin:2",  # PORT-2
+      "operations=" + ",".join(OPERATIONS), flush=True)
 for line in sys.stdin:  # PORT-3
     request, operation, *words = line.split()
+    if operation not in OPERATIONS:
+        print(request, "unsupported", flush=True)
+        continue
     inputs: dict[str, Any] = {name: list(struct.iter_unpack("<" + LAYOUTS[name], bytes.fromhex(digits)))
                               for name, digits in (word.split("=") for word in words)}
     if "weights" in inputs:  # WEIGHTS-1
         inputs["weights"] = [list(zip(record, [*record[4:], 65535])) for record in inputs["weights"]]
-    answers: dict[str, Any] = {"skin.triangle": triangle, "skin.linear_runs": skin_runs}
     try:
-        outputs = answers.get(operation, skin)(**inputs)
+        outputs = OPERATIONS[operation](**inputs)
         reply = ["ok"] + [name + "=" + struct.pack(f"<{len(x)}f", *x).hex() for name, x in outputs.items()]
     except Refusal as code:
         reply = ["error", str(code)]

@@ -11,17 +11,27 @@
 namespace rigcoat::conformance {
 namespace {
 
-/// The reference's replies to the exported requests of skin.triangle, which has three cases.
+/// Three cases of skin.triangle.
+const std::vector<std::string> three_triangles{"--filter", "skin.triangle/three-triangles",
+                                               "--filter", "skin.triangle/corner-outside-mesh",
+                                               "--filter", "skin.triangle/joint-outside-palette"};
+
+command_result run_on_triangles(std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(), three_triangles.begin(), three_triangles.end());
+    return run_rigcoat(arguments);
+}
+
+/// The reference's replies to their exported requests.
 std::string triangle_replies(const scratch_folder& folder) {
-    REQUIRE(run_rigcoat({"export", folder / "requests", "--filter", "skin.triangle/*"}).status == 0);
+    REQUIRE(run_on_triangles({"export", folder / "requests"}).status == 0);
     return run_command({"sh", "-c", rigcoat_port() + " <" + shell_word(folder / "requests")}).out;
 }
 
 command_result check_triangles(const scratch_folder& folder, const std::string& replies,
                                std::vector<std::string> more = {}) {
     write_file(folder / "replies", replies);
-    more.insert(more.begin(), {"check", folder / "replies", "--filter", "skin.triangle/*"});
-    return run_rigcoat(more);
+    more.insert(more.begin(), {"check", folder / "replies"});
+    return run_on_triangles(more);
 }
 
 struct text_form {

@@ -34,7 +34,9 @@ TEST_CASE("a malformed line is refused with its cause", "[PORT-2][PORT-3]") {
     CHECK_THROWS_WITH(parse_greeting("hello"), says("rigcoat-port"));
     CHECK_THROWS_WITH(parse_greeting("rigcoat-port protocol=2 spec=1 name=x profiles=skin"),
                       says("protocol version \"2\""));
-    CHECK_THROWS_WITH(parse_greeting("rigcoat-port protocol=1 spec=1 name=x"), says("profiles="));
+    CHECK_THROWS_WITH(parse_greeting("rigcoat-port protocol=1 spec=1 name=x"),
+                      says("neither profiles= nor operations="));
+    CHECK_THROWS_WITH(parse_greeting(std::string("\xFF\xFEr\0i\0", 6)), says("not UTF-16"));
     CHECK(parse_greeting("rigcoat-port new=1 protocol=1 spec=1 name=x profiles=skin,cor\r").profiles ==
           std::vector<std::string>{"skin", "cor"});
 }
@@ -74,8 +76,8 @@ TEST_CASE("globs match whole ids") {
 }
 
 TEST_CASE("a port's text stays text in the reports") {
-    const std::vector<case_result> results{
-        {"a/b", "skin", "<x y=\"&\">", {"SKIN-1"}, outcome::failed, "]]></failure>\x01\xFF"}};
+    const std::vector<port_result> results{
+        {"<x y=\"&\">", false, {{"a/b", "skin", {"SKIN-1"}, outcome::failed, "]]></failure>\x01\xFF"}}}};
     const std::string xml = junit_report(results);
     CHECK_THAT(xml, says("name=\"&#60;x y=&#34;&#38;&#34;&#62;\""));
     CHECK_THAT(xml, says("]]&#62;&#60;/failure&#62;??"));

@@ -1,4 +1,6 @@
-sources = files('commands.cpp', 'formats.cpp', 'outputs.cpp', 'ports.cpp', 'revisions.cpp', 'traceability.cpp')
+sources = files(
+  'claims.cpp', 'commands.cpp', 'formats.cpp', 'outputs.cpp', 'ports.cpp', 'revisions.cpp', 'traceability.cpp',
+)
 gpu_sources = files('shaders.cpp')
 
 # The branches for POSIX systems other than Linux.

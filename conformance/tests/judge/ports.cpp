@@ -31,11 +31,11 @@ TEST_CASE("a port that misbehaves fails that case alone, with the cause", "[PORT
         {"yes chatter", "\"chatter\" instead of a reply"},
         {"printf '\\377\\033[0m\\n'", R"("\xff\x1b[0m")"},
         {"echo weights.encode/tie-three-way ok weights=xyz", "the reply is malformed"},
-        {"echo weights.encode/tie-three-way ok weights=00", "has 1 bytes, not 10"},
+        {"echo weights.encode/tie-three-way ok weights=00 repairs=", "has 1 bytes, not 10"},
         {"echo weights.encode/tie-three-way ok", "lacks the output weights"},
         {"echo weights.encode/tie-three-way ok other=", "no output \"other\""},
         {"echo weights.encode/tie-three-way error truncated", "got      error \"truncated\""},
-        {"echo weights.encode/tie-three-way unsupported", "unsupported inside a profile that it claims"},
+        {"echo weights.encode/tie-three-way unsupported", "missing operations: weights.encode"},
     };
     for (const auto& [mishap, cause] : mishaps) {
         const command_result run = judge_with_mishap(mishap);
@@ -83,7 +83,7 @@ TEST_CASE("unclaimed profiles are skipped, and a run that judges nothing fails",
     const command_result unclaimed =
         run_rigcoat({"conform", "--filter", "skin.triangle/*", "--port", greets + "; cat"});
     CHECK(unclaimed.status == 1);
-    CHECK(unclaimed.out.ends_with("\n0 passed, 0 failed, 3 skipped\n"));
+    CHECK_THAT(unclaimed.out, says("not claimed:      skin.triangle\n") && says("\n0 passed, 0 failed, "));
     CHECK(run_rigcoat({"conform", "--filter", "nothing", "--port", rigcoat_port()}).status == 1);
 }
 
@@ -103,9 +103,9 @@ TEST_CASE("the reference answers a bad request and carries on", "[PORT-1][PORT-3
                                             "weights.decode\\nd weights.decode weights=' | " +
                                                 rigcoat_port()});
     CHECK(run.status == 0);
-    CHECK(run.out.ends_with(
-        "\na error failed\nb unsupported\nc error failed\nd ok floats= integers= joints=\n"));
-    CHECK_THAT(run.err, says("odd number of hex digits"));
+    CHECK(
+        run.out.ends_with("\na error failed buffer \"weights\": an odd number of hex digits\nb unsupported\n"
+                          "c error failed there is no buffer weights\nd ok floats= integers= joints=\n"));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "protocol/protocol.hpp"
 #include "system/files.hpp"
 #include "system/locations.hpp"
+#include "system/shell.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {
@@ -24,16 +25,17 @@ command_result judge_greeting(const std::string& line, std::vector<std::string> 
 }
 
 TEST_CASE("the specification lists the revisions that the judge knows", "[PORT-9]") {
-    std::map<std::string, std::string> rows;
-    for (const auto& [name, revision] : operation_changes) {
+    std::map<std::string, std::map<change, std::string>> rows;
+    for (const auto& [name, revision, kind] : operation_changes) {
         INFO(name);
         CHECK(find_operation(std::string(name)) != nullptr);
-        std::string& row =
-            rows["| `" + std::string(profile_of(name)) + "` | " + std::to_string(revision) + " | "];
-        row += (row.empty() ? "`" : ", `") + std::string(name) + "`";
+        std::string& cell =
+            rows["| `" + std::string(profile_of(name)) + "` | " + std::to_string(revision) + " |"][kind];
+        cell += (cell.empty() ? " `" : ", `") + std::string(name) + "`";
     }
     const std::string page = read_file(spec_folder() / "protocol.md");
-    for (const auto& [start, operations] : rows) CHECK_THAT(page, says(start + operations + " |\n"));
+    for (auto& [start, cells] : rows)
+        CHECK_THAT(page, says(start + cells[change::altered] + " |" + cells[change::added] + " |\n"));
 }
 
 TEST_CASE("a greeting gives revisions for claimed profiles, and implies 1 for the rest", "[PORT-9]") {
@@ -61,8 +63,8 @@ TEST_CASE("an earlier port gets one failure that names what changed, and is judg
     CHECK(run.out.find("FAIL ") == run.out.rfind("FAIL "));
     CHECK_THAT(run.out, says("\nFAIL port.greeting/revisions\n") && says("skin, from revision 1 to ") &&
                             says(" skin.linear") && says(" skin.crowd") &&
-                            says(" weights.encode_second_life_stream") && !says("weights.decode ") &&
-                            !says("weights.decode\n") && says("\n1 passed, 1 failed, "));
+                            says(" weights.encode_second_life_stream") && !says("skin.linear_runs") &&
+                            says("\n1 passed, 1 failed, "));
     CHECK(nlohmann::json::parse(read_file(folder / "json"))["failed"] == 1);
     CHECK_THAT(read_file(folder / "xml"), says("failures=\"1\""));
 
@@ -84,10 +86,36 @@ TEST_CASE("an earlier port passes a run that leaves out what changed, or lists i
     CHECK(run.out.ends_with("\n1 passed, 0 failed, 1 skipped\n"));
 }
 
+TEST_CASE("an operation that was only added never fails an earlier port", "[PORT-10]") {
+    const command_result run =
+        judge_greeting(greeting_of_1_0, {"--filter", "skin.triangle/*", "--filter", "skin.linear_runs/*"});
+    CHECK(run.status == 0);
+    CHECK_THAT(run.out,
+               says("not claimed:      skin.linear_runs\n") && says("conform:          skin.triangle\n"));
+}
+
+TEST_CASE("replies without a greeting may lack what release 1.0 lacked, and nothing else", "[PORT-10]") {
+    const scratch_folder folder;
+    REQUIRE(run_rigcoat({"export", folder / "requests", "--filter", steady_case}).status == 0);
+    write_file(
+        folder / "replies",
+        run_command({"sh", "-c", rigcoat_port() + " <" + shell_word(folder / "requests") + " | tail -n 1"})
+            .out);
+    const auto checked_with = [&](const char* filter) {
+        return run_rigcoat({"check", folder / "replies", "--filter", steady_case, "--filter", filter});
+    };
+    CHECK(checked_with("skin.linear_runs/*").status == 0);
+    CHECK(checked_with("wetness.carry/*").status == 0);
+    const command_result lacking = checked_with("skin.*");
+    CHECK(lacking.status == 1);
+    CHECK_THAT(lacking.out, says("missing operations: skin.linear skin.crowd skin.triangle\n") &&
+                                says("\n1 passed, 1 failed, "));
+}
+
 TEST_CASE("a file of replies is of its greeting's revision, and without one gets a note", "[PORT-10]") {
     const scratch_folder folder;
     const auto judged = [&](const std::string& first_line) {
-        write_file(folder / "replies", first_line + "\n" + changed_case + " ok\n");
+        write_file(folder / "replies", first_line + "\n" + changed_case + " error truncated\n");
         const command_result run = run_rigcoat({"check", folder / "replies", "--filter", changed_case});
         CHECK(run.status == 1);
         return run.out;

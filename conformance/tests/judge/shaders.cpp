@@ -16,33 +16,49 @@ TEST_CASE("other shaders are taken from their folder, and a missing or broken on
     const auto judge = [&] {
         return run_rigcoat({"conform", "--shaders", folder / "", "--filter", "weights.decode/byte-order"});
     };
-    CHECK_THAT(judge().err, says("weights_decode.spv: No such file"));
+    CHECK_THAT(judge().out, says("weights_decode.spv: No such file"));
     write_file(folder / "weights_decode.spv", "#version 450\nvoid main() {}\n");
-    CHECK_THAT(judge().err, says("it is not SPIR-V"));
+    CHECK_THAT(judge().out, says("it is not SPIR-V"));
     const std::string code = read_file(shader_folder() / "weights_decode.spv");
     write_file(folder / "weights_decode.spv", code.substr(0, 24));
     CHECK(judge().status == 1);
     std::string newer = code;
     newer[5] = 5;  // the minor version
     write_file(folder / "weights_decode.spv", newer);
-    CHECK_THAT(judge().err, says("compile it for Vulkan 1.1"));
+    CHECK_THAT(judge().out, says("compile it for Vulkan 1.1"));
     std::string wider = code;
     const bytes local_size = to_bytes(std::vector<std::uint32_t>{17, 64, 1, 1});     // the LocalSize mode
     wider.at(code.find(std::string(local_size.begin(), local_size.end())) + 6) = 1;  // 65536 more along x
     write_file(folder / "weights_decode.spv", wider);
-    CHECK_THAT(judge().err, says("workgroup is too large"));
+    CHECK_THAT(judge().out, says("workgroup is too large"));
     write_file(folder / "weights_decode.spv", code);
     CHECK(judge().out.ends_with("\n1 passed, 0 failed, 0 skipped\n"));
 }
 
 TEST_CASE("shaders that fail an operation which has changed get a note that names it", "[PORT-10]") {
-    const scratch_folder empty;
+    const scratch_folder folder;
+    std::filesystem::copy(shader_folder() / "cor_preskin.spv", folder / "cor_preskin_sheared.spv");
     const command_result run =
-        run_rigcoat({"conform", "--shaders", empty / "", "--filter", "skin.linear/mirrored-tangent",
-                     "--filter", "weights.decode/byte-order"});
+        run_rigcoat({"conform", "--shaders", folder / "", "--filter", "cor.skin_sheared/*"});
     CHECK(run.status == 1);
     CHECK_THAT(run.out, says("If these shaders are for an earlier revision") &&
-                            says("skin.linear changed in revision") && !says("weights.decode changed"));
+                            says("cor.skin_sheared changed in revision"));
+}
+
+TEST_CASE("a folder of shaders may lack what release 1.0 lacked, and nothing else", "[PORT-10]") {
+    const scratch_folder folder;
+    std::filesystem::copy(shader_folder() / "weights_decode.spv", folder.path());
+    const auto judged_with = [&](const char* filter) {
+        return run_rigcoat({"conform", "--shaders", folder / "", "--filter", "weights.decode/byte-order",
+                            "--filter", filter});
+    };
+    const command_result added = judged_with("weights.decode_runs/*"),
+                         lacking = judged_with("weights.distance/*");
+    CHECK(added.status == 0);
+    CHECK_THAT(added.out,
+               says("skipped weights.decode_runs: cannot read") && says("weights_decode_runs.spv"));
+    CHECK(lacking.status == 1);
+    CHECK_THAT(lacking.out, says("missing operations: weights.distance\n") && says("\n1 passed, 1 failed, "));
 }
 
 TEST_CASE("a portability driver is found") {

@@ -15,3 +15,5 @@ target_link_libraries(rigcoat INTERFACE ${rigcoat_GLM})
 
 set(rigcoat_GLSL_DIR "${PROJECT_SOURCE_DIR}/reference_shaders" CACHE INTERNAL "")
 set(rigcoat_HLSL_DIR "${PROJECT_SOURCE_DIR}/reference_shaders/hlsl" CACHE INTERNAL "")
+set(rigcoat_OPENGL_DIR "${PROJECT_SOURCE_DIR}/reference_shaders/opengl" CACHE INTERNAL "")
+set(rigcoat_WGSL_DIR "${PROJECT_SOURCE_DIR}/reference_shaders/wgsl" CACHE INTERNAL "")

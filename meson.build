@@ -11,6 +11,8 @@ glm = dependency('glm', include_type: 'system', required: not cpp.has_header('gl
 rigcoat_dep = declare_dependency(include_directories: 'include', dependencies: glm, variables: {
   'glsldir': meson.project_source_root() / 'reference_shaders',
   'hlsldir': meson.project_source_root() / 'reference_shaders/hlsl',
+  'opengldir': meson.project_source_root() / 'reference_shaders/opengl',
+  'wgsldir': meson.project_source_root() / 'reference_shaders/wgsl',
 })
 meson.override_dependency('rigcoat', rigcoat_dep)
 if not meson.is_subproject()

@@ -5,7 +5,9 @@ share = get_option('datadir') / 'rigcoat'
 install_subdir(root / 'include/rigcoat', install_dir: get_option('includedir'))
 install_subdir(root / 'reference_shaders/rigcoat', install_dir: share / 'glsl')
 install_subdir(root / 'reference_shaders/passes', install_dir: share / 'glsl')
-install_subdir(root / 'reference_shaders/hlsl/rigcoat', install_dir: share / 'hlsl')
+foreach translated : ['hlsl', 'opengl', 'wgsl']
+  install_subdir(root / 'reference_shaders' / translated, install_dir: share)
+endforeach
 install_subdir(root / 'conformance/vectors', install_dir: share)
 install_subdir(root / 'docs/spec', install_dir: share)
 install_data(root / 'LICENSE', install_dir: share)

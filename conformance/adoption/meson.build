@@ -1,4 +1,4 @@
-# The quick checks that an engine can take the headers and the HLSL. scripts/packaging and scripts/platforms are the
+# The quick checks that an engine can take the headers and the shaders. scripts/packaging and scripts/platforms are the
 # slow ones.
 python = find_program('python3', required: get_option('tests'))
 if not with_tests or not python.found()
@@ -20,10 +20,16 @@ test('oracles', find_program('/usr/bin/python3', 'python3'),
   suite: 'adoption',
   timeout: 900,
 )
-test('translator', python, args: ['-B', files('test_hlsl.py'), 'Translation'], suite: 'adoption')
+test('translator', python, args: ['-B', files('test_shaders.py'), 'Translation'], suite: 'adoption', timeout: 900)
 if with_vulkan
+  test('glsl versions', python,
+    args: ['-B', files('test_shaders.py'), 'OpenGL'],
+    env: {'RIGCOAT_GLSLANG': glslang.full_path()},
+    suite: 'adoption',
+    timeout: 900,
+  )
   test('hlsl', python,
-    args: ['-B', files('test_hlsl.py'), 'Conformance'],
+    args: ['-B', files('test_shaders.py'), 'Conformance'],
     env: test_env + {'RIGCOAT_JUDGE': programs[0].full_path(), 'RIGCOAT_GLSLANG': glslang.full_path()},
     depends: programs,
     suite: 'adoption',

@@ -206,7 +206,7 @@ void main() {
         if (gl_WorkGroupID.y == 0u && lane == 0u) put_draw(needed, fits);
         if (!fits) tiles = 0u;
     }
-    for (int turn = 0; turn < 4; ++turn, tiles &= tiles - 1u) {
+    for (int turn = 0; turn < 4; ++turn) {
         if (tiles != 0u) {
             tile = uint(findLSB(tiles));
             window_corner =
@@ -219,5 +219,6 @@ void main() {
         barrier();
         if (tiles != 0u) emit_rims();
         barrier();
+        tiles &= tiles - 1u;
     }
 }

@@ -17,6 +17,10 @@ endif()
 add_executable(engine main.cpp)
 target_link_libraries(engine PRIVATE rigcoat::rigcoat)
 
-if(NOT EXISTS "${rigcoat_GLSL_DIR}/rigcoat/skin.glsl" OR NOT EXISTS "${rigcoat_HLSL_DIR}/rigcoat/skin.hlsli")
-  message(FATAL_ERROR "the shader folders are wrong")
-endif()
+foreach(shader "${rigcoat_GLSL_DIR}/rigcoat/skin.glsl" "${rigcoat_HLSL_DIR}/rigcoat/skin.hlsli"
+    "${rigcoat_HLSL_DIR}/passes/weld_apply.hlsl" "${rigcoat_OPENGL_DIR}/passes/weld_apply.comp"
+    "${rigcoat_WGSL_DIR}/passes/weld_apply.wgsl")
+  if(NOT EXISTS "${shader}")
+    message(FATAL_ERROR "a shader folder is wrong: there is no ${shader}")
+  endif()
+endforeach()

@@ -76,7 +76,7 @@ class Tools:
         for module in self.spirv.glob("*.spv"):
             shutil.copy(module, scratch / "spirv")
         name = f"{mutant.shader}.comp"
-        sources = [*(scratch / "glsl").rglob(name), *(ROOT / "conformance/ports/shaders").rglob(name)]
+        sources = [*(scratch / "glsl/passes").glob(name), *(ROOT / "conformance/ports/shaders").rglob(name)]
         if len(sources) != 1:
             raise Problem(f"{len(sources)} shaders are called {name}")
         compiled = subprocess.run([self.glslang, "-V", "--target-env", "vulkan1.1", f"-I{scratch / 'glsl'}",

@@ -1,4 +1,4 @@
-// Translated from cor.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/cor.glsl. Change that, and run scripts/shaders write.
 //
 // Centres-of-rotation skinning. Spec: docs/spec/cor.md.
 //
@@ -36,7 +36,7 @@ float3 rigcoat_decode_cor_offset(uint offset) {
     uint pair = (offset & 0x04000000u) != 0u ? high : low;
     uint mantissa = (offset & 0x01000000u) != 0u ? pair >> 16 : pair & 0xFFFFu;
     float unit = asfloat((((offset >> 27) + 102u) << 23) | (mantissa << 7));
-    return (float3)((int3)(uint3(offset << 24, offset << 16, offset << 8)) >> 24) * unit;
+    return float3(int3(uint3(offset << 24, offset << 16, offset << 8)) >> 24) * unit;
 }
 
 // The offset in a word that holds a BGRA colour. COR-7.
@@ -87,7 +87,7 @@ rigcoat_matrix_rows rigcoat_cor_sheared_bone_matrix(rigcoat_cor_sheared_bone bon
 // A vertex's bones, added up one at a time. Its members are not public. COR-21, COR-22.
 struct rigcoat_cor_sum {
     float4 leader;  // the first bone's quaternion
-    float side;   // the sign of the first bone's p22
+    float side;  // the sign of the first bone's p22
     float least;  // above 0 while the bones are all ordinary or all mirrored
     float4 rotation;
     float3 moved;  // the centre under linear skinning
@@ -97,7 +97,7 @@ struct rigcoat_cor_sum {
 rigcoat_cor_sum rigcoat_detail_empty_sum(float4 leader, float p22) {
     rigcoat_cor_sum sum;
     sum.leader = leader;
-    sum.side = sign(p22);
+    sum.side = float(sign(p22));
     sum.least = 1.0f;
     sum.rotation = (float4)0.0f;
     sum.moved = (float3)0.0f;
@@ -108,8 +108,8 @@ rigcoat_cor_sum rigcoat_detail_empty_sum(float4 leader, float p22) {
 }
 
 // What both forms add: the bone's kind, its rotation q, and where it takes the centre once that is stretched.
-rigcoat_cor_sum rigcoat_detail_add_turn(rigcoat_cor_sum sum, float weight, float4 q, float3 diagonal,
-                                        float3 stretched, float3 translation) {
+rigcoat_cor_sum rigcoat_detail_add_turn(rigcoat_cor_sum sum, float weight, float4 q, float3 diagonal, float3 stretched,
+                                        float3 translation) {
     sum.least = min(min(sum.least, diagonal.x), min(diagonal.y, diagonal.z * sum.side));
     sum.rotation += (dot(sum.leader, q) < 0.0f ? -weight : weight) * q;
     sum.moved += weight * (rigcoat_detail_rotate(q, stretched) + translation);
@@ -138,8 +138,7 @@ rigcoat_cor_sum rigcoat_cor_start(float weight, float3 centre, rigcoat_cor_bone 
 }
 
 rigcoat_cor_sum rigcoat_cor_sheared_start(float weight, float3 centre, rigcoat_cor_sheared_bone bone) {
-    return rigcoat_cor_sheared_add(rigcoat_detail_empty_sum(bone.rotation, bone.stretch.z.z), weight, centre,
-                                   bone);
+    return rigcoat_cor_sheared_add(rigcoat_detail_empty_sum(bone.rotation, bone.stretch.z.z), weight, centre, bone);
 }
 
 // Whether the vertex must instead blend its bones' matrices, as linear skinning does. COR-24.
@@ -172,7 +171,7 @@ rigcoat_matrix_rows rigcoat_cor_sheared_finish(rigcoat_cor_sum sum, float3 centr
 }
 
 // All of the above for the bones at rigcoat_skin_joints. It holds four bones in registers for the rare linear
-// case; passes/cor_preskin_records_main.hlsli fetches them again instead, which is faster. COR-21 to COR-24.
+// case; passes/cor_preskin_records_main.glsl fetches them again instead, which is faster. COR-21 to COR-24.
 rigcoat_matrix_rows rigcoat_cor_transform(float4 weights, float3 centre, rigcoat_cor_bone b0, rigcoat_cor_bone b1,
                                           rigcoat_cor_bone b2, rigcoat_cor_bone b3) {
     rigcoat_cor_sum sum = rigcoat_cor_add(rigcoat_cor_start(weights.x, centre, b0), weights.y, centre, b1);
@@ -190,9 +189,8 @@ rigcoat_matrix_rows rigcoat_cor_sheared_transform(float4 weights, float3 centre,
         rigcoat_cor_sheared_add(rigcoat_cor_sheared_start(weights.x, centre, b0), weights.y, centre, b1);
     sum = rigcoat_cor_sheared_add(rigcoat_cor_sheared_add(sum, weights.z, centre, b2), weights.w, centre, b3);
     if (!rigcoat_cor_stays_linear(sum)) return rigcoat_cor_sheared_finish(sum, centre);
-    return rigcoat_blend_rows(weights, rigcoat_cor_sheared_bone_matrix(b0),
-                              rigcoat_cor_sheared_bone_matrix(b1), rigcoat_cor_sheared_bone_matrix(b2),
-                              rigcoat_cor_sheared_bone_matrix(b3));
+    return rigcoat_blend_rows(weights, rigcoat_cor_sheared_bone_matrix(b0), rigcoat_cor_sheared_bone_matrix(b1),
+                              rigcoat_cor_sheared_bone_matrix(b2), rigcoat_cor_sheared_bone_matrix(b3));
 }
 
 #endif

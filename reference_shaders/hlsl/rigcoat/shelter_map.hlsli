@@ -1,4 +1,4 @@
-// Translated from shelter_map.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/shelter_map.glsl. Change that, and run scripts/shaders write.
 //
 // The shelter map's layout. Spec: SHELTER-1 to SHELTER-5.
 #ifndef RIGCOAT_SHELTER_MAP_HLSLI
@@ -6,12 +6,6 @@
 
 #define RIGCOAT_SHELTER_HEIGHT_UNIT (1.0f / 8192.0f)
 #define RIGCOAT_SHELTER_DEPTH_UNIT (1.0f / 262144.0f)
-
-#if __VERSION__ >= 400
-#define RIGCOAT_DETAIL_PRECISE precise
-#else
-#define RIGCOAT_DETAIL_PRECISE
-#endif
 
 #define RIGCOAT_UP_AXIS_Y 0u
 #define RIGCOAT_UP_AXIS_Z 1u
@@ -87,7 +81,7 @@ float3 rigcoat_to_map_direction(rigcoat_shelter_frame frame, float3 v) {
 
 float3 rigcoat_to_map_point(rigcoat_shelter_frame frame, float3 p) {
     // This comes first, or precision would fall far from the origin.
-    RIGCOAT_DETAIL_PRECISE float3 offset = p - frame.position;
+    precise float3 offset = p - frame.position;
     return rigcoat_to_map_direction(frame, offset);
 }
 

@@ -1,4 +1,4 @@
-// Translated from shelter_moving.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/shelter_moving.glsl. Change that, and run scripts/shaders write.
 //
 // Cover and exposure between rasters, for the body as it is now. Spec: SHELTER-35 to SHELTER-38.
 //
@@ -24,13 +24,13 @@ struct rigcoat_detail_moved_map {
 // From map space's u and v to a place's.
 int2 rigcoat_detail_place_offset(rigcoat_detail_moved_map m, int height) {
     return ((m.slant * (height - rigcoat_detail_origin_height(m.map) - 8192)) >> 12) +
-           int(rigcoat_shelter_texel_width(m.map) * (m.map.size / 2u + 1u));
+        int(rigcoat_shelter_texel_width(m.map) * (m.map.size / 2u + 1u));
 }
 
 // X and Y. The bias is a multiple of every width, and makes the division round down.
 int2 rigcoat_detail_in_256ths(rigcoat_shelter_map map, int3 place) {
     int scale = int(map.level & 3u) + (map.size == 128u ? 1 : 0);
-    return (((place.xy + 1310720) * 16 / 5) >> scale) - (4194304 >> scale) - 384;
+    return (((place.xy + 1310720) * 16 / 5) >> scale) - (int(4194304) >> scale) - 384;
 }
 
 int3 rigcoat_detail_moved_place(rigcoat_detail_moved_map m, int3 place, uint tag, bool back) {
@@ -65,7 +65,7 @@ int rigcoat_detail_search(rigcoat_detail_moved_map m, int3 place, int2 first) {
             int2 texel = first + int2(k & 1, k >> 1);
             if (!rigcoat_is_on_shelter_map(m.map, texel)) continue;
             uint word = rigcoat_load_shelter_scratch(rigcoat_shelter_texel_index(m.map, texel));
-            if (word >> 16 == 0u) continue;
+            if ((word >> 16) == 0u) continue;
             int3 centre = int3((2 * texel + 3) * (width / 2), int(word >> 16));
             int3 now = rigcoat_detail_moved_place(m, centre, word & 0xFFFFu, false);
             if (leader == 0u || now.z > highest) {
@@ -117,10 +117,10 @@ float rigcoat_shelter_cover_now(rigcoat_shelter_map map, float2 slant, uint2 lis
 }
 
 // How much rain the point gets, from 0 to 1. Spec: SHELTER-38.
-float rigcoat_shelter_exposure_now(rigcoat_shelter_map map, float2 slant, uint2 list, float3 position,
-                                   float3 normal, uint tag) {
-    return rigcoat_detail_exposure_under(rigcoat_detail_cover_now(map, slant, list, position, normal, tag),
-                                         slant, normal);
+float rigcoat_shelter_exposure_now(rigcoat_shelter_map map, float2 slant, uint2 list, float3 position, float3 normal,
+                                   uint tag) {
+    return rigcoat_detail_exposure_under(rigcoat_detail_cover_now(map, slant, list, position, normal, tag), slant,
+                                         normal);
 }
 
 #endif

@@ -1,4 +1,4 @@
-// Translated from shelter_query.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/shelter_query.glsl. Change that, and run scripts/shaders write.
 //
 // Queries on a shelter map, in map space. Spec: SHELTER-20 to SHELTER-27.
 //
@@ -25,12 +25,12 @@ bool rigcoat_detail_is_within(float3 v, float limit) {
 
 int3 rigcoat_detail_cut_direction(float3 v) {
     if (!rigcoat_detail_is_within(v, 2.0f)) return (int3)0;
-    return (int3)(v * 4096.0f);
+    return int3(v * 4096.0f);
 }
 
 // Height and depth, which are 0 beside the map.
 uint rigcoat_detail_top_at(rigcoat_shelter_map map, int2 texel) {
-    uint2 at = (uint2)texel;
+    uint2 at = uint2(texel);
     if (max(at.x, at.y) >= map.size) return 0u;
     return rigcoat_load_shelter_top(map.first_texel + at.y * map.size + at.x);
 }
@@ -41,7 +41,7 @@ int rigcoat_detail_is_above(rigcoat_shelter_map map, int2 texel, int height) {
 
 // 256 * length / width, for lengths from 0. A width is 5 times a power of two, which saves the division.
 int2 rigcoat_detail_over_width(rigcoat_shelter_map map, int2 lengths) {
-    return (int2)((((uint2)lengths << 4) >> ((map.level & 3u) + (map.size == 128u ? 1u : 0u))) / 5u);
+    return int2(((uint2(lengths) << 4) >> ((map.level & 3u) + (map.size == 128u ? 1u : 0u))) / 5u);
 }
 
 // The share, in 1/65536, of the four texels round a point that lie above it. Spec: SHELTER-21.
@@ -58,9 +58,9 @@ int rigcoat_detail_cover_at(rigcoat_shelter_map map, float2 slant, int3 p) {
     int2 texel = at >> 8;
     int2 share = at & 255;
     int lower = rigcoat_detail_is_above(map, texel, height) * (256 - share.x) +
-                rigcoat_detail_is_above(map, texel + int2(1, 0), height) * share.x;
+        rigcoat_detail_is_above(map, texel + int2(1, 0), height) * share.x;
     int upper = rigcoat_detail_is_above(map, texel + int2(0, 1), height) * (256 - share.x) +
-                rigcoat_detail_is_above(map, texel + int2(1, 1), height) * share.x;
+        rigcoat_detail_is_above(map, texel + int2(1, 1), height) * share.x;
     return lower * (256 - share.y) + upper * share.y;
 }
 
@@ -68,7 +68,7 @@ int rigcoat_detail_cover_at(rigcoat_shelter_map map, float2 slant, int3 p) {
 int3 rigcoat_detail_lifted(rigcoat_shelter_map map, float3 position, float3 normal) {
     int width = int(rigcoat_shelter_texel_width(map));
     int3 lift = (rigcoat_detail_cut_direction(normal) * width) >> 14;
-    return (int3)(position * 8192.0f) + lift + int3(0, 0, width / 2);
+    return int3(position * 8192.0f) + lift + int3(0, 0, width / 2);
 }
 
 int rigcoat_detail_surface_cover(rigcoat_shelter_map map, float2 slant, float3 position, float3 normal) {
@@ -91,8 +91,7 @@ float rigcoat_shelter_cover(rigcoat_shelter_map map, float2 slant, float3 positi
 
 // How much rain the point gets, from 0 to 1. Spec: SHELTER-23.
 float rigcoat_shelter_exposure(rigcoat_shelter_map map, float2 slant, float3 position, float3 normal) {
-    return rigcoat_detail_exposure_under(rigcoat_detail_surface_cover(map, slant, position, normal), slant,
-                                         normal);
+    return rigcoat_detail_exposure_under(rigcoat_detail_surface_cover(map, slant, position, normal), slant, normal);
 }
 
 // How dry the ground is, from 0 to 1, under a patch of strength 0 to 4096. Spec: SHELTER-24.
@@ -102,7 +101,7 @@ float rigcoat_shelter_ground_dryness(rigcoat_shelter_map map, float2 slant, floa
     int sum = 0;
     for (int k = 0; k < 4; ++k) {
         int3 offset = int3(2 * (k & 1) - 1, (k & 2) - 1, 1) * width;
-        sum += rigcoat_detail_cover_at(map, slant, (int3)(position * 8192.0f) + offset);
+        sum += rigcoat_detail_cover_at(map, slant, int3(position * 8192.0f) + offset);
     }
     return float((sum * int(min(strength, 4096u))) >> 14) * (1.0f / 65536.0f);
 }
@@ -140,27 +139,27 @@ rigcoat_shelter_splash rigcoat_trace_shelter_drop(rigcoat_shelter_map map, float
     int width = int(rigcoat_shelter_texel_width(map));
     int side = width * int(map.size);
     int3 origin = int3(side / 2, side / 2, rigcoat_detail_origin_height(map));
-    int3 a = (int3)(from * 8192.0f) + origin;
-    int3 b = (int3)(to * 8192.0f) + origin;
+    int3 a = int3(from * 8192.0f) + origin;
+    int3 b = int3(to * 8192.0f) + origin;
     int2 low = min(a.xy, b.xy);
     int2 high = max(a.xy, b.xy);
     if (min(high.x, high.y) < 0 || max(low.x, low.y) >= side) return splash;
 
-    uint3 travel = (uint3)(abs(b - a));
+    uint3 travel = uint3(abs(b - a));
     uint steps = max(travel.x, travel.y) / uint(width) + 1u;
     int last_height = a.z;
     int last_surface = rigcoat_detail_rain_surface(map, rigcoat_detail_cell(a.xy, width));
     for (uint k = 1u; k <= steps; ++k) {
-        int3 p = a + sign(b - a) * (int3)(travel * k / steps);
+        int3 p = a + sign(b - a) * int3(travel * k / steps);
         int2 texel = rigcoat_detail_cell(p.xy, width);
         int surface = rigcoat_detail_rain_surface(map, texel);
-        bool from_above = last_height >= surface || (last_height >= last_surface &&
-                                                     rigcoat_detail_continues(surface, last_surface, width));
+        bool from_above = last_height >= surface ||
+            (last_height >= last_surface && rigcoat_detail_continues(surface, last_surface, width));
         if (surface != 0 && p.z < surface && from_above) {
             float3 n = float3(rigcoat_detail_fall(map, texel, int2(1, 0), surface),
                               rigcoat_detail_fall(map, texel, int2(0, 1), surface), float(2 * width));
             splash.hit = true;
-            splash.position = (float3)(int3(p.xy, surface) - origin) * RIGCOAT_SHELTER_HEIGHT_UNIT;
+            splash.position = float3(int3(p.xy, surface) - origin) * RIGCOAT_SHELTER_HEIGHT_UNIT;
             splash.normal = n * rsqrt(dot(n, n));
             return splash;
         }

@@ -1,4 +1,4 @@
-// Translated from skin.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/skin.glsl. Change that, and run scripts/shaders write.
 //
 // Linear blend skinning. Spec: docs/spec/skin.md.
 //
@@ -128,8 +128,7 @@ float3 rigcoat_skin_normal(rigcoat_matrix_rows m, float3 normal, uint rule) {
 
 // SKIN-5.
 float4 rigcoat_skin_tangent(rigcoat_matrix_rows m, float4 tangent) {
-    return float4(rigcoat_detail_unit(rigcoat_detail_turn(m, tangent.xyz)),
-                  tangent.w * rigcoat_detail_handedness(m));
+    return float4(rigcoat_detail_unit(rigcoat_detail_turn(m, tangent.xyz)), tangent.w * rigcoat_detail_handedness(m));
 }
 
 #endif

@@ -1,4 +1,4 @@
-// Translated from snow_depth.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/snow_depth.glsl. Change that, and run scripts/shaders write.
 //
 // The depth of the snow at a point of the body. Spec: SNOW-27, SNOW-40.
 //
@@ -16,7 +16,7 @@ uint rigcoat_load_snow_rule(uint word);
 // The greatest step in height between neighbours in a row that is still one surface, from the rules
 // `ledge` and `slide_end`. Spec: SNOW-4, SNOW-5.
 uint rigcoat_detail_snow_reach(rigcoat_shelter_map map) {
-    return rigcoat_load_snow_rule(2u) + (rigcoat_shelter_texel_width(map) * rigcoat_load_snow_rule(17u) >> 8);
+    return rigcoat_load_snow_rule(2u) + ((rigcoat_shelter_texel_width(map) * rigcoat_load_snow_rule(17u)) >> 8);
 }
 
 bool rigcoat_detail_heights_match(uint a, uint b, uint reach) {
@@ -33,7 +33,7 @@ uint rigcoat_detail_corner_area(int2 point_, int k) {
 int3 rigcoat_detail_snow_fixed(float3 x) {
     uint3 bits = asuint(x);
     float3 size = asfloat(min(bits & 0x7FFFFFFFu, asuint(128.0f)));
-    return (((int3)(size * 16384.0f) + 1) >> 1) * (1 - 2 * (int3)(bits >> 31));
+    return ((int3(size * 16384.0f) + 1) >> 1) * (1 - 2 * int3(bits >> 31));
 }
 
 // Whether the surfaces at the four texels round a point lie over it, instead of holding it.
@@ -91,9 +91,8 @@ float rigcoat_snow_depth_at(rigcoat_shelter_map map, float3 position) {
 
 // The same between rasters, given the motion of the point's tag.
 float rigcoat_snow_depth_now(rigcoat_shelter_map map, rigcoat_shelter_motion motion, float3 position) {
-    return rigcoat_detail_snow_depth(
-        map, rigcoat_detail_moved_point(motion.back[0], motion.back[1], motion.back[2],
-                                        rigcoat_detail_snow_fixed(position)));
+    return rigcoat_detail_snow_depth(map, rigcoat_detail_moved_point(motion.back[0], motion.back[1], motion.back[2],
+                                                                     rigcoat_detail_snow_fixed(position)));
 }
 
 #endif

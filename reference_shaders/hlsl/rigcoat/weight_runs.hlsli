@@ -1,4 +1,4 @@
-// Translated from weight_runs.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/weight_runs.glsl. Change that, and run scripts/shaders write.
 //
 // Reading weights that are stored by runs. Spec: docs/spec/weights.md.
 //
@@ -20,7 +20,7 @@ uint rigcoat_load_run_word(uint index);
 // The slots of a vertex that are still to be read. Its members are not public.
 struct rigcoat_run_vertex {
     uint stored;  // how many of them have a stored weight
-    uint left;    // the weight that they share
+    uint left;  // the weight that they share
     uint joint_at;
     uint joint_step;
     uint weight_at;

@@ -1,4 +1,4 @@
-// Translated from weights.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/weights.glsl. Change that, and run scripts/shaders write.
 //
 // Reading the 10-byte weight record. Spec: docs/spec/weights.md.
 //
@@ -41,7 +41,7 @@ uint4 rigcoat_integer_weights(uint3 record) {
 
 // The four weights as floats. unpackUnorm2x16 differs from this on some codes. WEIGHTS-3.
 float4 rigcoat_decode_weights(uint3 record) {
-    return (float4)(rigcoat_integer_weights(record)) * asfloat(0x37800080u);
+    return float4(rigcoat_integer_weights(record)) * asfloat(0x37800080u);
 }
 
 // Half the L1 difference of two records, given each one's skeleton joints and integer weights. The slots may

@@ -1,4 +1,4 @@
-// Translated from weights_encode.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/weights_encode.glsl. Change that, and run scripts/shaders write.
 //
 // The inside of the weights_encode pass, which gives the same bytes as the C++. Spec: docs/spec/weights.md.
 #ifndef RIGCOAT_WEIGHTS_ENCODE_HLSLI
@@ -65,8 +65,7 @@ uint2 rigcoat_detail_weight_share(uint mass, uint total) {
         }
     }
     // That divided 65536 mass, which is one mass too many.
-    return remainder >= mass ? uint2(quotient, remainder - mass)
-                             : uint2(quotient - 1u, remainder + total - mass);
+    return remainder >= mass ? uint2(quotient, remainder - mass) : uint2(quotient - 1u, remainder + total - mass);
 }
 
 // The record for `count` masses of at most 2^24 each. WEIGHTS-6 to WEIGHTS-8.
@@ -105,8 +104,7 @@ uint3 rigcoat_detail_encode_weights(uint keys[16], uint masses[16], uint count, 
     for (int slot = 0; slot < 4; ++slot) {
         uint2 own = uint2(remainders[slot], kept_keys[slot]);
         uint ahead = 0u;
-        for (int k = 0; k < 4; ++k)
-            ahead += rigcoat_detail_outranks(uint2(remainders[k], kept_keys[k]), own) ? 1u : 0u;
+        for (int k = 0; k < 4; ++k) ahead += rigcoat_detail_outranks(uint2(remainders[k], kept_keys[k]), own) ? 1u : 0u;
         rigcoat_detail_keep_greatest(q, sorted_keys, uint2(shares[slot] + (ahead < left ? 1u : 0u), own.y));
     }
     for (int unused = 1; unused < 4; ++unused) {

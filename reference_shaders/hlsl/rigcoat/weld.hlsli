@@ -1,4 +1,4 @@
-// Translated from weld.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/weld.glsl. Change that, and run scripts/shaders write.
 //
 // The inside of the weld's passes. Spec: docs/spec/weld.md.
 #ifndef RIGCOAT_WELD_HLSLI
@@ -118,40 +118,40 @@ uint rigcoat_detail_compare_weld_points(rigcoat_detail_weld_point a, rigcoat_det
     if ((a.mesh_and_avatar >> 16) != (b.mesh_and_avatar >> 16)) return RIGCOAT_DETAIL_WELD_OTHER_AVATAR;
     if (a.mesh_and_avatar == b.mesh_and_avatar) return RIGCOAT_DETAIL_WELD_SAME_MESH;
 
-    uint3 gap = uint3(rigcoat_detail_weld_gap(a.x, b.x), rigcoat_detail_weld_gap(a.y, b.y),
-                      rigcoat_detail_weld_gap(a.z, b.z));
-    if (gap.x * gap.x + gap.y * gap.y + gap.z * gap.z > uint(rule.max_distance * rule.max_distance))
+    uint3 gap =
+        uint3(rigcoat_detail_weld_gap(a.x, b.x), rigcoat_detail_weld_gap(a.y, b.y), rigcoat_detail_weld_gap(a.z, b.z));
+    if (gap.x * gap.x + gap.y * gap.y + gap.z * gap.z > uint(rule.max_distance * rule.max_distance)) {
         return RIGCOAT_DETAIL_WELD_TOO_FAR;
+    }
 
     uint4 joints_a = rigcoat_detail_weld_halves(a.joints_01, a.joints_23);
     uint4 joints_b = rigcoat_detail_weld_halves(b.joints_01, b.joints_23);
     uint4 weights_a = rigcoat_detail_weld_halves(a.weights_01, a.weights_23);
     uint4 weights_b = rigcoat_detail_weld_halves(b.weights_01, b.weights_23);
-    if (rigcoat_detail_weight_distance(joints_a, weights_a, joints_b, weights_b) >
-        uint(rule.max_weight_distance))
+    if (rigcoat_detail_weight_distance(joints_a, weights_a, joints_b, weights_b) > uint(rule.max_weight_distance)) {
         return RIGCOAT_DETAIL_WELD_WEIGHTS_DIFFER;
+    }
 
     uint floor_a = rigcoat_detail_dominant_floor(weights_a, rule.dominant_margin);
     uint floor_b = rigcoat_detail_dominant_floor(weights_b, rule.dominant_margin);
     bool dominant = false;
     for (int i = 0; i < 4; ++i) {
         for (int k = 0; k < 4; ++k) {
-            if (joints_a[i] == joints_b[k] && weights_a[i] >= floor_a && weights_b[k] >= floor_b)
-                dominant = true;
+            if (joints_a[i] == joints_b[k] && weights_a[i] >= floor_a && weights_b[k] >= floor_b) dominant = true;
         }
     }
     if (!dominant) return RIGCOAT_DETAIL_WELD_DOMINANT_DIFFERS;
 
     int3 products = rigcoat_detail_weld_outward(a) * rigcoat_detail_weld_outward(b);
-    return products.x + products.y + products.z >= rule.layer_dot ? RIGCOAT_DETAIL_WELD_LAYERED
-                                                                  : RIGCOAT_DETAIL_WELD_SIMILAR;
+    return products.x + products.y + products.z >= rule.layer_dot ?
+        RIGCOAT_DETAIL_WELD_LAYERED : RIGCOAT_DETAIL_WELD_SIMILAR;
 }
 
 // The cell of a point moved by `offset` along every axis, with its avatar in w. WELD-10.
 int4 rigcoat_detail_weld_cell(rigcoat_detail_weld_point p, int offset, rigcoat_detail_weld_rule rule) {
     int shift = rule.max_distance <= 256 ? 8 : asint(firstbithigh(rule.max_distance - 1)) + 1;
     int3 position = int3(p.x, p.y, p.z);
-    int3 cell = (position >> shift) + (((position & ((1 << shift) - 1)) + offset) >> shift);
+    int3 cell = (position >> shift) + (((position & ((int(1) << shift) - 1)) + offset) >> shift);
     return int4(cell, int(p.mesh_and_avatar >> 16));
 }
 
@@ -165,8 +165,7 @@ bool rigcoat_detail_weld_mean_normal(float3 sum, out float3 normal) {
 // A tangent made perpendicular to a unit normal, or as it was if it lies along it. WELD-44.
 float4 rigcoat_detail_weld_tangent(float4 tangent, float3 normal) {
     float3 across;
-    if (!rigcoat_detail_weld_mean_normal(tangent.xyz - normal * dot(normal, tangent.xyz), across))
-        return tangent;
+    if (!rigcoat_detail_weld_mean_normal(tangent.xyz - normal * dot(normal, tangent.xyz), across)) return tangent;
     return float4(across, tangent.w);
 }
 

@@ -1,4 +1,4 @@
-// Translated from wetness.glsl. Change that, and run scripts/hlsl write.
+// Translated from rigcoat/wetness.glsl. Change that, and run scripts/shaders write.
 //
 // A vertex's weather, for shading. Spec: WETNESS-1.
 #ifndef RIGCOAT_WETNESS_HLSLI

@@ -1,0 +1,201 @@
+// Translated from passes/preskin_records.comp. Change that, and run scripts/shaders write.
+//
+// Linear skinning for a whole crowd, from records. SKIN-9, SKIN-10.
+
+#include "../rigcoat/skin.hlsli"
+
+// From preskin_records.glsl:
+// A crowd's weight records, at binding 1. SKIN-9.
+
+// From preskin_common.glsl:
+// How a crowd's vertices are laid out, for every pass that skins them. SKIN-9.
+
+// From preskin_streams.glsl:
+// What every pre-skin pass shares, whether it reads records or runs: the vertex streams and the constants.
+// Bindings 0, 1 and 3 belong to the pass that includes this. SKIN-10.
+
+// From preskin_palettes.glsl:
+// Linear blending from the palettes at binding 3. SKIN-1.
+
+// From preskin_records_main.glsl:
+// The body of every pre-skin pass from records: batches in, skinned streams out. SKIN-9, SKIN-10.
+//
+// The pass that includes this first defines:
+//
+//     uint4 load_weights(uint vertex)     whatever a vertex's transform depends on, besides its position
+//     rigcoat_matrix_rows transform(uint4 weights, uint first_joint, float3 rest, uint rule, inout float3 normal)
+//                                         which also skins the normal
+
+struct skin_batch {
+    uint first_input;
+    uint first_output;
+    uint vertex_count;
+    uint first_joint;
+};
+
+// A float3 without padding. With three indices into an array of floats, each would need its own address.
+struct packed_vec3 {
+    float x;
+    float y;
+    float z;
+};
+
+// The streams to write besides positions.
+#define RIGCOAT_PRESKIN_NORMALS 1u
+#define RIGCOAT_PRESKIN_TANGENTS 2u
+#define RIGCOAT_PRESKIN_PREVIOUS_POSITIONS 4u
+
+// The third normal rule, which needs the joints and so is not one of rigcoat_skin_normal's. SKIN-11.
+#define RIGCOAT_NORMAL_RULE_PER_JOINT 2u
+
+struct rest_vertex {
+    uint4 weights;
+    float3 position;
+    float3 normal;
+};
+
+StructuredBuffer<skin_batch> batches : register(t0);
+StructuredBuffer<uint> weight_words : register(t1);
+StructuredBuffer<uint> rest_words : register(t2);
+StructuredBuffer<rigcoat_matrix_rows> palettes : register(t3);
+RWStructuredBuffer<packed_vec3> positions : register(u4);
+RWStructuredBuffer<packed_vec3> normals : register(u5);
+RWStructuredBuffer<float4> tangents : register(u6);
+RWStructuredBuffer<packed_vec3> previous_positions : register(u7);
+
+cbuffer Constants : register(b0) {
+    uint batch_count;
+    uint streams;
+    uint normal_rule;
+    uint palettes_start;
+    uint previous_palettes_start;
+    uint position_byte;
+    uint position_stride;
+    uint normal_byte;
+    uint normal_stride;
+    uint tangent_byte;
+    uint tangent_stride;
+    uint offset_byte;
+    uint offset_stride;
+};
+
+// The three counts that were given to Dispatch, which HLSL cannot ask for.
+cbuffer Workgroups : register(b1) {
+    uint3 num_workgroups;
+};
+
+static const uint3 workgroup_size = uint3(128, 1, 1);
+static uint3 local_invocation_id;
+
+uint3 load_record(uint vertex) {
+    uint word = rigcoat_weights_first_word(vertex);
+    uint3 words = uint3(weight_words[word], weight_words[word + 1u], weight_words[word + 2u]);
+    return rigcoat_weights_from_words(words, vertex);
+}
+
+// The palette indices to fetch, of which only slot 0's is safe if the slot has no weight.
+uint4 weighted_joints(uint3 record, uint first_joint) {
+    uint4 j = rigcoat_weight_joints(record);
+    if ((record.y & 0xFFFFu) == 0u) j = rigcoat_skin_joints(record);
+    return j + first_joint;
+}
+
+uint rest_word(uint first_byte, uint stride, uint vertex) {
+    return (first_byte >> 2) + (stride >> 2) * vertex;
+}
+
+float3 rest_vec3(uint at) {
+    return asfloat(uint3(rest_words[at], rest_words[at + 1u], rest_words[at + 2u]));
+}
+
+float4 rest_tangent(uint vertex) {
+    uint at = rest_word(tangent_byte, tangent_stride, vertex);
+    return float4(rest_vec3(at), asfloat(rest_words[at + 3u]));
+}
+
+void add_joint(inout rigcoat_matrix_rows sum, inout float3 turned, float weight, rigcoat_matrix_rows m, uint rule,
+               float3 normal) {
+    sum = rigcoat_add_rows(sum, weight, m);
+    if (rule == RIGCOAT_NORMAL_RULE_PER_JOINT) turned += rigcoat_detail_joint_normal(weight, normal, m);
+}
+
+// The matrices are several times the traffic of the vertex itself, so slots without weight are not fetched.
+rigcoat_matrix_rows blend_joints(float4 w, uint4 j, uint rule, inout float3 normal) {
+    rigcoat_matrix_rows m = palettes[j.x];
+    float3 turned = float3(0.0f, 0.0f, 0.0f);
+    if (rule == RIGCOAT_NORMAL_RULE_PER_JOINT) turned = rigcoat_detail_joint_normal(w.x, normal, m);
+    m = rigcoat_scale_rows(w.x, m);
+    if (w.y != 0.0f) add_joint(m, turned, w.y, palettes[j.y], rule, normal);
+    if (w.z != 0.0f) add_joint(m, turned, w.z, palettes[j.z], rule, normal);
+    if (w.w != 0.0f) add_joint(m, turned, w.w, palettes[j.w], rule, normal);
+    normal = rule == RIGCOAT_NORMAL_RULE_PER_JOINT ? rigcoat_detail_unit(turned) : rigcoat_skin_normal(m, normal, rule);
+    return m;
+}
+
+uint4 load_weights(uint vertex) {
+    return uint4(load_record(vertex), 0u);
+}
+
+rigcoat_matrix_rows transform(uint4 weights, uint first_joint, float3 rest, uint rule, inout float3 normal) {
+    return blend_joints(rigcoat_decode_weights(weights.xyz), weighted_joints(weights.xyz, first_joint), rule, normal);
+}
+
+rest_vertex load_rest(uint from, uint wanted) {
+    rest_vertex v;
+    v.weights = load_weights(from);
+    v.position = rest_vec3(rest_word(position_byte, position_stride, from));
+    v.normal = float3(0.0f, 0.0f, 0.0f);
+    if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) v.normal = rest_vec3(rest_word(normal_byte, normal_stride, from));
+    return v;
+}
+
+void skin(skin_batch batch, uint wanted, uint rule) {
+    uint i = local_invocation_id.x;
+    if (i >= batch.vertex_count) return;
+    rest_vertex next = load_rest(batch.first_input + i, wanted);
+    for (; i < batch.vertex_count; i += workgroup_size.x) {
+        // The next vertex is on its way from memory while this one is skinned.
+        rest_vertex v = next;
+        if (i + workgroup_size.x < batch.vertex_count) {
+            next = load_rest(batch.first_input + i + workgroup_size.x, wanted);
+        }
+
+        uint to = batch.first_output + i;
+        rigcoat_matrix_rows m = transform(v.weights, palettes_start + batch.first_joint, v.position, rule, v.normal);
+        float3 position = rigcoat_skin_position(m, v.position);
+        positions[to].x = position.x;
+        positions[to].y = position.y;
+        positions[to].z = position.z;
+        if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) {
+            normals[to].x = v.normal.x;
+            normals[to].y = v.normal.y;
+            normals[to].z = v.normal.z;
+        }
+        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u) {
+            tangents[to] = rigcoat_skin_tangent(m, rest_tangent(batch.first_input + i));
+        }
+        if ((wanted & RIGCOAT_PRESKIN_PREVIOUS_POSITIONS) != 0u) {
+            m = transform(v.weights, previous_palettes_start + batch.first_joint, v.position,
+                          RIGCOAT_NORMAL_RULE_BLENDED, v.normal);
+            float3 previous = rigcoat_skin_position(m, v.position);
+            previous_positions[to].x = previous.x;
+            previous_positions[to].y = previous.y;
+            previous_positions[to].z = previous.z;
+        }
+    }
+}
+
+[numthreads(128, 1, 1)]
+void main(uint3 workgroup_id : SV_GroupID, uint3 local_invocation_id_in : SV_GroupThreadID) {
+    local_invocation_id = local_invocation_id_in;
+    for (uint b = workgroup_id.x; b < batch_count; b += num_workgroups.x) {
+        // The usual cases get loops of their own, without branches.
+        if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_PER_JOINT) {
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT);
+        } else if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED);
+        } else {
+            skin(batches[b], streams, normal_rule);
+        }
+    }
+}

@@ -1,0 +1,207 @@
+// Translated from passes/snow_cap.comp. Change that, and run scripts/shaders write.
+//
+// The first of a crowd's three snow passes: the caps of the new surfaces. SNOW-6 to SNOW-8.
+
+#include "../rigcoat/snow_depth.hlsli"
+
+// From snow_rules.glsl:
+// What all of snow's passes share. Each has its rules at binding 1. Spec: SNOW-1 to SNOW-5.
+
+// From snow_update.glsl:
+// The bindings that snow_cap, snow_carry and snow_settle share.
+//
+// Invocation (x, y) takes that texel in each quarter of job z's map. An avatar stands in the middle and
+// seldom spans half the map, so an invocation can look at its four together, and most find work in one at
+// most.
+
+// Where the members of the C++ snow_rules lie, in words. Spec: SNOW-4.
+static const uint MAX_DEPTH = 0u;
+static const uint EDGE_RADIUS = 1u;
+static const uint SLIDE_START = 16u;
+static const uint SLIDE_END = 17u;
+static const uint FIRST_RING = 19u;
+static const uint RINGS = 26u;
+
+struct snow_step {
+    uint ticks;
+    uint clear;
+    uint deposit;
+    uint melt;
+    uint under_melt;
+    uint creep;
+    uint slide;
+    uint shed;
+};
+
+struct snow_job {
+    rigcoat_shelter_map map;
+    uint rebase;
+    uint first_motion;
+    uint motion_count;
+    snow_step amounts;
+};
+
+// The heights of one quarter's tile, with a border as wide as the widest ring can be. Rows start 16 banks
+// apart.
+static const int BORDER = 12;
+static const int STRIDE = 48;
+
+StructuredBuffer<snow_job> jobs : register(t0);
+StructuredBuffer<uint> rules : register(t1);
+StructuredBuffer<uint> motions : register(t2);
+StructuredBuffer<uint> scratch : register(t3);
+StructuredBuffer<uint2> state : register(t4);
+RWStructuredBuffer<uint2> support : register(u5);
+RWStructuredBuffer<uint> landings : register(u6);
+StructuredBuffer<uint> ledgers : register(t7);
+
+cbuffer Constants : register(b0) {
+    uint keep_ledgers;
+};
+
+static uint3 global_invocation_id;
+static uint3 local_invocation_id;
+
+// The k of a texel 80 * 2^k wide.
+uint scale_of(rigcoat_shelter_map map) {
+    return (map.level & 3u) + (map.size == 128u ? 1u : 0u);
+}
+
+// isqrt below 2^26, where any root that Vulkan allows is less than 1 out.
+uint small_isqrt(uint n) {
+    uint root = uint(sqrt(float(max(n, 1u))));
+    if (root * root > n) return root - 1u;
+    return (root + 1u) * (root + 1u) <= n ? root + 1u : root;
+}
+
+static snow_job job;
+
+// Whether the invocation has any texels.
+bool find_job() {
+    job = jobs[global_invocation_id.z];
+    return max(global_invocation_id.x, global_invocation_id.y) < job.map.size / 2u &&
+        (job.rebase | job.amounts.ticks | job.amounts.clear) != 0u;
+}
+
+int2 in_quarter(int quarter) {
+    return int2(global_invocation_id.xy) + int2(quarter & 1, quarter >> 1) * int(job.map.size / 2u);
+}
+
+uint texel_in_quarter(int quarter) {
+    return rigcoat_shelter_texel_index(job.map, in_quarter(quarter));
+}
+
+// It loads a texel of the map in any case, so that several loads can be under way together.
+uint scratch_at(rigcoat_shelter_map map, int2 at) {
+    uint word = scratch[rigcoat_shelter_texel_index(map, at & int(map.size - 1u))];
+    return rigcoat_is_on_shelter_map(map, at) ? word : 0u;
+}
+
+groupshared uint heights[STRIDE * (8 + 2 * BORDER)];
+// For each quarter, whether its tile has a surface, and the least height that was loaded with it.
+groupshared uint has_surface[4];
+groupshared uint least_height[4];
+
+uint tangent_along(int place, int along, uint height) {
+    uint least = 65536u;
+    for (int side = -1; side <= 1; side += 2) {
+        uint other = heights[place + side * along];
+        if (other != 0u) least = min(least, max(height, other) - min(height, other));
+    }
+    return min((((least & 0xFFFFu) * 256u) >> scale_of(job.map)) / 80u, 4095u);
+}
+
+// The least height at an offset and its three quarter turns.
+uint lowest_around(int place, int2 offset) {
+    int straight = offset.x + STRIDE * offset.y;
+    int turned = STRIDE * offset.x - offset.y;
+    return min(min(heights[place + straight], heights[place - straight]),
+               min(heights[place + turned], heights[place - turned]));
+}
+
+// Spec: SNOW-6 to SNOW-8.
+uint cap_at(int place, uint floor_height) {
+    uint height = heights[place];
+    uint u = tangent_along(place, 1, height);
+    uint v = tangent_along(place, STRIDE, height);
+    uint slope = small_isqrt(u * u + v * v);
+    uint start = rules[SLIDE_START];
+    uint end = rules[SLIDE_END];
+    if (slope >= end) return 0u;
+    uint cap = (rules[MAX_DEPTH] * min((end - slope) * 256u / (end - start), 256u)) >> 8;
+
+    uint first = FIRST_RING + scale_of(job.map);
+    for (uint k = rules[first]; k < rules[first + 1u]; ++k) {
+        uint ring = rules[RINGS + 2u * k];
+        uint least = max(height, rules[RINGS + 2u * k + 1u] + 1u) - rules[RINGS + 2u * k + 1u];
+        // Wider rings allow deeper snow and a greater drop.
+        if ((ring >> 16) >= cap || floor_height >= least) break;
+        int2 offset = int2(int(ring & 255u), int((ring >> 8) & 255u));
+        uint lowest = lowest_around(place, offset);
+        if (offset.y != 0 && offset.y != offset.x) lowest = min(lowest, lowest_around(place, offset.yx));
+        if (lowest < least) return ring >> 16;
+    }
+    return cap;
+}
+
+void load_heights(int quarter) {
+    // Every ring is less than half a texel further out than the edge radius.
+    int border = clamp(int((rules[EDGE_RADIUS] >> scale_of(job.map)) + 40u) / 80, 1, BORDER);
+    int2 own = int2(local_invocation_id.xy);
+    int2 corner = in_quarter(quarter) - own;
+    uint least = 65535u;
+    // The default border takes one round of two columns and three rows.
+    for (int first_x = own.x - border; first_x < 16 + border; first_x += 32) {
+        for (int first_y = own.y - border; first_y < 8 + border; first_y += 24) {
+            uint loaded[6];
+            for (int k = 0; k < 6; ++k) {
+                int2 at = min(int2(first_x + 16 * (k & 1), first_y + 8 * (k >> 1)), int2(15, 7) + border);
+                loaded[k] = scratch_at(job.map, corner + at) >> 16;
+            }
+            for (int k2 = 0; k2 < 6; ++k2) {
+                int2 at = int2(first_x + 16 * (k2 & 1), first_y + 8 * (k2 >> 1));
+                if (at.x < 16 + border && at.y < 8 + border) {
+                    heights[STRIDE * (at.y + BORDER) + at.x + BORDER] = loaded[k2];
+                }
+                least = min(least, loaded[k2]);
+            }
+        }
+    }
+    InterlockedMin(least_height[quarter], least);
+}
+
+void put_cap(int quarter) {
+    int2 own = int2(local_invocation_id.xy) + BORDER;
+    uint cap = cap_at(STRIDE * own.y + own.x, least_height[quarter]);
+    uint texel = texel_in_quarter(quarter);
+    support[texel].x = cap | (small_isqrt(cap + 4u) << 16);
+    // Snow lands only where there is a surface, so this is all the clearing that the landings need.
+    for (uint k = 0u; k < 3u; ++k) landings[3u * texel + k] = 0u;
+}
+
+[numthreads(16, 8, 1)]
+void main(uint3 global_invocation_id_in : SV_DispatchThreadID, uint3 local_invocation_id_in : SV_GroupThreadID,
+          uint local_invocation_index : SV_GroupIndex) {
+    global_invocation_id = global_invocation_id_in;
+    local_invocation_id = local_invocation_id_in;
+    bool rebases = find_job() && job.rebase != 0u;
+    uint surfaces = 0u;
+    if (rebases) {
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            surfaces |= min(scratch[texel_in_quarter(quarter)] >> 16, 1u) << quarter;
+        }
+    }
+    if (local_invocation_index < 4u) {
+        has_surface[local_invocation_index] = 0u;
+        least_height[local_invocation_index] = 65535u;
+    }
+    GroupMemoryBarrierWithGroupSync();
+    for (uint left = surfaces; left != 0u; left &= left - 1u) InterlockedOr(has_surface[asint(firstbitlow(left))], 1u);
+
+    for (int quarter2 = 0; quarter2 < 4; ++quarter2) {
+        GroupMemoryBarrierWithGroupSync();
+        if (has_surface[quarter2] != 0u) load_heights(quarter2);
+        GroupMemoryBarrierWithGroupSync();
+        if (((surfaces >> quarter2) & 1u) != 0u) put_cap(quarter2);
+    }
+}

@@ -1,0 +1,186 @@
+// Translated from passes/wetness_tick.comp. Change that, and run scripts/shaders write.
+//
+// Steps the water and the dusting of a crowd's vertices. Spec: WETNESS-8 to WETNESS-13, WETNESS-16.
+
+#include "../rigcoat/shelter_query.hlsli"
+
+struct wetness_step {
+    uint ticks;
+    uint phase;
+    uint samples;
+    uint clear;
+    uint guessed;
+    uint rain;
+    uint wetting;
+    uint level_drying;
+    uint steep_drying;
+    uint fall;
+    uint melt;
+    uint under_melt;
+    uint soak;
+    int water_level;
+};
+
+struct wetness_job {
+    uint first_vertex;
+    uint vertex_count;
+    uint first_input;
+    rigcoat_shelter_map map;
+    float2 slant;
+    int4 row_u;
+    int4 row_v;
+    int4 row_h;
+    int4 normal_rows_0;  // nine factors, row by row
+    int4 normal_rows_4;
+    int normal_rows_8;
+    int fraction_bits;
+    wetness_step amounts;
+};
+
+static const uint FULL = 4095u;
+static const uint MAX_RATE = 0xFFFFFu;
+
+StructuredBuffer<wetness_job> jobs : register(t0);
+StructuredBuffer<float> positions : register(t1);
+StructuredBuffer<float> normals : register(t2);
+StructuredBuffer<uint2> state : register(t3);
+RWStructuredBuffer<uint> wetness : register(u4);
+
+cbuffer Constants : register(b0) {
+    uint job_count;
+};
+
+// The three counts that were given to Dispatch, which HLSL cannot ask for.
+cbuffer Workgroups : register(b1) {
+    uint3 num_workgroups;
+};
+
+static const uint3 workgroup_size = uint3(128, 1, 1);
+
+static wetness_job job;
+
+uint rigcoat_load_shelter_top(uint texel) {
+    return state[texel].x;
+}
+
+int apply_row(int3 row, int3 v) {
+    return (row.x * v.x + row.y * v.y + row.z * v.z + 2048) >> 12;
+}
+
+float power_of_two(int exponent) {
+    return asfloat(uint(127 + exponent) << 23);
+}
+
+// In map space, with a w of 0 if it is not usable. Spec: WETNESS-4.
+int4 point_at(uint at) {
+    float3 position = float3(positions[at], positions[at + 1u], positions[at + 2u]);
+    if (!rigcoat_detail_is_within(position, power_of_two(17 - job.fraction_bits))) return (int4)0;
+    int3 q = int3(position * power_of_two(job.fraction_bits));
+    int3 p = int3(apply_row(job.row_u.xyz, q) + job.row_u.w, apply_row(job.row_v.xyz, q) + job.row_v.w,
+                  apply_row(job.row_h.xyz, q) + job.row_h.w);
+    return int4(p, max(max(abs(p.x), abs(p.y)), abs(p.z)) < 262144 ? 1 : 0);
+}
+
+int3 normal_at(uint at) {
+    int3 n = rigcoat_detail_cut_direction(float3(normals[at], normals[at + 1u], normals[at + 2u]));
+    return clamp(int3(apply_row(job.normal_rows_0.xyz, n), apply_row(int3(job.normal_rows_0.w, job.normal_rows_4.xy),
+                                                                     n),
+                      apply_row(int3(job.normal_rows_4.zw, job.normal_rows_8), n)), -4096, 4096);
+}
+
+uint snow_lies(uint slot, int height, int width) {
+    int surface = int(slot & 0xFFFFu);
+    return surface != 0 && slot > 0xFFFFu && abs(surface - height) <= 2 * width ? 1u : 0u;
+}
+
+// The word's top byte. Spec: WETNESS-9.
+uint read_map(int3 p, int3 normal) {
+    int width = int(rigcoat_shelter_texel_width(job.map));
+    int3 lifted = p + ((normal * width) >> 14) + int3(0, 0, width / 2);
+    uint cover = uint(rigcoat_detail_cover_at(job.map, job.slant, lifted) + 1024) >> 11;
+    int2 from_border = max(p.xy + width * int(job.map.size / 2u + 1u), 0);
+    int2 texel = (rigcoat_detail_over_width(job.map, from_border) >> 8) - 1;
+    if (!rigcoat_is_on_shelter_map(job.map, texel)) return cover;
+    uint2 slots = state[rigcoat_shelter_texel_index(job.map, texel)];
+    int height = p.z + rigcoat_detail_origin_height(job.map);
+    return cover | (snow_lies(slots.x, height, width) << 6) | (snow_lies(slots.y, height, width) << 7);
+}
+
+int amount(uint rate) {
+    uint ticks = job.amounts.ticks;
+    return int((ticks >> 8) * rate + ((((job.amounts.phase * rate) & 255u) + (ticks & 255u) * rate) >> 8));
+}
+
+int approach(int value, uint limit, int rise, int fall) {
+    return max(min(value + rise, int(min(limit, FULL))), value - fall);
+}
+
+// Spec: WETNESS-10 to WETNESS-12.
+uint weather_vertex(uint word, uint facing, uint level) {
+    wetness_step s = job.amounts;
+    uint cover = min((word >> 24) & 63u, 32u);
+    uint open = 32u - cover;
+    uint exposure = (open * facing) >> 5;
+    int water = approach(int(word & FULL), 1024u * open, 0, int(s.guessed));
+    int dust = approach(int((word >> 12) & FULL), 256u * open, 0, int(s.guessed));
+
+    int dusted = approach(dust, s.fall != 0u ? 2u * exposure : 0u, amount((s.fall * exposure) >> 12),
+                          amount((s.melt * open + s.under_melt * cover) >> 5));
+    int from_top = (word & 0x40000000u) != 0u ? amount(s.melt) : 0;
+    int from_buried = (word & 0x80000000u) != 0u ? amount(s.under_melt) : 0;
+    int melted = min(max(max(from_top, from_buried), dust - dusted), int(FULL));
+
+    int wetted = approach(water + 2 * melted, (exposure * s.rain) >> 5, amount((s.wetting * exposure) >> 12),
+                          amount((s.level_drying * level + s.steep_drying * (4096u - level)) >> 12));
+    return (word & 0xFF000000u) | (uint(dusted) << 12) | min(uint(wetted), FULL);
+}
+
+// Spec: WETNESS-8.
+wetness_step limited(wetness_step s) {
+    s.ticks = min(s.ticks, 65536u);
+    s.phase &= 255u;
+    s.guessed = s.samples != 0u ? min(s.guessed, FULL) : 0u;
+    s.rain = min(s.rain, 256u);
+    s.wetting = min(s.wetting, MAX_RATE);
+    s.level_drying = min(s.level_drying, MAX_RATE);
+    s.steep_drying = min(s.steep_drying, MAX_RATE);
+    s.fall = min(s.fall, MAX_RATE);
+    s.melt = min(s.melt, MAX_RATE);
+    s.under_melt = min(s.under_melt, MAX_RATE);
+    return s;
+}
+
+uint step_vertex(uint word, uint at, int2 slant) {
+    if (job.amounts.clear > 1u) return 0u;
+    int3 normal = normal_at(at);
+    int4 point_ = (int4)0;
+    if ((job.amounts.samples | job.amounts.soak) != 0u) point_ = point_at(at);
+    if (job.amounts.samples != 0u) {
+        word &= 0xFFFFFFu;
+        if (point_.w != 0) word |= read_map(point_.xyz, normal) << 24;
+    }
+    if (job.amounts.clear != 0u) word &= 0x3F000FFFu;
+
+    int facing = clamp(normal.z - ((slant.x * normal.x + slant.y * normal.y) >> 12), 0, 4096);
+    word = weather_vertex(word, uint(facing), uint(abs(normal.z)));
+    bool soaked =
+        job.amounts.soak != 0u && job.amounts.ticks != 0u && point_.w != 0 && point_.z <= job.amounts.water_level;
+    return soaked ? (word & 0xFF000000u) | FULL : word;
+}
+
+[numthreads(128, 1, 1)]
+void main(uint3 global_invocation_id : SV_DispatchThreadID, uint3 workgroup_id : SV_GroupID) {
+    uint number = workgroup_id.z * num_workgroups.y + workgroup_id.y;
+    if (number >= job_count) return;
+    if (global_invocation_id.x >= jobs[number].vertex_count) return;
+    job = jobs[number];
+    if ((job.amounts.ticks | job.amounts.samples | job.amounts.clear) == 0u) return;
+    job.amounts = limited(job.amounts);
+    uint first_input = job.first_input == 0xFFFFFFFFu ? job.first_vertex : job.first_input;
+    int2 slant = rigcoat_detail_cut_direction(float3(job.slant, 0.0f)).xy;
+    uint stride = num_workgroups.x * workgroup_size.x;
+    for (uint i = global_invocation_id.x; i < job.vertex_count; i += stride) {
+        uint vertex = job.first_vertex + i;
+        wetness[vertex] = step_vertex(wetness[vertex], 3u * (first_input + i), slant);
+    }
+}

@@ -1,0 +1,407 @@
+#version 430
+// Translated from passes/cor_preskin_records_sheared.comp. Change that, and run scripts/shaders write.
+//
+// Skins a whole crowd about its centres of rotation, from records and with sheared bones. COR-27.
+
+// From preskin_records.glsl:
+// A crowd's weight records, at binding 1. SKIN-9.
+
+// From preskin_common.glsl:
+// How a crowd's vertices are laid out, for every pass that skins them. SKIN-9.
+
+// From preskin_streams.glsl:
+// What every pre-skin pass shares, whether it reads records or runs: the vertex streams and the constants.
+// Bindings 0, 1 and 3 belong to the pass that includes this. SKIN-10.
+
+// From cor_preskin_records_main.glsl:
+// The body of both passes that skin about centres from records, which first name their form of bone. COR-27.
+
+// From preskin_records_main.glsl:
+// The body of every pre-skin pass from records: batches in, skinned streams out. SKIN-9, SKIN-10.
+//
+// The pass that includes this first defines:
+//
+//     uvec4 load_weights(uint vertex)     whatever a vertex's transform depends on, besides its position
+//     rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, uint rule, inout vec3 normal)
+//                                         which also skins the normal
+
+#define RIGCOAT_DETAIL_WEIGHT_TOTAL 65535u
+
+// How a normal follows one transform. SKIN-3, SKIN-4.
+#define RIGCOAT_NORMAL_RULE_BLENDED 0u
+
+// An affine transform: three rows, each ending in its translation. CONV-4.
+struct rigcoat_matrix_rows {
+    vec4 x;
+    vec4 y;
+    vec4 z;
+};
+
+// Any bone: the stretch's rows each end in the translation. COR-16.
+struct rigcoat_cor_sheared_bone {
+    vec4 rotation;
+    rigcoat_matrix_rows stretch;
+};
+
+// A vertex's bones, added up one at a time. Its members are not public. COR-21, COR-22.
+struct rigcoat_cor_sum {
+    vec4 leader;  // the first bone's quaternion
+    float side;  // the sign of the first bone's p22
+    float least;  // above 0 while the bones are all ordinary or all mirrored
+    vec4 rotation;
+    vec3 moved;  // the centre under linear skinning
+    rigcoat_matrix_rows stretch;
+};
+
+struct skin_batch {
+    uint first_input;
+    uint first_output;
+    uint vertex_count;
+    uint first_joint;
+};
+
+// A vec3 without padding. With three indices into an array of floats, each would need its own address.
+struct packed_vec3 {
+    float x;
+    float y;
+    float z;
+};
+
+// The streams to write besides positions.
+#define RIGCOAT_PRESKIN_NORMALS 1u
+#define RIGCOAT_PRESKIN_TANGENTS 2u
+#define RIGCOAT_PRESKIN_PREVIOUS_POSITIONS 4u
+
+// The third normal rule, which needs the joints and so is not one of rigcoat_skin_normal's. SKIN-11.
+#define RIGCOAT_NORMAL_RULE_PER_JOINT 2u
+
+struct rest_vertex {
+    uvec4 weights;
+    vec3 position;
+    vec3 normal;
+};
+
+layout(local_size_x = 128, local_size_y = 1, local_size_z = 1) in;
+
+layout(std430, binding = 0) readonly buffer Batches { skin_batch batches[]; };
+layout(std430, binding = 1) readonly buffer Weights { uint weight_words[]; };
+layout(std430, binding = 2) readonly buffer Rest { uint rest_words[]; };
+layout(std430, binding = 3) readonly buffer Bones { rigcoat_cor_sheared_bone bones[]; };
+layout(std430, binding = 4) buffer Positions { packed_vec3 positions[]; };
+layout(std430, binding = 5) buffer Normals { packed_vec3 normals[]; };
+layout(std430, binding = 6) buffer Tangents { vec4 tangents[]; };
+layout(std430, binding = 7) buffer PreviousPositions { packed_vec3 previous_positions[]; };
+
+layout(std140, binding = 0) uniform Constants {
+    uint batch_count;
+    uint streams;
+    uint normal_rule;
+    uint palettes_start;
+    uint previous_palettes_start;
+    uint position_byte;
+    uint position_stride;
+    uint normal_byte;
+    uint normal_stride;
+    uint tangent_byte;
+    uint tangent_stride;
+    uint offset_byte;
+    uint offset_stride;
+};
+
+// The first of the three words of a packed stream that hold a vertex's record. WEIGHTS-14.
+uint rigcoat_weights_first_word(uint vertex) {
+    return 2u * vertex + (vertex >> 1);
+}
+
+// The record in those three words. An odd vertex starts in the middle of the first.
+uvec3 rigcoat_weights_from_words(uvec3 words, uint vertex) {
+    uvec3 shifted = (words >> 16) | (uvec3(words.y, words.z, 0u) << 16);
+    return (vertex & 1u) != 0u ? shifted : words;
+}
+
+// The four palette indices.
+uvec4 rigcoat_weight_joints(uvec3 record) {
+    return uvec4(record.x, record.x >> 8, record.x >> 16, record.x >> 24) & 0xFFu;
+}
+
+// The four integer weights, which sum to 65535 for every bit pattern. WEIGHTS-2.
+uvec4 rigcoat_integer_weights(uvec3 record) {
+    uint q0 = record.y & 0xFFFFu;
+    uint q1 = min(record.y >> 16, RIGCOAT_DETAIL_WEIGHT_TOTAL - q0);
+    uint left = RIGCOAT_DETAIL_WEIGHT_TOTAL - q0 - q1;
+    uint q2 = min(record.z & 0xFFFFu, left);
+    return uvec4(q0, q1, q2, left - q2);
+}
+
+// The four weights as floats. unpackUnorm2x16 differs from this on some codes. WEIGHTS-3.
+vec4 rigcoat_decode_weights(uvec3 record) {
+    return vec4(rigcoat_integer_weights(record)) * uintBitsToFloat(0x37800080u);
+}
+
+// The palette indices to fetch. A slot without weight takes a weighted slot's joint, so that any record is
+// safe and an unrelated NaN cannot leak in. For an encoder's records this equals rigcoat_weight_joints.
+// SKIN-1.
+uvec4 rigcoat_skin_joints(uvec3 record) {
+    uvec4 q = rigcoat_integer_weights(record);
+    uvec4 j = rigcoat_weight_joints(record);
+    uint used = q.x != 0u ? j.x : q.y != 0u ? j.y : q.z != 0u ? j.z : j.w;
+    return uvec4(used, q.y != 0u ? j.y : used, q.z != 0u ? j.z : used, q.w != 0u ? j.w : used);
+}
+
+// Where a sum of any number of influences starts.
+rigcoat_matrix_rows rigcoat_zero_rows() {
+    rigcoat_matrix_rows m;
+    m.x = vec4(0.0);
+    m.y = vec4(0.0);
+    m.z = vec4(0.0);
+    return m;
+}
+
+// sum + weight m, for a caller that skips the fetch of slots without weight.
+rigcoat_matrix_rows rigcoat_add_rows(rigcoat_matrix_rows sum, float weight, rigcoat_matrix_rows m) {
+    sum.x += weight * m.x;
+    sum.y += weight * m.y;
+    sum.z += weight * m.z;
+    return sum;
+}
+
+// SKIN-2.
+vec3 rigcoat_skin_position(rigcoat_matrix_rows m, vec3 position) {
+    vec4 p = vec4(position, 1.0);
+    return vec3(dot(m.x, p), dot(m.y, p), dot(m.z, p));
+}
+
+// The vector at unit length, or zero if its squared length is below 2^-120. SKIN-6.
+vec3 rigcoat_detail_unit(vec3 v) {
+    float squared = dot(v, v);
+    return v * (squared >= uintBitsToFloat(0x03800000u) ? inversesqrt(squared) : 0.0);
+}
+
+vec3 rigcoat_detail_turn(rigcoat_matrix_rows m, vec3 v) {
+    return vec3(dot(m.x.xyz, v), dot(m.y.xyz, v), dot(m.z.xyz, v));
+}
+
+// -1 if the transform mirrors, else +1.
+float rigcoat_detail_handedness(rigcoat_matrix_rows m) {
+    return dot(m.x.xyz, cross(m.y.xyz, m.z.xyz)) < 0.0 ? -1.0 : 1.0;
+}
+
+// The cofactor matrix times n.
+vec3 rigcoat_detail_cofactors(rigcoat_matrix_rows m, vec3 n) {
+    vec3 across = cross(n, m.x.xyz);
+    return vec3(dot(cross(m.y.xyz, m.z.xyz), n), -dot(m.z.xyz, across), dot(m.y.xyz, across));
+}
+
+// The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
+vec3 rigcoat_skin_normal(rigcoat_matrix_rows m, vec3 normal, uint rule) {
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) return rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+}
+
+// SKIN-5.
+vec4 rigcoat_skin_tangent(rigcoat_matrix_rows m, vec4 tangent) {
+    return vec4(rigcoat_detail_unit(rigcoat_detail_turn(m, tangent.xyz)), tangent.w * rigcoat_detail_handedness(m));
+}
+
+// The offset in a word, as an R32_UINT attribute or a storage buffer gives it. COR-2.
+vec3 rigcoat_decode_cor_offset(uint offset) {
+    // The table less 65536, two entries a word; selecting keeps it in registers.
+    uint low = (offset & 0x02000000u) != 0u ? 0x4BFE3070u : 0x172C0000u;
+    uint high = (offset & 0x02000000u) != 0u ? 0xD582AE8Au : 0x8ACE6A0Au;
+    uint pair = (offset & 0x04000000u) != 0u ? high : low;
+    uint mantissa = (offset & 0x01000000u) != 0u ? pair >> 16 : pair & 0xFFFFu;
+    float unit = uintBitsToFloat((((offset >> 27) + 102u) << 23) | (mantissa << 7));
+    return vec3(ivec3(uvec3(offset << 24, offset << 16, offset << 8)) >> 24) * unit;
+}
+
+vec3 rigcoat_detail_rotate(vec4 q, vec3 v) {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+// The rotation of q, where `two` is 2 divided by its squared length.
+rigcoat_matrix_rows rigcoat_detail_rotation_rows(vec4 q, float two) {
+    vec3 a = q.xyz * two;
+    rigcoat_matrix_rows r;
+    r.x = vec4(1.0 - a.y * q.y - a.z * q.z, a.x * q.y - a.z * q.w, a.x * q.z + a.y * q.w, 0.0);
+    r.y = vec4(a.x * q.y + a.z * q.w, 1.0 - a.x * q.x - a.z * q.z, a.y * q.z - a.x * q.w, 0.0);
+    r.z = vec4(a.x * q.z - a.y * q.w, a.y * q.z + a.x * q.w, 1.0 - a.x * q.x - a.y * q.y, 0.0);
+    return r;
+}
+
+// The rotation r after the stretch p, then p's translation.
+rigcoat_matrix_rows rigcoat_detail_stretched(rigcoat_matrix_rows r, rigcoat_matrix_rows p) {
+    r.x = vec4(r.x.x * p.x.xyz + r.x.y * p.y.xyz + r.x.z * p.z.xyz, p.x.w);
+    r.y = vec4(r.y.x * p.x.xyz + r.y.y * p.y.xyz + r.y.z * p.z.xyz, p.y.w);
+    r.z = vec4(r.z.x * p.x.xyz + r.z.y * p.y.xyz + r.z.z * p.z.xyz, p.z.w);
+    return r;
+}
+
+rigcoat_matrix_rows rigcoat_cor_sheared_bone_matrix(rigcoat_cor_sheared_bone bone) {
+    return rigcoat_detail_stretched(rigcoat_detail_rotation_rows(bone.rotation, 2.0), bone.stretch);
+}
+
+rigcoat_cor_sum rigcoat_detail_empty_sum(vec4 leader, float p22) {
+    rigcoat_cor_sum sum;
+    sum.leader = leader;
+    sum.side = sign(p22);
+    sum.least = 1.0;
+    sum.rotation = vec4(0.0);
+    sum.moved = vec3(0.0);
+    sum.stretch.x = vec4(0.0);
+    sum.stretch.y = vec4(0.0);
+    sum.stretch.z = vec4(0.0);
+    return sum;
+}
+
+// What both forms add: the bone's kind, its rotation q, and where it takes the centre once that is stretched.
+rigcoat_cor_sum rigcoat_detail_add_turn(rigcoat_cor_sum sum, float weight, vec4 q, vec3 diagonal, vec3 stretched,
+                                        vec3 translation) {
+    sum.least = min(min(sum.least, diagonal.x), min(diagonal.y, diagonal.z * sum.side));
+    sum.rotation += (dot(sum.leader, q) < 0.0 ? -weight : weight) * q;
+    sum.moved += weight * (rigcoat_detail_rotate(q, stretched) + translation);
+    return sum;
+}
+
+rigcoat_cor_sum rigcoat_cor_sheared_add(rigcoat_cor_sum sum, float weight, vec3 centre, rigcoat_cor_sheared_bone bone) {
+    rigcoat_matrix_rows p = bone.stretch;
+    sum.stretch = rigcoat_add_rows(sum.stretch, weight, p);
+    return rigcoat_detail_add_turn(sum, weight, bone.rotation, vec3(p.x.x, p.y.y, p.z.z),
+                                   rigcoat_detail_turn(p, centre), vec3(p.x.w, p.y.w, p.z.w));
+}
+
+rigcoat_cor_sum rigcoat_cor_sheared_start(float weight, vec3 centre, rigcoat_cor_sheared_bone bone) {
+    return rigcoat_cor_sheared_add(rigcoat_detail_empty_sum(bone.rotation, bone.stretch.z.z), weight, centre, bone);
+}
+
+// Whether the vertex must instead blend its bones' matrices, as linear skinning does. COR-24.
+bool rigcoat_cor_stays_linear(rigcoat_cor_sum sum) {
+    return !(sum.least > 0.0);
+}
+
+// Moves m so that it takes `from` to `to`.
+rigcoat_matrix_rows rigcoat_detail_pinned(rigcoat_matrix_rows m, vec3 from, vec3 to) {
+    m.x.w = to.x - dot(m.x.xyz, from);
+    m.y.w = to.y - dot(m.y.xyz, from);
+    m.z.w = to.z - dot(m.z.xyz, from);
+    return m;
+}
+
+rigcoat_matrix_rows rigcoat_detail_blended_rotation(rigcoat_cor_sum sum) {
+    return rigcoat_detail_rotation_rows(sum.rotation, 2.0 / dot(sum.rotation, sum.rotation));
+}
+
+rigcoat_matrix_rows rigcoat_cor_sheared_finish(rigcoat_cor_sum sum, vec3 centre) {
+    rigcoat_matrix_rows a = rigcoat_detail_stretched(rigcoat_detail_blended_rotation(sum), sum.stretch);
+    return rigcoat_detail_pinned(a, centre, sum.moved);
+}
+
+uvec3 load_record(uint vertex) {
+    uint word = rigcoat_weights_first_word(vertex);
+    uvec3 words = uvec3(weight_words[word], weight_words[word + 1u], weight_words[word + 2u]);
+    return rigcoat_weights_from_words(words, vertex);
+}
+
+// The palette indices to fetch, of which only slot 0's is safe if the slot has no weight.
+uvec4 weighted_joints(uvec3 record, uint first_joint) {
+    uvec4 j = rigcoat_weight_joints(record);
+    if ((record.y & 0xFFFFu) == 0u) j = rigcoat_skin_joints(record);
+    return j + first_joint;
+}
+
+uint rest_word(uint first_byte, uint stride, uint vertex) {
+    return (first_byte >> 2) + (stride >> 2) * vertex;
+}
+
+vec3 rest_vec3(uint at) {
+    return uintBitsToFloat(uvec3(rest_words[at], rest_words[at + 1u], rest_words[at + 2u]));
+}
+
+vec4 rest_tangent(uint vertex) {
+    uint at = rest_word(tangent_byte, tangent_stride, vertex);
+    return vec4(rest_vec3(at), uintBitsToFloat(rest_words[at + 3u]));
+}
+
+uvec4 load_weights(uint vertex) {
+    return uvec4(load_record(vertex), rest_words[rest_word(offset_byte, offset_stride, vertex)]);
+}
+
+rigcoat_matrix_rows transform(uvec4 weights, uint first_joint, vec3 rest, uint rule, inout vec3 normal) {
+    vec4 w = rigcoat_decode_weights(weights.xyz);
+    vec3 centre = rest + rigcoat_decode_cor_offset(weights.w);
+    uvec4 j = weighted_joints(weights.xyz, first_joint);
+    rigcoat_cor_sum sum = rigcoat_cor_sheared_start(w.x, centre, bones[j.x]);
+    if (w.y != 0.0) sum = rigcoat_cor_sheared_add(sum, w.y, centre, bones[j.y]);
+    if (w.z != 0.0) sum = rigcoat_cor_sheared_add(sum, w.z, centre, bones[j.z]);
+    if (w.w != 0.0) sum = rigcoat_cor_sheared_add(sum, w.w, centre, bones[j.w]);
+    rigcoat_matrix_rows m = rigcoat_cor_sheared_finish(sum, centre);
+    if (rigcoat_cor_stays_linear(sum)) {
+        // This fetches its bones again, in a loop that cannot be unrolled: keeping them would take so many
+        // registers that every vertex slowed down.
+        m = rigcoat_zero_rows();
+        while (w.x + w.y + w.z + w.w > 0.0) {
+            if (w.x != 0.0) m = rigcoat_add_rows(m, w.x, rigcoat_cor_sheared_bone_matrix(bones[j.x]));
+            w = vec4(w.yzw, 0.0);
+            j = j.yzww;
+        }
+    }
+    normal = rigcoat_skin_normal(m, normal, rule);
+    return m;
+}
+
+rest_vertex load_rest(uint from, uint wanted) {
+    rest_vertex v;
+    v.weights = load_weights(from);
+    v.position = rest_vec3(rest_word(position_byte, position_stride, from));
+    v.normal = vec3(0.0, 0.0, 0.0);
+    if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) v.normal = rest_vec3(rest_word(normal_byte, normal_stride, from));
+    return v;
+}
+
+void skin(skin_batch batch, uint wanted, uint rule) {
+    uint i = gl_LocalInvocationID.x;
+    if (i >= batch.vertex_count) return;
+    rest_vertex next = load_rest(batch.first_input + i, wanted);
+    for (; i < batch.vertex_count; i += gl_WorkGroupSize.x) {
+        // The next vertex is on its way from memory while this one is skinned.
+        rest_vertex v = next;
+        if (i + gl_WorkGroupSize.x < batch.vertex_count) {
+            next = load_rest(batch.first_input + i + gl_WorkGroupSize.x, wanted);
+        }
+
+        uint to = batch.first_output + i;
+        rigcoat_matrix_rows m = transform(v.weights, palettes_start + batch.first_joint, v.position, rule, v.normal);
+        vec3 position = rigcoat_skin_position(m, v.position);
+        positions[to].x = position.x;
+        positions[to].y = position.y;
+        positions[to].z = position.z;
+        if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) {
+            normals[to].x = v.normal.x;
+            normals[to].y = v.normal.y;
+            normals[to].z = v.normal.z;
+        }
+        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u) {
+            tangents[to] = rigcoat_skin_tangent(m, rest_tangent(batch.first_input + i));
+        }
+        if ((wanted & RIGCOAT_PRESKIN_PREVIOUS_POSITIONS) != 0u) {
+            m = transform(v.weights, previous_palettes_start + batch.first_joint, v.position,
+                          RIGCOAT_NORMAL_RULE_BLENDED, v.normal);
+            vec3 previous = rigcoat_skin_position(m, v.position);
+            previous_positions[to].x = previous.x;
+            previous_positions[to].y = previous.y;
+            previous_positions[to].z = previous.z;
+        }
+    }
+}
+
+void main() {
+    for (uint b = gl_WorkGroupID.x; b < batch_count; b += gl_NumWorkGroups.x) {
+        // The usual cases get loops of their own, without branches.
+        if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_PER_JOINT) {
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT);
+        } else if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED);
+        } else {
+            skin(batches[b], streams, normal_rule);
+        }
+    }
+}

@@ -14,6 +14,7 @@
 #include "../cor/bake.hpp"
 #include "../cor/bones.hpp"
 #include "../cor/passes.hpp"
+#include "../cor/skin.hpp"
 #include "detail/method.hpp"
 
 // Centres of rotation for a crowd. No other header of the planner includes that feature.
@@ -130,8 +131,14 @@ inline void write_crowd_bones(void* out, matrix_palette palette) noexcept {
         write_cor_bones(std::span(static_cast<cor_sheared_bone*>(out), palette.size()), palette));
 }
 
-inline constexpr crowd_method cor_method{
-    write_crowd_bones, cor_preskin_runs_pass<cor_sheared_bone, crowd_buffer>, bake_crowd_centres};
+inline void skin_with_crowd_bones(const skin_job& job, std::span<const std::byte> bones) noexcept {
+    run_cor_kernel(job, std::span(reinterpret_cast<const cor_sheared_bone*>(bones.data()),
+                                  bones.size() / sizeof(cor_sheared_bone)));
+}
+
+inline constexpr crowd_method cor_method{write_crowd_bones,
+                                         cor_preskin_runs_pass<cor_sheared_bone, crowd_buffer>,
+                                         bake_crowd_centres, skin_with_crowd_bones};
 
 }  // namespace detail::inline RIGCOAT_DETAIL_TARGET
 

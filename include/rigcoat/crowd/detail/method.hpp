@@ -9,6 +9,8 @@
 
 namespace rigcoat::inline v1::detail {
 
+struct skin_job;
+
 /// Skinning about centres, as the planner reaches it without including it.
 struct crowd_method {
     static constexpr std::size_t bone_bytes = 64;
@@ -18,6 +20,8 @@ struct crowd_method {
                                                 const preskin_runs_constants&) noexcept;
     /// Gives offsets to the `rests` whose geometry has none. A failure's `part` is the mesh's place there.
     status (*bake)(crowd_centres& outfit);
+    /// Skins one mesh on the CPU.
+    void (*skin)(const skin_job& job, std::span<const std::byte> bones) noexcept;
 };
 
 }  // namespace rigcoat::inline v1::detail

@@ -1,1 +1,1 @@
-sources = files('characters.cpp')
+sources = files('bodies.cpp', 'calls.cpp', 'characters.cpp')

@@ -138,7 +138,7 @@ inline status run_cpu_pass(std::string_view name, cpu_pass& pass, cpu_kept& kept
     if (name == "snow_cap" || name == "snow_carry") return {};
     if (name == "snow_settle") return run_snow_settle(pass, kept.weather);
     if (name == "snow_mesh_count") return run_snow_mesh_count(pass);
-    if (name == "snow_mesh_write") return run_snow_mesh_emit(pass);
+    if (name == "snow_mesh_write") return run_snow_mesh_write(pass);
     if (name == "snow_mesh_ride") return run_snow_mesh_ride(pass);
     if (name == "wetness_tick") return run_wetness_tick(pass);
     if (name == "wetness_carry") return run_wetness_carry(pass);

@@ -30,3 +30,17 @@ foreach shader : with_vulkan ? passes + shaders : []
     install_dir: data_dir / 'spirv',
   )
 endforeach
+
+# The same compute shaders as text, a folder for each API. `./run conform --api NAME` asks for its own.
+python = find_program('python3', required: false)
+foreach api : is_variable('translated_dep') and python.found() ? ['opengl', 'webgpu', 'd3d12'] : []
+  folder = custom_target(api + ' shaders',
+    output: api + '-shaders',
+    depfile: api + '-shaders.d',
+    command: [python, '-B', files('../scripts/translator/shaders.py'), 'build', '--api', api, '--depfile', '@DEPFILE@',
+              '@OUTPUT@'],
+    install: true,
+    install_dir: data_dir,
+  )
+  alias_target('suite-' + api, programs + folder)
+endforeach

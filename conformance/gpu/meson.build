@@ -21,4 +21,20 @@ else
   host_dep = disabler()
 endif
 
+# The other APIs are loaded or started only when they are asked for, so they add nothing to what the build needs.
+if with_vulkan and not on_windows
+  translated_lib = static_library('translated',
+    'translated.cpp', 'remote.cpp', 'opengl/context.cpp', 'opengl/device.cpp',
+    dependencies: compute_dep, override_options: ['optimization=1'],
+  )
+  translated_dep = declare_dependency(
+    link_with: translated_lib,
+    dependencies: [compute_dep, cpp.find_library('dl', required: false)],
+  )
+  install_data('runtimes.sh', 'records.hpp', install_dir: data_dir / 'devices')
+  foreach api : ['webgpu', 'd3d12']
+    install_subdir(api, install_dir: data_dir / 'devices')
+  endforeach
+endif
+
 subdir('render')

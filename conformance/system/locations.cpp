@@ -52,6 +52,14 @@ std::filesystem::path shader_folder() {
     return locate("spirv", RIGCOAT_BUILD_DIR "/reference_shaders");
 }
 
+std::filesystem::path translated_shader_folder(const std::string& api) {
+    return locate("", RIGCOAT_BUILD_DIR "/reference_shaders") / (api + "-shaders");
+}
+
+std::filesystem::path device_folder() {
+    return locate("devices", RIGCOAT_SOURCE_DIR "/conformance/gpu");
+}
+
 std::filesystem::path vector_folder() {
     return locate("vectors", RIGCOAT_SOURCE_DIR "/conformance/vectors");
 }

@@ -1,10 +1,11 @@
 """Translates the reference GLSL for OpenGL, WebGPU and Direct3D, and makes the folders that the suite judges."""
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
-from folders import APIS, ROOT, SHADERS, build, is_translated, passes
+from folders import APIS, KERNELS, ROOT, SHADERS, build, is_translated, passes
 from hlsl import HLSL
 from opengl import OpenGL
 from printer import Printer
@@ -41,6 +42,17 @@ def check() -> None:
         raise Refusal(f"out of date: {', '.join(names)}; run scripts/shaders write")
 
 
+def write_depfile(file: Path, folder: Path) -> None:
+    """A folder of sources is listed too, so that a new file in it counts as a change."""
+    patterns = ("scripts/translator/*.py", KERNELS, "reference_shaders/passes/*", "reference_shaders/rigcoat/*",
+                "reference_shaders/hlsl/rigcoat/*")
+    sources = {each for pattern in patterns for path in ROOT.glob(pattern) for each in (path, path.parent)}
+    target, *rest = (re.sub(r"([ #])", r"\\\1", str(path)).replace("$", "$$") for path in (folder, *sorted(sources)))
+    if file.is_file() and file.stat().st_size != 0 and not file.read_text("latin-1").startswith(f"{target}:"):
+        raise FileExistsError(f"cannot write {file}: it exists, and is not from an earlier build")
+    file.write_text(f"{target}: {' '.join(rest)}\n", "utf-8")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/shaders", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
@@ -51,10 +63,13 @@ def main() -> int:
     building.add_argument("--api", choices=APIS, default="vulkan",
                           help="vulkan, the default, compiles the HLSL to SPIR-V")
     building.add_argument("--glslang", default="glslangValidator", metavar="PROGRAM")
+    building.add_argument("--depfile", type=Path, metavar="FILE", help="list the sources there, for Ninja or Make")
     arguments = parser.parse_args()
     try:
         if arguments.command == "build":
             build(arguments.api, arguments.folder, arguments.glslang)
+            if arguments.depfile:
+                write_depfile(arguments.depfile, arguments.folder)
         elif arguments.command == "write":
             write()
         else:

@@ -28,6 +28,13 @@ inline match_key make_match_key(const wetness_mesh& mesh, std::size_t i) noexcep
     return {p.x, p.y, p.z, n.x / 16, n.y / 16, n.z / 16};
 }
 
+constexpr std::int64_t match_distance(const match_key& a, const match_key& b) noexcept {
+    // The other side of a thin brim is close, and has had other weather.
+    std::int64_t sum = a[3] * b[3] + a[4] * b[4] + a[5] * b[5] < 0 ? 1 << 22 : 0;
+    for (std::size_t k = 0; k < 6; ++k) sum += std::int64_t{a[k] - b[k]} * (a[k] - b[k]);
+    return sum;
+}
+
 /// A k-d tree of a mesh's distinct vertices. The root of each range is its middle element.
 class match_tree {
 public:
@@ -88,10 +95,7 @@ private:
         const std::size_t middle = range.size() / 2;
         const node& root = range[middle];
         const auto square = [](std::int64_t x) { return x * x; };
-        // The other side of a thin brim is close, and has had other weather.
-        const bool opposed = key[3] * root.key[3] + key[4] * root.key[4] + key[5] * root.key[5] < 0;
-        std::pair<std::int64_t, std::uint32_t> found{opposed ? 1 << 22 : 0, root.vertex};
-        for (std::size_t k = 0; k < 6; ++k) found.first += square(key[k] - root.key[k]);
+        std::pair<std::int64_t, std::uint32_t> found{match_distance(key, root.key), root.vertex};
         for (auto& place : best) {
             if (found < place) std::swap(found, place);
         }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "memory.hpp"
+#include "sky/mesh.hpp"
 #include "state.hpp"
 
 namespace rigcoat::inline v1::detail {
@@ -48,6 +49,7 @@ public:
         memory.format = format;
         memory.needs = needs;
         memory.dirty = true;
+        mesh.sky = make_sky_mesh(mesh, options);
         return meshes.add(std::move(mesh)).handle;
     }
 

@@ -16,6 +16,8 @@
 // What the planner knows of its meshes and avatars.
 namespace rigcoat::inline v1::detail {
 
+struct sky_mesh;
+
 using crowd_joints = std::vector<glm::mat4>;
 
 /// Rest vertices that the device can hold once for many avatars: a mesh's own, or an outfit's with its
@@ -38,6 +40,7 @@ struct crowd_mesh_state {
     std::vector<crowd_lod> lods{};
     std::size_t wearers = 0;
     bool placed = false;
+    std::shared_ptr<sky_mesh> sky{};  ///< null if the weather is left out
 };
 
 /// Fails unless an avatar with so many joints can wear every LOD.

@@ -9,7 +9,9 @@ namespace rigcoat::conformance {
 namespace {
 
 TEST_CASE("the weather's options and inputs are refused by name", "[CROWD-20]") {
-    const auto refusal = [](const crowd_options& options) { return std::string(make_crowd_planner(options).error().message); };
+    const auto refusal = [](const crowd_options& options) {
+        return std::string(make_crowd_planner(options).error().message);
+    };
     constexpr up_axis y = up_axis::y;
     CHECK_THAT(refusal({.up = y, .shelter = false}), says("leave out snow"));
     CHECK_THAT(refusal({.up = y, .shelter = false, .snow = false, .wetness = false}), says("leave out wind"));
@@ -22,7 +24,9 @@ TEST_CASE("the weather's options and inputs are refused by name", "[CROWD-20]") 
     weather_stage stage;
     const bystander& who = stage.join();
     constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-    const auto planned = [&](const crowd_weather& weather) { return std::string(stage.crowd.plan(stage.plan, 0, weather).message); };
+    const auto planned = [&](const crowd_weather& weather) {
+        return std::string(stage.crowd.plan(stage.plan, 0, weather).message);
+    };
     CHECK_THAT(planned({.rain = 25}), says("rain must"));
     CHECK_THAT(planned({.snowfall = nan}), says("snowfall"));
     CHECK_THAT(planned({.thaw = -1.0F}), says("thaw"));
@@ -37,14 +41,17 @@ TEST_CASE("the weather's options and inputs are refused by name", "[CROWD-20]") 
 TEST_CASE("weather that is left out has no buffer, dispatch or job", "[CROWD-18]") {
     const int mask = GENERATE(0, 1, 3, 4, 5, 7);
     const bool shelter = (mask & 1) != 0, snow = (mask & 2) != 0, wetness = (mask & 4) != 0;
-    weather_stage stage({.up = up_axis::y, .shelter = shelter, .wind = false, .snow = snow, .wetness = wetness});
+    weather_stage stage(
+        {.up = up_axis::y, .shelter = shelter, .wind = false, .snow = snow, .wetness = wetness});
     stage.join({"hat"}, {.water_level_m = 0.3F}).clip = "walk";
     stage.weather = {.rain = 1, .snowfall = 1, .wind = {5, 0, 0}};
     std::set<std::string> words;
     for (int i = 0; i < 2; ++i) {
         stage.frame(1);
-        for (const crowd_allocation& made : stage.plan.made) words.insert(std::string(made.name).substr(0, 4));
-        for (const crowd_command& each : stage.plan.commands) words.insert(std::string(each.pass).substr(0, 4));
+        for (const crowd_allocation& made : stage.plan.made)
+            words.insert(std::string(made.name).substr(0, 4));
+        for (const crowd_command& each : stage.plan.commands)
+            words.insert(std::string(each.pass).substr(0, 4));
     }
     CHECK(words.contains("shel") == shelter);
     CHECK(words.contains("snow") == snow);
@@ -95,10 +102,12 @@ TEST_CASE("a crowd that stands still needs no pass between ticks, and no raster"
     }
 }
 
-TEST_CASE("under a falling budget the largest on the screen are the last to lose their weather", "[CROWD-19]") {
+TEST_CASE("under a falling budget the largest on the screen are the last to lose their weather",
+          "[CROWD-19]") {
     weather_stage stage;
     std::vector<const bystander*> ranked{&stage.join({"hat"}, {.pixels = 50, .own = true})};
-    for (const std::uint32_t pixels : {900U, 600U, 300U, 100U}) ranked.push_back(&stage.join({"hat"}, {.pixels = pixels}));
+    for (const std::uint32_t pixels : {900U, 600U, 300U, 100U})
+        ranked.push_back(&stage.join({"hat"}, {.pixels = pixels}));
     stage.frame(0);
     std::size_t bodies = stage.plan.bytes / 2;
     while (!stage.crowd.set_budget(bodies)) bodies += 1024;
@@ -141,14 +150,16 @@ TEST_CASE("the weather keeps to the largest buffer that a device binds", "[CROWD
 TEST_CASE("a steady frame allocates nothing from the second of a weather", "[CROWD-21]") {
     weather_stage stage;
     for (std::uint32_t i = 0; i < 20; ++i) {
-        bystander& who = stage.join({i % 2 == 0 ? "hat" : "umbrella"}, {.pixels = 1000 - 45 * i, .own = i == 3});
+        bystander& who =
+            stage.join({i % 2 == 0 ? "hat" : "umbrella"}, {.pixels = 1000 - 45 * i, .own = i == 3});
         who.clip = "walk";
         who.velocity = {0, 0, 1.4F};
     }
     const std::size_t budget = GENERATE(0U, 24'000'000U);
     REQUIRE(stage.crowd.set_budget(budget));
     stage.plan_frame(0);
-    for (const crowd_weather& weather : {crowd_weather{.rain = 1}, {.snowfall = 1}, {.rain = 1, .snowfall = 1}}) {
+    for (const crowd_weather& weather :
+         {crowd_weather{.rain = 1}, {.snowfall = 1}, {.rain = 1, .snowfall = 1}}) {
         stage.weather = weather;
         stage.plan_frame(1.0 / 60);
         std::size_t allocations = 0, made = 0;

@@ -32,7 +32,8 @@ TEST_CASE("rain does not reach an avatar indoors or under a roof", "[CROWD-22]")
 
 TEST_CASE("the weather is the same whatever the axes, units, origin and heading", "[CROWD-23]") {
     const glm::mat4 to_z_up({1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}, {0, 0, 0, 1});
-    const auto weathered = [](up_axis up, const glm::mat4& root, const glm::mat4& placement, const glm::mat4& world) {
+    const auto weathered = [](up_axis up, const glm::mat4& root, const glm::mat4& placement,
+                              const glm::mat4& world) {
         weather_stage stage({.up = up});
         bystander& who = stage.join({"hat"}, {.placement = placement});
         who.root = root;
@@ -51,8 +52,9 @@ TEST_CASE("the weather is the same whatever the axes, units, origin and heading"
     CHECK(plain[1] > 1000);
     CHECK(weathered(up_axis::z, to_z_up, same, to_z_up) == plain);
 
-    const glm::mat4 root = GENERATE_COPY(moved_by(0, -1.5F, 0), moved_by(4, 3, -2), glm::scale(same, glm::vec3(100)),
-                                         to_z_up, turned_by(180, {0, 0, 1}));
+    const glm::mat4 root =
+        GENERATE_COPY(moved_by(0, -1.5F, 0), moved_by(4, 3, -2), glm::scale(same, glm::vec3(100)), to_z_up,
+                      turned_by(180, {0, 0, 1}));
     const std::array other = weathered(up_axis::y, root, away * glm::inverse(root), away);
     CHECK(other[0] == Approx(plain[0]).epsilon(0.02));
     CHECK(other[1] == Approx(plain[1]).epsilon(0.02));
@@ -142,8 +144,8 @@ TEST_CASE("cover follows a walker between the rasters of its map", "[CROWD-25]")
                 std::memcpy(&tag, &stage.cpu.bytes(stage.plan.weather.tags)[2 * (mesh.first_vertex + v)], 2);
                 const glm::vec3 normal = glm::mat3(who.place.placement) * stage.cpu.normals(mesh)[v];
                 if (normal.y > 0.5F)
-                    covered.push_back(
-                        shelter_cover(view, to_map_point(frame, points[v]), to_map_direction(frame, normal), tag) > 0.5F);
+                    covered.push_back(shelter_cover(view, to_map_point(frame, points[v]),
+                                                    to_map_direction(frame, normal), tag) > 0.5F);
             }
         }
         return covered;
@@ -195,7 +197,8 @@ TEST_CASE("water that an avatar does not reach costs no buffer", "[CROWD-26]") {
     const std::vector<vertex_wetness> words = stage.words(who, "body");
     REQUIRE(words.size() == points.size());
     for (std::size_t v = 0; v < points.size(); ++v) {
-        if (std::abs(points[v].y - 20) > 0.001F) REQUIRE(words[v].water() == (points[v].y < 20 ? 1.0F : 0.0F));
+        if (std::abs(points[v].y - 20) > 0.001F)
+            REQUIRE(words[v].water() == (points[v].y < 20 ? 1.0F : 0.0F));
     }
     CHECK(stage.drawn(paddler, "body").first_wetness == no_wetness);
     CHECK(stage.plan.weather.state == 0);
@@ -266,7 +269,8 @@ TEST_CASE("water survives a change of LOD, whether or not its job has run", "[CR
         CAPTURE(name, late, from);
         const std::vector<vertex_wetness> carried = stage.words(who, name), rained = stage.words(twin, name);
         double error = 0;
-        for (std::size_t v = 0; v < rained.size(); ++v) error += std::abs(carried.at(v).water() - rained[v].water());
+        for (std::size_t v = 0; v < rained.size(); ++v)
+            error += std::abs(carried.at(v).water() - rained[v].water());
         CHECK(error / static_cast<double>(rained.size()) < 0.06);
         CHECK(stage.water(who, name) == Approx(stage.water(twin, name)).margin(0.04));
         CHECK((stage.words(also, name) == carried));
@@ -286,7 +290,8 @@ TEST_CASE("a morph widens the map, and a giant's is said to be clipped", "[CROWD
         stage.frame();
     }
     const crowd_body& body = stage.body(who);
-    CHECK(shelter_ground_dryness(stage.cpu.shelter(body), to_map_point(body.weather.frame, {1.5F, 0, 0})) == 1);
+    CHECK(shelter_ground_dryness(stage.cpu.shelter(body), to_map_point(body.weather.frame, {1.5F, 0, 0})) ==
+          1);
     CHECK_FALSE(body.weather.clipped);
     for (const float scale : {100.0F, 1e30F, 0.0F}) {
         who.place.placement = glm::scale(glm::mat4(1.0F), glm::vec3(scale));

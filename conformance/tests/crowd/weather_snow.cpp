@@ -162,7 +162,8 @@ TEST_CASE("a newcomer has been out in the weather, and a teleport takes the snow
 
 TEST_CASE("the snow's mesh rides with the body between rasters", "[CROWD-25]") {
     weather_stage stage({.up = up_axis::y, .weather = {.maps_per_frame = 1}});
-    bystander &who = stage.join({"hat"}, {.placement = moved_by(5, 0, 0) * turned_by(70, skyward)}), &own = stage.join();
+    bystander &who = stage.join({"hat"}, {.placement = moved_by(5, 0, 0) * turned_by(70, skyward)}),
+              &own = stage.join();
     snow_in(stage);
     const std::vector<glm::vec3> before = stage.snow_points(who);
     const glm::mat4 placement = who.place.placement;
@@ -212,8 +213,8 @@ TEST_CASE("the roughest surface's snow has room for its mesh", "[CROWD-31]") {
     }
     weather_stage stage;
     const std::array<std::uint16_t, 1> joint{0};
-    const crowd_mesh board =
-        value_or_throw(stage.crowd.add_mesh({.vertices = {.positions = positions}, .indices = indices, .skeleton = joint}));
+    const crowd_mesh board = value_or_throw(
+        stage.crowd.add_mesh({.vertices = {.positions = positions}, .indices = indices, .skeleton = joint}));
     const bystander& who = stage.join();
     REQUIRE(stage.crowd.dress(who.handle, std::array{board}));
     snow_in(stage);

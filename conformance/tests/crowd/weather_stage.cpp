@@ -9,7 +9,8 @@
 namespace rigcoat::conformance {
 
 const character& weather_mannequin(std::size_t lod) {
-    static const std::array both{make_mannequin({.umbrella = true}), make_mannequin({.umbrella = true, .detail = 1})};
+    static const std::array both{make_mannequin({.umbrella = true}),
+                                 make_mannequin({.umbrella = true, .detail = 1})};
     return both.at(lod);
 }
 
@@ -24,7 +25,8 @@ weather_stage::weather_stage(const crowd_options& options)
     const character &fine = weather_mannequin(0), &coarse = weather_mannequin(1);
     for (std::size_t m = 0; m < fine.meshes.size(); ++m) {
         const crowd_mesh_source first(fine, fine.meshes[m]), second(coarse, coarse.meshes[m]);
-        meshes[fine.meshes[m].name] = value_or_throw(crowd.add_mesh(std::array{first.input(), second.input()}));
+        meshes[fine.meshes[m].name] =
+            value_or_throw(crowd.add_mesh(std::array{first.input(), second.input()}));
     }
 }
 
@@ -62,8 +64,8 @@ std::size_t weather_stage::plan_frame(double seconds) {
         if (each.handle == crowd_avatar{}) continue;
         const clip* const motion = each.clip.empty() ? nullptr : &find_clip(who, each.clip);
         const double time = 1e-6 * static_cast<double>(microseconds);
-        std::vector<glm::mat4> joints =
-            crowd_joints(motion != nullptr ? clip_pose(who, *motion, std::fmod(time, motion->seconds)) : node_pose(who));
+        std::vector<glm::mat4> joints = crowd_joints(
+            motion != nullptr ? clip_pose(who, *motion, std::fmod(time, motion->seconds)) : node_pose(who));
         for (glm::mat4& joint : joints) joint = each.root * joint;
         each.place.placement[3] += glm::vec4(each.velocity * static_cast<float>(seconds), 0.0F);
         counted([&] { return crowd.pose(each.handle, joints, each.place); });
@@ -81,9 +83,10 @@ void weather_stage::frame(double seconds) {
     for (const crowd_body& each : plan.bodies) {
         for (std::size_t layer = 0; layer < each.weather.snow_draw_count; ++layer) {
             snow_mesh_draw mesh;
-            std::memcpy(static_cast<void*>(&mesh),
-                        &cpu.bytes(plan.weather.snow_draws)[(each.weather.first_snow_draw + layer) * sizeof mesh],
-                        sizeof mesh);
+            std::memcpy(
+                static_cast<void*>(&mesh),
+                &cpu.bytes(plan.weather.snow_draws)[(each.weather.first_snow_draw + layer) * sizeof mesh],
+                sizeof mesh);
             REQUIRE(mesh.fits());
             REQUIRE(mesh.needed.vertices <= each.weather.most_snow_vertices);
             REQUIRE(mesh.needed.indices <= each.weather.most_snow_indices);
@@ -104,8 +107,9 @@ const crowd_draw& weather_stage::drawn(const bystander& who, const std::string& 
 }
 
 std::size_t weather_stage::dispatches(std::string_view prefix) const {
-    return static_cast<std::size_t>(std::ranges::count_if(
-        plan.commands, [&](const crowd_command& each) { return std::string_view(each.pass).starts_with(prefix); }));
+    return static_cast<std::size_t>(std::ranges::count_if(plan.commands, [&](const crowd_command& each) {
+        return std::string_view(each.pass).starts_with(prefix);
+    }));
 }
 
 double weather_stage::snow_ml(const bystander& who) const {
@@ -116,7 +120,8 @@ double weather_stage::snow_ml(const bystander& who) const {
 namespace {
 std::vector<glm::vec3> placed_by(const glm::mat4& placement, strided<const glm::vec3> points) {
     std::vector<glm::vec3> placed;
-    for (std::size_t i = 0; i < points.size(); ++i) placed.emplace_back(placement * glm::vec4(points[i], 1.0F));
+    for (std::size_t i = 0; i < points.size(); ++i)
+        placed.emplace_back(placement * glm::vec4(points[i], 1.0F));
     return placed;
 }
 }  // namespace

@@ -59,11 +59,14 @@ public:
     /// Both layers in its map.
     [[nodiscard]] double snow_ml(const bystander& who) const;
     /// One layer's vertices in the world.
-    [[nodiscard]] std::vector<glm::vec3> snow_points(const bystander& who, snow_layer layer = snow_layer::top) const;
+    [[nodiscard]] std::vector<glm::vec3> snow_points(const bystander& who,
+                                                     snow_layer layer = snow_layer::top) const;
     /// A mesh's vertices in the world.
     [[nodiscard]] std::vector<glm::vec3> points(const bystander& who, const std::string& mesh) const;
-    /// The mean over a mesh's vertices, or over those whose normals in the world are within 45 degrees of `facing`.
-    [[nodiscard]] double water(const bystander& who, const std::string& mesh, const glm::vec3& facing = {}) const;
+    /// The mean over a mesh's vertices, or over those whose normals in the world are within 45 degrees of
+    /// `facing`.
+    [[nodiscard]] double water(const bystander& who, const std::string& mesh,
+                               const glm::vec3& facing = {}) const;
     [[nodiscard]] std::vector<vertex_wetness> words(const bystander& who, const std::string& mesh) const;
 
 private:

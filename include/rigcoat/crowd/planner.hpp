@@ -196,7 +196,8 @@ inline result<crowd_planner> RIGCOAT_DETAIL_TARGET::make_crowd_planner(const cro
                                     .motion_vectors = options.motion_vectors};
     if (const status room = planner.crowd_.memory.format.fits({}, options); !room)
         return status{errc::invalid_option, "budget_bytes is too small to hold anything"};
-    if (const status sound = planner.sky_.start(planner.crowd_.options, detail::make_sky_kernels()); !sound) return sound;
+    if (const status sound = planner.sky_.start(planner.crowd_.options, detail::make_sky_kernels()); !sound)
+        return sound;
     return planner;
 }
 

@@ -23,13 +23,16 @@ public:
     /// Checks the weather's options. Nothing else is called after a failure.
     status start(const crowd_options& options, const sky_kernels& kernels) {
         if (options.snow && !options.shelter)
-            return {errc::invalid_option, "snow lies in the shelter maps: leave out snow too, or keep shelter"};
+            return {errc::invalid_option,
+                    "snow lies in the shelter maps: leave out snow too, or keep shelter"};
         if (options.wind && !options.shelter && !options.wetness)
-            return {errc::invalid_option, "wind acts on shelter and wetness: leave out wind too, or keep one"};
+            return {errc::invalid_option,
+                    "wind acts on shelter and wetness: leave out wind too, or keep one"};
         const crowd_weather_options& weather = options.weather;
         if (weather.maps == 0 || weather.maps > max_shelter_slots)
             return {errc::invalid_option, "weather.maps must be from 1 to 64"};
-        if (weather.maps_per_frame == 0) return {errc::invalid_option, "weather.maps_per_frame must be at least 1"};
+        if (weather.maps_per_frame == 0)
+            return {errc::invalid_option, "weather.maps_per_frame must be at least 1"};
         const result<wetness_rules> rules = make_wetness_rules(weather.wetness, weather.snow);
         if (!rules) return rules.error();
         wetness_.rules = *rules;
@@ -58,7 +61,8 @@ public:
     std::size_t plan(crowd_recorder& record, crowd_queue& queue, const crowd_scene& scene,
                      std::uint64_t microseconds, const crowd_weather& weather, crowd_plan& plan) {
         const crowd_options& options = scene.options;
-        const sky_moment moment{weather, microseconds, std::exchange(last_, microseconds).value_or(microseconds),
+        const sky_moment moment{weather, microseconds,
+                                std::exchange(last_, microseconds).value_or(microseconds),
                                 options.wind && weather.rain > 0};
         if (!options.shelter && !options.wetness) return 0;
         const bool stormy = moment.falls() || (options.wetness && has_water(scene));
@@ -95,8 +99,9 @@ private:
     }
 
     static bool has_water(const crowd_scene& scene) noexcept {
-        return std::any_of(scene.avatars.begin(), scene.avatars.end(),
-                           [](const crowd_avatar_state* avatar) { return avatar->place.water_level_m.has_value(); });
+        return std::any_of(scene.avatars.begin(), scene.avatars.end(), [](const crowd_avatar_state* avatar) {
+            return avatar->place.water_level_m.has_value();
+        });
     }
 
     /// Makes `avatars_` those of the scene. Both lists ascend by index.
@@ -115,13 +120,14 @@ private:
         for (std::size_t i = 0; i < scene.avatars.size(); ++i) {
             const crowd_avatar_state& state = *scene.avatars[i];
             if (i < avatars_.size() && avatars_[i].id == state.id) continue;
-            sky_avatar& avatar = *avatars_.emplace(avatars_.begin() + static_cast<std::ptrdiff_t>(i), state, scene.options.up);
+            sky_avatar& avatar =
+                *avatars_.emplace(avatars_.begin() + static_cast<std::ptrdiff_t>(i), state, scene.options.up);
             // One who walks into view has been out in the same weather as the others.
-            if (!awake_ || state.place.teleported || state.place.indoors || state.place.open_sky < 0.5F) continue;
+            if (!awake_ || state.place.teleported || state.place.indoors || state.place.open_sky < 0.5F)
+                continue;
             avatar.snow = snow_.open_air;
             avatar.snow.has_position = false;
-            const std::uint64_t out_for = (std::min)(moment.now - falling_since_, std::uint64_t{16'000'000});
-            avatar.water = {.microseconds = moment.now - out_for, .started = true};
+            avatar.water = {.microseconds = falling_since_, .started = true};
         }
     }
 
@@ -159,9 +165,10 @@ private:
         if (!options.shelter) return;
         const bool redraw = format.snow != store_.held().snow || format.wind != store_.held().wind;
         const sky_sizes need = schedule_.plan(frame, format, budget, redraw);
-        const auto most_maps = static_cast<std::uint32_t>((std::min)(std::size_t{options.weather.maps}, avatars_.size()));
-        snow_.move_maps(frame.record, store_, store_.choose(need, most_maps, budget, options.max_buffer_bytes),
-                        schedule_.mapped());
+        const auto most_maps =
+            static_cast<std::uint32_t>((std::min)(std::size_t{options.weather.maps}, avatars_.size()));
+        snow_.move_maps(frame.record, store_,
+                        store_.choose(need, most_maps, budget, options.max_buffer_bytes), schedule_.mapped());
     }
 
     /// The busiest frame draws every map, and sends the tags of those that are new.

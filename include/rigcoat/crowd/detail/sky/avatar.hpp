@@ -40,7 +40,9 @@ struct sky_moment {
     bool slants = false;              ///< rain falls, and the wind is not left out
 
     [[nodiscard]] bool falls() const noexcept { return weather.rain > 0 || weather.snowfall > 0; }
-    [[nodiscard]] float thaw() const noexcept { return weather.thaw.value_or(weather.snowfall > 0 ? 0.0F : 1.0F); }
+    [[nodiscard]] float thaw() const noexcept {
+        return weather.thaw.value_or(weather.snowfall > 0 ? 0.0F : 1.0F);
+    }
     [[nodiscard]] bool ticks() const noexcept {
         return now / snow_tick_microseconds != last / snow_tick_microseconds;
     }
@@ -58,7 +60,8 @@ struct sky_wet_part {
 /// What the weather keeps of one avatar, for as long as there is any.
 class sky_avatar {
 public:
-    sky_avatar(const crowd_avatar_state& avatar, up_axis up) : state(&avatar), id(avatar.id), index(avatar.handle.index), stance(up) {}
+    sky_avatar(const crowd_avatar_state& avatar, up_axis up)
+        : state(&avatar), id(avatar.id), index(avatar.handle.index), stance(up) {}
 
     const crowd_avatar_state* state;
     std::uint64_t id;
@@ -161,7 +164,8 @@ private:
             paced_from_ = position;
             paced_at_ = moment.now;
         } else if (moment.ticks() && moment.now > paced_at_) {
-            const float seconds = static_cast<float>(moment.now - std::exchange(paced_at_, moment.now)) * 1e-6F;
+            const float seconds =
+                static_cast<float>(moment.now - std::exchange(paced_at_, moment.now)) * 1e-6F;
             const glm::vec3 seen = (position - std::exchange(paced_from_, position)) / seconds;
             // A leap of over 16 m/s beyond its speed is the world's origin shifting.
             if (is_within(seen, 16.0F + glm::length(velocity_)))
@@ -172,7 +176,8 @@ private:
         if (moment.slants && exposed) {
             const glm::vec3 air = to_map_direction(stance.frame(fit.anchor), moment.weather.wind - velocity_);
             const float fall = moment.weather.rain_speed_m_per_s;
-            if (!is_within(glm::vec3(air.x, air.y, 0.0F), fall / 32)) slant = shelter_slant({air.x, air.y, -fall});
+            if (!is_within(glm::vec3(air.x, air.y, 0.0F), fall / 32))
+                slant = shelter_slant({air.x, air.y, -fall});
         }
         const glm::vec2 change = slant - drawn_slant;
         stirred = stirred || !is_within(glm::vec3(change, 0.0F), 1.0F / 64);

@@ -33,7 +33,8 @@ struct sky_mesh {
 };
 
 /// One vertex in its joint's space.
-[[nodiscard]] inline sky_box box_of_vertex(const glm::mat4& inverse_bind, const glm::vec3& position) noexcept {
+[[nodiscard]] inline sky_box box_of_vertex(const glm::mat4& inverse_bind,
+                                           const glm::vec3& position) noexcept {
     const glm::vec3 point(inverse_bind * glm::vec4(position, 1.0F));
     return {point, point};
 }
@@ -62,7 +63,8 @@ inline std::shared_ptr<sky_mesh> make_sky_mesh(const crowd_mesh_state& mesh, con
                 made->patches.push_back({bind.skeleton[index]});
             }
             lod.patches[index] = static_cast<std::uint16_t>(patch);
-            made->patches[patch].box.add(box_of_vertex(bind.inverse_bind[index], geometry.vertices.positions[v]));
+            made->patches[patch].box.add(
+                box_of_vertex(bind.inverse_bind[index], geometry.vertices.positions[v]));
         });
     }
     if (options.wetness && mesh.lods.size() > 1) made->tables = sky_tables(mesh);

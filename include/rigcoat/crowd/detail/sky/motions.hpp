@@ -147,8 +147,8 @@ inline sky_box bounds(const sky_pose& pose, const float* boxes) noexcept {
         const affine now = tags_at(pose, to_map, first);
         const vec3xn centre = apply(now, load_three(boxes + first, count));
         const vec3xn half = load_three(boxes + 3 * count + first, count);
-        const auto grow = [&](f32xn& least, f32xn& greatest, f32xn middle, const vec3xn& row)
-                              RIGCOAT_DETAIL_LAMBDA {
+        const auto grow = [&](f32xn& least, f32xn& greatest, f32xn middle,
+                              const vec3xn& row) RIGCOAT_DETAIL_LAMBDA {
             const auto size = [](f32xn x) RIGCOAT_DETAIL_LAMBDA { return simd::with_sign(x, x); };
             const f32xn reach = dot(vec3xn{size(row.x), size(row.y), size(row.z)}, half);
             least = lesser(least, middle - reach);

@@ -84,7 +84,8 @@ private:
             if (!avatar.exposed && !avatar.snowy) continue;
             wanted = true;
             if ((place.pixels != 0 || place.own) && avatar.tags.count() != 0)
-                candidates_.push_back({avatar.index, place.pixels, avatar.fit.coverage.level, place.own, !avatar.stirred});
+                candidates_.push_back(
+                    {avatar.index, place.pixels, avatar.fit.coverage.level, place.own, !avatar.stirred});
         }
         return wanted;
     }

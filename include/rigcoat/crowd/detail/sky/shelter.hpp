@@ -46,7 +46,8 @@ public:
         record.upload(store[b::maps], 0, maps_);
         record.upload(store[b::draws], 0, draws_);
         for (const shelter_map& map : maps_)
-            record.clear(store[b::scratch], std::size_t{4} * map.first_texel, std::size_t{4} * map.grid.texel_count());
+            record.clear(store[b::scratch], std::size_t{4} * map.first_texel,
+                         std::size_t{4} * map.grid.texel_count());
         const shelter_buffers<crowd_buffer> buffers{.maps = store[b::maps],
                                                     .draws = store[b::draws],
                                                     .positions = frame.plan.positions,
@@ -55,11 +56,13 @@ public:
                                                     .scratch = store[b::scratch],
                                                     .state = store[b::state]};
         record.dispatch(shelter_raster_pass(buffers, draws_));
-        record.dispatch(shelter_resolve_pass(buffers, std::span(maps_).first(held.snow ? wind_maps : maps_.size())));
+        record.dispatch(
+            shelter_resolve_pass(buffers, std::span(maps_).first(held.snow ? wind_maps : maps_.size())));
     }
 
     /// Fills in the bodies' maps, and sends the motions.
-    static void describe(const sky_frame& frame, const sky_store& store, std::span<sky_avatar* const> mapped) {
+    static void describe(const sky_frame& frame, const sky_store& store,
+                         std::span<sky_avatar* const> mapped) {
         if (mapped.empty()) return;
         crowd_recorder& record = frame.record;
         std::uint32_t count = 0;
@@ -103,7 +106,8 @@ private:
     }
 
     void list(const sky_avatar& avatar, const shelter_map& map, const glm::vec2& slant) {
-        const shelter_transform transform = *make_shelter_transform(map.grid, up_axis::z, {avatar.to_map(), slant});
+        const shelter_transform transform =
+            *make_shelter_transform(map.grid, up_axis::z, {avatar.to_map(), slant});
         for (const crowd_part& part : avatar.state->parts) {
             if (!part.shown()) continue;
             const crowd_range indices = part.mesh->lods[part.lod].indices;

@@ -55,7 +55,8 @@ public:
         if (store.hold(record, sizes, rules)) meshes_.clear();
         for (const sky_avatar* avatar : mapped) {
             const shelter_map& map = avatar->slot.map;
-            if (lies && avatar->slot.fresh()) store.clear_field(record, map.first_texel, map.grid.texel_count());
+            if (lies && avatar->slot.fresh())
+                store.clear_field(record, map.first_texel, map.grid.texel_count());
         }
         if (moves_.empty()) return;
         snow_buffers<crowd_buffer> buffers = store.snow();
@@ -64,7 +65,8 @@ public:
         buffers.old_support = old.old_support;
         record.upload(buffers.resample_jobs, 0, moves_);
         record.dispatch(snow_resample_pass(buffers, moves_));
-        for (crowd_buffer* each : {&old.old_state, &old.old_support, &old.resample_jobs}) record.resize(*each, "", 0);
+        for (crowd_buffer* each : {&old.old_state, &old.old_support, &old.resample_jobs})
+            record.resize(*each, "", 0);
     }
 
     /// Advances every clock, rebases the maps that have been drawn, and ticks them all.
@@ -128,8 +130,8 @@ public:
         if (rebuild || moves) {
             record.upload(store[b::ride_jobs], 0, rides_);
             record.dispatch(snow_ride_pass(
-                store.snow(), built, {store[b::ride_jobs], store[b::since], store[b::positions], store[b::normals]},
-                rides_));
+                store.snow(), built,
+                {store[b::ride_jobs], store[b::since], store[b::positions], store[b::normals]}, rides_));
         }
         crowd_weather_buffers& shown = frame.plan.weather;
         shown.snow_rules = record.show(store[b::rules]);

@@ -58,7 +58,9 @@ public:
     }
 
     /// A height in the world as one above the avatar's origin.
-    [[nodiscard]] float above_origin(float height) const noexcept { return height - to_map_axes(origin_, up_).z; }
+    [[nodiscard]] float above_origin(float height) const noexcept {
+        return height - to_map_axes(origin_, up_).z;
+    }
 
 private:
     /// No scale is then too large for a shelter transform.

@@ -133,7 +133,9 @@ public:
         const auto all = sizes.buffers();
         for (std::size_t i = 0; i < all.size(); ++i) {
             const bool has_views = i == sky_buffer::state || i == sky_buffer::scratch;
-            const std::size_t texel = i == sky_buffer::scratch ? 4 : has_views || i == sky_buffer::support ? 8 : 0;
+            const std::size_t texel = i == sky_buffer::scratch                ? 4
+                                      : has_views || i == sky_buffer::support ? 8
+                                                                              : 0;
             const crowd_buffer before = buffers_[i];
             record.resize(buffers_[i], all[i].name, static_cast<std::size_t>(all[i].bytes),
                           i == sky_buffer::tags ? ~std::size_t{0} : kept * texel);

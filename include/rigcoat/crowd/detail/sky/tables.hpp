@@ -48,7 +48,8 @@ public:
     }
 
     /// The best that there is now, for two LODs that have vertices.
-    [[nodiscard]] std::shared_ptr<const table> find(std::uint32_t to, std::uint32_t from, crowd_queue& queue) {
+    [[nodiscard]] std::shared_ptr<const table> find(std::uint32_t to, std::uint32_t from,
+                                                    crowd_queue& queue) {
         const std::shared_ptr<match> task = task_for(to, from, queue);
         if (task->done() && task->outcome) {
             task->rough = nullptr;
@@ -106,7 +107,9 @@ private:
     static curve curve_of(const crowd_geometry& mesh, const glm::mat4& place) {
         const glm::vec3 x(place[0]), y(place[1]), z(place[2]);
         const glm::mat3 turn(glm::cross(y, z), glm::cross(z, x), glm::cross(x, y));
-        const auto fixed = [](float value, int bits) { return std::clamp(to_fixed(value, bits), -65535, 65535); };
+        const auto fixed = [](float value, int bits) {
+            return std::clamp(to_fixed(value, bits), -65535, 65535);
+        };
         curve points(mesh.vertex_count());
         for (std::uint32_t v = 0; v < points.size(); ++v) {
             const glm::vec3 p(place * glm::vec4(mesh.vertices.positions[v], 1.0F));

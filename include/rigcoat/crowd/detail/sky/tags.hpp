@@ -67,16 +67,17 @@ public:
 
     /// Widens the boxes to hold the avatar's own rest vertices.
     void follow_morphs(const crowd_avatar_state& avatar) noexcept {
-        for_each_shown(avatar, [&](const crowd_part& part, const sky_mesh::lod& lod, const std::uint16_t* tags) {
-            const crowd_vertices* const own = part.own_rest();
-            const crowd_geometry& mesh = part.geometry();
-            for (std::size_t v = 0; own != nullptr && v < own->positions.size(); ++v) {
-                if (own->positions[v] == mesh.vertices.positions[v]) continue;
-                const std::uint16_t index = lod.heaviest[v];
-                tags_[tags[lod.patches[index]]].box.add(
-                    box_of_vertex(mesh.bind->inverse_bind[index], own->positions[v]));
-            }
-        });
+        for_each_shown(avatar,
+                       [&](const crowd_part& part, const sky_mesh::lod& lod, const std::uint16_t* tags) {
+                           const crowd_vertices* const own = part.own_rest();
+                           const crowd_geometry& mesh = part.geometry();
+                           for (std::size_t v = 0; own != nullptr && v < own->positions.size(); ++v) {
+                               if (own->positions[v] == mesh.vertices.positions[v]) continue;
+                               const std::uint16_t index = lod.heaviest[v];
+                               tags_[tags[lod.patches[index]]].box.add(
+                                   box_of_vertex(mesh.bind->inverse_bind[index], own->positions[v]));
+                           }
+                       });
         // A tag that is not worn repeats one that is, and so adds nothing to the bounds.
         const std::size_t n = joints_.size();
         for (std::size_t i = 0; i < n; ++i) {
@@ -91,7 +92,8 @@ public:
 
     /// Sends the tag of each vertex that the avatar shows.
     void upload(crowd_recorder& record, crowd_buffer to, const crowd_avatar_state& avatar) const {
-        for_each_shown(avatar, [&](const crowd_part& part, const sky_mesh::lod& lod, const std::uint16_t* tags) {
+        for_each_shown(avatar, [&](const crowd_part& part, const sky_mesh::lod& lod,
+                                   const std::uint16_t* tags) {
             const auto out = record.upload<std::uint16_t>(to, std::size_t{2} * part.vertices.first,
                                                           room_for_vertices(part.geometry().vertex_count()));
             std::fill(out.end() - 4, out.end(), std::uint16_t{0});
@@ -103,7 +105,8 @@ public:
     [[nodiscard]] sky_box bounds(const sky_kernels& kernels, const crowd_joints& joints,
                                  const glm::mat4& to_map) const noexcept {
         sky_box box = kernels.bounds({joints, joints_, to_map}, boxes_.data());
-        if (!is_finite(box.low) || !is_finite(box.high) || box.empty()) return {glm::vec3(0.0F), glm::vec3(0.0F)};
+        if (!is_finite(box.low) || !is_finite(box.high) || box.empty())
+            return {glm::vec3(0.0F), glm::vec3(0.0F)};
         for (glm::length_t k = 0; k < 3; ++k) {
             box.low[k] = std::clamp(box.low[k], -1024.0F, 1024.0F);
             box.high[k] = std::clamp(box.high[k], -1024.0F, 1024.0F);
@@ -185,8 +188,11 @@ private:
         glm::dvec3 sum(0.0);
         double total = 0, spread = 0x1p-100, best = 0;
         each_patch([&](const trunk&, const glm::dvec3& at, double size) { sum += size * at, total += size; });
-        const auto square = [&](const glm::dvec3& at) { return glm::dot(at - sum / total, at - sum / total); };
-        each_patch([&](const trunk&, const glm::dvec3& at, double size) { spread += size * square(at) / total; });
+        const auto square = [&](const glm::dvec3& at) {
+            return glm::dot(at - sum / total, at - sum / total);
+        };
+        each_patch(
+            [&](const trunk&, const glm::dvec3& at, double size) { spread += size * square(at) / total; });
         each_patch([&](const trunk& centre, const glm::dvec3& at, double size) {
             const double score = size / (square(at) + spread / 8);
             if (score > best) best = score, trunk_ = centre;

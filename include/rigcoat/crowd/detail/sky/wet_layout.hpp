@@ -83,14 +83,17 @@ private:
     };
 
     static const sky_wet_part* find(const std::vector<sky_wet_part>& parts, std::uint64_t id) noexcept {
-        const auto found = std::find_if(parts.begin(), parts.end(), [id](const auto& p) { return p.id == id; });
+        const auto found =
+            std::find_if(parts.begin(), parts.end(), [id](const auto& p) { return p.id == id; });
         return found != parts.end() ? &*found : nullptr;
     }
 
     static sizes with(sizes sum, const sky_avatar& avatar) noexcept {
         for (const crowd_part& part : avatar.state->parts) {
             const sky_wet_part* const kept = part.shown() ? nullptr : find(avatar.wet_parts, part.id);
-            sum.words += part.shown() ? part.geometry().vertex_count() : kept != nullptr ? kept->words.count : 0;
+            sum.words += part.shown()      ? part.geometry().vertex_count()
+                         : kept != nullptr ? kept->words.count
+                                           : 0;
             ++sum.jobs;
         }
         return sum;
@@ -108,7 +111,8 @@ private:
                                  (place.own ? std::uint64_t{1} << 40 : 0),
                              ~avatar->index);
         };
-        std::sort(order_.begin(), order_.end(), [&](const auto* a, const auto* b) { return rank(a) > rank(b); });
+        std::sort(order_.begin(), order_.end(),
+                  [&](const auto* a, const auto* b) { return rank(a) > rank(b); });
         need = {};
         std::size_t count = 0;
         for (; with(need, *order_[count]).fits(budget, most); ++count) need = with(need, *order_[count]);
@@ -120,7 +124,8 @@ private:
     void follow_outfit(sky_avatar& avatar, crowd_queue& queue) {
         if (!avatar.state->redrawn && !avatar.wet_parts.empty()) return;
         const std::vector<crowd_part>& worn = avatar.state->parts;
-        std::vector<sky_wet_part> old = std::exchange(avatar.wet_parts, std::vector<sky_wet_part>(worn.size()));
+        std::vector<sky_wet_part> old =
+            std::exchange(avatar.wet_parts, std::vector<sky_wet_part>(worn.size()));
         for (std::size_t i = 0; i < worn.size(); ++i) {
             const crowd_part& part = worn[i];
             sky_wet_part& wet = avatar.wet_parts[i];
@@ -197,7 +202,8 @@ private:
                 record.clear(words, std::size_t{4} * to.first, std::size_t{4} * to.count);
                 continue;
             }
-            auto sent = std::find_if(tables.begin(), tables.end(), [&](auto& t) { return t.first == each.table; });
+            auto sent =
+                std::find_if(tables.begin(), tables.end(), [&](auto& t) { return t.first == each.table; });
             if (sent == tables.end())
                 sent = tables.insert(sent, {each.table, std::exchange(sources, sources + to.count)});
             carries.push_back({to.first, to.count, each.first_old, sent->second});
@@ -207,7 +213,8 @@ private:
         record.resize(buffers.sources, "wetness sources", sources * sizeof(wetness_source));
         record.resize(buffers.carry_jobs, "wetness carry jobs", carries.size() * sizeof(wetness_carry_job));
         for (const auto& [table, first] : tables)
-            record.upload(buffers.sources, first * sizeof(wetness_source), std::as_bytes(std::span(*table)), table);
+            record.upload(buffers.sources, first * sizeof(wetness_source), std::as_bytes(std::span(*table)),
+                          table);
         record.upload(buffers.carry_jobs, 0, carries);
         record.dispatch(wetness_carry_pass(buffers, carries));
         record.resize(buffers.sources, "", 0);

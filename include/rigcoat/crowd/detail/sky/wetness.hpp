@@ -38,9 +38,13 @@ public:
                 }
                 const auto add = [&](std::vector<wetness_job>& jobs, const wetness_step& due) {
                     const glm::vec2 slant = due.sample != 0 ? avatar.drawn_slant : avatar.slant;
-                    jobs.push_back({wet.words.first, wet.words.count, draw->first_vertex,
-                                    avatar.rain_map(store.held().texels), {slant.x, slant.y},
-                                    avatar.transform_for_wetness(), due});
+                    jobs.push_back({wet.words.first,
+                                    wet.words.count,
+                                    draw->first_vertex,
+                                    avatar.rain_map(store.held().texels),
+                                    {slant.x, slant.y},
+                                    avatar.transform_for_wetness(),
+                                    due});
                 };
                 if (wet.missed.due()) add(late_, std::exchange(wet.missed, {}));
                 if (step.due()) add(jobs_, step);

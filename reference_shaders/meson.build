@@ -32,6 +32,7 @@ foreach shader : with_vulkan ? passes + shaders : []
 endforeach
 
 # The same compute shaders as text, a folder for each API. `./run conform --api NAME` asks for its own.
+translated = {}
 python = find_program('python3', required: false)
 foreach api : is_variable('translated_dep') and python.found() ? ['opengl', 'webgpu', 'd3d12'] : []
   folder = custom_target(api + ' shaders',
@@ -42,5 +43,6 @@ foreach api : is_variable('translated_dep') and python.found() ? ['opengl', 'web
     install: true,
     install_dir: data_dir,
   )
+  translated += {api: folder}
   alias_target('suite-' + api, programs + folder)
 endforeach

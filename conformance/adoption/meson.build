@@ -36,3 +36,12 @@ if with_vulkan
     timeout: 900,
   )
 endif
+if translated.keys().length() != 0
+  api_env = {'RIGCOAT_JUDGE': programs[0].full_path()}
+  test('apis', python, args: ['-B', files('test_apis.py'), 'Options', 'Installing', 'Table'], env: api_env,
+    depends: programs + spirv, suite: 'adoption', timeout: 900)
+  foreach api, folder : translated
+    test(api, python, args: ['-B', files('test_apis.py'), api], env: api_env, depends: programs + folder,
+      suite: 'adoption', timeout: 900)
+  endforeach
+endif

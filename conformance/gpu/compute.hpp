@@ -127,7 +127,7 @@ public:
                            std::span<const std::byte> constants, extent workgroups);
 
     void fill(const buffer& to, std::uint32_t word, std::size_t offset = 0, std::size_t size = the_rest);
-    /// WebGPU and Direct3D cannot copy within one buffer, and so take two copies for that.
+    /// WebGPU and Direct3D cannot copy within one buffer.
     void copy(const buffer& to, const buffer& from, std::size_t size, std::size_t to_offset = 0,
               std::size_t from_offset = 0);
     /// Writes some bytes, in order with the other commands.

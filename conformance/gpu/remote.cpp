@@ -154,11 +154,7 @@ private:
 
     void add_copy(const buffer& to, std::size_t to_offset, const buffer& from, std::size_t from_offset,
                   std::size_t size) override {
-        if (to.id != from.id)
-            return to_.send(record_kind::copy, {to.id, to_offset, from.id, from_offset, size});
-        const buffer between = gpu_.make(size);
-        to_.send(record_kind::copy, {between.id, 0, from.id, from_offset, size});
-        to_.send(record_kind::copy, {to.id, to_offset, between.id, 0, size});
+        to_.send(record_kind::copy, {to.id, to_offset, from.id, from_offset, size});
     }
 
     void add_update(const buffer& to, std::size_t offset, const bytes& contents) override {

@@ -6,14 +6,22 @@
 namespace rigcoat::conformance {
 namespace {
 
+/// A crowd's rest vertices with their offsets, made once, and the constants that place them.
+const std::pair<vulkan::buffer, preskin_constants>& rest_with_offsets(const preskin_crowd& crowd) {
+    static std::map<std::uint32_t, std::pair<vulkan::buffer, preskin_constants>> made;
+    const auto [at, is_new] = made.try_emplace(crowd.avatars, vulkan::buffer{}, crowd.constants);
+    if (is_new) at->second.first = crowd.rest_vertices(at->second.second, bench_offsets(crowd.part));
+    return at->second;
+}
+
 template <class Bone>
 void time_cor_preskin(benchmark::State& state, std::uint32_t avatars) {
     const preskin_crowd* crowd = preskin_crowd::of(state, avatars);
     if (crowd == nullptr) return;
+    const auto& [rest, constants] = rest_with_offsets(*crowd);
     auto streams = crowd->streams;
+    streams.rest = rest;
     streams.palettes = crowd->repeated(cor::bones_of<Bone>(crowd->palette), crowd->palette.size());
-    preskin_constants constants = crowd->constants;
-    streams.rest = crowd->rest_vertices(constants, bench_offsets(crowd->part));
     crowd->time(state, preskin_crowd::vertex_bytes + sizeof(cor_offset),
                 cor_preskin_pass<Bone>(streams, constants));
 }

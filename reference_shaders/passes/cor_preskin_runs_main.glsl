@@ -12,8 +12,9 @@ uint load_offset(uint vertex) {
 }
 
 rigcoat_cor_sum add_slot(rigcoat_cor_sum sum, uint slot, vec3 centre, uint first_joint) {
-    if (slot <= 0xFFFFu) return sum;
-    return ADD(sum, rigcoat_detail_slot_weight(slot), centre, bones[first_joint + (slot & 0xFFFFu)]);
+    if (slot > 0xFFFFu)
+        sum = ADD(sum, rigcoat_detail_slot_weight(slot), centre, bones[first_joint + (slot & 0xFFFFu)]);
+    return sum;
 }
 
 // This fetches the bones again, in a loop that cannot be unrolled, which spares every other vertex's

@@ -13,7 +13,7 @@ void add_joint(inout rigcoat_matrix_rows sum, inout vec3 turned, float weight, r
 // The matrices are several times the traffic of the vertex itself, so slots without weight are not fetched.
 rigcoat_matrix_rows blend_joints(vec4 w, uvec4 j, uint rule, inout vec3 normal) {
     rigcoat_matrix_rows m = palettes[j.x];
-    vec3 turned = vec3(0.0, 0.0, 0.0);
+    vec3 turned = normal;
     if (rule == RIGCOAT_NORMAL_RULE_PER_JOINT) turned = rigcoat_detail_joint_normal(w.x, normal, m);
     m = rigcoat_scale_rows(w.x, m);
     if (w.y != 0.0) add_joint(m, turned, w.y, palettes[j.y], rule, normal);

@@ -24,7 +24,8 @@ void add_joint(inout rigcoat_matrix_rows m, inout vec3 turned, float weight, uin
 
 rigcoat_matrix_rows transform(rest_vertex v, uint first_joint, uint rule, inout vec3 normal) {
     rigcoat_matrix_rows m = rigcoat_zero_rows();
-    vec3 turned = vec3(0.0);
+    // The other rules ignore this, but FXC would warn of scaling a zero to unit length.
+    vec3 turned = rule == RIGCOAT_NORMAL_RULE_PER_JOINT ? vec3(0.0) : normal;
     if (v.wide) {
         rigcoat_run_vertex slots = all_slots(run_of(v.number), v.number);
         uint joint;

@@ -120,8 +120,12 @@ vec3 rigcoat_finish_normal(vec3 sum) {
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
 vec3 rigcoat_skin_normal(rigcoat_matrix_rows m, vec3 normal, uint rule) {
-    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) return rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
-    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
 }
 
 // SKIN-5.

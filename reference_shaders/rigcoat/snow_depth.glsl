@@ -60,8 +60,9 @@ float rigcoat_detail_snow_depth(rigcoat_shelter_map map, ivec3 p) {
     uvec4 under = uvec4(0u);
     for (int k = 0; k < 4; ++k) {
         ivec2 at = (point >> 8) - 1 + ivec2(k & 1, k >> 1);
-        if (!rigcoat_is_on_shelter_map(map, at)) continue;
-        uvec2 words = rigcoat_load_shelter_texel(rigcoat_shelter_texel_index(map, at));
+        uvec2 words = uvec2(0u);
+        if (rigcoat_is_on_shelter_map(map, at))
+            words = rigcoat_load_shelter_texel(rigcoat_shelter_texel_index(map, at));
         top[k] = words.x;
         under[k] = words.y;
     }

@@ -39,7 +39,7 @@ def with_includes(text: str, seen: set[str]) -> str:
         seen.add(match[1])
         return with_includes((SHADERS / "hlsl/rigcoat" / match[1]).read_text("utf-8"), seen)
 
-    return re.sub(r'^#include "(?:.*/)?(.*)"\n', included, text, flags=re.M)
+    return re.sub(r'^#include "(.*)"\n', included, text, flags=re.M)
 
 
 def count_workgroups(module: bytes) -> bytes:

@@ -17,6 +17,17 @@ FUNCTIONS = {
 SEMANTICS = {"gl_GlobalInvocationID": "SV_DispatchThreadID", "gl_WorkGroupID": "SV_GroupID",
              "gl_LocalInvocationID": "SV_GroupThreadID", "gl_LocalInvocationIndex": "SV_GroupIndex"}
 QUALIFIERS = {"const": "static const ", "private": "static ", "shared": "groupshared "}
+# FXC warns of every signed division. These give the same, by unsigned ones.
+DIVISIONS = {
+    "/": ("quotient", "sign(a) * sign(b) * {0}(u{0}(abs(a)) / u{0}(abs(b)))"),
+    "%": ("remainder", "sign(a) * {0}(u{0}(abs(a)) % u{0}(abs(b)))"),
+}
+
+
+def picks_component(place: Expression, counter: Node | None) -> bool:
+    """Whether a place is a vector's component that depends on a loop's counter."""
+    return (place.kind == "index" and not place.operands[0].type.is_array
+            and any(each.variable is counter for each in place.operands[1].walk()))
 
 
 class HLSL(Printer):
@@ -30,6 +41,9 @@ class HLSL(Printer):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.renamed: dict[Variable, str] = {}
+        # The signed divisions so far, each as its operator and its size, and the line before the first function.
+        self.divisions: set[tuple[str, int]] = set()
+        self.functions_start = 0
         self.everywhere, self.outside_main = program.built_ins, program.outside_main
 
     def element_type(self, type_: Type) -> str:
@@ -40,20 +54,27 @@ class HLSL(Printer):
         return re.sub(r"\b\w+\.glsl", lambda match: match[0][:-4] + "hlsli"
                       if (self.program.root / "rigcoat" / match[0]).exists() else match[0], comment)
 
+    def text(self) -> str:
+        lines = super().text().split("\n")
+        for operator, size in sorted(self.divisions):
+            type_, name = self.element_type(Type("int", size)), self.division(operator, size)
+            lines[self.functions_start:self.functions_start] = [
+                f"#ifndef {name.upper()}", f"#define {name.upper()}",
+                f"// a {operator} b, which FXC would warn of.", f"{type_} {name}({type_} a, {type_} b) {{",
+                f"    return {DIVISIONS[operator][1].format(type_)};", "}", "#endif", ""]
+        return "\n".join(lines)
+
+    @staticmethod
+    def division(operator: str, size: int) -> str:
+        return f"rigcoat_detail_{DIVISIONS[operator][0]}{size if size > 1 else ''}"
+
+    def node(self, node: Node) -> None:
+        if isinstance(node, Function) and not self.functions_start:
+            self.functions_start = len(self.lines)
+        super().node(node)
+
     def include(self, file: Path) -> None:
-        self.lines.append(f'#include "{"../rigcoat/" if self.program.is_pass else ""}{file.stem}.hlsli"')
-
-    def whole_pass(self) -> None:
-        program = self.program
-        self.comments([""])
-        for file in dict.fromkeys(Path(each.at.text) for each in program.all_declarations
-                                  if isinstance(each, Include) and not program.is_function_file(each.at.file)):
-            if program.is_function_file(file):
-                self.include(file)
-        super().whole_pass()
-
-    def own_declarations(self) -> list[Node]:
-        return [each for each in self.program.declarations if not self.program.is_function_file(each.at.file)]
+        self.lines.append(f'#include "{file.stem}.hlsli"')
 
     def interface(self) -> None:
         program = self.program
@@ -122,6 +143,24 @@ class HLSL(Printer):
     def qualifier(self, variable: Variable) -> str:
         return "precise " if variable.is_precise else QUALIFIERS.get(variable.storage, super().qualifier(variable))
 
+    def clause(self, node: Node | None) -> str:
+        if isinstance(node, Variable) and node.storage == "local" and not node.value and not node.type.is_array:
+            if node.type.base in self.program.structs:  # FXC refuses to pass one that is not wholly set
+                return f"{super().clause(node)} = ({self.element_type(node.type)})0"
+        return super().clause(node)
+
+    def assignment(self, node: Assignment) -> str:
+        if node.value and node.operator[:-1] in DIVISIONS and node.target.type.base == "int":
+            return f"{self.value(node.target)} = {self.binary(node.operator[:-1], node.target, node.value)}"
+        return super().assignment(node)
+
+    def loop(self, node: Loop) -> None:
+        """FXC can only write a component whose number is known, and warns unless it is told to unroll."""
+        if any(isinstance(each, Assignment) and picks_component(each.target, node.start)
+               for each in statements_in(node.body)) and node.start:
+            self.line("[unroll]")
+        super().loop(node)
+
     def statement(self, node: Node) -> None:
         """An atomic operation gives its result through a last argument."""
         value = node.value if isinstance(node, (Variable, Assignment)) else None
@@ -145,7 +184,15 @@ class HLSL(Printer):
     def literal(self, value: Expression) -> str:
         return value.text + "f" if value.type.base == "float" else value.text  # or it may be taken as a double
 
+    def is_compound(self, value: Expression) -> bool:
+        is_call = self.function is not None and value.text in DIVISIONS and value.type.base == "int"
+        return super().is_compound(value) and not is_call
+
     def binary(self, operator: str, left: Expression, right: Expression) -> str:
+        if self.function and operator in DIVISIONS and left.type.base == "int":
+            size = max(left.type.size, right.type.size)
+            self.divisions.add((operator, size))
+            return f"{self.division(operator, size)}({self.arguments([left, right])})"
         if operator in SHIFTS and left.type.base == "int":
             # An unsigned count would make the shift unsigned in FXC, and DXC gives a bare literal no width.
             right = right.to(right.type.of("int"))
@@ -176,11 +223,26 @@ class HLSL(Printer):
 
 
 class HLSLForVulkan(HLSL):
-    """A pass for glslang. The number of workgroups borrows a semantic, which `count_workgroups` then relabels."""
+    """A pass for glslang, which includes the function files so that they are what is judged.
+
+    The number of workgroups borrows a semantic, which `count_workgroups` then relabels.
+    """
 
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.everywhere = self.outside_main = set(BUILT_INS)
+
+    def whole_pass(self) -> None:
+        program = self.program
+        self.comments([""])
+        for file in dict.fromkeys(Path(each.at.text) for each in program.all_declarations
+                                  if isinstance(each, Include) and not program.is_function_file(each.at.file)):
+            if program.is_function_file(file):
+                self.include(file)
+        super().whole_pass()
+
+    def own_declarations(self) -> list[Node]:
+        return [each for each in self.program.declarations if not self.program.is_function_file(each.at.file)]
 
     def bound(self, buffer: Variable, declaration: str) -> str:
         return f"[[vk::binding({buffer.binding}, 0)]] {declaration};"

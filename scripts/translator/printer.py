@@ -120,6 +120,7 @@ class Printer(ABC):
             case Function():
                 self.function = node
                 self.definition(node)
+                self.function = None
             case Prototype():
                 self.line(self.signature(node.function) + ";")
             case Include():

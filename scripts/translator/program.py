@@ -6,8 +6,8 @@ from statements import Parser
 from source import Refusal
 from syntax import Function, Include, Node, Prototype, Struct, Type, Variable, number
 
-# The least that Vulkan, WebGPU, OpenGL 4.3 and Direct3D 12 all promise.
-MAX_BUFFERS, MAX_INVOCATIONS, MAX_SHARED_BYTES, MAX_CONSTANT_BYTES = 8, 128, 16384, 128
+# What Vulkan, WebGPU, OpenGL 4.3 and Direct3D 12 all allow, and what a pass_dispatch holds.
+MAX_BUFFERS, MAX_INVOCATIONS, MAX_SHARED_BYTES, MAX_CONSTANT_BYTES = 8, 128, 16384, 64
 
 
 class Program:
@@ -104,4 +104,4 @@ class Program:
                                    (self.workgroup[0] * self.workgroup[1] * self.workgroup[2], MAX_INVOCATIONS,
                                     "invocations in a workgroup")):
             if amount > most:
-                raise Refusal(f"{self.file}: it has {amount} {what}, and every API allows only {most}")
+                raise Refusal(f"{self.file}: it has {amount} {what}, and may have only {most}")

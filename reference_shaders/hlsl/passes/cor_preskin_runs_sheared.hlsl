@@ -2,10 +2,6 @@
 //
 // Skins a whole crowd about its centres of rotation, from runs and with sheared bones. COR-29.
 
-#include "../rigcoat/cor.hlsli"
-#include "../rigcoat/weight_runs.hlsli"
-#include "../rigcoat/skin.hlsli"
-
 // From preskin_common.glsl:
 // How a crowd's vertices are laid out, for every pass that skins them. SKIN-9.
 
@@ -28,6 +24,44 @@
 //     uint load_offset(uint vertex)
 //     rigcoat_matrix_rows transform(rest_vertex v, uint first_joint, uint rule, inout float3 normal)
 //                                       which also skins the normal
+
+#define RIGCOAT_DETAIL_WEIGHT_TOTAL 65535u
+
+// How a normal follows one transform. SKIN-3, SKIN-4.
+#define RIGCOAT_NORMAL_RULE_BLENDED 0u
+
+// An affine transform: three rows, each ending in its translation. CONV-4.
+struct rigcoat_matrix_rows {
+    float4 x;
+    float4 y;
+    float4 z;
+};
+
+// Any bone: the stretch's rows each end in the translation. COR-16.
+struct rigcoat_cor_sheared_bone {
+    float4 rotation;
+    rigcoat_matrix_rows stretch;
+};
+
+// A vertex's bones, added up one at a time. Its members are not public. COR-21, COR-22.
+struct rigcoat_cor_sum {
+    float4 leader;  // the first bone's quaternion
+    float side;  // the sign of the first bone's p22
+    float least;  // above 0 while the bones are all ordinary or all mirrored
+    float4 rotation;
+    float3 moved;  // the centre under linear skinning
+    rigcoat_matrix_rows stretch;
+};
+
+// The slots of a vertex that are still to be read. Its members are not public.
+struct rigcoat_run_vertex {
+    uint stored;  // how many of them have a stored weight
+    uint left;  // the weight that they share
+    uint joint_at;
+    uint joint_step;
+    uint weight_at;
+    uint weight_step;
+};
 
 // A float3 without padding. With three indices into an array of floats, each would need its own address.
 struct packed_vec3 {
@@ -100,6 +134,218 @@ cbuffer Workgroups : register(b1) {
 static const uint3 workgroup_size = uint3(128, 1, 1);
 static uint3 local_invocation_id;
 
+// Where a sum of any number of influences starts.
+rigcoat_matrix_rows rigcoat_zero_rows() {
+    rigcoat_matrix_rows m = (rigcoat_matrix_rows)0;
+    m.x = (float4)0.0f;
+    m.y = (float4)0.0f;
+    m.z = (float4)0.0f;
+    return m;
+}
+
+// sum + weight m, for a caller that skips the fetch of slots without weight.
+rigcoat_matrix_rows rigcoat_add_rows(rigcoat_matrix_rows sum, float weight, rigcoat_matrix_rows m) {
+    sum.x += weight * m.x;
+    sum.y += weight * m.y;
+    sum.z += weight * m.z;
+    return sum;
+}
+
+// SKIN-2.
+float3 rigcoat_skin_position(rigcoat_matrix_rows m, float3 position) {
+    float4 p = float4(position, 1.0f);
+    return float3(dot(m.x, p), dot(m.y, p), dot(m.z, p));
+}
+
+// The vector at unit length, or zero if its squared length is below 2^-120. SKIN-6.
+float3 rigcoat_detail_unit(float3 v) {
+    float squared = dot(v, v);
+    return v * (squared >= asfloat(0x03800000u) ? rsqrt(squared) : 0.0f);
+}
+
+float3 rigcoat_detail_turn(rigcoat_matrix_rows m, float3 v) {
+    return float3(dot(m.x.xyz, v), dot(m.y.xyz, v), dot(m.z.xyz, v));
+}
+
+// -1 if the transform mirrors, else +1.
+float rigcoat_detail_handedness(rigcoat_matrix_rows m) {
+    return dot(m.x.xyz, cross(m.y.xyz, m.z.xyz)) < 0.0f ? -1.0f : 1.0f;
+}
+
+// The cofactor matrix times n.
+float3 rigcoat_detail_cofactors(rigcoat_matrix_rows m, float3 n) {
+    float3 across = cross(n, m.x.xyz);
+    return float3(dot(cross(m.y.xyz, m.z.xyz), n), -dot(m.z.xyz, across), dot(m.y.xyz, across));
+}
+
+// The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
+float3 rigcoat_skin_normal(rigcoat_matrix_rows m, float3 normal, uint rule) {
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
+}
+
+// SKIN-5.
+float4 rigcoat_skin_tangent(rigcoat_matrix_rows m, float4 tangent) {
+    return float4(rigcoat_detail_unit(rigcoat_detail_turn(m, tangent.xyz)), tangent.w * rigcoat_detail_handedness(m));
+}
+
+// The offset in a word, as an R32_UINT attribute or a storage buffer gives it. COR-2.
+float3 rigcoat_decode_cor_offset(uint offset) {
+    // The table less 65536, two entries a word; selecting keeps it in registers.
+    uint low = (offset & 0x02000000u) != 0u ? 0x4BFE3070u : 0x172C0000u;
+    uint high = (offset & 0x02000000u) != 0u ? 0xD582AE8Au : 0x8ACE6A0Au;
+    uint pair = (offset & 0x04000000u) != 0u ? high : low;
+    uint mantissa = (offset & 0x01000000u) != 0u ? pair >> 16 : pair & 0xFFFFu;
+    float unit = asfloat((((offset >> 27) + 102u) << 23) | (mantissa << 7));
+    return float3(int3(uint3(offset << 24, offset << 16, offset << 8)) >> 24) * unit;
+}
+
+float3 rigcoat_detail_rotate(float4 q, float3 v) {
+    return v + 2.0f * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+// The rotation of q, where `two` is 2 divided by its squared length.
+rigcoat_matrix_rows rigcoat_detail_rotation_rows(float4 q, float two) {
+    float3 a = q.xyz * two;
+    rigcoat_matrix_rows r = (rigcoat_matrix_rows)0;
+    r.x = float4(1.0f - a.y * q.y - a.z * q.z, a.x * q.y - a.z * q.w, a.x * q.z + a.y * q.w, 0.0f);
+    r.y = float4(a.x * q.y + a.z * q.w, 1.0f - a.x * q.x - a.z * q.z, a.y * q.z - a.x * q.w, 0.0f);
+    r.z = float4(a.x * q.z - a.y * q.w, a.y * q.z + a.x * q.w, 1.0f - a.x * q.x - a.y * q.y, 0.0f);
+    return r;
+}
+
+// The rotation r after the stretch p, then p's translation.
+rigcoat_matrix_rows rigcoat_detail_stretched(rigcoat_matrix_rows r, rigcoat_matrix_rows p) {
+    r.x = float4(r.x.x * p.x.xyz + r.x.y * p.y.xyz + r.x.z * p.z.xyz, p.x.w);
+    r.y = float4(r.y.x * p.x.xyz + r.y.y * p.y.xyz + r.y.z * p.z.xyz, p.y.w);
+    r.z = float4(r.z.x * p.x.xyz + r.z.y * p.y.xyz + r.z.z * p.z.xyz, p.z.w);
+    return r;
+}
+
+rigcoat_matrix_rows rigcoat_cor_sheared_bone_matrix(rigcoat_cor_sheared_bone bone) {
+    return rigcoat_detail_stretched(rigcoat_detail_rotation_rows(bone.rotation, 2.0f), bone.stretch);
+}
+
+rigcoat_cor_sum rigcoat_detail_empty_sum(float4 leader, float p22) {
+    rigcoat_cor_sum sum = (rigcoat_cor_sum)0;
+    sum.leader = leader;
+    sum.side = float(sign(p22));
+    sum.least = 1.0f;
+    sum.rotation = (float4)0.0f;
+    sum.moved = (float3)0.0f;
+    sum.stretch.x = (float4)0.0f;
+    sum.stretch.y = (float4)0.0f;
+    sum.stretch.z = (float4)0.0f;
+    return sum;
+}
+
+// What both forms add: the bone's kind, its rotation q, and where it takes the centre once that is stretched.
+rigcoat_cor_sum rigcoat_detail_add_turn(rigcoat_cor_sum sum, float weight, float4 q, float3 diagonal, float3 stretched,
+                                        float3 translation) {
+    sum.least = min(min(sum.least, diagonal.x), min(diagonal.y, diagonal.z * sum.side));
+    sum.rotation += (dot(sum.leader, q) < 0.0f ? -weight : weight) * q;
+    sum.moved += weight * (rigcoat_detail_rotate(q, stretched) + translation);
+    return sum;
+}
+
+rigcoat_cor_sum rigcoat_cor_sheared_add(rigcoat_cor_sum sum, float weight, float3 centre,
+                                        rigcoat_cor_sheared_bone bone) {
+    rigcoat_matrix_rows p = bone.stretch;
+    sum.stretch = rigcoat_add_rows(sum.stretch, weight, p);
+    return rigcoat_detail_add_turn(sum, weight, bone.rotation, float3(p.x.x, p.y.y, p.z.z),
+                                   rigcoat_detail_turn(p, centre), float3(p.x.w, p.y.w, p.z.w));
+}
+
+rigcoat_cor_sum rigcoat_cor_sheared_start(float weight, float3 centre, rigcoat_cor_sheared_bone bone) {
+    return rigcoat_cor_sheared_add(rigcoat_detail_empty_sum(bone.rotation, bone.stretch.z.z), weight, centre, bone);
+}
+
+// Whether the vertex must instead blend its bones' matrices, as linear skinning does. COR-24.
+bool rigcoat_cor_stays_linear(rigcoat_cor_sum sum) {
+    return !(sum.least > 0.0f);
+}
+
+// Moves m so that it takes `from` to `to`.
+rigcoat_matrix_rows rigcoat_detail_pinned(rigcoat_matrix_rows m, float3 from, float3 to) {
+    m.x.w = to.x - dot(m.x.xyz, from);
+    m.y.w = to.y - dot(m.y.xyz, from);
+    m.z.w = to.z - dot(m.z.xyz, from);
+    return m;
+}
+
+rigcoat_matrix_rows rigcoat_detail_blended_rotation(rigcoat_cor_sum sum) {
+    return rigcoat_detail_rotation_rows(sum.rotation, 2.0f / dot(sum.rotation, sum.rotation));
+}
+
+rigcoat_matrix_rows rigcoat_cor_sheared_finish(rigcoat_cor_sum sum, float3 centre) {
+    rigcoat_matrix_rows a = rigcoat_detail_stretched(rigcoat_detail_blended_rotation(sum), sum.stretch);
+    return rigcoat_detail_pinned(a, centre, sum.moved);
+}
+
+// A word of the buffer that holds the meshes' runs.
+uint rigcoat_load_run_word(uint index);
+
+uint rigcoat_detail_run_value(uint at) {
+    return (rigcoat_load_run_word(at >> 1) >> (16u * (at & 1u))) & 0xFFFFu;
+}
+
+// Vertex i of a run of `count`, whose joints and weights start at these values. WEIGHTS-21.
+rigcoat_run_vertex rigcoat_detail_run_vertex(uint shape, uint count, uint joints, uint weights, uint i) {
+    bool loose = (shape & 16u) != 0u;
+    rigcoat_run_vertex v = (rigcoat_run_vertex)0;
+    v.stored = shape & 15u;
+    v.left = RIGCOAT_DETAIL_WEIGHT_TOTAL;
+    v.joint_at = joints + (loose ? i : 0u);
+    v.joint_step = loose ? count : 1u;
+    v.weight_at = weights + i;
+    v.weight_step = count;
+    return v;
+}
+
+// The next slot, as its integer weight above its joint. Past the last, that joint comes again without weight.
+// WEIGHTS-23.
+uint rigcoat_detail_take_slot(inout rigcoat_run_vertex v) {
+    bool last = v.stored == 0u;
+    uint joint = rigcoat_detail_run_value(v.joint_at);
+    uint stored = rigcoat_detail_run_value(last ? v.joint_at : v.weight_at);
+    uint q = last ? v.left : min(stored, v.left);
+    v.left -= q;
+    v.stored -= last ? 0u : 1u;
+    v.joint_at += last ? 0u : v.joint_step;
+    v.weight_at += v.weight_step;
+    return (q << 16) | joint;
+}
+
+// WEIGHTS-3.
+float rigcoat_detail_slot_weight(uint slot) {
+    return float(slot >> 16) * asfloat(0x37800080u);
+}
+
+// Gives the next palette index that has weight, and that weight, or false if there are no more.
+bool rigcoat_next_influence(inout rigcoat_run_vertex v, out uint joint, out float weight) {
+    uint slot = 0u;
+    while (slot <= 0xFFFFu && v.left != 0u) slot = rigcoat_detail_take_slot(v);
+    joint = slot & 0xFFFFu;
+    weight = rigcoat_detail_slot_weight(slot);
+    return slot > 0xFFFFu;
+}
+
+// The later slot if it is heavier, else the earlier.
+uint rigcoat_detail_heavier_slot(uint earlier, uint later) {
+    return later > (earlier | 0xFFFFu) ? later : earlier;
+}
+
+// The palette index of the heaviest slot, or of the first among equals: the leader of COR-28.
+uint rigcoat_heaviest_joint(rigcoat_run_vertex v) {
+    uint heaviest = 0u;
+    while (v.left != 0u) heaviest = rigcoat_detail_heavier_slot(heaviest, rigcoat_detail_take_slot(v));
+    return heaviest & 0xFFFFu;
+}
+
 uint rest_word(uint first_byte, uint stride, uint vertex) {
     return (first_byte >> 2) + (stride >> 2) * vertex;
 }
@@ -144,7 +390,7 @@ void fetch_weights(inout fetched_vertex f, uint i) {
 
 // The usual run has its joints in the batch, so its matrices need not wait for the words.
 rest_vertex unpack(fetched_vertex f, uint i) {
-    rest_vertex v;
+    rest_vertex v = (rest_vertex)0;
     v.number = i;
     v.position = f.position;
     v.offset = f.offset;
@@ -176,9 +422,11 @@ uint load_offset(uint vertex) {
 }
 
 rigcoat_cor_sum add_slot(rigcoat_cor_sum sum, uint slot, float3 centre, uint first_joint) {
-    if (slot <= 0xFFFFu) return sum;
-    return rigcoat_cor_sheared_add(sum, rigcoat_detail_slot_weight(slot), centre,
-                                   bones[first_joint + (slot & 0xFFFFu)]);
+    if (slot > 0xFFFFu) {
+        sum = rigcoat_cor_sheared_add(sum, rigcoat_detail_slot_weight(slot), centre,
+                                      bones[first_joint + (slot & 0xFFFFu)]);
+    }
+    return sum;
 }
 
 // This fetches the bones again, in a loop that cannot be unrolled, which spares every other vertex's
@@ -198,7 +446,7 @@ rigcoat_matrix_rows blend_matrices(rest_vertex v, uint first_joint) {
 
 rigcoat_matrix_rows transform(rest_vertex v, uint first_joint, uint rule, inout float3 normal) {
     float3 centre = v.position + rigcoat_decode_cor_offset(v.offset);
-    rigcoat_cor_sum sum;
+    rigcoat_cor_sum sum = (rigcoat_cor_sum)0;
     if (v.wide) {
         rigcoat_run_vertex slots = all_slots(run_of(v.number), v.number);
         uint leader = first_joint + rigcoat_heaviest_joint(slots);
@@ -238,7 +486,7 @@ void fetch_rest(inout fetched_vertex f, uint from, uint wanted) {
 void skin(uint4 places, uint first, uint wanted, uint rule) {
     uint i = first + local_invocation_id.x;
     if (i >= places.z) return;
-    fetched_vertex f;
+    fetched_vertex f = (fetched_vertex)0;
     for (; i < places.z; i += workgroup_size.x) {
         uint from = places.x + i;
         fetch_rest(f, from, wanted);

@@ -2,8 +2,6 @@
 //
 // Linear skinning for a whole crowd, from records. SKIN-9, SKIN-10.
 
-#include "../rigcoat/skin.hlsli"
-
 // From preskin_records.glsl:
 // A crowd's weight records, at binding 1. SKIN-9.
 
@@ -25,6 +23,18 @@
 //     uint4 load_weights(uint vertex)     whatever a vertex's transform depends on, besides its position
 //     rigcoat_matrix_rows transform(uint4 weights, uint first_joint, float3 rest, uint rule, inout float3 normal)
 //                                         which also skins the normal
+
+#define RIGCOAT_DETAIL_WEIGHT_TOTAL 65535u
+
+// How a normal follows one transform. SKIN-3, SKIN-4.
+#define RIGCOAT_NORMAL_RULE_BLENDED 0u
+
+// An affine transform: three rows, each ending in its translation. CONV-4.
+struct rigcoat_matrix_rows {
+    float4 x;
+    float4 y;
+    float4 z;
+};
 
 struct skin_batch {
     uint first_input;
@@ -87,6 +97,114 @@ cbuffer Workgroups : register(b1) {
 static const uint3 workgroup_size = uint3(128, 1, 1);
 static uint3 local_invocation_id;
 
+// The first of the three words of a packed stream that hold a vertex's record. WEIGHTS-14.
+uint rigcoat_weights_first_word(uint vertex) {
+    return 2u * vertex + (vertex >> 1);
+}
+
+// The record in those three words. An odd vertex starts in the middle of the first.
+uint3 rigcoat_weights_from_words(uint3 words, uint vertex) {
+    uint3 shifted = (words >> 16) | (uint3(words.y, words.z, 0u) << 16);
+    return (vertex & 1u) != 0u ? shifted : words;
+}
+
+// The four palette indices.
+uint4 rigcoat_weight_joints(uint3 record) {
+    return uint4(record.x, record.x >> 8, record.x >> 16, record.x >> 24) & 0xFFu;
+}
+
+// The four integer weights, which sum to 65535 for every bit pattern. WEIGHTS-2.
+uint4 rigcoat_integer_weights(uint3 record) {
+    uint q0 = record.y & 0xFFFFu;
+    uint q1 = min(record.y >> 16, RIGCOAT_DETAIL_WEIGHT_TOTAL - q0);
+    uint left = RIGCOAT_DETAIL_WEIGHT_TOTAL - q0 - q1;
+    uint q2 = min(record.z & 0xFFFFu, left);
+    return uint4(q0, q1, q2, left - q2);
+}
+
+// The four weights as floats. unpackUnorm2x16 differs from this on some codes. WEIGHTS-3.
+float4 rigcoat_decode_weights(uint3 record) {
+    return float4(rigcoat_integer_weights(record)) * asfloat(0x37800080u);
+}
+
+// The palette indices to fetch. A slot without weight takes a weighted slot's joint, so that any record is
+// safe and an unrelated NaN cannot leak in. For an encoder's records this equals rigcoat_weight_joints.
+// SKIN-1.
+uint4 rigcoat_skin_joints(uint3 record) {
+    uint4 q = rigcoat_integer_weights(record);
+    uint4 j = rigcoat_weight_joints(record);
+    uint used = q.x != 0u ? j.x : q.y != 0u ? j.y : q.z != 0u ? j.z : j.w;
+    return uint4(used, q.y != 0u ? j.y : used, q.z != 0u ? j.z : used, q.w != 0u ? j.w : used);
+}
+
+rigcoat_matrix_rows rigcoat_scale_rows(float weight, rigcoat_matrix_rows m) {
+    m.x *= weight;
+    m.y *= weight;
+    m.z *= weight;
+    return m;
+}
+
+// sum + weight m, for a caller that skips the fetch of slots without weight.
+rigcoat_matrix_rows rigcoat_add_rows(rigcoat_matrix_rows sum, float weight, rigcoat_matrix_rows m) {
+    sum.x += weight * m.x;
+    sum.y += weight * m.y;
+    sum.z += weight * m.z;
+    return sum;
+}
+
+// SKIN-2.
+float3 rigcoat_skin_position(rigcoat_matrix_rows m, float3 position) {
+    float4 p = float4(position, 1.0f);
+    return float3(dot(m.x, p), dot(m.y, p), dot(m.z, p));
+}
+
+// The vector at unit length, or zero if its squared length is below 2^-120. SKIN-6.
+float3 rigcoat_detail_unit(float3 v) {
+    float squared = dot(v, v);
+    return v * (squared >= asfloat(0x03800000u) ? rsqrt(squared) : 0.0f);
+}
+
+float3 rigcoat_detail_turn(rigcoat_matrix_rows m, float3 v) {
+    return float3(dot(m.x.xyz, v), dot(m.y.xyz, v), dot(m.z.xyz, v));
+}
+
+// -1 if the transform mirrors, else +1.
+float rigcoat_detail_handedness(rigcoat_matrix_rows m) {
+    return dot(m.x.xyz, cross(m.y.xyz, m.z.xyz)) < 0.0f ? -1.0f : 1.0f;
+}
+
+// The cofactor matrix times n.
+float3 rigcoat_detail_cofactors(rigcoat_matrix_rows m, float3 n) {
+    float3 across = cross(n, m.x.xyz);
+    return float3(dot(cross(m.y.xyz, m.z.xyz), n), -dot(m.z.xyz, across), dot(m.y.xyz, across));
+}
+
+// One joint's term of SKIN-11.
+float3 rigcoat_detail_joint_normal(float weight, float3 normal, rigcoat_matrix_rows m) {
+    float volume = dot(m.x.xyz, cross(m.y.xyz, m.z.xyz));
+    float squared = dot(m.x.xyz, m.x.xyz) + dot(m.y.xyz, m.y.xyz) + dot(m.z.xyz, m.z.xyz);
+    // The floors, 2^-100 and 2^-52, keep log2 and inversesqrt from zero. The second also keeps the size from
+    // 2^-30 up.
+    float scale = min(exp2(log2(max(abs(volume), asfloat(0x0D800000u))) * (-1.0f / 3.0f)),
+                      16.0f * rsqrt(max(squared, asfloat(0x25800000u))));
+    return rigcoat_detail_cofactors(m, normal) * (volume < 0.0f ? -weight * scale : weight * scale);
+}
+
+// The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
+float3 rigcoat_skin_normal(rigcoat_matrix_rows m, float3 normal, uint rule) {
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
+}
+
+// SKIN-5.
+float4 rigcoat_skin_tangent(rigcoat_matrix_rows m, float4 tangent) {
+    return float4(rigcoat_detail_unit(rigcoat_detail_turn(m, tangent.xyz)), tangent.w * rigcoat_detail_handedness(m));
+}
+
 uint3 load_record(uint vertex) {
     uint word = rigcoat_weights_first_word(vertex);
     uint3 words = uint3(weight_words[word], weight_words[word + 1u], weight_words[word + 2u]);
@@ -122,7 +240,7 @@ void add_joint(inout rigcoat_matrix_rows sum, inout float3 turned, float weight,
 // The matrices are several times the traffic of the vertex itself, so slots without weight are not fetched.
 rigcoat_matrix_rows blend_joints(float4 w, uint4 j, uint rule, inout float3 normal) {
     rigcoat_matrix_rows m = palettes[j.x];
-    float3 turned = float3(0.0f, 0.0f, 0.0f);
+    float3 turned = normal;
     if (rule == RIGCOAT_NORMAL_RULE_PER_JOINT) turned = rigcoat_detail_joint_normal(w.x, normal, m);
     m = rigcoat_scale_rows(w.x, m);
     if (w.y != 0.0f) add_joint(m, turned, w.y, palettes[j.y], rule, normal);
@@ -141,7 +259,7 @@ rigcoat_matrix_rows transform(uint4 weights, uint first_joint, float3 rest, uint
 }
 
 rest_vertex load_rest(uint from, uint wanted) {
-    rest_vertex v;
+    rest_vertex v = (rest_vertex)0;
     v.weights = load_weights(from);
     v.position = rest_vec3(rest_word(position_byte, position_stride, from));
     v.normal = float3(0.0f, 0.0f, 0.0f);
@@ -149,14 +267,17 @@ rest_vertex load_rest(uint from, uint wanted) {
     return v;
 }
 
-void skin(skin_batch batch, uint wanted, uint rule) {
+// With `ahead`, the next vertex is on its way from memory while this one is skinned. On an H100 that pays for
+// positions and normals, and costs 5% with more streams.
+void skin(skin_batch batch, uint wanted, uint rule, bool ahead) {
     uint i = local_invocation_id.x;
     if (i >= batch.vertex_count) return;
-    rest_vertex next = load_rest(batch.first_input + i, wanted);
+    rest_vertex next = (rest_vertex)0;
+    if (ahead) next = load_rest(batch.first_input + i, wanted);
     for (; i < batch.vertex_count; i += workgroup_size.x) {
-        // The next vertex is on its way from memory while this one is skinned.
+        if (!ahead) next = load_rest(batch.first_input + i, wanted);
         rest_vertex v = next;
-        if (i + workgroup_size.x < batch.vertex_count) {
+        if (ahead && i + workgroup_size.x < batch.vertex_count) {
             next = load_rest(batch.first_input + i + workgroup_size.x, wanted);
         }
 
@@ -191,11 +312,11 @@ void main(uint3 workgroup_id : SV_GroupID, uint3 local_invocation_id_in : SV_Gro
     for (uint b = workgroup_id.x; b < batch_count; b += num_workgroups.x) {
         // The usual cases get loops of their own, without branches.
         if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_PER_JOINT) {
-            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT);
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT, true);
         } else if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_BLENDED) {
-            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED);
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED, true);
         } else {
-            skin(batches[b], streams, normal_rule);
+            skin(batches[b], streams, normal_rule, false);
         }
     }
 }

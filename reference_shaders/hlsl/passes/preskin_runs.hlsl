@@ -2,9 +2,6 @@
 //
 // Linear skinning for a whole crowd, from runs. SKIN-15, SKIN-16.
 
-#include "../rigcoat/weight_runs.hlsli"
-#include "../rigcoat/skin.hlsli"
-
 // From preskin_common.glsl:
 // How a crowd's vertices are laid out, for every pass that skins them. SKIN-9.
 
@@ -24,6 +21,28 @@
 //     uint load_offset(uint vertex)
 //     rigcoat_matrix_rows transform(rest_vertex v, uint first_joint, uint rule, inout float3 normal)
 //                                       which also skins the normal
+
+#define RIGCOAT_DETAIL_WEIGHT_TOTAL 65535u
+
+// The slots of a vertex that are still to be read. Its members are not public.
+struct rigcoat_run_vertex {
+    uint stored;  // how many of them have a stored weight
+    uint left;  // the weight that they share
+    uint joint_at;
+    uint joint_step;
+    uint weight_at;
+    uint weight_step;
+};
+
+// How a normal follows one transform. SKIN-3, SKIN-4.
+#define RIGCOAT_NORMAL_RULE_BLENDED 0u
+
+// An affine transform: three rows, each ending in its translation. CONV-4.
+struct rigcoat_matrix_rows {
+    float4 x;
+    float4 y;
+    float4 z;
+};
 
 // A float3 without padding. With three indices into an array of floats, each would need its own address.
 struct packed_vec3 {
@@ -96,6 +115,133 @@ cbuffer Workgroups : register(b1) {
 static const uint3 workgroup_size = uint3(128, 1, 1);
 static uint3 local_invocation_id;
 
+// A word of the buffer that holds the meshes' runs.
+uint rigcoat_load_run_word(uint index);
+
+uint rigcoat_detail_run_value(uint at) {
+    return (rigcoat_load_run_word(at >> 1) >> (16u * (at & 1u))) & 0xFFFFu;
+}
+
+// Vertex i of a run of `count`, whose joints and weights start at these values. WEIGHTS-21.
+rigcoat_run_vertex rigcoat_detail_run_vertex(uint shape, uint count, uint joints, uint weights, uint i) {
+    bool loose = (shape & 16u) != 0u;
+    rigcoat_run_vertex v = (rigcoat_run_vertex)0;
+    v.stored = shape & 15u;
+    v.left = RIGCOAT_DETAIL_WEIGHT_TOTAL;
+    v.joint_at = joints + (loose ? i : 0u);
+    v.joint_step = loose ? count : 1u;
+    v.weight_at = weights + i;
+    v.weight_step = count;
+    return v;
+}
+
+// The next slot, as its integer weight above its joint. Past the last, that joint comes again without weight.
+// WEIGHTS-23.
+uint rigcoat_detail_take_slot(inout rigcoat_run_vertex v) {
+    bool last = v.stored == 0u;
+    uint joint = rigcoat_detail_run_value(v.joint_at);
+    uint stored = rigcoat_detail_run_value(last ? v.joint_at : v.weight_at);
+    uint q = last ? v.left : min(stored, v.left);
+    v.left -= q;
+    v.stored -= last ? 0u : 1u;
+    v.joint_at += last ? 0u : v.joint_step;
+    v.weight_at += v.weight_step;
+    return (q << 16) | joint;
+}
+
+// WEIGHTS-3.
+float rigcoat_detail_slot_weight(uint slot) {
+    return float(slot >> 16) * asfloat(0x37800080u);
+}
+
+// Gives the next palette index that has weight, and that weight, or false if there are no more.
+bool rigcoat_next_influence(inout rigcoat_run_vertex v, out uint joint, out float weight) {
+    uint slot = 0u;
+    while (slot <= 0xFFFFu && v.left != 0u) slot = rigcoat_detail_take_slot(v);
+    joint = slot & 0xFFFFu;
+    weight = rigcoat_detail_slot_weight(slot);
+    return slot > 0xFFFFu;
+}
+
+// Where a sum of any number of influences starts.
+rigcoat_matrix_rows rigcoat_zero_rows() {
+    rigcoat_matrix_rows m = (rigcoat_matrix_rows)0;
+    m.x = (float4)0.0f;
+    m.y = (float4)0.0f;
+    m.z = (float4)0.0f;
+    return m;
+}
+
+// sum + weight m, for a caller that skips the fetch of slots without weight.
+rigcoat_matrix_rows rigcoat_add_rows(rigcoat_matrix_rows sum, float weight, rigcoat_matrix_rows m) {
+    sum.x += weight * m.x;
+    sum.y += weight * m.y;
+    sum.z += weight * m.z;
+    return sum;
+}
+
+// SKIN-2.
+float3 rigcoat_skin_position(rigcoat_matrix_rows m, float3 position) {
+    float4 p = float4(position, 1.0f);
+    return float3(dot(m.x, p), dot(m.y, p), dot(m.z, p));
+}
+
+// The vector at unit length, or zero if its squared length is below 2^-120. SKIN-6.
+float3 rigcoat_detail_unit(float3 v) {
+    float squared = dot(v, v);
+    return v * (squared >= asfloat(0x03800000u) ? rsqrt(squared) : 0.0f);
+}
+
+float3 rigcoat_detail_turn(rigcoat_matrix_rows m, float3 v) {
+    return float3(dot(m.x.xyz, v), dot(m.y.xyz, v), dot(m.z.xyz, v));
+}
+
+// -1 if the transform mirrors, else +1.
+float rigcoat_detail_handedness(rigcoat_matrix_rows m) {
+    return dot(m.x.xyz, cross(m.y.xyz, m.z.xyz)) < 0.0f ? -1.0f : 1.0f;
+}
+
+// The cofactor matrix times n.
+float3 rigcoat_detail_cofactors(rigcoat_matrix_rows m, float3 n) {
+    float3 across = cross(n, m.x.xyz);
+    return float3(dot(cross(m.y.xyz, m.z.xyz), n), -dot(m.z.xyz, across), dot(m.y.xyz, across));
+}
+
+// One joint's term of SKIN-11.
+float3 rigcoat_detail_joint_normal(float weight, float3 normal, rigcoat_matrix_rows m) {
+    float volume = dot(m.x.xyz, cross(m.y.xyz, m.z.xyz));
+    float squared = dot(m.x.xyz, m.x.xyz) + dot(m.y.xyz, m.y.xyz) + dot(m.z.xyz, m.z.xyz);
+    // The floors, 2^-100 and 2^-52, keep log2 and inversesqrt from zero. The second also keeps the size from
+    // 2^-30 up.
+    float scale = min(exp2(log2(max(abs(volume), asfloat(0x0D800000u))) * (-1.0f / 3.0f)),
+                      16.0f * rsqrt(max(squared, asfloat(0x25800000u))));
+    return rigcoat_detail_cofactors(m, normal) * (volume < 0.0f ? -weight * scale : weight * scale);
+}
+
+// The same for any number of influences: add each to a sum that starts at zero, and then finish it.
+float3 rigcoat_add_normal(float3 sum, float weight, float3 normal, rigcoat_matrix_rows m) {
+    return sum + rigcoat_detail_joint_normal(weight, normal, m);
+}
+
+float3 rigcoat_finish_normal(float3 sum) {
+    return rigcoat_detail_unit(sum);
+}
+
+// The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
+float3 rigcoat_skin_normal(rigcoat_matrix_rows m, float3 normal, uint rule) {
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
+}
+
+// SKIN-5.
+float4 rigcoat_skin_tangent(rigcoat_matrix_rows m, float4 tangent) {
+    return float4(rigcoat_detail_unit(rigcoat_detail_turn(m, tangent.xyz)), tangent.w * rigcoat_detail_handedness(m));
+}
+
 uint rest_word(uint first_byte, uint stride, uint vertex) {
     return (first_byte >> 2) + (stride >> 2) * vertex;
 }
@@ -140,7 +286,7 @@ void fetch_weights(inout fetched_vertex f, uint i) {
 
 // The usual run has its joints in the batch, so its matrices need not wait for the words.
 rest_vertex unpack(fetched_vertex f, uint i) {
-    rest_vertex v;
+    rest_vertex v = (rest_vertex)0;
     v.number = i;
     v.position = f.position;
     v.offset = f.offset;
@@ -179,7 +325,8 @@ void add_joint(inout rigcoat_matrix_rows m, inout float3 turned, float weight, u
 
 rigcoat_matrix_rows transform(rest_vertex v, uint first_joint, uint rule, inout float3 normal) {
     rigcoat_matrix_rows m = rigcoat_zero_rows();
-    float3 turned = (float3)0.0f;
+    // The other rules ignore this, but FXC would warn of scaling a zero to unit length.
+    float3 turned = rule == RIGCOAT_NORMAL_RULE_PER_JOINT ? (float3)0.0f : normal;
     if (v.wide) {
         rigcoat_run_vertex slots = all_slots(run_of(v.number), v.number);
         uint joint;
@@ -218,7 +365,7 @@ void fetch_rest(inout fetched_vertex f, uint from, uint wanted) {
 void skin(uint4 places, uint first, uint wanted, uint rule) {
     uint i = first + local_invocation_id.x;
     if (i >= places.z) return;
-    fetched_vertex f;
+    fetched_vertex f = (fetched_vertex)0;
     for (; i < places.z; i += workgroup_size.x) {
         uint from = places.x + i;
         fetch_rest(f, from, wanted);

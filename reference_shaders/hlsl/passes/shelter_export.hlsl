@@ -2,7 +2,23 @@
 //
 // Writes the state as RG32F or as two R16F planes: x is a pair of texels and y the map. Spec: SHELTER-19.
 
-#include "../rigcoat/shelter_map.hlsli"
+#define RIGCOAT_SHELTER_HEIGHT_UNIT (1.0f / 8192.0f)
+#define RIGCOAT_SHELTER_DEPTH_UNIT (1.0f / 262144.0f)
+
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
+
+// One texel of the state, which is stored as a uint2.
+struct rigcoat_shelter_texel {
+    uint height;
+    uint depth;
+    uint under_height;
+    uint under_depth;
+};
 
 StructuredBuffer<rigcoat_shelter_map> maps : register(t0);
 StructuredBuffer<uint4> state : register(t1);
@@ -14,6 +30,15 @@ cbuffer Constants : register(b0) {
     uint channel;  // 0 for snow depth, 1 for the second surface
     uint halves;  // 0 writes `pairs`; 1 writes `red` and `green`
 };
+
+rigcoat_shelter_texel rigcoat_unpack_shelter_texel(uint2 words) {
+    rigcoat_shelter_texel texel = (rigcoat_shelter_texel)0;
+    texel.height = words.x & 0xFFFFu;
+    texel.depth = words.x >> 16;
+    texel.under_height = words.y & 0xFFFFu;
+    texel.under_depth = words.y >> 16;
+    return texel;
+}
 
 // The top height and the channel, in metres.
 float2 rg32f(rigcoat_shelter_texel texel) {

@@ -2,7 +2,12 @@
 //
 // Turns a copy of the depth layers into scratch words: x is the texel and y the map. Spec: SHELTER-17.
 
-#include "../rigcoat/shelter_map.hlsli"
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
 
 StructuredBuffer<rigcoat_shelter_map> maps : register(t0);
 StructuredBuffer<float> depths : register(t1);

@@ -2,13 +2,18 @@
 //
 // shelter_raster for 16-bit indices.
 
-#include "../rigcoat/shelter_map.hlsli"
-
 // From shelter_triangle.glsl:
 // The exact rasteriser, in 32-bit integers. Spec: SHELTER-8 to SHELTER-16.
 
 // From shelter_raster_main.glsl:
 // shelter_raster, but for the width of its indices, which `index_at` reads.
+
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
 
 // One mesh of one avatar. The last four members are its transform.
 struct shelter_draw {
@@ -41,6 +46,11 @@ cbuffer Constants : register(b0) {
     uint has_tags;
     uint gap;  // 0 for the top surface
 };
+
+// A texel's element in a crowd's buffers.
+uint rigcoat_shelter_texel_index(rigcoat_shelter_map map, int2 at) {
+    return map.first_texel + uint(at.y) * map.size + uint(at.x);
+}
 
 // The 44-bit sum of products is taken in two halves.
 int apply_row(int4 row, int3 high, int3 low) {

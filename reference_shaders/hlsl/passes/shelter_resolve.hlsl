@@ -2,7 +2,12 @@
 //
 // Makes a snowless state from the scratch: x is the texel and y the map. Spec: SHELTER-14.
 
-#include "../rigcoat/shelter_map.hlsli"
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
 
 StructuredBuffer<rigcoat_shelter_map> maps : register(t0);
 StructuredBuffer<uint> scratch : register(t1);

@@ -2,8 +2,6 @@
 //
 // The first of a crowd's three snow passes: the caps of the new surfaces. SNOW-6 to SNOW-8.
 
-#include "../rigcoat/snow_depth.hlsli"
-
 // From snow_rules.glsl:
 // What all of snow's passes share. Each has its rules at binding 1. Spec: SNOW-1 to SNOW-5.
 
@@ -13,6 +11,13 @@
 // Invocation (x, y) takes that texel in each quarter of job z's map. An avatar stands in the middle and
 // seldom spans half the map, so an invocation can look at its four together, and most find work in one at
 // most.
+
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
 
 // Where the members of the C++ snow_rules lie, in words. Spec: SNOW-4.
 static const uint MAX_DEPTH = 0u;
@@ -61,6 +66,23 @@ cbuffer Constants : register(b0) {
 
 static uint3 global_invocation_id;
 static uint3 local_invocation_id;
+
+#ifndef RIGCOAT_DETAIL_QUOTIENT
+#define RIGCOAT_DETAIL_QUOTIENT
+// a / b, which FXC would warn of.
+int rigcoat_detail_quotient(int a, int b) {
+    return sign(a) * sign(b) * int(uint(abs(a)) / uint(abs(b)));
+}
+#endif
+
+bool rigcoat_is_on_shelter_map(rigcoat_shelter_map map, int2 at) {
+    return uint(at.x | at.y) < map.size;
+}
+
+// A texel's element in a crowd's buffers.
+uint rigcoat_shelter_texel_index(rigcoat_shelter_map map, int2 at) {
+    return map.first_texel + uint(at.y) * map.size + uint(at.x);
+}
 
 // The k of a texel 80 * 2^k wide.
 uint scale_of(rigcoat_shelter_map map) {
@@ -146,7 +168,7 @@ uint cap_at(int place, uint floor_height) {
 
 void load_heights(int quarter) {
     // Every ring is less than half a texel further out than the edge radius.
-    int border = clamp(int((rules[EDGE_RADIUS] >> scale_of(job.map)) + 40u) / 80, 1, BORDER);
+    int border = clamp(rigcoat_detail_quotient(int((rules[EDGE_RADIUS] >> scale_of(job.map)) + 40u), 80), 1, BORDER);
     int2 own = int2(local_invocation_id.xy);
     int2 corner = in_quarter(quarter) - own;
     uint least = 65535u;

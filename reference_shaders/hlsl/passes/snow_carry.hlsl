@@ -2,8 +2,6 @@
 //
 // The second of a crowd's three snow passes: old snow moves to the landings. SNOW-9 to SNOW-13.
 
-#include "../rigcoat/snow_depth.hlsli"
-
 // From snow_rules.glsl:
 // What all of snow's passes share. Each has its rules at binding 1. Spec: SNOW-1 to SNOW-5.
 
@@ -13,6 +11,13 @@
 // Invocation (x, y) takes that texel in each quarter of job z's map. An avatar stands in the middle and
 // seldom spans half the map, so an invocation can look at its four together, and most find work in one at
 // most.
+
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
 
 // Where the members of the C++ snow_rules lie, in words. Spec: SNOW-4.
 static const uint MATCH_HEIGHT = 3u;
@@ -54,6 +59,35 @@ cbuffer Constants : register(b0) {
 static uint3 global_invocation_id;
 static uint3 workgroup_id;
 static uint local_invocation_index;
+
+bool rigcoat_is_on_shelter_map(rigcoat_shelter_map map, int2 at) {
+    return uint(at.x | at.y) < map.size;
+}
+
+// A texel's element in a crowd's buffers.
+uint rigcoat_shelter_texel_index(rigcoat_shelter_map map, int2 at) {
+    return map.first_texel + uint(at.y) * map.size + uint(at.x);
+}
+
+// A texel's width in height units.
+uint rigcoat_shelter_texel_width(rigcoat_shelter_map map) {
+    return (map.size == 128u ? 160u : 80u) << (map.level & 3u);
+}
+
+// The height of the avatar's origin.
+int rigcoat_detail_origin_height(rigcoat_shelter_map map) {
+    return int(8192u * (1u + (map.level >> 2)));
+}
+
+bool rigcoat_detail_heights_match(uint a, uint b, uint reach) {
+    return a != 0u && b != 0u && max(a, b) - min(a, b) <= reach;
+}
+
+// The share, in 65536ths, that corner k of the four texels round a point in 256ths of a texel takes.
+uint rigcoat_detail_corner_area(int2 point_, int k) {
+    int2 f = point_ & 255;
+    return uint(((k & 1) != 0 ? f.x : 256 - f.x) * (k > 1 ? f.y : 256 - f.y));
+}
 
 // The k of a texel 80 * 2^k wide.
 uint scale_of(rigcoat_shelter_map map) {
@@ -133,6 +167,7 @@ int3 shift_of(rigcoat_shelter_map map, uint4 row_u, uint4 row_v, uint4 row_h, in
 // The weights of the four texels round a point. Spec: SNOW-11.
 uint4 corner_weights(rigcoat_shelter_map map, int2 point_, uint height, uint object) {
     uint4 weights = (uint4)0u;
+    [unroll]
     for (int k = 0; k < 4; ++k) {
         int2 at = (point_ >> 8) + int2(k & 1, k >> 1);
         // No load waits on a branch, so the four corners' are all under way together.
@@ -219,6 +254,7 @@ void carry_texels() {
 // The last pass overwrites the state, so its stencil reads this copy.
 void copy_texels() {
     uint4 slots = (uint4)0u;
+    [unroll]
     for (int quarter = 0; quarter < 4; ++quarter) slots[quarter] = state[texel_in_quarter(quarter)].x;
     for (int quarter2 = 0; quarter2 < 4; ++quarter2) landings[copy_of(texel_in_quarter(quarter2))] = slots[quarter2];
 }

@@ -3,9 +3,6 @@
 // Finds the snow mesh's rims, and numbers its vertices and triangles within each row. Workgroup y takes the
 // four rows from 4 y. SNOW-24, SNOW-25.
 
-#include "../rigcoat/shelter_map.hlsli"
-#include "../rigcoat/snow_depth.hlsli"
-
 // From snow_mesh_job.glsl:
 // The C++ snow_mesh_job. Spec: SNOW-34.
 
@@ -20,6 +17,13 @@
 // What all of snow's passes share. Each has its rules at binding 1. Spec: SNOW-1 to SNOW-5.
 
 #define STATE_BINDING 2
+
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
 
 struct mesh_job {
     rigcoat_shelter_map map;
@@ -57,6 +61,28 @@ RWStructuredBuffer<uint> rows : register(u4);
 static uint3 workgroup_id;
 static uint3 local_invocation_id;
 
+#ifndef RIGCOAT_DETAIL_QUOTIENT
+#define RIGCOAT_DETAIL_QUOTIENT
+// a / b, which FXC would warn of.
+int rigcoat_detail_quotient(int a, int b) {
+    return sign(a) * sign(b) * int(uint(abs(a)) / uint(abs(b)));
+}
+#endif
+
+bool rigcoat_is_on_shelter_map(rigcoat_shelter_map map, int2 at) {
+    return uint(at.x | at.y) < map.size;
+}
+
+// A texel's element in a crowd's buffers.
+uint rigcoat_shelter_texel_index(rigcoat_shelter_map map, int2 at) {
+    return map.first_texel + uint(at.y) * map.size + uint(at.x);
+}
+
+// A texel's width in height units.
+uint rigcoat_shelter_texel_width(rigcoat_shelter_map map) {
+    return (map.size == 128u ? 160u : 80u) << (map.level & 3u);
+}
+
 static mesh_job job;
 
 // The first of the four words of a texel's run.
@@ -83,6 +109,14 @@ uint slot_at(int2 at) {
     return rigcoat_is_on_shelter_map(job.map, at) ? slot : 0u;
 }
 
+uint rigcoat_load_snow_rule(uint word);
+
+// The greatest step in height between neighbours in a row that is still one surface, from the rules
+// `ledge` and `slide_end`. Spec: SNOW-4, SNOW-5.
+uint rigcoat_detail_snow_reach(rigcoat_shelter_map map) {
+    return rigcoat_load_snow_rule(2u) + ((rigcoat_shelter_texel_width(map) * rigcoat_load_snow_rule(17u)) >> 8);
+}
+
 uint rigcoat_load_snow_rule(uint word) {
     return rules[word];
 }
@@ -103,7 +137,7 @@ bool is_wall(int height, int one, int other) {
     int up = max(one, other) - height;
     int down = height - min(one, other);
     return min(one, other) != 0 &&
-        ((up > steep && down > gentle) || (up > (5 * gentle + 3 * steep) / 8 && down > steep));
+        ((up > steep && down > gentle) || (up > rigcoat_detail_quotient(5 * gentle + 3 * steep, 8) && down > steep));
 }
 
 // The bits in `links` of a texel that has snow, as if it were the first of its run.

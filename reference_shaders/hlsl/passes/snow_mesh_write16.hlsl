@@ -2,8 +2,6 @@
 //
 // snow_mesh_write for 16-bit indices.
 
-#include "../rigcoat/shelter_map.hlsli"
-
 // From snow_mesh_write_main.glsl:
 // snow_mesh_write, but for its indices. The including pass defines `most_vertices` and `put_index`.
 //
@@ -27,6 +25,17 @@
 static const uint most_vertices = 65535u;
 
 #define STATE_BINDING 1
+
+#define RIGCOAT_SHELTER_DEPTH_UNIT (1.0f / 262144.0f)
+
+#define RIGCOAT_UP_AXIS_Z 1u
+
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
 
 struct mesh_job {
     rigcoat_shelter_map map;
@@ -65,11 +74,50 @@ RWStructuredBuffer<uint> draws : register(u7);
 static uint3 workgroup_id;
 static uint3 local_invocation_id;
 
+#ifndef RIGCOAT_DETAIL_QUOTIENT
+#define RIGCOAT_DETAIL_QUOTIENT
+// a / b, which FXC would warn of.
+int rigcoat_detail_quotient(int a, int b) {
+    return sign(a) * sign(b) * int(uint(abs(a)) / uint(abs(b)));
+}
+#endif
+
+#ifndef RIGCOAT_DETAIL_REMAINDER
+#define RIGCOAT_DETAIL_REMAINDER
+// a % b, which FXC would warn of.
+int rigcoat_detail_remainder(int a, int b) {
+    return sign(a) * int(uint(abs(a)) % uint(abs(b)));
+}
+#endif
+
 // The word's other half may be another invocation's, or another mesh's.
 void put_index(uint place, uint vertex) {
     uint shift = 16u * (place & 1u);
     InterlockedAnd(indices_[place >> 1], ~(0xFFFFu << shift));
     InterlockedOr(indices_[place >> 1], vertex << shift);
+}
+
+bool rigcoat_is_on_shelter_map(rigcoat_shelter_map map, int2 at) {
+    return uint(at.x | at.y) < map.size;
+}
+
+// A texel's element in a crowd's buffers.
+uint rigcoat_shelter_texel_index(rigcoat_shelter_map map, int2 at) {
+    return map.first_texel + uint(at.y) * map.size + uint(at.x);
+}
+
+// A texel's width in height units.
+uint rigcoat_shelter_texel_width(rigcoat_shelter_map map) {
+    return (map.size == 128u ? 160u : 80u) << (map.level & 3u);
+}
+
+// The height of the avatar's origin.
+int rigcoat_detail_origin_height(rigcoat_shelter_map map) {
+    return int(8192u * (1u + (map.level >> 2)));
+}
+
+float3 rigcoat_from_map_axes(float3 v, uint up) {
+    return up == RIGCOAT_UP_AXIS_Z ? v : float3(v.x, v.z, -v.y);
 }
 
 static mesh_job job;
@@ -181,9 +229,11 @@ int smooth_centre(int place, int reach, int visible, out float2 surface_rise) {
     int2 pairs = (int2)0;
     int2 steps = (int2)0;
     for (int k = 0; k < 6; ++k) {
-        int2 first = int2(nearest[k / 2 * 3 + k % 2], nearest[k / 2 + k % 2 * 3]);
-        int2 second = int2(nearest[k / 2 * 3 + k % 2 + 1], nearest[k / 2 + k % 2 * 3 + 3]);
-        int2 weight = min(min(first, second), 1) * (k / 2 == 1 ? 2 : 1);
+        int2 first = int2(nearest[rigcoat_detail_quotient(k, 2) * 3 + rigcoat_detail_remainder(k, 2)],
+                          nearest[rigcoat_detail_quotient(k, 2) + rigcoat_detail_remainder(k, 2) * 3]);
+        int2 second = int2(nearest[rigcoat_detail_quotient(k, 2) * 3 + rigcoat_detail_remainder(k, 2) + 1],
+                           nearest[rigcoat_detail_quotient(k, 2) + rigcoat_detail_remainder(k, 2) * 3 + 3]);
+        int2 weight = min(min(first, second), 1) * (rigcoat_detail_quotient(k, 2) == 1 ? 2 : 1);
         pairs += weight;
         steps += weight * (second - first);
     }
@@ -225,11 +275,12 @@ int3 rim_vertex(int2 rim) {
     int width = int(rigcoat_shelter_texel_width(job.map));
     int2 outward = toward(rim.y);
     int2 aside = toward(rim.y + 1);
-    int out_by = clamp((pull.x * outward.x + pull.y * outward.y) * (width / 4), -13 * width, 13 * width);
+    int out_by =
+        clamp((pull.x * outward.x + pull.y * outward.y) * rigcoat_detail_quotient(width, 4), -13 * width, 13 * width);
     int most = 15 * width - abs(out_by);
-    int tight = min(most, (16 * width + out_by) / 24 * 2);
-    int aside_by =
-        clamp((pull.x * aside.x + pull.y * aside.y) * (width / 4), hollow.x ? -tight : -most, hollow.y ? tight : most);
+    int tight = min(most, rigcoat_detail_quotient(16 * width + out_by, 24) * 2);
+    int aside_by = clamp((pull.x * aside.x + pull.y * aside.y) * rigcoat_detail_quotient(width, 4),
+                         hollow.x ? -tight : -most, hollow.y ? tight : most);
     // An odd coordinate tells snow_mesh_ride that the vertex has left its texel.
     if (out_by >= 0) ++out_by;
     return int3(start.xy * 16 * width + out_by * outward + aside_by * aside, start.z + (pull.z >> 6));

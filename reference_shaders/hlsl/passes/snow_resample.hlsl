@@ -2,10 +2,15 @@
 //
 // Carries snow to other tiers or coverages. An invocation is texel (x, y) of job z's new map. SNOW-23.
 
-#include "../rigcoat/snow_depth.hlsli"
-
 // From snow_rules.glsl:
 // What all of snow's passes share. Each has its rules at binding 1. Spec: SNOW-1 to SNOW-5.
+
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
 
 // Where the members of the C++ snow_rules lie, in words. Spec: SNOW-4.
 static const uint MATCH_HEIGHT = 3u;
@@ -21,6 +26,40 @@ StructuredBuffer<uint2> old_state : register(t2);
 StructuredBuffer<uint2> old_support : register(t3);
 RWStructuredBuffer<uint2> state : register(u4);
 RWStructuredBuffer<uint2> support : register(u5);
+
+#ifndef RIGCOAT_DETAIL_QUOTIENT
+#define RIGCOAT_DETAIL_QUOTIENT
+// a / b, which FXC would warn of.
+int rigcoat_detail_quotient(int a, int b) {
+    return sign(a) * sign(b) * int(uint(abs(a)) / uint(abs(b)));
+}
+#endif
+
+#ifndef RIGCOAT_DETAIL_REMAINDER
+#define RIGCOAT_DETAIL_REMAINDER
+// a % b, which FXC would warn of.
+int rigcoat_detail_remainder(int a, int b) {
+    return sign(a) * int(uint(abs(a)) % uint(abs(b)));
+}
+#endif
+
+bool rigcoat_is_on_shelter_map(rigcoat_shelter_map map, int2 at) {
+    return uint(at.x | at.y) < map.size;
+}
+
+// A texel's element in a crowd's buffers.
+uint rigcoat_shelter_texel_index(rigcoat_shelter_map map, int2 at) {
+    return map.first_texel + uint(at.y) * map.size + uint(at.x);
+}
+
+// The height of the avatar's origin.
+int rigcoat_detail_origin_height(rigcoat_shelter_map map) {
+    return int(8192u * (1u + (map.level >> 2)));
+}
+
+bool rigcoat_detail_heights_match(uint a, uint b, uint reach) {
+    return a != 0u && b != 0u && max(a, b) - min(a, b) <= reach;
+}
 
 // The k of a texel 80 * 2^k wide.
 uint scale_of(rigcoat_shelter_map map) {
@@ -39,7 +78,8 @@ uint2 slot_at(rigcoat_shelter_map map, int2 at, bool under) {
 uint2 merge(rigcoat_shelter_map map, int2 first, int count, bool under, int rise) {
     uint2 leader = (uint2)0u;
     for (int k = 0; k < count * count; ++k) {
-        uint2 slot = slot_at(map, first + int2(k % count, k / count), under);
+        uint2 slot =
+            slot_at(map, first + int2(rigcoat_detail_remainder(k, count), rigcoat_detail_quotient(k, count)), under);
         if (slot.x > leader.x || (slot.x == leader.x && slot.y > leader.y)) leader = slot;
     }
     uint height = leader.x & 0xFFFFu;
@@ -47,7 +87,8 @@ uint2 merge(rigcoat_shelter_map map, int2 first, int count, bool under, int rise
     if (height == 0u || raised - 1u >= 65535u) return (uint2)0u;
     uint sum = 0u;
     for (int k2 = 0; k2 < count * count; ++k2) {
-        uint slot = slot_at(map, first + int2(k2 % count, k2 / count), under).x;
+        uint slot = slot_at(map, first + int2(rigcoat_detail_remainder(k2, count), rigcoat_detail_quotient(k2, count)),
+                            under).x;
         if (rigcoat_detail_heights_match(slot & 0xFFFFu, height, rules[MATCH_HEIGHT])) sum += slot >> 16;
     }
     return uint2(raised | ((sum / uint(count * count)) << 16), leader.y);
@@ -60,7 +101,8 @@ void main(uint3 global_invocation_id : SV_DispatchThreadID) {
     if (!rigcoat_is_on_shelter_map(job.to, at)) return;
     int new_width = int(1) << int(scale_of(job.to));
     int old_scale = int(scale_of(job.from));
-    int2 first = (((at - int(job.to.size) / 2) * new_width) >> old_scale) + int(job.from.size) / 2;
+    int2 first = (((at - rigcoat_detail_quotient(int(job.to.size), 2)) * new_width) >> old_scale) +
+        rigcoat_detail_quotient(int(job.from.size), 2);
     int count = max(new_width >> old_scale, 1);
     int rise = rigcoat_detail_origin_height(job.to) - rigcoat_detail_origin_height(job.from);
 

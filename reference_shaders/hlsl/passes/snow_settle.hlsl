@@ -3,8 +3,6 @@
 // The last of a crowd's three snow passes: the landings become the state, and the step is applied.
 // SNOW-14, SNOW-18 to SNOW-22.
 
-#include "../rigcoat/snow_depth.hlsli"
-
 // From snow_rules.glsl:
 // What all of snow's passes share. Each has its rules at binding 1. Spec: SNOW-1 to SNOW-5.
 
@@ -14,6 +12,21 @@
 // Invocation (x, y) takes that texel in each quarter of job z's map. An avatar stands in the middle and
 // seldom spans half the map, so an invocation can look at its four together, and most find work in one at
 // most.
+
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
+
+// One texel of the state, which is stored as a uint2.
+struct rigcoat_shelter_texel {
+    uint height;
+    uint depth;
+    uint under_height;
+    uint under_depth;
+};
 
 // Where the members of the C++ snow_rules lie, in words. Spec: SNOW-4.
 static const uint MAX_DEPTH = 0u;
@@ -73,6 +86,49 @@ cbuffer Constants : register(b0) {
 static uint3 global_invocation_id;
 static uint3 workgroup_id;
 static uint local_invocation_index;
+
+#ifndef RIGCOAT_DETAIL_QUOTIENT
+#define RIGCOAT_DETAIL_QUOTIENT
+// a / b, which FXC would warn of.
+int rigcoat_detail_quotient(int a, int b) {
+    return sign(a) * sign(b) * int(uint(abs(a)) / uint(abs(b)));
+}
+#endif
+
+#ifndef RIGCOAT_DETAIL_REMAINDER
+#define RIGCOAT_DETAIL_REMAINDER
+// a % b, which FXC would warn of.
+int rigcoat_detail_remainder(int a, int b) {
+    return sign(a) * int(uint(abs(a)) % uint(abs(b)));
+}
+#endif
+
+bool rigcoat_is_on_shelter_map(rigcoat_shelter_map map, int2 at) {
+    return uint(at.x | at.y) < map.size;
+}
+
+// A texel's element in a crowd's buffers.
+uint rigcoat_shelter_texel_index(rigcoat_shelter_map map, int2 at) {
+    return map.first_texel + uint(at.y) * map.size + uint(at.x);
+}
+
+// A texel's width in height units.
+uint rigcoat_shelter_texel_width(rigcoat_shelter_map map) {
+    return (map.size == 128u ? 160u : 80u) << (map.level & 3u);
+}
+
+rigcoat_shelter_texel rigcoat_unpack_shelter_texel(uint2 words) {
+    rigcoat_shelter_texel texel = (rigcoat_shelter_texel)0;
+    texel.height = words.x & 0xFFFFu;
+    texel.depth = words.x >> 16;
+    texel.under_height = words.y & 0xFFFFu;
+    texel.under_depth = words.y >> 16;
+    return texel;
+}
+
+bool rigcoat_detail_heights_match(uint a, uint b, uint reach) {
+    return a != 0u && b != 0u && max(a, b) - min(a, b) <= reach;
+}
 
 // The k of a texel 80 * 2^k wide.
 uint scale_of(rigcoat_shelter_map map) {
@@ -140,7 +196,7 @@ static uint others[9];
 void load_others(int2 at) {
     uint texels[9];
     for (int k = 0; k < 9; ++k) {
-        int2 other = at + int2(k % 3 - 1, k / 3 - 1);
+        int2 other = at + int2(rigcoat_detail_remainder(k, 3) - 1, rigcoat_detail_quotient(k, 3) - 1);
         texels[k] = rigcoat_shelter_texel_index(job.map, rigcoat_is_on_shelter_map(job.map, other) ? other : at);
     }
     if (job.rebase == 0u) {
@@ -220,14 +276,14 @@ void settle_texel(int2 at) {
     uint cap = support[texel].x & 0xFFFFu;
     uint3 landed = uint3(landings[3u * texel], landings[3u * texel + 1u], landings[3u * texel + 2u]);
     load_others(at);
-    texel_ledger ledger;
+    texel_ledger ledger = (texel_ledger)0;
     ledger.deposited = 0u;
     ledger.melted = 0u;
     ledger.shed = 0u;
     ledger.spilled = 0u;
     ledger.rebased = 0u;
     ledger.cleared = 0u;
-    rigcoat_shelter_texel now;
+    rigcoat_shelter_texel now = (rigcoat_shelter_texel)0;
     if (job.rebase == 0u) {
         now = rigcoat_unpack_shelter_texel(state[texel]);
     } else {
@@ -258,11 +314,13 @@ void settle_texel(int2 at) {
 // A bit for each quarter whose texel has a surface, or anything that a rebase must clear.
 uint busy_quarters() {
     uint4 held = (uint4)0u;
+    [unroll]
     for (int quarter = 0; quarter < 4; ++quarter) {
         uint2 words = state[texel_in_quarter(quarter)];
         held[quarter] = words.x | words.y;
     }
     if (job.rebase != 0u) {
+        [unroll]
         for (int quarter2 = 0; quarter2 < 4; ++quarter2) {
             uint2 words = support[texel_in_quarter(quarter2)];
             held[quarter2] |= words.x | words.y | scratch[texel_in_quarter(quarter2)];

@@ -2,10 +2,31 @@
 //
 // Chains every border point of a crowd into its cell. WELD-10.
 
-#include "../rigcoat/weld.hlsli"
-
 // From weld_cells.glsl:
 // The hash table of cells that weld_bin fills and weld_search reads. WELD-10.
+
+// A border point as stored, in 40 bytes. WELD-7.
+struct rigcoat_detail_weld_point {
+    int x;
+    int y;
+    int z;
+    uint outward_xy;
+    uint outward_z;
+    uint joints_01;
+    uint joints_23;
+    uint weights_01;
+    uint weights_23;
+    uint mesh_and_avatar;
+};
+
+// The options as integers. WELD-8.
+struct rigcoat_detail_weld_rule {
+    int max_distance;
+    int max_weight_distance;
+    int dominant_margin;
+    int layer_dot;
+    int smooth_dot;
+};
 
 // Points are named by their id plus one, so that a zeroed table is empty.
 struct weld_cell {
@@ -35,6 +56,14 @@ cbuffer Workgroups : register(b1) {
 };
 
 static const uint3 workgroup_size = uint3(128, 1, 1);
+
+// The cell of a point moved by `offset` along every axis, with its avatar in w. WELD-10.
+int4 rigcoat_detail_weld_cell(rigcoat_detail_weld_point p, int offset, rigcoat_detail_weld_rule rule) {
+    int shift = rule.max_distance <= 256 ? 8 : asint(firstbithigh(rule.max_distance - 1)) + 1;
+    int3 position = int3(p.x, p.y, p.z);
+    int3 cell = (position >> shift) + (((position & ((int(1) << shift) - 1)) + offset) >> shift);
+    return int4(cell, int(p.mesh_and_avatar >> 16));
+}
 
 static rigcoat_detail_weld_rule rule;
 

@@ -2,8 +2,6 @@
 //
 // Closes the seams of avatars that share their lists, with a job for each avatar. WELD-16 to WELD-18.
 
-#include "../rigcoat/weld.hlsli"
-
 // From weld_groups.glsl:
 // What the passes that close seams share. One invocation owns one group in one stream, which the dispatch's y
 // chooses, so nothing races. A `job` is a list's first entry, its groups, its meshes and its first slot.
@@ -11,6 +9,18 @@
 // The pass that includes this first defines WITH_TANGENTS and WITH_PREVIOUS as 0 or 1, and declares those
 // buffers and the constant `streams`.
 // With tangents, TURNS_TANGENTS says whether this dispatch has any.
+
+// What a group welds. WELD-14.
+#define RIGCOAT_DETAIL_WELD_GROUP_POSITIONS 1u
+#define RIGCOAT_DETAIL_WELD_GROUP_NORMALS 2u
+
+// Where a mesh lies in the crowd's buffers this frame. WELD-18.
+struct rigcoat_detail_weld_slot {
+    uint first_vertex;
+    uint vertex_count;
+    uint generation;
+    uint hidden;
+};
 
 #define POSITIONS 0u
 #define NORMALS 1u
@@ -47,6 +57,20 @@ static const uint3 workgroup_size = uint3(64, 1, 1);
 static uint3 global_invocation_id;
 static uint3 workgroup_id;
 
+// The normal for a sum of normals. False if they cancel, and must be left alone. WELD-17.
+bool rigcoat_detail_weld_mean_normal(float3 sum, out float3 normal) {
+    float squared = dot(sum, sum);
+    normal = sum * rsqrt(max(squared, 1.0f / 4096.0f));
+    return squared >= 1.0f / 4096.0f;
+}
+
+// A tangent made perpendicular to a unit normal, or as it was if it lies along it. WELD-44.
+float4 rigcoat_detail_weld_tangent(float4 tangent, float3 normal) {
+    float3 across;
+    if (!rigcoat_detail_weld_mean_normal(tangent.xyz - normal * dot(normal, tangent.xyz), across)) return tangent;
+    return float4(across, tangent.w);
+}
+
 float3 load_vertex(uint stream, uint v) {
     uint i = 3u * v;
     if (stream == NORMALS) return float3(normals[i], normals[i + 1u], normals[i + 2u]);
@@ -61,8 +85,9 @@ void store_vertex(uint stream, uint v, float3 value) {
 }
 
 four_members look_up(uint4 job, uint first, uint last) {
-    four_members found;
+    four_members found = (four_members)0;
     uint stale = 0u;
+    [unroll]
     for (uint i = 0u; i < 4u; ++i) {
         uint2 member = list[min(first + i, last)];
         rigcoat_detail_weld_slot slot = slots[job.w + member.x];
@@ -98,6 +123,7 @@ void carry(uint4 job, uint stream, uint first, uint first_extra, uint end, float
         uint4 leaders;
         float4 shares;
         bool4 wanted;
+        [unroll]
         for (uint i = 0u; i < 4u; ++i) {
             uint2 extra = list[min(at + i, end - 1u)];
             uint2 leader = list[first + (extra.x & 0xFFFFu)];
@@ -141,7 +167,7 @@ void weld(uint4 job, uint stream, uint number) {
     float3 sum = float3(0.0f, 0.0f, 0.0f);
     uint meshes = 0u;
     uint mesh = 0xFFFFFFFFu;
-    four_members members;
+    four_members members = (four_members)0;
     uint at = first;
     for (;; at += 4u) {
         members = look_up(job, at, last);
@@ -171,6 +197,7 @@ void weld(uint4 job, uint stream, uint number) {
     uint first_written = pin ? first + 3u : first;
     for (;; at -= 4u) {
         bool4 wanted;
+        [unroll]
         for (uint n = 0u; n < 4u; ++n) wanted[n] = members.shown[n] && at + n >= first_written && at + n <= last;
         store_four(stream, members.vertices_, wanted, mean);
         if (at == first) break;

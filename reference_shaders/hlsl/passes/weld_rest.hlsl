@@ -2,14 +2,33 @@
 //
 // Skins a crowd to its rest pose, onto the weld's grid: one workgroup a batch. WELD-2.
 
-#include "../rigcoat/weld.hlsli"
-#include "../rigcoat/skin.hlsli"
-
 // From preskin_common.glsl:
 // How a crowd's vertices are laid out, for every pass that skins them. SKIN-9.
 
 // From preskin_records.glsl:
 // A crowd's weight records, at binding 1. SKIN-9.
+
+#define RIGCOAT_DETAIL_WEIGHT_TOTAL 65535u
+
+// A rest vertex as stored, in 20 bytes. WELD-1.
+struct rigcoat_detail_weld_vertex {
+    int x;
+    int y;
+    int z;
+    uint normal_xy;
+    uint normal_z;
+};
+
+// How a normal follows one transform. SKIN-3, SKIN-4.
+#define RIGCOAT_NORMAL_RULE_BLENDED 0u
+#define RIGCOAT_NORMAL_RULE_INVERSE_TRANSPOSE 1u
+
+// An affine transform: three rows, each ending in its translation. CONV-4.
+struct rigcoat_matrix_rows {
+    float4 x;
+    float4 y;
+    float4 z;
+};
 
 struct skin_batch {
     uint first_input;
@@ -43,6 +62,136 @@ cbuffer Workgroups : register(b1) {
 };
 
 static const uint3 workgroup_size = uint3(128, 1, 1);
+
+// The first of the three words of a packed stream that hold a vertex's record. WEIGHTS-14.
+uint rigcoat_weights_first_word(uint vertex) {
+    return 2u * vertex + (vertex >> 1);
+}
+
+// The record in those three words. An odd vertex starts in the middle of the first.
+uint3 rigcoat_weights_from_words(uint3 words, uint vertex) {
+    uint3 shifted = (words >> 16) | (uint3(words.y, words.z, 0u) << 16);
+    return (vertex & 1u) != 0u ? shifted : words;
+}
+
+// The four palette indices.
+uint4 rigcoat_weight_joints(uint3 record) {
+    return uint4(record.x, record.x >> 8, record.x >> 16, record.x >> 24) & 0xFFu;
+}
+
+// The four integer weights, which sum to 65535 for every bit pattern. WEIGHTS-2.
+uint4 rigcoat_integer_weights(uint3 record) {
+    uint q0 = record.y & 0xFFFFu;
+    uint q1 = min(record.y >> 16, RIGCOAT_DETAIL_WEIGHT_TOTAL - q0);
+    uint left = RIGCOAT_DETAIL_WEIGHT_TOTAL - q0 - q1;
+    uint q2 = min(record.z & 0xFFFFu, left);
+    return uint4(q0, q1, q2, left - q2);
+}
+
+// The four weights as floats. unpackUnorm2x16 differs from this on some codes. WEIGHTS-3.
+float4 rigcoat_decode_weights(uint3 record) {
+    return float4(rigcoat_integer_weights(record)) * asfloat(0x37800080u);
+}
+
+// fixed(x, fraction_bits), from the float's bits. NUM-3.
+int rigcoat_detail_weld_fixed(float x, int fraction_bits) {
+    uint bits = asuint(x);
+    uint significand = (bits & 0x7FFFFFu) | 0x800000u;
+    int shift = int((bits >> 23) & 0xFFu) - 150 + fraction_bits;
+    uint magnitude = 0u;
+    if (shift >= 8) {
+        magnitude = 0x7FFFFFFFu;
+    } else if (shift >= 0) {
+        magnitude = significand << uint(shift);
+    } else if (shift >= -24) {
+        magnitude = (significand + (1u << uint(-shift - 1))) >> uint(-shift);
+    }
+    return (bits >> 31) != 0u ? -int(magnitude) : int(magnitude);
+}
+
+uint rigcoat_detail_weld_aim(float x) {
+    return uint(clamp(rigcoat_detail_weld_fixed(x, 14), -16384, 16384)) & 0xFFFFu;
+}
+
+// Puts a position in avatar space and its unit normal on the grid. WELD-1.
+rigcoat_detail_weld_vertex rigcoat_detail_snap_weld_vertex(float3 position, float3 normal) {
+    rigcoat_detail_weld_vertex v = (rigcoat_detail_weld_vertex)0;
+    v.x = rigcoat_detail_weld_fixed(position.x, 20);
+    v.y = rigcoat_detail_weld_fixed(position.y, 20);
+    v.z = rigcoat_detail_weld_fixed(position.z, 20);
+    v.normal_xy = rigcoat_detail_weld_aim(normal.x) | (rigcoat_detail_weld_aim(normal.y) << 16);
+    v.normal_z = rigcoat_detail_weld_aim(normal.z);
+    return v;
+}
+
+// The palette indices to fetch. A slot without weight takes a weighted slot's joint, so that any record is
+// safe and an unrelated NaN cannot leak in. For an encoder's records this equals rigcoat_weight_joints.
+// SKIN-1.
+uint4 rigcoat_skin_joints(uint3 record) {
+    uint4 q = rigcoat_integer_weights(record);
+    uint4 j = rigcoat_weight_joints(record);
+    uint used = q.x != 0u ? j.x : q.y != 0u ? j.y : q.z != 0u ? j.z : j.w;
+    return uint4(used, q.y != 0u ? j.y : used, q.z != 0u ? j.z : used, q.w != 0u ? j.w : used);
+}
+
+rigcoat_matrix_rows rigcoat_scale_rows(float weight, rigcoat_matrix_rows m) {
+    m.x *= weight;
+    m.y *= weight;
+    m.z *= weight;
+    return m;
+}
+
+// sum + weight m, for a caller that skips the fetch of slots without weight.
+rigcoat_matrix_rows rigcoat_add_rows(rigcoat_matrix_rows sum, float weight, rigcoat_matrix_rows m) {
+    sum.x += weight * m.x;
+    sum.y += weight * m.y;
+    sum.z += weight * m.z;
+    return sum;
+}
+
+// A vertex's transform. SKIN-1.
+rigcoat_matrix_rows rigcoat_blend_rows(float4 weights, rigcoat_matrix_rows m0, rigcoat_matrix_rows m1,
+                                       rigcoat_matrix_rows m2, rigcoat_matrix_rows m3) {
+    rigcoat_matrix_rows sum = rigcoat_add_rows(rigcoat_scale_rows(weights.x, m0), weights.y, m1);
+    return rigcoat_add_rows(rigcoat_add_rows(sum, weights.z, m2), weights.w, m3);
+}
+
+// SKIN-2.
+float3 rigcoat_skin_position(rigcoat_matrix_rows m, float3 position) {
+    float4 p = float4(position, 1.0f);
+    return float3(dot(m.x, p), dot(m.y, p), dot(m.z, p));
+}
+
+// The vector at unit length, or zero if its squared length is below 2^-120. SKIN-6.
+float3 rigcoat_detail_unit(float3 v) {
+    float squared = dot(v, v);
+    return v * (squared >= asfloat(0x03800000u) ? rsqrt(squared) : 0.0f);
+}
+
+float3 rigcoat_detail_turn(rigcoat_matrix_rows m, float3 v) {
+    return float3(dot(m.x.xyz, v), dot(m.y.xyz, v), dot(m.z.xyz, v));
+}
+
+// -1 if the transform mirrors, else +1.
+float rigcoat_detail_handedness(rigcoat_matrix_rows m) {
+    return dot(m.x.xyz, cross(m.y.xyz, m.z.xyz)) < 0.0f ? -1.0f : 1.0f;
+}
+
+// The cofactor matrix times n.
+float3 rigcoat_detail_cofactors(rigcoat_matrix_rows m, float3 n) {
+    float3 across = cross(n, m.x.xyz);
+    return float3(dot(cross(m.y.xyz, m.z.xyz), n), -dot(m.z.xyz, across), dot(m.y.xyz, across));
+}
+
+// The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
+float3 rigcoat_skin_normal(rigcoat_matrix_rows m, float3 normal, uint rule) {
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
+}
 
 uint3 load_record(uint vertex) {
     uint word = rigcoat_weights_first_word(vertex);

@@ -2,7 +2,12 @@
 //
 // Steps the water and the dusting of a crowd's vertices. Spec: WETNESS-8 to WETNESS-13, WETNESS-16.
 
-#include "../rigcoat/shelter_query.hlsli"
+// Where one map lies in a crowd's buffers. Its texel (i, j) is element first_texel + j * size + i.
+struct rigcoat_shelter_map {
+    uint first_texel;
+    uint size;
+    uint level;
+};
 
 struct wetness_step {
     uint ticks;
@@ -57,6 +62,81 @@ cbuffer Workgroups : register(b1) {
 
 static const uint3 workgroup_size = uint3(128, 1, 1);
 
+#ifndef RIGCOAT_DETAIL_QUOTIENT
+#define RIGCOAT_DETAIL_QUOTIENT
+// a / b, which FXC would warn of.
+int rigcoat_detail_quotient(int a, int b) {
+    return sign(a) * sign(b) * int(uint(abs(a)) / uint(abs(b)));
+}
+#endif
+
+bool rigcoat_is_on_shelter_map(rigcoat_shelter_map map, int2 at) {
+    return uint(at.x | at.y) < map.size;
+}
+
+// A texel's element in a crowd's buffers.
+uint rigcoat_shelter_texel_index(rigcoat_shelter_map map, int2 at) {
+    return map.first_texel + uint(at.y) * map.size + uint(at.x);
+}
+
+// A texel's width in height units.
+uint rigcoat_shelter_texel_width(rigcoat_shelter_map map) {
+    return (map.size == 128u ? 160u : 80u) << (map.level & 3u);
+}
+
+// The height of the avatar's origin.
+int rigcoat_detail_origin_height(rigcoat_shelter_map map) {
+    return int(8192u * (1u + (map.level >> 2)));
+}
+
+uint rigcoat_load_shelter_top(uint texel);
+
+bool rigcoat_detail_is_within(float3 v, float limit) {
+    uint3 size = asuint(v) & 0x7FFFFFFFu;
+    return max(max(size.x, size.y), size.z) < asuint(limit);
+}
+
+int3 rigcoat_detail_cut_direction(float3 v) {
+    if (!rigcoat_detail_is_within(v, 2.0f)) return (int3)0;
+    return int3(v * 4096.0f);
+}
+
+// Height and depth, which are 0 beside the map.
+uint rigcoat_detail_top_at(rigcoat_shelter_map map, int2 texel) {
+    uint2 at = uint2(texel);
+    if (max(at.x, at.y) >= map.size) return 0u;
+    return rigcoat_load_shelter_top(map.first_texel + at.y * map.size + at.x);
+}
+
+int rigcoat_detail_is_above(rigcoat_shelter_map map, int2 texel, int height) {
+    return int(rigcoat_detail_top_at(map, texel) & 0xFFFFu) > height ? 1 : 0;
+}
+
+// 256 * length / width, for lengths from 0. A width is 5 times a power of two, which saves the division.
+int2 rigcoat_detail_over_width(rigcoat_shelter_map map, int2 lengths) {
+    return int2(((uint2(lengths) << 4) >> ((map.level & 3u) + (map.size == 128u ? 1u : 0u))) / 5u);
+}
+
+// The share, in 1/65536, of the four texels round a point that lie above it. Spec: SHELTER-21.
+int rigcoat_detail_cover_at(rigcoat_shelter_map map, float2 slant, int3 p) {
+    int width = int(rigcoat_shelter_texel_width(map));
+    int origin = rigcoat_detail_origin_height(map);
+    int height = max(p.z + origin, 0);
+    if (height >= 65535) return 0;
+    int2 drift = (rigcoat_detail_cut_direction(float3(slant, 0.0f)).xy * (height - origin - 8192)) >> 12;
+    int2 from_border = p.xy + drift + width * (rigcoat_detail_quotient(int(map.size), 2) + 1);
+    if (min(from_border.x, from_border.y) < 0) return 0;
+
+    int2 at = rigcoat_detail_over_width(map, from_border) - 384;
+    int2 texel = at >> 8;
+    int2 share = at & 255;
+    int lower = rigcoat_detail_is_above(map, texel, height) * (256 - share.x) +
+        rigcoat_detail_is_above(map, texel + int2(1, 0), height) * share.x;
+    int upper = rigcoat_detail_is_above(map, texel + int2(0, 1), height) * (256 - share.x) +
+        rigcoat_detail_is_above(map, texel + int2(1, 1), height) * share.x;
+    return lower * (256 - share.y) + upper * share.y;
+}
+
 static wetness_job job;
 
 uint rigcoat_load_shelter_top(uint texel) {
@@ -96,7 +176,7 @@ uint snow_lies(uint slot, int height, int width) {
 // The word's top byte. Spec: WETNESS-9.
 uint read_map(int3 p, int3 normal) {
     int width = int(rigcoat_shelter_texel_width(job.map));
-    int3 lifted = p + ((normal * width) >> 14) + int3(0, 0, width / 2);
+    int3 lifted = p + ((normal * width) >> 14) + int3(0, 0, rigcoat_detail_quotient(width, 2));
     uint cover = uint(rigcoat_detail_cover_at(job.map, job.slant, lifted) + 1024) >> 11;
     int2 from_border = max(p.xy + width * int(job.map.size / 2u + 1u), 0);
     int2 texel = (rigcoat_detail_over_width(job.map, from_border) >> 8) - 1;

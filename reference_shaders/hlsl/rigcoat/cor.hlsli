@@ -51,7 +51,7 @@ float3 rigcoat_detail_rotate(float4 q, float3 v) {
 // The rotation of q, where `two` is 2 divided by its squared length.
 rigcoat_matrix_rows rigcoat_detail_rotation_rows(float4 q, float two) {
     float3 a = q.xyz * two;
-    rigcoat_matrix_rows r;
+    rigcoat_matrix_rows r = (rigcoat_matrix_rows)0;
     r.x = float4(1.0f - a.y * q.y - a.z * q.z, a.x * q.y - a.z * q.w, a.x * q.z + a.y * q.w, 0.0f);
     r.y = float4(a.x * q.y + a.z * q.w, 1.0f - a.x * q.x - a.z * q.z, a.y * q.z - a.x * q.w, 0.0f);
     r.z = float4(a.x * q.z - a.y * q.w, a.y * q.z + a.x * q.w, 1.0f - a.x * q.x - a.y * q.y, 0.0f);
@@ -95,7 +95,7 @@ struct rigcoat_cor_sum {
 };
 
 rigcoat_cor_sum rigcoat_detail_empty_sum(float4 leader, float p22) {
-    rigcoat_cor_sum sum;
+    rigcoat_cor_sum sum = (rigcoat_cor_sum)0;
     sum.leader = leader;
     sum.side = float(sign(p22));
     sum.least = 1.0f;
@@ -176,9 +176,12 @@ rigcoat_matrix_rows rigcoat_cor_transform(float4 weights, float3 centre, rigcoat
                                           rigcoat_cor_bone b2, rigcoat_cor_bone b3) {
     rigcoat_cor_sum sum = rigcoat_cor_add(rigcoat_cor_start(weights.x, centre, b0), weights.y, centre, b1);
     sum = rigcoat_cor_add(rigcoat_cor_add(sum, weights.z, centre, b2), weights.w, centre, b3);
-    if (!rigcoat_cor_stays_linear(sum)) return rigcoat_cor_finish(sum, centre);
-    return rigcoat_blend_rows(weights, rigcoat_cor_bone_matrix(b0), rigcoat_cor_bone_matrix(b1),
-                              rigcoat_cor_bone_matrix(b2), rigcoat_cor_bone_matrix(b3));
+    rigcoat_matrix_rows m = rigcoat_cor_finish(sum, centre);
+    if (rigcoat_cor_stays_linear(sum)) {
+        m = rigcoat_blend_rows(weights, rigcoat_cor_bone_matrix(b0), rigcoat_cor_bone_matrix(b1),
+                               rigcoat_cor_bone_matrix(b2), rigcoat_cor_bone_matrix(b3));
+    }
+    return m;
 }
 
 // The same for sheared bones.
@@ -188,9 +191,12 @@ rigcoat_matrix_rows rigcoat_cor_sheared_transform(float4 weights, float3 centre,
     rigcoat_cor_sum sum =
         rigcoat_cor_sheared_add(rigcoat_cor_sheared_start(weights.x, centre, b0), weights.y, centre, b1);
     sum = rigcoat_cor_sheared_add(rigcoat_cor_sheared_add(sum, weights.z, centre, b2), weights.w, centre, b3);
-    if (!rigcoat_cor_stays_linear(sum)) return rigcoat_cor_sheared_finish(sum, centre);
-    return rigcoat_blend_rows(weights, rigcoat_cor_sheared_bone_matrix(b0), rigcoat_cor_sheared_bone_matrix(b1),
-                              rigcoat_cor_sheared_bone_matrix(b2), rigcoat_cor_sheared_bone_matrix(b3));
+    rigcoat_matrix_rows m = rigcoat_cor_sheared_finish(sum, centre);
+    if (rigcoat_cor_stays_linear(sum)) {
+        m = rigcoat_blend_rows(weights, rigcoat_cor_sheared_bone_matrix(b0), rigcoat_cor_sheared_bone_matrix(b1),
+                               rigcoat_cor_sheared_bone_matrix(b2), rigcoat_cor_sheared_bone_matrix(b3));
+    }
+    return m;
 }
 
 #endif

@@ -40,7 +40,7 @@ uint rigcoat_shelter_texel_width(rigcoat_shelter_map map) {
 }
 
 rigcoat_shelter_texel rigcoat_unpack_shelter_texel(uint2 words) {
-    rigcoat_shelter_texel texel;
+    rigcoat_shelter_texel texel = (rigcoat_shelter_texel)0;
     texel.height = words.x & 0xFFFFu;
     texel.depth = words.x >> 16;
     texel.under_height = words.y & 0xFFFFu;

@@ -21,6 +21,22 @@ struct rigcoat_detail_moved_map {
     uint2 list;
 };
 
+#ifndef RIGCOAT_DETAIL_QUOTIENT2
+#define RIGCOAT_DETAIL_QUOTIENT2
+// a / b, which FXC would warn of.
+int2 rigcoat_detail_quotient2(int2 a, int2 b) {
+    return sign(a) * sign(b) * int2(uint2(abs(a)) / uint2(abs(b)));
+}
+#endif
+
+#ifndef RIGCOAT_DETAIL_QUOTIENT
+#define RIGCOAT_DETAIL_QUOTIENT
+// a / b, which FXC would warn of.
+int rigcoat_detail_quotient(int a, int b) {
+    return sign(a) * sign(b) * int(uint(abs(a)) / uint(abs(b)));
+}
+#endif
+
 // From map space's u and v to a place's.
 int2 rigcoat_detail_place_offset(rigcoat_detail_moved_map m, int height) {
     return ((m.slant * (height - rigcoat_detail_origin_height(m.map) - 8192)) >> 12) +
@@ -30,7 +46,7 @@ int2 rigcoat_detail_place_offset(rigcoat_detail_moved_map m, int height) {
 // X and Y. The bias is a multiple of every width, and makes the division round down.
 int2 rigcoat_detail_in_256ths(rigcoat_shelter_map map, int3 place) {
     int scale = int(map.level & 3u) + (map.size == 128u ? 1 : 0);
-    return (((place.xy + 1310720) * 16 / 5) >> scale) - (int(4194304) >> scale) - 384;
+    return (rigcoat_detail_quotient2((place.xy + 1310720) * 16, 5) >> scale) - (int(4194304) >> scale) - 384;
 }
 
 int3 rigcoat_detail_moved_place(rigcoat_detail_moved_map m, int3 place, uint tag, bool back) {
@@ -66,7 +82,7 @@ int rigcoat_detail_search(rigcoat_detail_moved_map m, int3 place, int2 first) {
             if (!rigcoat_is_on_shelter_map(m.map, texel)) continue;
             uint word = rigcoat_load_shelter_scratch(rigcoat_shelter_texel_index(m.map, texel));
             if ((word >> 16) == 0u) continue;
-            int3 centre = int3((2 * texel + 3) * (width / 2), int(word >> 16));
+            int3 centre = int3((2 * texel + 3) * rigcoat_detail_quotient(width, 2), int(word >> 16));
             int3 now = rigcoat_detail_moved_place(m, centre, word & 0xFFFFu, false);
             if (leader == 0u || now.z > highest) {
                 leader = word;
@@ -95,7 +111,7 @@ int rigcoat_detail_cover_now(rigcoat_shelter_map map, float2 slant, uint2 list, 
     int height = max(p.z + rigcoat_detail_origin_height(map), 0);
     if (height >= 65535) return 0;
 
-    rigcoat_detail_moved_map m;
+    rigcoat_detail_moved_map m = (rigcoat_detail_moved_map)0;
     m.map = map;
     m.slant = rigcoat_detail_cut_direction(float3(slant, 0.0f)).xy;
     m.list = list;

@@ -18,6 +18,14 @@ struct rigcoat_shelter_splash {
     float3 normal;
 };
 
+#ifndef RIGCOAT_DETAIL_QUOTIENT
+#define RIGCOAT_DETAIL_QUOTIENT
+// a / b, which FXC would warn of.
+int rigcoat_detail_quotient(int a, int b) {
+    return sign(a) * sign(b) * int(uint(abs(a)) / uint(abs(b)));
+}
+#endif
+
 bool rigcoat_detail_is_within(float3 v, float limit) {
     uint3 size = asuint(v) & 0x7FFFFFFFu;
     return max(max(size.x, size.y), size.z) < asuint(limit);
@@ -51,7 +59,7 @@ int rigcoat_detail_cover_at(rigcoat_shelter_map map, float2 slant, int3 p) {
     int height = max(p.z + origin, 0);
     if (height >= 65535) return 0;
     int2 drift = (rigcoat_detail_cut_direction(float3(slant, 0.0f)).xy * (height - origin - 8192)) >> 12;
-    int2 from_border = p.xy + drift + width * (int(map.size) / 2 + 1);
+    int2 from_border = p.xy + drift + width * (rigcoat_detail_quotient(int(map.size), 2) + 1);
     if (min(from_border.x, from_border.y) < 0) return 0;
 
     int2 at = rigcoat_detail_over_width(map, from_border) - 384;
@@ -68,7 +76,7 @@ int rigcoat_detail_cover_at(rigcoat_shelter_map map, float2 slant, int3 p) {
 int3 rigcoat_detail_lifted(rigcoat_shelter_map map, float3 position, float3 normal) {
     int width = int(rigcoat_shelter_texel_width(map));
     int3 lift = (rigcoat_detail_cut_direction(normal) * width) >> 14;
-    return int3(position * 8192.0f) + lift + int3(0, 0, width / 2);
+    return int3(position * 8192.0f) + lift + int3(0, 0, rigcoat_detail_quotient(width, 2));
 }
 
 int rigcoat_detail_surface_cover(rigcoat_shelter_map map, float2 slant, float3 position, float3 normal) {
@@ -126,19 +134,20 @@ float rigcoat_detail_fall(rigcoat_shelter_map map, int2 texel, int2 along, int c
 }
 
 int2 rigcoat_detail_cell(int2 p, int width) {
-    return int2(p.x < 0 ? -1 : p.x / width, p.y < 0 ? -1 : p.y / width);
+    return int2(p.x < 0 ? -1 : rigcoat_detail_quotient(p.x, width), p.y < 0 ? -1 : rigcoat_detail_quotient(p.y, width));
 }
 
 // Follows a drop's movement in one frame across an upright map. Spec: SHELTER-26.
 rigcoat_shelter_splash rigcoat_trace_shelter_drop(rigcoat_shelter_map map, float3 from, float3 to) {
-    rigcoat_shelter_splash splash;
+    rigcoat_shelter_splash splash = (rigcoat_shelter_splash)0;
     splash.hit = false;
     splash.position = (float3)0.0f;
     splash.normal = (float3)0.0f;
     if (!rigcoat_detail_is_within(from, 32.0f) || !rigcoat_detail_is_within(to, 32.0f)) return splash;
     int width = int(rigcoat_shelter_texel_width(map));
     int side = width * int(map.size);
-    int3 origin = int3(side / 2, side / 2, rigcoat_detail_origin_height(map));
+    int3 origin =
+        int3(rigcoat_detail_quotient(side, 2), rigcoat_detail_quotient(side, 2), rigcoat_detail_origin_height(map));
     int3 a = int3(from * 8192.0f) + origin;
     int3 b = int3(to * 8192.0f) + origin;
     int2 low = min(a.xy, b.xy);

@@ -42,7 +42,7 @@ rigcoat_matrix_rows rigcoat_scale_rows(float weight, rigcoat_matrix_rows m) {
 
 // Where a sum of any number of influences starts.
 rigcoat_matrix_rows rigcoat_zero_rows() {
-    rigcoat_matrix_rows m;
+    rigcoat_matrix_rows m = (rigcoat_matrix_rows)0;
     m.x = (float4)0.0f;
     m.y = (float4)0.0f;
     m.z = (float4)0.0f;
@@ -122,8 +122,12 @@ float3 rigcoat_finish_normal(float3 sum) {
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
 float3 rigcoat_skin_normal(rigcoat_matrix_rows m, float3 normal, uint rule) {
-    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) return rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
-    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
 }
 
 // SKIN-5.

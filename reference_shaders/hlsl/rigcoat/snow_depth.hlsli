@@ -13,6 +13,22 @@
 uint2 rigcoat_load_shelter_texel(uint texel);
 uint rigcoat_load_snow_rule(uint word);
 
+#ifndef RIGCOAT_DETAIL_QUOTIENT2
+#define RIGCOAT_DETAIL_QUOTIENT2
+// a / b, which FXC would warn of.
+int2 rigcoat_detail_quotient2(int2 a, int2 b) {
+    return sign(a) * sign(b) * int2(uint2(abs(a)) / uint2(abs(b)));
+}
+#endif
+
+#ifndef RIGCOAT_DETAIL_QUOTIENT
+#define RIGCOAT_DETAIL_QUOTIENT
+// a / b, which FXC would warn of.
+int rigcoat_detail_quotient(int a, int b) {
+    return sign(a) * sign(b) * int(uint(abs(a)) / uint(abs(b)));
+}
+#endif
+
 // The greatest step in height between neighbours in a row that is still one surface, from the rules
 // `ledge` and `slide_end`. Spec: SNOW-4, SNOW-5.
 uint rigcoat_detail_snow_reach(rigcoat_shelter_map map) {
@@ -45,7 +61,9 @@ bool rigcoat_detail_lies_over(uint4 heights, int2 point_, int height, int width,
         int above = int(heights[k]) - height;
         int area = int(rigcoat_detail_corner_area(point_, k));
         int2 away = 256 * int2(k & 1, k >> 1) - (point_ & 255);
-        if (above >= width / 2) share += away.x * away.x + away.y * away.y <= 76 * 76 ? 65536 : area;
+        if (above >= rigcoat_detail_quotient(width, 2)) {
+            share += away.x * away.x + away.y * away.y <= 76 * 76 ? 65536 : area;
+        }
         if (above >= -reach) rise += area * min(above, 4 * width);
     }
     return share >= 180 * 256 || (share > 32768 && rise > 16384 * width);
@@ -53,17 +71,21 @@ bool rigcoat_detail_lies_over(uint4 heights, int2 point_, int height, int width,
 
 float rigcoat_detail_snow_depth(rigcoat_shelter_map map, int3 p) {
     int width = int(rigcoat_shelter_texel_width(map));
-    int2 point_ = max(p.xy + (int(map.size) + 1) * width / 2, 0) * 256 / width;
+    int2 point_ =
+        rigcoat_detail_quotient2(max(p.xy + rigcoat_detail_quotient((int(map.size) + 1) * width, 2), 0) * 256, width);
     int height = max(p.z + rigcoat_detail_origin_height(map), 0);
     uint reach = rigcoat_detail_snow_reach(map);
 
     // Each corner's height | depth << 16.
     uint4 top = (uint4)0u;
     uint4 under = (uint4)0u;
+    [unroll]
     for (int k = 0; k < 4; ++k) {
         int2 at = (point_ >> 8) - 1 + int2(k & 1, k >> 1);
-        if (!rigcoat_is_on_shelter_map(map, at)) continue;
-        uint2 words = rigcoat_load_shelter_texel(rigcoat_shelter_texel_index(map, at));
+        uint2 words = (uint2)0u;
+        if (rigcoat_is_on_shelter_map(map, at)) {
+            words = rigcoat_load_shelter_texel(rigcoat_shelter_texel_index(map, at));
+        }
         top[k] = words.x;
         under[k] = words.y;
     }
@@ -73,7 +95,7 @@ float rigcoat_detail_snow_depth(rigcoat_shelter_map map, int3 p) {
     uint buried = 0u;
     for (int corner = 0; corner < 4; ++corner) {
         uint area = rigcoat_detail_corner_area(point_, corner);
-        bool overhead = covered && int(top[corner] & 0xFFFFu) - height >= width / 2;
+        bool overhead = covered && int(top[corner] & 0xFFFFu) - height >= rigcoat_detail_quotient(width, 2);
         if (rigcoat_detail_heights_match(top[corner] & 0xFFFFu, uint(height), reach) && !overhead) {
             open += area * (top[corner] >> 16);
         } else if (rigcoat_detail_heights_match(under[corner] & 0xFFFFu, uint(height), reach)) {

@@ -34,7 +34,7 @@ uint rigcoat_detail_run_value(uint at) {
 // Vertex i of a run of `count`, whose joints and weights start at these values. WEIGHTS-21.
 rigcoat_run_vertex rigcoat_detail_run_vertex(uint shape, uint count, uint joints, uint weights, uint i) {
     bool loose = (shape & 16u) != 0u;
-    rigcoat_run_vertex v;
+    rigcoat_run_vertex v = (rigcoat_run_vertex)0;
     v.stored = shape & 15u;
     v.left = RIGCOAT_DETAIL_WEIGHT_TOTAL;
     v.joint_at = joints + (loose ? i : 0u);

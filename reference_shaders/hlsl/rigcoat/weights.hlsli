@@ -50,6 +50,7 @@ uint rigcoat_detail_weight_distance(uint4 joints_a, uint4 weights_a, uint4 joint
     uint common_weight = 0u;
     for (int i = 0; i < 4; ++i) {
         uint left = weights_a[i];
+        [unroll]
         for (int k = 0; k < 4; ++k) {
             uint matched = joints_a[i] == joints_b[k] ? min(left, weights_b[k]) : 0u;
             left -= matched;

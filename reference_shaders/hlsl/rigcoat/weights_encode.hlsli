@@ -42,6 +42,7 @@ bool rigcoat_detail_outranks(uint2 a, uint2 b) {
 
 // Puts a candidate among the four greatest amounts, which are in descending order.
 void rigcoat_detail_keep_greatest(inout uint4 amounts, inout uint4 keys, uint2 candidate) {
+    [unroll]
     for (int i = 0; i < 4; ++i) {
         uint2 held = uint2(amounts[i], keys[i]);
         if (rigcoat_detail_outranks(candidate, held)) {
@@ -93,6 +94,7 @@ uint3 rigcoat_detail_encode_weights(uint keys[16], uint masses[16], uint count, 
     uint total = kept.x + kept.y + kept.z + kept.w;
     uint4 shares = kept;
     uint4 remainders = kept;
+    [unroll]
     for (int i = 0; i < 4; ++i) {
         uint2 share = rigcoat_detail_weight_share(kept[i], total);
         shares[i] = share.x;
@@ -107,6 +109,7 @@ uint3 rigcoat_detail_encode_weights(uint keys[16], uint masses[16], uint count, 
         for (int k = 0; k < 4; ++k) ahead += rigcoat_detail_outranks(uint2(remainders[k], kept_keys[k]), own) ? 1u : 0u;
         rigcoat_detail_keep_greatest(q, sorted_keys, uint2(shares[slot] + (ahead < left ? 1u : 0u), own.y));
     }
+    [unroll]
     for (int unused = 1; unused < 4; ++unused) {
         if (q[unused] == 0u) sorted_keys[unused] = sorted_keys.x;
     }

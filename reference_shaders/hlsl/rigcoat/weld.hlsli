@@ -84,7 +84,7 @@ uint rigcoat_detail_weld_aim(float x) {
 
 // Puts a position in avatar space and its unit normal on the grid. WELD-1.
 rigcoat_detail_weld_vertex rigcoat_detail_snap_weld_vertex(float3 position, float3 normal) {
-    rigcoat_detail_weld_vertex v;
+    rigcoat_detail_weld_vertex v = (rigcoat_detail_weld_vertex)0;
     v.x = rigcoat_detail_weld_fixed(position.x, 20);
     v.y = rigcoat_detail_weld_fixed(position.y, 20);
     v.z = rigcoat_detail_weld_fixed(position.z, 20);

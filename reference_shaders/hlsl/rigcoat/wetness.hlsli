@@ -11,7 +11,7 @@ struct rigcoat_vertex_wetness {
 };
 
 rigcoat_vertex_wetness rigcoat_unpack_wetness(uint word) {
-    rigcoat_vertex_wetness wetness;
+    rigcoat_vertex_wetness wetness = (rigcoat_vertex_wetness)0;
     wetness.water = min(float(word & 4095u) / 4095.0f, 1.0f);
     wetness.dusting = min(float((word >> 12) & 4095u) / 4095.0f, 1.0f);
     return wetness;

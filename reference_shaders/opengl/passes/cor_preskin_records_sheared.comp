@@ -194,8 +194,12 @@ vec3 rigcoat_detail_cofactors(rigcoat_matrix_rows m, vec3 n) {
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
 vec3 rigcoat_skin_normal(rigcoat_matrix_rows m, vec3 normal, uint rule) {
-    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) return rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
-    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
 }
 
 // SKIN-5.
@@ -357,14 +361,17 @@ rest_vertex load_rest(uint from, uint wanted) {
     return v;
 }
 
-void skin(skin_batch batch, uint wanted, uint rule) {
+// With `ahead`, the next vertex is on its way from memory while this one is skinned. On an H100 that pays for
+// positions and normals, and costs 5% with more streams.
+void skin(skin_batch batch, uint wanted, uint rule, bool ahead) {
     uint i = gl_LocalInvocationID.x;
     if (i >= batch.vertex_count) return;
-    rest_vertex next = load_rest(batch.first_input + i, wanted);
+    rest_vertex next;
+    if (ahead) next = load_rest(batch.first_input + i, wanted);
     for (; i < batch.vertex_count; i += gl_WorkGroupSize.x) {
-        // The next vertex is on its way from memory while this one is skinned.
+        if (!ahead) next = load_rest(batch.first_input + i, wanted);
         rest_vertex v = next;
-        if (i + gl_WorkGroupSize.x < batch.vertex_count) {
+        if (ahead && i + gl_WorkGroupSize.x < batch.vertex_count) {
             next = load_rest(batch.first_input + i + gl_WorkGroupSize.x, wanted);
         }
 
@@ -397,11 +404,11 @@ void main() {
     for (uint b = gl_WorkGroupID.x; b < batch_count; b += gl_NumWorkGroups.x) {
         // The usual cases get loops of their own, without branches.
         if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_PER_JOINT) {
-            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT);
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT, true);
         } else if (streams == RIGCOAT_PRESKIN_NORMALS && normal_rule == RIGCOAT_NORMAL_RULE_BLENDED) {
-            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED);
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED, true);
         } else {
-            skin(batches[b], streams, normal_rule);
+            skin(batches[b], streams, normal_rule, false);
         }
     }
 }

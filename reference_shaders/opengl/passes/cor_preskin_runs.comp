@@ -176,8 +176,12 @@ vec3 rigcoat_detail_cofactors(rigcoat_matrix_rows m, vec3 n) {
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
 vec3 rigcoat_skin_normal(rigcoat_matrix_rows m, vec3 normal, uint rule) {
-    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) return rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
-    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
 }
 
 // SKIN-5.
@@ -419,8 +423,10 @@ uint load_offset(uint vertex) {
 }
 
 rigcoat_cor_sum add_slot(rigcoat_cor_sum sum, uint slot, vec3 centre, uint first_joint) {
-    if (slot <= 0xFFFFu) return sum;
-    return rigcoat_cor_add(sum, rigcoat_detail_slot_weight(slot), centre, bones[first_joint + (slot & 0xFFFFu)]);
+    if (slot > 0xFFFFu) {
+        sum = rigcoat_cor_add(sum, rigcoat_detail_slot_weight(slot), centre, bones[first_joint + (slot & 0xFFFFu)]);
+    }
+    return sum;
 }
 
 // This fetches the bones again, in a loop that cannot be unrolled, which spares every other vertex's

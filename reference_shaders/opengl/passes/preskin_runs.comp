@@ -224,8 +224,12 @@ vec3 rigcoat_finish_normal(vec3 sum) {
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
 vec3 rigcoat_skin_normal(rigcoat_matrix_rows m, vec3 normal, uint rule) {
-    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) return rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
-    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
 }
 
 // SKIN-5.
@@ -316,7 +320,8 @@ void add_joint(inout rigcoat_matrix_rows m, inout vec3 turned, float weight, uin
 
 rigcoat_matrix_rows transform(rest_vertex v, uint first_joint, uint rule, inout vec3 normal) {
     rigcoat_matrix_rows m = rigcoat_zero_rows();
-    vec3 turned = vec3(0.0);
+    // The other rules ignore this, but FXC would warn of scaling a zero to unit length.
+    vec3 turned = rule == RIGCOAT_NORMAL_RULE_PER_JOINT ? vec3(0.0) : normal;
     if (v.wide) {
         rigcoat_run_vertex slots = all_slots(run_of(v.number), v.number);
         uint joint;

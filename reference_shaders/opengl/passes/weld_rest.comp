@@ -181,8 +181,12 @@ vec3 rigcoat_detail_cofactors(rigcoat_matrix_rows m, vec3 n) {
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
 vec3 rigcoat_skin_normal(rigcoat_matrix_rows m, vec3 normal, uint rule) {
-    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) return rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
-    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    if (rule == RIGCOAT_NORMAL_RULE_BLENDED) {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
 }
 
 uvec3 load_record(uint vertex) {

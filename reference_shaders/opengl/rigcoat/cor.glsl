@@ -175,9 +175,12 @@ rigcoat_matrix_rows rigcoat_cor_transform(vec4 weights, vec3 centre, rigcoat_cor
                                           rigcoat_cor_bone b2, rigcoat_cor_bone b3) {
     rigcoat_cor_sum sum = rigcoat_cor_add(rigcoat_cor_start(weights.x, centre, b0), weights.y, centre, b1);
     sum = rigcoat_cor_add(rigcoat_cor_add(sum, weights.z, centre, b2), weights.w, centre, b3);
-    if (!rigcoat_cor_stays_linear(sum)) return rigcoat_cor_finish(sum, centre);
-    return rigcoat_blend_rows(weights, rigcoat_cor_bone_matrix(b0), rigcoat_cor_bone_matrix(b1),
-                              rigcoat_cor_bone_matrix(b2), rigcoat_cor_bone_matrix(b3));
+    rigcoat_matrix_rows m = rigcoat_cor_finish(sum, centre);
+    if (rigcoat_cor_stays_linear(sum)) {
+        m = rigcoat_blend_rows(weights, rigcoat_cor_bone_matrix(b0), rigcoat_cor_bone_matrix(b1),
+                               rigcoat_cor_bone_matrix(b2), rigcoat_cor_bone_matrix(b3));
+    }
+    return m;
 }
 
 // The same for sheared bones.
@@ -187,9 +190,12 @@ rigcoat_matrix_rows rigcoat_cor_sheared_transform(vec4 weights, vec3 centre, rig
     rigcoat_cor_sum sum =
         rigcoat_cor_sheared_add(rigcoat_cor_sheared_start(weights.x, centre, b0), weights.y, centre, b1);
     sum = rigcoat_cor_sheared_add(rigcoat_cor_sheared_add(sum, weights.z, centre, b2), weights.w, centre, b3);
-    if (!rigcoat_cor_stays_linear(sum)) return rigcoat_cor_sheared_finish(sum, centre);
-    return rigcoat_blend_rows(weights, rigcoat_cor_sheared_bone_matrix(b0), rigcoat_cor_sheared_bone_matrix(b1),
-                              rigcoat_cor_sheared_bone_matrix(b2), rigcoat_cor_sheared_bone_matrix(b3));
+    rigcoat_matrix_rows m = rigcoat_cor_sheared_finish(sum, centre);
+    if (rigcoat_cor_stays_linear(sum)) {
+        m = rigcoat_blend_rows(weights, rigcoat_cor_sheared_bone_matrix(b0), rigcoat_cor_sheared_bone_matrix(b1),
+                               rigcoat_cor_sheared_bone_matrix(b2), rigcoat_cor_sheared_bone_matrix(b3));
+    }
+    return m;
 }
 
 #endif

@@ -196,9 +196,14 @@ fn rigcoat_detail_cofactors(m: rigcoat_matrix_rows, n: vec3f) -> vec3f {
 }
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
-fn rigcoat_skin_normal(m: rigcoat_matrix_rows, normal: vec3f, rule: u32) -> vec3f {
-    if rule == RIGCOAT_NORMAL_RULE_BLENDED { return rigcoat_detail_unit(rigcoat_detail_turn(m, normal)); }
-    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+fn rigcoat_skin_normal(m: rigcoat_matrix_rows, normal_in: vec3f, rule: u32) -> vec3f {
+    var normal = normal_in;
+    if rule == RIGCOAT_NORMAL_RULE_BLENDED {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
 }
 
 // SKIN-5.
@@ -373,14 +378,17 @@ fn load_rest(from_: u32, wanted: u32) -> rest_vertex {
     return v;
 }
 
-fn skin(batch: skin_batch, wanted: u32, rule: u32) {
+// With `ahead`, the next vertex is on its way from memory while this one is skinned. On an H100 that pays for
+// positions and normals, and costs 5% with more streams.
+fn skin(batch: skin_batch, wanted: u32, rule: u32, ahead: bool) {
     var i: u32 = local_invocation_id.x;
     if i >= batch.vertex_count { return; }
-    var next: rest_vertex = load_rest(batch.first_input + i, wanted);
+    var next: rest_vertex;
+    if ahead { next = load_rest(batch.first_input + i, wanted); }
     for (; i < batch.vertex_count; i += workgroup_size.x) {
-        // The next vertex is on its way from memory while this one is skinned.
+        if !ahead { next = load_rest(batch.first_input + i, wanted); }
         var v: rest_vertex = next;
-        if i + workgroup_size.x < batch.vertex_count {
+        if ahead && i + workgroup_size.x < batch.vertex_count {
             next = load_rest(batch.first_input + i + workgroup_size.x, wanted);
         }
 
@@ -421,11 +429,11 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_id
     for (var b: u32 = workgroup_id.x; b < constants.batch_count; b += num_workgroups.x) {
         // The usual cases get loops of their own, without branches.
         if constants.streams == RIGCOAT_PRESKIN_NORMALS && constants.normal_rule == RIGCOAT_NORMAL_RULE_PER_JOINT {
-            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT);
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_PER_JOINT, true);
         } else if constants.streams == RIGCOAT_PRESKIN_NORMALS && constants.normal_rule == RIGCOAT_NORMAL_RULE_BLENDED {
-            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED);
+            skin(batches[b], RIGCOAT_PRESKIN_NORMALS, RIGCOAT_NORMAL_RULE_BLENDED, true);
         } else {
-            skin(batches[b], constants.streams, constants.normal_rule);
+            skin(batches[b], constants.streams, constants.normal_rule, false);
         }
     }
 }

@@ -176,9 +176,14 @@ fn rigcoat_detail_cofactors(m: rigcoat_matrix_rows, n: vec3f) -> vec3f {
 }
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
-fn rigcoat_skin_normal(m: rigcoat_matrix_rows, normal: vec3f, rule: u32) -> vec3f {
-    if rule == RIGCOAT_NORMAL_RULE_BLENDED { return rigcoat_detail_unit(rigcoat_detail_turn(m, normal)); }
-    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+fn rigcoat_skin_normal(m: rigcoat_matrix_rows, normal_in: vec3f, rule: u32) -> vec3f {
+    var normal = normal_in;
+    if rule == RIGCOAT_NORMAL_RULE_BLENDED {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
 }
 
 // SKIN-5.
@@ -417,10 +422,13 @@ fn load_offset(vertex: u32) -> u32 {
     return rest_words[rest_word(constants.offset_byte, constants.offset_stride, vertex)];
 }
 
-fn add_slot(sum: rigcoat_cor_sum, slot: u32, centre: vec3f, first_joint: u32) -> rigcoat_cor_sum {
-    if slot <= 0xFFFFu { return sum; }
-    return rigcoat_cor_sheared_add(sum, rigcoat_detail_slot_weight(slot), centre,
-                                   bones[first_joint + (slot & 0xFFFFu)]);
+fn add_slot(sum_in: rigcoat_cor_sum, slot: u32, centre: vec3f, first_joint: u32) -> rigcoat_cor_sum {
+    var sum = sum_in;
+    if slot > 0xFFFFu {
+        sum = rigcoat_cor_sheared_add(sum, rigcoat_detail_slot_weight(slot), centre,
+                                      bones[first_joint + (slot & 0xFFFFu)]);
+    }
+    return sum;
 }
 
 // This fetches the bones again, in a loop that cannot be unrolled, which spares every other vertex's

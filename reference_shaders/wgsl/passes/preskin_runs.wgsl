@@ -223,9 +223,14 @@ fn rigcoat_finish_normal(sum: vec3f) -> vec3f {
 }
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
-fn rigcoat_skin_normal(m: rigcoat_matrix_rows, normal: vec3f, rule: u32) -> vec3f {
-    if rule == RIGCOAT_NORMAL_RULE_BLENDED { return rigcoat_detail_unit(rigcoat_detail_turn(m, normal)); }
-    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+fn rigcoat_skin_normal(m: rigcoat_matrix_rows, normal_in: vec3f, rule: u32) -> vec3f {
+    var normal = normal_in;
+    if rule == RIGCOAT_NORMAL_RULE_BLENDED {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
 }
 
 // SKIN-5.
@@ -317,7 +322,8 @@ fn add_joint(m: ptr<function, rigcoat_matrix_rows>, turned: ptr<function, vec3f>
 
 fn transform(v: rest_vertex, first_joint: u32, rule: u32, normal: ptr<function, vec3f>) -> rigcoat_matrix_rows {
     var m: rigcoat_matrix_rows = rigcoat_zero_rows();
-    var turned = vec3f(0.0);
+    // The other rules ignore this, but FXC would warn of scaling a zero to unit length.
+    var turned: vec3f = select(*normal, vec3f(0.0), rule == RIGCOAT_NORMAL_RULE_PER_JOINT);
     if v.wide {
         var slots: rigcoat_run_vertex = all_slots(run_of(v.number), v.number);
         var joint: u32;

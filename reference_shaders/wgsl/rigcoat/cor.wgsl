@@ -182,9 +182,12 @@ fn rigcoat_cor_transform(weights: vec4f, centre: vec3f, b0: rigcoat_cor_bone, b1
                          b2: rigcoat_cor_bone, b3: rigcoat_cor_bone) -> rigcoat_matrix_rows {
     var sum: rigcoat_cor_sum = rigcoat_cor_add(rigcoat_cor_start(weights.x, centre, b0), weights.y, centre, b1);
     sum = rigcoat_cor_add(rigcoat_cor_add(sum, weights.z, centre, b2), weights.w, centre, b3);
-    if !rigcoat_cor_stays_linear(sum) { return rigcoat_cor_finish(sum, centre); }
-    return rigcoat_blend_rows(weights, rigcoat_cor_bone_matrix(b0), rigcoat_cor_bone_matrix(b1),
-                              rigcoat_cor_bone_matrix(b2), rigcoat_cor_bone_matrix(b3));
+    var m: rigcoat_matrix_rows = rigcoat_cor_finish(sum, centre);
+    if rigcoat_cor_stays_linear(sum) {
+        m = rigcoat_blend_rows(weights, rigcoat_cor_bone_matrix(b0), rigcoat_cor_bone_matrix(b1),
+                               rigcoat_cor_bone_matrix(b2), rigcoat_cor_bone_matrix(b3));
+    }
+    return m;
 }
 
 // The same for sheared bones.
@@ -194,7 +197,10 @@ fn rigcoat_cor_sheared_transform(weights: vec4f, centre: vec3f, b0: rigcoat_cor_
     var sum: rigcoat_cor_sum =
         rigcoat_cor_sheared_add(rigcoat_cor_sheared_start(weights.x, centre, b0), weights.y, centre, b1);
     sum = rigcoat_cor_sheared_add(rigcoat_cor_sheared_add(sum, weights.z, centre, b2), weights.w, centre, b3);
-    if !rigcoat_cor_stays_linear(sum) { return rigcoat_cor_sheared_finish(sum, centre); }
-    return rigcoat_blend_rows(weights, rigcoat_cor_sheared_bone_matrix(b0), rigcoat_cor_sheared_bone_matrix(b1),
-                              rigcoat_cor_sheared_bone_matrix(b2), rigcoat_cor_sheared_bone_matrix(b3));
+    var m: rigcoat_matrix_rows = rigcoat_cor_sheared_finish(sum, centre);
+    if rigcoat_cor_stays_linear(sum) {
+        m = rigcoat_blend_rows(weights, rigcoat_cor_sheared_bone_matrix(b0), rigcoat_cor_sheared_bone_matrix(b1),
+                               rigcoat_cor_sheared_bone_matrix(b2), rigcoat_cor_sheared_bone_matrix(b3));
+    }
+    return m;
 }

@@ -123,9 +123,14 @@ fn rigcoat_finish_normal(sum: vec3f) -> vec3f {
 }
 
 // The normal under one transform. Any rule but BLENDED takes its inverse transpose. SKIN-3, SKIN-4.
-fn rigcoat_skin_normal(m: rigcoat_matrix_rows, normal: vec3f, rule: u32) -> vec3f {
-    if rule == RIGCOAT_NORMAL_RULE_BLENDED { return rigcoat_detail_unit(rigcoat_detail_turn(m, normal)); }
-    return rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+fn rigcoat_skin_normal(m: rigcoat_matrix_rows, normal_in: vec3f, rule: u32) -> vec3f {
+    var normal = normal_in;
+    if rule == RIGCOAT_NORMAL_RULE_BLENDED {
+        normal = rigcoat_detail_unit(rigcoat_detail_turn(m, normal));
+    } else {
+        normal = rigcoat_detail_unit(rigcoat_detail_cofactors(m, normal)) * rigcoat_detail_handedness(m);
+    }
+    return normal;
 }
 
 // SKIN-5.

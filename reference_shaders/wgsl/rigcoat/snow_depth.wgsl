@@ -62,8 +62,10 @@ fn rigcoat_detail_snow_depth(map: rigcoat_shelter_map, p: vec3i) -> f32 {
     var under = vec4u(0u);
     for (var k: i32 = 0; k < 4; k++) {
         let at: vec2i = (point >> vec2u(8u)) - 1 + vec2i(k & 1, k >> 1);
-        if !rigcoat_is_on_shelter_map(map, at) { continue; }
-        let words: vec2u = rigcoat_load_shelter_texel(rigcoat_shelter_texel_index(map, at));
+        var words = vec2u(0u);
+        if rigcoat_is_on_shelter_map(map, at) {
+            words = rigcoat_load_shelter_texel(rigcoat_shelter_texel_index(map, at));
+        }
         top[k] = words.x;
         under[k] = words.y;
     }

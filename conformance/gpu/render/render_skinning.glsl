@@ -1,4 +1,4 @@
-// Skinning in the vertex stage, with the packed weights and the offsets as vertex attributes.
+// Skinning in the vertex stage, with the padded weights and the offsets as vertex attributes.
 
 #include "rigcoat/cor.glsl"
 
@@ -8,9 +8,8 @@ const uint skin_linear = 1u, skin_cor = 2u, skin_cor_sheared = 3u;
 layout(location = 0) in vec3 rest_position;
 layout(location = 1) in vec3 rest_normal;
 layout(location = 2) in uvec4 joints;  // R8G8B8A8_UINT at byte 0 of the record
-layout(location = 3) in uvec2 q01;     // R16G16_UINT at byte 4
-layout(location = 4) in uint q2;       // R16_UINT at byte 8
-layout(location = 5) in uint offset;   // R32_UINT
+layout(location = 3) in uvec4 q;       // R16G16B16A16_UINT at byte 4
+layout(location = 4) in uint offset;   // R32_UINT
 
 // clang-format off
 layout(std430, binding = 1) readonly buffer Bones { vec4 rows[]; };
@@ -35,7 +34,7 @@ rigcoat_cor_sheared_bone as_sheared_bone(mat4 b) {
 }
 
 void skin(uint how, uint palette_start, out vec3 position, out vec3 normal) {
-    uvec3 record = rigcoat_weights_from_attributes(joints, uvec3(q01, q2));
+    uvec3 record = rigcoat_weights_from_attributes(joints, q.xyz);
     vec4 w = rigcoat_decode_weights(record);
     uvec4 j = rigcoat_skin_joints(record) + palette_start;
     uint row_count = how == skin_cor_sheared ? 4u : 3u;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include <rigcoat/cor/bones.hpp>
+#include <rigcoat/weights/layouts.hpp>
 
 namespace rigcoat::conformance::render {
 namespace {
@@ -69,17 +70,16 @@ buffer_value bones_of(const shape& what) {
 
 std::vector<vulkan::buffer> draw::vertex_buffers() const {
     if (method == skinning::none) return {positions, normals};
-    return {positions, normals, weights, weights, weights, offsets};
+    return {positions, normals, weights, weights, offsets};
 }
 
 std::vector<vulkan::vertex_attribute> vertex_attributes(bool skinned) {
     if (!skinned) return {{}, {}};
-    constexpr std::uint32_t record = sizeof(packed_weights);
+    constexpr std::uint32_t record = sizeof(padded_weights);
     return {{},
             {},
             {VK_FORMAT_R8G8B8A8_UINT, record, 0},
-            {VK_FORMAT_R16G16_UINT, record, 4},
-            {VK_FORMAT_R16_UINT, record, 8},
+            {VK_FORMAT_R16G16B16A16_UINT, record, 4},
             {VK_FORMAT_R32_UINT, sizeof(cor_offset), 0}};
 }
 
@@ -94,7 +94,9 @@ std::vector<draw> upload(vulkan::device& gpu, const shape& what) {
     if (!what.wetness.empty()) whole.wetness = gpu.upload(what.wetness);
     if (!what.tags.empty()) whole.tags = gpu.upload(what.tags);
     if (what.method != skinning::none) {
-        whole.weights = gpu.upload(what.weights);
+        std::vector<padded_weights> padded;
+        for (const packed_weights& record : what.weights) padded.push_back(to_padded_weights(record));
+        whole.weights = gpu.upload(padded);
         whole.offsets = gpu.upload(what.offsets);
         whole.bones = gpu.upload(bones_of(what));
     }

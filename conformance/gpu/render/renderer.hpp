@@ -26,7 +26,7 @@ struct draw {
     vulkan::buffer indirect{};
     std::size_t indirect_offset = 0;
 
-    /// To skin in the vertex stage, which reads the packed weights and the offsets as attributes.
+    /// To skin in the vertex stage, which reads the padded weights and the offsets as attributes.
     skinning method = skinning::none;
     vulkan::buffer weights{}, offsets{}, bones{};
     std::uint32_t first_joint = 0;

@@ -7,14 +7,11 @@ import shutil
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[3]
-SHADERS = ROOT / "reference_shaders"
-sys.path.insert(0, str(ROOT / "scripts/translator"))
-
-from hlsl import HLSL  # noqa: E402
-from program import Program  # noqa: E402
-from syntax import Function, Prototype, Type  # noqa: E402
-from wgsl import WGSL  # noqa: E402
+from folders import SHADERS
+from hlsl import HLSL
+from program import Program
+from syntax import Function, Prototype, Type
+from wgsl import WGSL
 
 
 def supplied(program: Program) -> list[Function]:

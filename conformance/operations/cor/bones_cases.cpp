@@ -4,6 +4,22 @@
 #include "operations/cor/cor.hpp"
 
 namespace rigcoat::conformance::cor {
+namespace {
+
+/// Rotations whose quaternions have two components so small that their product is lost in a float's rounding.
+std::vector<glm::dmat4> nearly_half_turns() {
+    generator random(306);
+    std::vector<glm::dmat4> matrices;
+    for (int n = 0; n < 24; ++n) {
+        const glm::dvec4 q{random.real(-2e-4, 2e-4), random.real(0.2, 1), random.real(-1, 1),
+                           random.real(4e-5, 1e-4)};
+        const glm::dmat3 turn = rotation_matrix(q / std::sqrt(glm::dot(q, q)));
+        matrices.emplace_back(turn * glm::dmat3(1.3, 0, 0, 0, 0.9, 0, 0, 0, 1.1));
+    }
+    return matrices;
+}
+
+}  // namespace
 
 std::vector<test_case> bone_cases(bool sheared) {
     const auto diagonal = [](double x, double y, double z) { return glm::dmat3(x, 0, 0, 0, y, 0, 0, 0, z); };
@@ -43,6 +59,7 @@ std::vector<test_case> bone_cases(bool sheared) {
                 glm::dmat4(diagonal(-1, -1, 1))}),
          by_hand({{0.5, 0.5, 0.5, 0.5}, diagonal(1, 1, -1)})},
         {"rotations", {"COR-18"}, turned({identity})},
+        {"nearly-half-turns", {"COR-18"}, given(nearly_half_turns())},
         {"half-turns",
          {"COR-18"},
          given({diagonal(1, -1, -1), diagonal(-1, 1, -1), diagonal(-1, -1, 1),

@@ -20,10 +20,11 @@ RIGCOAT_DETAIL_INLINE void write_rotations(Bone* out, const simd::mat3xn& r) noe
         {{r.x.x, r.x.y, r.x.z}, {r.y.x, r.y.y, r.y.z}, {r.z.x, r.z.y, r.z.z}}};
     const auto q = quaternion_multiple<f32xn>(
         m, [](f32xn a, f32xn b) RIGCOAT_DETAIL_LAMBDA { return simd::with_sign(a, b); });
-    const f32xn inverse = 1.0F / simd::sqrt(q[0] * q[0] + q[1] * q[1] + (q[2] * q[2] + q[3] * q[3]));
-    simd::scatter_transposed(
-        {q[0] * inverse, q[1] * inverse, q[2] * inverse, simd::with_sign(q[3], q[3]) * inverse},
-        [&](std::size_t i, simd::f32x4 v) RIGCOAT_DETAIL_LAMBDA { simd::store(&out[i].rotation, v); });
+    const f32xn inverse =
+        simd::with_sign(1.0F / simd::sqrt(q[0] * q[0] + q[1] * q[1] + (q[2] * q[2] + q[3] * q[3])), q[3]);
+    simd::scatter_transposed({q[0] * inverse, q[1] * inverse, q[2] * inverse, q[3] * inverse},
+                             [&](std::size_t i, simd::f32x4 v)
+                                 RIGCOAT_DETAIL_LAMBDA { simd::store(&out[i].rotation, v); });
 }
 
 RIGCOAT_DETAIL_INLINE simd::mat3xn columns_of(const glm::mat4* matrices) noexcept {

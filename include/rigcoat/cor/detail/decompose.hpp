@@ -33,6 +33,7 @@ inline constexpr float least_squared_scale = 0x1p-60F;
 
 /// Four times q q^T has a row 4 q[i] q for each component of a rotation's quaternion. Adding each row with
 /// the sign that agrees with the sum so far gives a multiple of q that is never short, without a branch.
+/// Near a half turn rounding decides the first signs, so the multiple may be negative.
 /// `with_sign(a, b)` is a, negated if b is negative. T is a number or a vector of them, and m is indexed
 /// [column][row].
 template <class T, class Matrix, class WithSign>
@@ -54,7 +55,7 @@ template <class T, class Matrix, class WithSign>
 
 [[nodiscard]] inline std::array<float, 4> quaternion_of(const glm::dmat3& rotation) noexcept {
     const auto q = quaternion_multiple<double>(rotation, [](double a, double b) { return b < 0 ? -a : a; });
-    const glm::vec4 unit(glm::normalize(glm::dvec4(q[0], q[1], q[2], std::abs(q[3]))));
+    const glm::vec4 unit(glm::normalize(glm::dvec4(q[0], q[1], q[2], q[3])) * (q[3] < 0 ? -1.0 : 1.0));
     return {unit.x, unit.y, unit.z, unit.w};
 }
 

@@ -6,6 +6,7 @@ fuzz_targets = [
   'skin',
   'protocol',
   'goldens',
+  'operations',
   'cor',
   'weld_discover',
   'weld_list',

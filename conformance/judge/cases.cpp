@@ -116,7 +116,7 @@ std::vector<suite_case> define_cases(const selection& which, const character* mo
         for (std::size_t i = first; i < chosen.size(); ++i)
             chosen[i].with_all_others = model == nullptr && chosen.size() - first == sources.size();
         for (const std::string& id : which.filters) {
-            if (auto named = find_random_case(*op, id)) chosen.push_back(std::move(*named));
+            if (auto named = find_random_case(*op, id)) chosen.emplace_back(std::move(*named)).id = id;
         }
     }
     return chosen;

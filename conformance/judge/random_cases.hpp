@@ -6,7 +6,7 @@
 #include "judge/cases.hpp"
 #include "operations/choices.hpp"
 
-// Random cases, each of which can be made again from its id alone.
+// Random cases, each of which can be made again from its id alone. Spec: PORT-12.
 namespace rigcoat::conformance {
 
 /// The choices of an operation's case of this number, under a run's seed.

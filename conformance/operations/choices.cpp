@@ -75,7 +75,7 @@ void choices::repeat(std::size_t least, std::size_t most, const std::function<vo
     // Each turn starts with a 1 and the last is followed by a 0, so a turn can be cut from the record.
     for (std::size_t done = 0;; ++done) {
         const std::size_t begin = record_.size();
-        const bool wanted = take(done < planned ? 1 : 0, done < most ? 1 : 0) != 0;
+        const bool wanted = take(fresh_ && done < planned ? 1 : 0, done < most ? 1 : 0) != 0;
         if (!wanted && done >= least) return;
         turn();
         turns_.push_back({begin, record_.size()});

@@ -22,6 +22,7 @@ inline constexpr std::string_view first_profiles[] = {"weights", "skin", "cor", 
 inline constexpr operation_change operation_changes[] = {
     {"weights.encode_second_life_stream", 2},
     {"weights.encode_second_life_floats", 2},
+    {"weights.blend", 2},
     {"weights.encode_runs", 2, change::added},
     {"weights.decode_runs", 2, change::added},
     {"weights.records_to_runs", 2, change::added},

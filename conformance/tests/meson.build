@@ -51,4 +51,6 @@ endforeach
 
 if with_vulkan
   test('conform', programs[0], env: test_env, depends: programs + spirv, timeout: 900)
+  test('conform at random', programs[0], args: ['conform', '--random-cases', '16', '--seed', '1'], env: test_env,
+    depends: programs + spirv, timeout: 900)
 endif

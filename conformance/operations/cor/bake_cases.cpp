@@ -59,6 +59,13 @@ surface_part in_unit_box(const std::vector<std::uint16_t>& skeleton) {
         {record, record, record}, {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0}, {0, 0.25, 0.5}}, {0, 1, 2}, skeleton};
 }
 
+/// A triangle of over a metre, across which each of two weights goes from none to all.
+surface_part steep_triangle() {
+    return {{two_joints(0, 1, 65535), two_joints(0, 1, 0), two_joints(0, 1, 0)},
+            {{-1, -1, -1}, {1, 1, 1}, {0, 0, -0.1}},
+            {0, 1, 2}};
+}
+
 std::vector<test_case> bake_error_cases() {
     const surface_part good = even_triangle(two_joints(0, 1, 40000), 0, 0.375F);
     const float nan = std::numeric_limits<float>::quiet_NaN();
@@ -124,6 +131,9 @@ std::vector<test_case> bake_cases() {
          centres(6, 0.2125F, 0.1125F)},
         {"one-joint", {"COR-11"}, bake_request({even_triangle(single, 1, 0.375F)}), centres(3, 0, 0)},
         {"limb", {"COR-10", "COR-8"}, bake_request({limb})},
+        {"weights-change-fully-across-a-triangle",
+         {"COR-10"},
+         one_palette({steep_triangle(), lone_vertices({two_joints(0, 1, 16383), two_joints(0, 1, 60000)})})},
         {"kernel-width",
          {"COR-8"},
          bake_request({changed(triangle,

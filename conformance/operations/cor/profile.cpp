@@ -1,5 +1,6 @@
 #include "operations/cor/bake_oracle.hpp"
 #include "operations/cor/cor.hpp"
+#include "operations/cor/random.hpp"
 
 // The operations of docs/spec/cor.md and their buffers.
 namespace rigcoat::conformance {
@@ -13,28 +14,36 @@ std::vector<operation> offset_operations() {
          .inputs = {offsets},
          .outputs = {vectors, {"from_bgra", "f32x3"}},
          .oracle = expect_decoded,
-         .cases = offset_decode_cases},
+         .cases = offset_decode_cases,
+         .random = cor_random::offsets},
         {.name = "cor.encode",
          .inputs = {vectors},
          .outputs = {offsets},
          .oracle = [](const buffers& in) { return expect_encoded(in, false); },
          .cases = canonical_cases,
          .host_only = true,
-         .optional = true},
+         .optional = true,
+         .random = cor_random::vectors,
+         .error_rules = {"COR-6"}},
         {.name = "cor.encode_refined",
          .inputs = {vectors},
          .outputs = {offsets},
          .oracle = [](const buffers& in) { return expect_encoded(in, true); },
          .cases = refined_cases,
          .host_only = true,
-         .optional = true},
+         .optional = true,
+         .random = cor_random::vectors,
+         .error_rules = {"COR-6"}},
         {.name = "cor.round_trip",
          .inputs = {vectors},
          .outputs = {{"decoded", "f32x3"}},
          .oracle = expect_round_trip,
          .cases = [] { return encoder_cases("COR-4"); },
          .invariant = round_trip_distances,
-         .host_only = true},
+         .host_only = true,
+         .random = cor_random::vectors,
+         .error_rules = {"COR-6"},
+         .bound_rules = {"COR-4"}},
     };
 }
 
@@ -52,7 +61,10 @@ operation bake_operation() {
             .cases = bake_cases,
             .model_cases = bake_model_cases,
             .invariant = equal_weights_share_centres,
-            .host_only = true};
+            .host_only = true,
+            .random = [](choices& draw) { return cor_random::bake(draw, false); },
+            .error_rules = {"COR-13"},
+            .bound_rules = {"COR-10", "COR-11"}};
 }
 
 operation bake_runs_operation() {
@@ -62,6 +74,8 @@ operation bake_runs_operation() {
     from_runs.inputs.push_back({"run_words", "u32"});
     from_runs.cases = bake_run_cases;
     from_runs.model_cases = bake_run_model_cases;
+    from_runs.random = [](choices& draw) { return cor_random::bake(draw, true); };
+    from_runs.error_rules.emplace_back("COR-30");
     from_runs.every_influence = true;
     return from_runs;
 }
@@ -79,7 +93,8 @@ std::vector<operation> bone_operations() {
                                   [sheared](const buffers& in, const buffers& out) {
                                       return bones_give_their_matrices(in, out, sheared);
                                   },
-                              .host_only = true});
+                              .host_only = true,
+                              .random = cor_random::palette});
     }
     return operations;
 }
@@ -104,8 +119,8 @@ std::vector<operation> skin_operations() {
                          {"previous_positions", "f32x3"}},
              .oracle = [sheared](const buffers& in) { return expect_skinned(in, sheared); },
              .cases = [sheared] { return skin_cases(sheared); },
-             .model_cases =
-                 [sheared](const character& who) { return skin_model_cases(who, sheared, false); }});
+             .model_cases = [sheared](const character& who) { return skin_model_cases(who, sheared, false); },
+             .random = [sheared](choices& draw) { return cor_random::skinning(draw, sheared, false); }});
 
         operation from_runs = operations.back();
         from_runs.name += "_runs";
@@ -116,6 +131,8 @@ std::vector<operation> skin_operations() {
             return skin_model_cases(who, sheared, true);
         };
         from_runs.every_influence = true;
+        from_runs.random = [sheared](choices& draw) { return cor_random::skinning(draw, sheared, true); };
+        from_runs.error_rules = {"SKIN-14"};
         operations.push_back(from_runs);
     }
     return operations;

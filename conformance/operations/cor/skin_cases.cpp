@@ -231,6 +231,10 @@ std::vector<test_case> skin_run_cases(bool sheared) {
     add_vertex("collapsed-bone-in-the-fifth-slot", fan,
                {{0, 10000}, {2, 35534}, {0, 10000}, {2, 10000}, {3, 1}});
     add_vertex("joint-outside-the-bones", fan, {{0, 65535}, {4, 0}});
+    add_vertex("offsets-differ-in-size", fan, {{0, 65535}});
+    cases.back().inputs.set("offsets", bytes(8));
+    cases.push_back({"broken-table-comes-before-sizes", {"SKIN-14"}, cases.back().inputs});
+    cases.back().inputs.set("runs", weights_oracle::words{1, 0, 0});
 
     generator random(305);
     const glm::dmat3 identity(1.0),

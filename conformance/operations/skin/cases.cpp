@@ -215,6 +215,12 @@ std::vector<test_case> linear() {
         {"previous-palette-differs-in-size",
          {"SKIN-8"},
          scene{.palette = steps, .previous = rows(1)}.inputs()},
+        {"normals-without-vertices",
+         {"SKIN-8"},
+         scene{.weights = {}, .positions = {}, .normals = {one}, .palette = steps}.inputs()},
+        {"previous-palette-differs-without-vertices",
+         {"SKIN-8"},
+         scene{.weights = {}, .positions = {}, .palette = steps, .previous = rows(1)}.inputs()},
         {"no-vertices", {"SKIN-8"}, scene{.weights = {}, .positions = {}, .palette = steps}.inputs()},
         {"sheared", {"SKIN-1", "SKIN-7"}, random_scene(33, 131, blended).inputs()},
         {"sheared-inverse-transpose", {"SKIN-4", "SKIN-7"}, random_scene(34, 67, inverse_transpose).inputs()},
@@ -264,7 +270,17 @@ std::vector<test_case> triangle() {
                        {"palette", palette},
                        {"corners", corners}};
     };
+    const auto shortened = [&](const char* name, std::size_t element, std::uint32_t corner) {
+        buffers inputs = with({0, 1, corner}, base.palette);
+        inputs.set(name, bytes(inputs.raw(name).begin(),
+                               inputs.raw(name).end() - static_cast<std::ptrdiff_t>(element)));
+        return inputs;
+    };
     return {
+        {"fewer-weights-than-positions", {"SKIN-8"}, shortened("weights", 10, 10)},
+        {"fewer-positions-than-weights", {"SKIN-8"}, shortened("positions", 12, 10)},
+        {"corner-without-weights", {"SKIN-8"}, shortened("weights", 10, 11)},
+        {"corner-without-a-position", {"SKIN-8"}, shortened("positions", 12, 11)},
         {"three-triangles", {"SKIN-8", "SKIN-2"}, with({11, 0, 5, 3, 3, 3, 7, 8, 1}, base.palette)},
         {"corner-outside-mesh", {"SKIN-8"}, with({0, 1, 12}, base.palette)},
         {"joint-outside-palette", {"SKIN-8"}, with({0, 1, 2}, {})},
@@ -339,6 +355,8 @@ std::vector<test_case> linear_runs() {
     }
     add("one-unit-in-the-twelfth-slot", {"SKIN-13"}, twelve, of(steps));
     cases.back().by_hand = {{"positions", f32s{2, 2, 3}}};
+    add("broken-table-comes-before-sizes", {"SKIN-14"}, {.palette = twelve.palette, .previous = rows(1)},
+        {"", "", {1, 0, 0}});
     add("joint-outside-palette", {"SKIN-14"}, twelve, of({{12, 65535}}));
     add("unweighted-joint-outside-palette", {"SKIN-14"}, twelve, of({{0, 65535}, {12, 0}}));
     twelve.positions.resize(2, glm::vec3(0));

@@ -1,1 +1,2 @@
 sources = files('cases.cpp', 'oracle.cpp', 'profile.cpp')
+sources += files('random.cpp')

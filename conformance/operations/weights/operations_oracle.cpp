@@ -214,7 +214,8 @@ expectation expect_blend(const buffers& in) {
     const auto sources = in.get<packed_weights>("weights");
     const auto shares = in.get<float>("shares");
     const std::size_t each = in.one<std::uint32_t>("per_blend");
-    if (each > 4 || shares.size() != sources.size()) return errc::size_mismatch;
+    if (each < 1 || each > 4 || shares.size() != sources.size() || sources.size() % each != 0)
+        return errc::size_mismatch;
     if (!std::all_of(sources.begin(), sources.end(), [&](const auto& r) { return fits(r, limit_of(in)); }))
         return errc::joint_out_of_range;
     records out;

@@ -8,6 +8,9 @@
 namespace rigcoat::conformance::weld_oracle {
 namespace {
 
+/// The least |s|² of WELD-17 and |f|² of WELD-44.
+constexpr double least_square = 0x1p-12;
+
 struct parsed_list {
     errc error = errc::ok;
     std::vector<loose_group> groups{};
@@ -131,7 +134,8 @@ bool is_skipped(const loose_group& group, const parsed_list& list, const std::ve
 
 /// WELD-16, WELD-17, WELD-43 and WELD-46, for one stream.
 std::vector<welded_value> welded_values(const parsed_list& list, const std::vector<weld_slot>& slots,
-                                        const std::vector<glm::vec3>& stream, bool normals) {
+                                        const std::vector<glm::vec3>& stream, bool normals,
+                                        double least = least_square) {
     const auto place_of = [&](const weld_member& one) {
         return std::size_t{slots[one.mesh].first_vertex} + one.vertex;
     };
@@ -159,7 +163,7 @@ std::vector<welded_value> welded_values(const parsed_list& list, const std::vect
         }
         if (normals) {
             const double length = glm::length(sum);
-            if (length * length >= 0x1p-12)
+            if (length * length >= least)
                 out.push_back({vertices, sum / length,
                                glm::dvec3(float_unit * (16 + 32 * glm::length(magnitude) / length))});
             continue;
@@ -180,14 +184,14 @@ std::vector<welded_value> welded_values(const parsed_list& list, const std::vect
 
 /// WELD-44.
 std::vector<welded_value> straightened(const std::vector<welded_value>& normals,
-                                       const std::vector<glm::vec4>& tangents) {
+                                       const std::vector<glm::vec4>& tangents, double least = least_square) {
     std::vector<welded_value> out;
     for (const welded_value& normal : normals) {
         for (const std::size_t v : normal.vertices) {
             if (tangents.empty()) continue;
             const glm::dvec3 t(tangents[v]), f = t - normal.value * glm::dot(normal.value, t);
             const double growth = glm::length(t) / glm::length(f);
-            if (glm::dot(f, f) >= 0x1p-12)
+            if (glm::dot(f, f) >= least)
                 out.push_back({{v},
                                glm::normalize(f),
                                16 * float_unit + (64 * float_unit + 8.0 * normal.tolerance) * growth});
@@ -211,12 +215,8 @@ std::vector<welded_stream> welded_streams(const parsed_list& list, const weld_fr
             {"tangents", "WELD-44", 4, straightened(normals, frame.tangents)}};
 }
 
-}  // namespace
-
-expectation apply(const buffers& inputs) {
-    const weld_frame frame = requested_frame(inputs);
-    const parsed_list list = parse(frame.list);
-    if (list.error != errc::ok) return list.error;
+/// WELD-19.
+errc slot_fault(const parsed_list& list, const weld_frame& frame) {
     if (frame.slots.size() < list.stamps.size()) return errc::index_out_of_range;
     for (std::size_t m = 0; m < list.stamps.size(); ++m) {
         const weld_slot& slot = frame.slots[m];
@@ -228,6 +228,16 @@ expectation apply(const buffers& inputs) {
             std::uint64_t{slot.first_vertex} + slot.vertex_count > frame.positions.size())
             return errc::index_out_of_range;
     }
+    return errc::ok;
+}
+
+}  // namespace
+
+expectation apply(const buffers& inputs) {
+    const weld_frame frame = requested_frame(inputs);
+    const parsed_list list = parse(frame.list);
+    if (list.error != errc::ok) return list.error;
+    if (const errc fault = slot_fault(list, frame); fault != errc::ok) return fault;
 
     expectation out;
     for (const welded_stream& stream : welded_streams(list, frame)) {
@@ -242,6 +252,17 @@ expectation apply(const buffers& inputs) {
         out.bounded(stream.name, values);
     }
     return out;
+}
+
+bool is_left_to_rounding(const weld_frame& frame) {
+    const parsed_list list = parse(frame.list);
+    if (list.error != errc::ok || slot_fault(list, frame) != errc::ok) return false;
+    const auto written = [&](double least) {
+        const std::vector<welded_value> normals =
+            welded_values(list, frame.slots, frame.normals, true, least);
+        return normals.size() + straightened(normals, frame.tangents, least).size();
+    };
+    return written(0.99 * least_square) != written(1.01 * least_square);
 }
 
 std::string apply_invariant(const buffers& inputs, const buffers& outputs) {

@@ -4,3 +4,4 @@ sources = files(
   'float_cases.cpp', 'list_cases.cpp', 'loop_cases.cpp', 'mesh_cases.cpp', 'model_cases.cpp', 'point_cases.cpp',
   'limits.cpp', 'profile.cpp', 'requests.cpp', 'shapes.cpp', 'tubes.cpp',
 )
+sources += files('random.cpp', 'random_frames.cpp')

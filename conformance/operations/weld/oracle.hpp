@@ -27,6 +27,9 @@ std::string rest_invariant(const buffers& inputs, const buffers& outputs);
 /// That a group's members are equal bit for bit, and that everything else has kept its bits.
 std::string apply_invariant(const buffers& inputs, const buffers& outputs);
 
+/// Whether a normal or a tangent is within 1% of being left alone, which no request of `weld.apply` has.
+bool is_left_to_rounding(const weld_frame& frame);
+
 // The steps that several of those share.
 
 /// NUM-3.

@@ -9,7 +9,7 @@ from cor_bake import bake, determinant
 from cor_offset import OFFSET, decode, decode_offset, encode, encode_canonical, encode_refined, round_trip
 from numerics import U32_MAX, Floats
 from protocol import Operations, Reply, Request, pack_floats, pack_integers, require
-from skin import Mesh, Slots, directions, joined, read_mesh, read_run_meshes, times, unit
+from skin import Mesh, Slots, check_run_table, directions, joined, read_mesh, read_run_meshes, times, unit
 
 
 # Bones
@@ -128,6 +128,7 @@ def skin(request: Request, sheared: bool) -> Reply:
 
 def skin_runs(request: Request, sheared: bool) -> Reply:
     """COR-28. A stable sort puts each vertex's leader first, as it is in a record."""
+    check_run_table(request)
     offsets, current, previous = read_offsets_and_bones(request, sheared)
     parts = []
     for mesh, first, joint in read_run_meshes(request, len(current)):

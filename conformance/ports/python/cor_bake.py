@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -74,6 +75,7 @@ def determinant(matrix: Floats) -> float:
     return float(matrix[0] @ np.cross(matrix[1], matrix[2]))
 
 
+@cache
 def triangle_rule(order: int) -> tuple[Floats, Floats]:
     """Barycentric points and their shares of the area: Gauss-Legendre on a square that collapses onto the triangle."""
     # The nodes are the eigenvalues of the Legendre recurrence, and the weights come from its eigenvectors.
@@ -97,7 +99,6 @@ class Surface:
             for corner, vertex in enumerate(corners):
                 for joint, q in part.weights[vertex].items():
                     self.weights[joint][number, corner] = q / ONE
-        self.points, self.shares = triangle_rule(12)
 
     def centre(self, weights: Counter[int]) -> Floats | None:
         """COR-8, COR-10 and COR-11."""
@@ -105,12 +106,17 @@ class Surface:
         for j, k in combinations(sorted(weights), 2):
             shared = self.weights[j].any(axis=-1) & self.weights[k].any(axis=-1)
             pj, pk = weights[j] / ONE, weights[k] / ONE
-            uj, uk = (self.weights[joint][shared] @ self.points.T for joint in (j, k))
-            product = pj * pk * uj * uk * np.outer(self.areas[shared], self.shares)
-            similarity = product * np.exp(-((pj * uk - pk * uj) / SIGMA)**2)
-            moment += np.einsum("tc,tcx->x", similarity @ self.points, self.corners[shared])
-            similar += similarity.sum()
-            bare += product.sum()
+            # The further a weight changes across a triangle, the narrower the band of it that is similar.
+            change = np.maximum(np.ptp(self.weights[j], axis=-1), np.ptp(self.weights[k], axis=-1))
+            orders = np.where(shared, 8 + 8 * np.ceil(3 * change), 0)
+            for order in np.unique(orders[shared]):
+                (points, shares), some = triangle_rule(int(order)), orders == order
+                uj, uk = (self.weights[joint][some] @ points.T for joint in (j, k))
+                product = pj * pk * uj * uk * np.outer(self.areas[some], shares)
+                similarity = product * np.exp(-((pj * uk - pk * uj) / SIGMA)**2)
+                moment += np.einsum("tc,tcx->x", similarity @ points, self.corners[some])
+                similar += similarity.sum()
+                bare += product.sum()
         return moment / similar if similar > 2.0**-30 * bare else None
 
 

@@ -21,10 +21,12 @@ foreach name, port : {
   'python-port': meson.current_source_dir(),
   'starter-port': meson.project_source_root() / 'docs/examples/starter_port.py',
 }
-  test(name, programs[0],
-    args: ['conform', '--port', '"$PORT_PYTHON" -B "$PORT_SOURCE"'],
-    env: test_env + {'PORT_PYTHON': numpy_python.full_path(), 'PORT_SOURCE': port},
-    suite: 'ports',
-    timeout: 900,
-  )
+  foreach suffix, cases : {'': [], ' at random': ['--random-cases', '11', '--seed', '1']}
+    test(name + suffix, programs[0],
+      args: ['conform', '--port', '"$PORT_PYTHON" -B "$PORT_SOURCE"'] + cases,
+      env: test_env + {'PORT_PYTHON': numpy_python.full_path(), 'PORT_SOURCE': port},
+      suite: 'ports',
+      timeout: 900,
+    )
+  endforeach
 endforeach

@@ -66,6 +66,12 @@ def read_mesh(request: Request) -> Mesh:
     return replace(read_streams(request, len(slots)), slots=slots)
 
 
+def check_run_table(request: Request) -> None:
+    """SKIN-14: a table that is not whole comes before any size."""
+    if not request.buffers["meshes"]:
+        vertex_count(request.integers("runs"))
+
+
 def read_run_meshes(request: Request, joints: int) -> Iterator[tuple[Mesh, int, int]]:
     """SKIN-14, SKIN-15: each mesh with its first input and its first joint, in the order of their outputs."""
     words, meshes = request.integers("runs"), request.rows("meshes", "5I")
@@ -164,6 +170,7 @@ def crowd(request: Request) -> Reply:
 
 def linear_runs(request: Request) -> Reply:
     """SKIN-13."""
+    check_run_table(request)
     (current, before), rule = read_palettes(request), request.integer("normal_rule")
     meshes = read_run_meshes(request, len(current))
     return joined([skin_mesh(mesh, current[joint:], before[joint:], rule) for mesh, _, joint in meshes])

@@ -8,9 +8,7 @@
 namespace rigcoat::conformance {
 
 /// A handler that skins at a level no wider than this.
-inline auto at_level(vector_level widest, reply (*answer)(const buffers&, vector_level)) {
-    return [=](const buffers& in) { return answer(in, widest); };
-}
+handlers::mapped_type at_level(vector_level widest, reply (*answer)(const buffers&, vector_level));
 
 handlers weights_reference();
 handlers skin_reference(vector_level widest);

@@ -57,6 +57,20 @@ reply answer_triangle(const buffers& in) {
 
 }  // namespace
 
+handlers::mapped_type at_level(vector_level widest, reply (*answer)(const buffers&, vector_level)) {
+    return [=](const buffers& in) -> reply {
+        reply skinned = answer(in, widest);
+        if (skinned.outcome != reply::kind::ok || !in.raw("positions").empty()) return skinned;
+        // The headers take an empty output as not asked for, so without vertices they check none of these.
+        const std::string palette = in.has("bones") ? "bones" : "palette";
+        const std::size_t previous = in.raw("previous_" + palette).size();
+        if (in.raw("normals").empty() && in.raw("tangents").empty() &&
+            (previous == 0 || previous == in.raw(palette).size()))
+            return skinned;
+        return status{errc::size_mismatch};
+    };
+}
+
 handlers skin_reference(vector_level widest) {
     return {{"skin.linear", at_level(widest, answer_linear)},
             {"skin.crowd", at_level(widest, answer_crowd)},

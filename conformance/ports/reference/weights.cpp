@@ -123,7 +123,7 @@ reply answer_blend(const buffers& in) {
     const auto shares = in.get<float>("shares");
     const auto skeleton = in.get<std::uint16_t>("skeleton");
     const std::size_t each = in.one<std::uint32_t>("per_blend");
-    if (each == 0 || sources.size() % each != 0 || shares.size() != sources.size())
+    if (each == 0 || each > 4 || sources.size() % each != 0 || shares.size() != sources.size())
         return status{errc::size_mismatch};
     std::vector<packed_weights> out;
     for (std::size_t first = 0; first < sources.size(); first += each) {

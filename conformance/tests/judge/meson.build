@@ -1,5 +1,6 @@
 sources = files(
-  'claims.cpp', 'commands.cpp', 'formats.cpp', 'outputs.cpp', 'ports.cpp', 'revisions.cpp', 'traceability.cpp',
+  'claims.cpp', 'commands.cpp', 'formats.cpp', 'outputs.cpp', 'ports.cpp', 'random.cpp', 'revisions.cpp',
+  'traceability.cpp',
 )
 gpu_sources = files('shaders.cpp')
 

@@ -37,7 +37,8 @@ TEST_CASE("other shaders are taken from their folder, and a missing or broken on
 
 TEST_CASE("shaders that fail an operation which has changed get a note that names it", "[PORT-10]") {
     const scratch_folder folder;
-    std::filesystem::copy(shader_folder() / "cor_preskin.spv", folder / "cor_preskin_sheared.spv");
+    std::filesystem::copy(shader_folder() / "cor_preskin_records.spv",
+                          folder / "cor_preskin_records_sheared.spv");
     const command_result run =
         run_rigcoat({"conform", "--shaders", folder / "", "--filter", "cor.skin_sheared/*"});
     CHECK(run.status == 1);

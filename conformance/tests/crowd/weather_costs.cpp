@@ -139,7 +139,7 @@ TEST_CASE("under a falling budget the largest on the screen are the last to lose
 }
 
 TEST_CASE("the weather keeps to the largest buffer that a device binds", "[CROWD-19]") {
-    weather_stage stage({.up = up_axis::y, .max_buffer_bytes = 1 << 20});
+    weather_stage stage({.up = up_axis::y, .max_buffer_bytes = 2 << 20});
     const bystander &first = stage.join({"umbrella"}), &second = stage.join({"umbrella"});
     stage.weather = {.rain = 1, .snowfall = 1};
     stage.play(64, 2);

@@ -94,11 +94,9 @@ TEST_CASE("snow survives whatever happens to its map", "[CROWD-29]") {
         stage.leave(neighbour);
     }
     SECTION("memory pressure") {
-        stage.leave(neighbour);
-        stage.frame();
         REQUIRE(stage.crowd.set_budget(stage.plan.bytes / 3));
         stage.frame();
-        CHECK(stage.body(who).weather.has_map());
+        CHECK(stage.body(who).weather.map.grid.size == 128);
         REQUIRE(stage.crowd.set_budget(0));
         kept = 0.88;
     }
@@ -162,16 +160,13 @@ TEST_CASE("a newcomer has been out in the weather, and a teleport takes the snow
 
 TEST_CASE("the snow's mesh rides with the body between rasters", "[CROWD-25]") {
     weather_stage stage({.up = up_axis::y, .weather = {.maps_per_frame = 1}});
-    bystander &who = stage.join({"hat"}, {.placement = moved_by(5, 0, 0) * turned_by(70, skyward)}),
-              &own = stage.join();
+    bystander& other = stage.join();
+    bystander& who = stage.join({"hat"}, {.placement = moved_by(5, 0, 0) * turned_by(70, skyward)});
     snow_in(stage);
     const std::vector<glm::vec3> before = stage.snow_points(who);
     const glm::mat4 placement = who.place.placement;
-    own.root = moved_by(0, 0.01F, 0);
-    stage.join().root = own.root;
-    who.root = own.root;
-    stage.frame(0);
-    // Another map's turn comes first.
+    // The other's map has the frame's one turn.
+    other.root = moved_by(0, 0.01F, 0);
     who.root = moved_by(0.1F, 0, 0.05F) * turned_by(10, {1, 0, 0});
     who.place.placement = placement * turned_by(-8, {0, 0, 1});
     stage.frame(0);
@@ -183,6 +178,25 @@ TEST_CASE("the snow's mesh rides with the body between rasters", "[CROWD-25]") {
     for (std::size_t v = 0; v < after.size(); ++v)
         worst = std::max(worst, glm::distance(after[v], glm::vec3(way * glm::vec4(before[v], 1.0F))));
     CHECK(worst < 0.0005F);
+}
+
+TEST_CASE("only the meshes of maps that have changed are built again", "[CROWD-32]") {
+    weather_stage stage;
+    const std::array all{&stage.join({"hat"}), &stage.join(), &stage.join({"umbrella"})};
+    snow_in(stage);
+    const std::array before{stage.snow_points(*all[0]), stage.snow_points(*all[1]), stage.snow_points(*all[2])};
+    for (const std::size_t mover : {2U, 1U, 0U}) {
+        all[mover]->root = moved_by(0, 0x1p-20F, 0);
+        for (const std::uint32_t wanted : {2U, 0U}) {
+            stage.frame(0);
+            std::uint32_t built = 0;
+            for (const crowd_command& each : stage.plan.commands)
+                built += each.pass == std::string_view("snow_mesh_write") ? each.workgroups[2] : 0;
+            CHECK(built == wanted);
+            for (std::size_t i = 0; i < mover; ++i) CHECK((stage.snow_points(*all[i]) == before[i]));
+            CHECK(stage.snow_points(*all[2]).size() == Approx(before[2].size()).epsilon(0.01));
+        }
+    }
 }
 
 TEST_CASE("a walker keeps its snow, and a runner sheds it", "[CROWD-29]") {
@@ -199,8 +213,8 @@ TEST_CASE("a walker keeps its snow, and a runner sheds it", "[CROWD-29]") {
 }
 
 TEST_CASE("the roughest surface's snow has room for its mesh", "[CROWD-31]") {
-    // A board of squares a texel wide, each far above or below its neighbours.
-    constexpr float width = shelter_grid{}.texel_width_m();
+    // A board of squares two texels wide, the least that hold snow, each far from its neighbours.
+    constexpr float width = 2 * shelter_grid{}.texel_width_m();
     std::vector<glm::vec3> positions;
     std::vector<std::uint32_t> indices;
     for (int j = -20; j < 20; ++j) {
@@ -218,7 +232,7 @@ TEST_CASE("the roughest surface's snow has room for its mesh", "[CROWD-31]") {
     const bystander& who = stage.join();
     REQUIRE(stage.crowd.dress(who.handle, std::array{board}));
     snow_in(stage);
-    CHECK(stage.snow_points(who).size() == 5 * 40 * 40);
+    CHECK(stage.snow_points(who).size() == 3 * 80 * 80);
 }
 
 }  // namespace

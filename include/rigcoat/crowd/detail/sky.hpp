@@ -12,6 +12,7 @@
 #include "sky/schedule.hpp"
 #include "sky/shelter.hpp"
 #include "sky/snow.hpp"
+#include "sky/snow_meshes.hpp"
 #include "sky/store.hpp"
 #include "sky/wetness.hpp"
 
@@ -80,7 +81,7 @@ public:
         shelter_.draw(frame, store_, mapped);
         if (format.snow) snow_.update(frame, store_, mapped);
         sky_shelter::describe(frame, store_, mapped);
-        if (format.snow) snow_.build(frame, store_, mapped);
+        snow_meshes_.update(frame, store_, mapped);
         if (options.wetness) wetness_.update(frame, store_);
         foresee(record);
 
@@ -180,7 +181,7 @@ private:
              {b::maps, b::draws, b::since, b::snow_jobs, b::snow_motions, b::mesh_jobs, b::ride_jobs})
             bytes += record.size(store_[table]);
         if (!avatars_.empty()) bytes += record.size(store_[b::tags]) / avatars_.size() * held.maps;
-        record.foresee(bytes, 32 + std::size_t{held.maps} * (held.parts + 4));
+        record.foresee(bytes, 32 + std::size_t{held.maps} * (held.parts + 5));
     }
 
     sky_kernels kernels_;
@@ -189,6 +190,7 @@ private:
     sky_store store_;
     sky_shelter shelter_;
     sky_snow snow_;
+    sky_snow_meshes snow_meshes_;
     sky_wetness wetness_;
     std::optional<std::uint64_t> last_;
     std::uint64_t falling_since_ = 0;

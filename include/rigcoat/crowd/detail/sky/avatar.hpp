@@ -75,6 +75,7 @@ public:
     bool exposed = false;  ///< rain or snow falls on it
     bool snowy = false;    ///< snow falls or lies on it
     bool wading = false;
+    bool snow_changed = false;
     bool drawn = false;  ///< its map is
 
     // Its map. Only the slot is cleared when it loses that.
@@ -96,7 +97,7 @@ public:
         const crowd_place& place = avatar.place;
         const bool first = std::exchange(new_, false), leans = stance.follow(place.placement);
         if (leans) wetness_transform_.reset();
-        if (leans || avatar.changed || avatar.morphed) size_ = 0;
+        if (avatar.changed) size_ = 0;
         if (leans || avatar.posed || avatar.morphed || avatar.changed) stirred = true, bounds_.reset();
         morphed_ = morphed_ || avatar.morphed;
 
@@ -118,7 +119,7 @@ public:
         if (!place.water_level_m || tags.count() == 0) {
             wading = false;
         } else if (first || moment.ticks()) {
-            wading = reaches(*place.water_level_m, trunk, kernels);
+            wading = reaches(*place.water_level_m, trunk, moment, kernels);
         }
     }
 
@@ -183,10 +184,13 @@ private:
         stirred = stirred || !is_within(glm::vec3(change, 0.0F), 1.0F / 64);
     }
 
-    /// Water that lies far below the trunk costs no look at the other joints.
-    bool reaches(float water_level, const glm::vec3& trunk, const sky_kernels& kernels) noexcept {
+    /// Over water that is further below the trunk than the body is large, the other joints are looked at only
+    /// once a second, and not everyone's in the same frame.
+    bool reaches(float water_level, const glm::vec3& trunk, const sky_moment& moment,
+                 const sky_kernels& kernels) noexcept {
+        const auto second = [this](std::uint64_t time) { return (time / snow_tick_microseconds + index) / 16; };
         const float height = to_map_axes(trunk, stance.frame(fit.anchor).up).z - water_level;
-        if (size_ > 0 && height > 1.5F * size_ + 0.5F) return false;
+        if (size_ > 0 && height > size_ && second(moment.now) == second(moment.last)) return false;
         return stance.above_origin(water_level) >= bounds(kernels).low.z - sky_margin_m;
     }
 

@@ -35,6 +35,7 @@ struct sky_buffer {
         built_normals,
         indices,
         mesh_draws,
+        old_mesh_draws,
         ride_jobs,
         positions,
         normals,
@@ -76,6 +77,7 @@ struct sky_sizes {
                  {"built snow positions", stream},
                  {"built snow normals", stream},
                  {"snow indices", layers * snow_indices_per_texel * 4},
+                 {"snow draws", 2 * fields * sizeof(snow_mesh_draw)},
                  {"snow draws", 2 * fields * sizeof(snow_mesh_draw)},
                  {"snow ride jobs", 2 * fields * sizeof(snow_ride_job)},
                  {"snow positions", stream},
@@ -124,9 +126,9 @@ public:
         return need;
     }
 
-    /// Keeps the tags, and the maps as far as they lie in the new buffers. Returns whether anything changed.
-    bool hold(crowd_recorder& record, const sky_sizes& sizes, const snow_rules& rules) {
-        if (sizes == held_) return false;
+    /// Keeps the tags, and the maps as far as they lie in the new buffers.
+    void hold(crowd_recorder& record, const sky_sizes& sizes, const snow_rules& rules) {
+        if (sizes == held_) return;
         const sky_sizes old = std::exchange(held_, sizes);
         const bool starts = sizes.snow && !old.snow;
         const std::size_t kept = starts ? 0 : (std::min)(old.texels, sizes.texels);
@@ -146,7 +148,10 @@ public:
             record.upload<snow_rules>(buffers_[sky_buffer::rules], 0, 1)[0] = rules;
             clear_field(record, 0, sizes.texels);
         }
-        return true;
+    }
+
+    void swap_mesh_draws() noexcept {
+        std::swap(buffers_[sky_buffer::mesh_draws], buffers_[sky_buffer::old_mesh_draws]);
     }
 
     void clear_field(crowd_recorder& record, std::size_t first_texel, std::size_t texels) const {

@@ -17,7 +17,6 @@ TEST_CASE("the weather's options and inputs are refused by name", "[CROWD-20]") 
     CHECK_THAT(refusal({.up = y, .shelter = false, .snow = false, .wetness = false}), says("leave out wind"));
     CHECK_THAT(refusal({.up = y, .weather = {.maps = 0}}), says("weather.maps "));
     CHECK_THAT(refusal({.up = y, .weather = {.maps = 65}}), says("weather.maps "));
-    CHECK_THAT(refusal({.up = y, .weather = {.maps_per_frame = 0}}), says("maps_per_frame"));
     CHECK_THAT(refusal({.up = y, .weather = {.snow = {.max_depth_m = 1}}}), says("max_depth_m"));
     CHECK_THAT(refusal({.up = y, .weather = {.wetness = {.indoor_drying = 0}}}), says("indoor_drying"));
 

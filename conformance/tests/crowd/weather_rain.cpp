@@ -17,6 +17,23 @@ TEST_CASE("a hat keeps the head dry with no input but the joints and the rain", 
     CHECK(stage.dispatches("snow") == 0);
 }
 
+TEST_CASE("hats keep heads dry in a crowd that has too few maps", "[CROWD-22]") {
+    weather_stage stage({.up = up_axis::y, .weather = {.maps = 1}});
+    std::vector<bystander*> all;
+    for (std::uint32_t i = 0; i < 10; ++i) all.push_back(&stage.join({"hat"}, {.pixels = 300 - 20 * i}));
+    for (bystander* who : all) who->clip = who == all[7] ? "" : "idle";
+    stage.weather = {.rain = 1, .snowfall = GENERATE(0.0F, 1.0F), .wind = {1, 0, 0}};
+    stage.play(8, 4);
+    for (const bystander* who : all) {
+        CHECK(stage.body(*who).weather.has_map() == (who == all[0]));
+        CHECK(stage.water(*who, "head", skyward) < 0.02);
+        CHECK(stage.water(*who, "hat", skyward) > 0.7);
+    }
+    REQUIRE(stage.crowd.dress(all[7]->handle, stage.outfit({})));
+    stage.play(8, 4);
+    CHECK(stage.water(*all[7], "head", skyward) > 0.9);
+}
+
 TEST_CASE("rain does not reach an avatar indoors or under a roof", "[CROWD-22]") {
     weather_stage stage;
     const bystander &inside = stage.join({}, {.indoors = true}), &roofed = stage.join({}, {.open_sky = 0});

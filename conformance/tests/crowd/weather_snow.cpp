@@ -184,7 +184,8 @@ TEST_CASE("only the meshes of maps that have changed are built again", "[CROWD-3
     weather_stage stage;
     const std::array all{&stage.join({"hat"}), &stage.join(), &stage.join({"umbrella"})};
     snow_in(stage);
-    const std::array before{stage.snow_points(*all[0]), stage.snow_points(*all[1]), stage.snow_points(*all[2])};
+    const std::array before{stage.snow_points(*all[0]), stage.snow_points(*all[1]),
+                            stage.snow_points(*all[2])};
     for (const std::size_t mover : {2U, 1U, 0U}) {
         all[mover]->root = moved_by(0, 0x1p-20F, 0);
         for (const std::uint32_t wanted : {2U, 0U}) {

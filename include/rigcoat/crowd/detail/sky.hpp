@@ -64,7 +64,7 @@ public:
         const crowd_options& options = scene.options;
         const sky_moment moment{weather, microseconds,
                                 std::exchange(last_, microseconds).value_or(microseconds),
-                                options.wind && weather.rain > 0};
+                                options.wind && weather.rain > 0, options.wetness};
         if (!options.shelter && !options.wetness) return 0;
         const bool stormy = moment.falls() || (options.wetness && has_water(scene));
         if (!stormy && !awake_) return 0;
@@ -72,7 +72,7 @@ public:
         if (!moment.falls() || moment.now < falling_since_) falling_since_ = moment.now;
         if (!awake_) falling_since_ = (std::min)(moment.last, moment.now);
         if (options.snow) snow_.advance_open_air(moment);
-        if (scene.laid_out || !awake_) follow_arrivals(scene, moment);
+        if (scene.laid_out || !awake_) follow_arrivals(scene);
         const sky_frame frame{record, scene, plan, moment, kernels_, avatars_};
         const sky_sizes format = follow_avatars(frame);
         plan_memory(frame, queue, format);
@@ -106,7 +106,7 @@ private:
     }
 
     /// Makes `avatars_` those of the scene. Both lists ascend by index.
-    void follow_arrivals(const crowd_scene& scene, const sky_moment& moment) {
+    void follow_arrivals(const crowd_scene& scene) {
         std::size_t at = 0, kept = 0;
         for (std::size_t i = 0; i < avatars_.size(); ++i) {
             while (at < scene.avatars.size() && scene.avatars[at]->handle.index < avatars_[i].index) ++at;
@@ -165,7 +165,11 @@ private:
         }
         if (!options.shelter) return;
         const bool redraw = format.snow != store_.held().snow || format.wind != store_.held().wind;
-        const sky_sizes need = schedule_.plan(frame, format, budget, redraw);
+        sky_sizes need = schedule_.plan(frame, format, budget, redraw);
+        const auto borrows = [&](const sky_avatar& avatar) {
+            return sky_shelter::could_borrow(avatar, options.weather);
+        };
+        if (std::any_of(avatars_.begin(), avatars_.end(), borrows)) need.loans = sky_shelter::most_loans;
         const auto most_maps =
             static_cast<std::uint32_t>((std::min)(std::size_t{options.weather.maps}, avatars_.size()));
         snow_.move_maps(frame.record, store_,
@@ -180,8 +184,9 @@ private:
         for (const std::size_t table :
              {b::maps, b::draws, b::since, b::snow_jobs, b::snow_motions, b::mesh_jobs, b::ride_jobs})
             bytes += record.size(store_[table]);
-        if (!avatars_.empty()) bytes += record.size(store_[b::tags]) / avatars_.size() * held.maps;
-        record.foresee(bytes, 32 + std::size_t{held.maps} * (held.parts + 5));
+        if (!avatars_.empty())
+            bytes += record.size(store_[b::tags]) / avatars_.size() * (held.maps + held.loans);
+        record.foresee(bytes, 32 + std::size_t{held.maps + held.loans} * (held.parts + 5));
     }
 
     sky_kernels kernels_;

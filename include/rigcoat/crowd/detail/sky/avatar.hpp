@@ -38,6 +38,7 @@ struct sky_moment {
     const crowd_weather& weather;
     std::uint64_t now = 0, last = 0;  ///< in microseconds: this plan's, and the one's before
     bool slants = false;              ///< rain falls, and the wind is not left out
+    bool soaks = false;               ///< wetness is not left out
 
     [[nodiscard]] bool falls() const noexcept { return weather.rain > 0 || weather.snowfall > 0; }
     [[nodiscard]] float thaw() const noexcept {
@@ -55,6 +56,13 @@ struct sky_wet_part {
     std::uint32_t lod = 0;  ///< which they are for: the last that it showed
     bool shown = false;
     wetness_step missed{};  ///< the drying since it was hidden
+};
+
+/// A map as the rain sees it, and the anchor of its space.
+struct sky_view {
+    shelter_map map{0, {0, 0}};
+    glm::vec2 slant{0.0F};
+    glm::vec3 anchor{0.0F};
 };
 
 /// What the weather keeps of one avatar, for as long as there is any.
@@ -87,6 +95,9 @@ public:
     bool stirred = true;  ///< it has moved in map space since the last raster
     bool redressed = true, tags_sent = false;
 
+    std::optional<sky_view> loan{};   ///< a map that it has for this frame only
+    std::uint32_t waited = 1U << 16;  ///< ticks since its last
+
     snow_clock snow{};
     wetness_clock water{};
     std::vector<sky_wet_part> wet_parts;  ///< in the outfit's order, or empty while it has no words
@@ -115,8 +126,9 @@ public:
         position = trunk + jumps_;
 
         exposed = moment.falls() && !place.indoors && place.open_sky > 0;
+        loan.reset();
         follow_rain(moment, first || place.teleported);
-        if (!place.water_level_m || tags.count() == 0) {
+        if (!moment.soaks || !place.water_level_m || tags.count() == 0) {
             wading = false;
         } else if (first || moment.ticks()) {
             wading = reaches(*place.water_level_m, trunk, moment, kernels);
@@ -135,22 +147,21 @@ public:
         return *bounds_;
     }
 
-    void take(const sky_fit& next) noexcept {
-        if (next.anchor != fit.anchor) wetness_transform_.reset();
-        fit = next;
-    }
-
     [[nodiscard]] glm::mat4 to_map() const noexcept { return stance.to_map(fit.anchor); }
 
-    const wetness_transform& transform_for_wetness() noexcept {
-        if (!wetness_transform_) wetness_transform_ = *make_wetness_transform(up_axis::z, to_map());
+    const wetness_transform& transform_for_wetness(const glm::vec3& anchor) noexcept {
+        if (!wetness_transform_ || anchor != wetness_anchor_)
+            wetness_transform_ = *make_wetness_transform(up_axis::z, stance.to_map(wetness_anchor_ = anchor));
         return *wetness_transform_;
     }
 
     /// The map that looks along the rain, where wind maps start at that texel.
-    [[nodiscard]] shelter_map rain_map(std::uint32_t first_wind_texel) const noexcept {
-        if (drawn_slant == glm::vec2(0.0F) || !slot.in_use()) return slot.map;
-        return {first_wind_texel + slot.map.first_texel, {slot.map.grid.size, wind_level}};
+    [[nodiscard]] sky_view rain_view(std::uint32_t first_wind_texel) const noexcept {
+        if (!slot.in_use()) return loan.value_or(sky_view{slot.map, slant, wetness_anchor_});
+        if (drawn_slant == glm::vec2(0.0F)) return {slot.map, drawn_slant, fit.anchor};
+        return {{first_wind_texel + slot.map.first_texel, {slot.map.grid.size, wind_level}},
+                drawn_slant,
+                fit.anchor};
     }
 
 private:
@@ -188,7 +199,9 @@ private:
     /// once a second, and not everyone's in the same frame.
     bool reaches(float water_level, const glm::vec3& trunk, const sky_moment& moment,
                  const sky_kernels& kernels) noexcept {
-        const auto second = [this](std::uint64_t time) { return (time / snow_tick_microseconds + index) / 16; };
+        const auto second = [this](std::uint64_t time) {
+            return (time / snow_tick_microseconds + index) / 16;
+        };
         const float height = to_map_axes(trunk, stance.frame(fit.anchor).up).z - water_level;
         if (size_ > 0 && height > size_ && second(moment.now) == second(moment.last)) return false;
         return stance.above_origin(water_level) >= bounds(kernels).low.z - sky_margin_m;
@@ -196,6 +209,7 @@ private:
 
     std::optional<sky_box> bounds_;
     std::optional<wetness_transform> wetness_transform_;
+    glm::vec3 wetness_anchor_{0.0F};
     float size_ = 0;  ///< across the last bounds, or 0 if those may be far out
     glm::vec3 jumps_{0.0F}, velocity_{0.0F}, paced_from_{0.0F};
     std::uint64_t paced_at_ = 0;

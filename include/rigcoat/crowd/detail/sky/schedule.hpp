@@ -54,7 +54,7 @@ public:
         std::swap(now_, trial_);
 
         for (sky_avatar& avatar : frame.avatars) {
-            avatar.tags_sent = avatar.tags_sent && avatar.slot.in_use();
+            avatar.tags_sent = avatar.tags_sent && need.texels != 0;
             avatar.slot = {};
             avatar.drawn = false;
         }
@@ -64,7 +64,7 @@ public:
             sky_avatar& avatar = *mapped_.emplace_back(&frame[now_.slots[i].avatar]);
             avatar.slot = now_.slots[i];
             avatar.drawn = fits_[i].has_value();
-            if (avatar.drawn) avatar.take(*fits_[i]);
+            if (avatar.drawn) avatar.fit = *fits_[i];
         }
         return need;
     }

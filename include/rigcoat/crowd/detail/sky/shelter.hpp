@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -16,28 +17,37 @@ namespace rigcoat::inline v1::detail {
 /// Draws the maps that are due, and says how the others' avatars have moved.
 class sky_shelter {
 public:
+    /// Enough to see the rest of a crowd of 64 more than once a second.
+    static constexpr std::uint32_t most_loans = 4;
+
+    /// An avatar without a map of its own is lent one now and then, so that its hat still keeps it dry.
+    static bool could_borrow(const sky_avatar& avatar, const crowd_weather_options& options) noexcept {
+        return !avatar.slot.in_use() && avatar.exposed && !avatar.wet_parts.empty() &&
+               avatar.tags.count() != 0 && avatar.state->place.pixels >= (std::max)(options.least_pixels, 1U);
+    }
+
     /// With snow, its rebase makes the upright maps' state, and notes their poses.
     void draw(const sky_frame& frame, const sky_store& store, std::span<sky_avatar* const> mapped) {
         using b = sky_buffer;
         const sky_sizes& held = store.held();
         maps_.clear();
         draws_.clear();
-        maps_.reserve(std::size_t{2} * held.maps);
-        draws_.reserve(std::size_t{2} * held.maps * held.parts);
+        maps_.reserve(std::size_t{2} * held.maps + held.loans);
+        draws_.reserve(maps_.capacity() * held.parts);
+        if (held.loans != 0 && frame.moment.ticks()) lend(frame, store);
         for (sky_avatar* avatar : mapped) {
             if (!avatar->drawn) continue;
-            if (!std::exchange(avatar->tags_sent, true))
-                avatar->tags.upload(frame.record, store[b::tags], *avatar->state);
             if (!held.snow) avatar->tags.draw(frame.kernels, avatar->state->joints, avatar->to_map(), {});
             avatar->stirred = avatar->redressed = false;
             avatar->drawn_slant = avatar->slant;
             if (avatar->slant == glm::vec2(0.0F)) continue;
-            avatar->wind_level = wind_level(*avatar, frame.kernels);
-            list(*avatar, avatar->rain_map(held.texels), avatar->slant);
+            avatar->wind_level = wind_level(*avatar, avatar->fit, frame.kernels);
+            list(frame, store, *avatar, avatar->rain_view(held.texels));
         }
-        const std::size_t wind_maps = maps_.size();
-        for (const sky_avatar* avatar : mapped) {
-            if (avatar->drawn) list(*avatar, avatar->slot.map, glm::vec2(0.0F));
+        const std::size_t snowless = maps_.size();
+        for (sky_avatar* avatar : mapped) {
+            if (avatar->drawn)
+                list(frame, store, *avatar, {.map = avatar->slot.map, .anchor = avatar->fit.anchor});
         }
         if (maps_.empty()) return;
 
@@ -57,7 +67,7 @@ public:
                                                     .state = store[b::state]};
         record.dispatch(shelter_raster_pass(buffers, draws_));
         record.dispatch(
-            shelter_resolve_pass(buffers, std::span(maps_).first(held.snow ? wind_maps : maps_.size())));
+            shelter_resolve_pass(buffers, std::span(maps_).first(held.snow ? snowless : maps_.size())));
     }
 
     /// Fills in the bodies' maps, and sends the motions.
@@ -72,7 +82,7 @@ public:
         for (const sky_avatar* avatar : mapped) {
             crowd_body_weather& out = frame.body_of(*avatar).weather;
             out.map = avatar->slot.map;
-            out.rain_map = avatar->rain_map(store.held().texels);
+            out.rain_map = avatar->rain_view(store.held().texels).map;
             out.slant = avatar->drawn_slant;
             out.frame = avatar->stance.frame(avatar->fit.anchor);
             out.clipped = avatar->fit.coverage.clipped;
@@ -91,9 +101,36 @@ public:
     }
 
 private:
+    /// Those go first who have waited longest, by their size on the screen.
+    void lend(const sky_frame& frame, const sky_store& store) {
+        std::array<std::pair<std::uint64_t, sky_avatar*>, most_loans> best{};
+        for (sky_avatar& avatar : frame.avatars) {
+            if (!could_borrow(avatar, frame.scene.options.weather) ||
+                (!avatar.stirred && avatar.water.sampled))
+                continue;
+            avatar.waited = (std::min)(avatar.waited + 1, 1U << 16);
+            std::pair claim(std::uint64_t{avatar.waited} * avatar.state->place.pixels, &avatar);
+            for (auto& place : best) {
+                if (claim.first > place.first) std::swap(claim, place);
+            }
+        }
+        for (std::uint32_t i = 0; i < store.held().loans && best[i].second != nullptr; ++i) {
+            sky_avatar& avatar = *best[i].second;
+            const sky_fit fit = sky_fit{}.next(avatar.bounds(frame.kernels));
+            const shelter_grid grid{128, wind_level(avatar, fit, frame.kernels)};
+            avatar.loan = sky_view{
+                {store.held().first_lent_texel() + i * shelter_block, grid}, avatar.slant, fit.anchor};
+            avatar.drawn_slant = avatar.slant;
+            avatar.stirred = false;
+            avatar.waited = 0;
+            list(frame, store, avatar, *avatar.loan);
+        }
+    }
+
     /// The least level that holds the body as the rain sees it.
-    static std::uint32_t wind_level(const sky_avatar& avatar, const sky_kernels& kernels) noexcept {
-        sky_box box = avatar.fit.box;
+    static std::uint32_t wind_level(const sky_avatar& avatar, const sky_fit& fit,
+                                    const sky_kernels& kernels) noexcept {
+        const sky_box& box = fit.box;
         const float lever = (std::max)(std::abs(box.low.z - 1), std::abs(box.high.z - 1));
         const glm::vec3 spread(lever * std::abs(avatar.slant.x), lever * std::abs(avatar.slant.y), 0.0F);
         const std::uint32_t enough = sky_coverage({box.low - spread, box.high + spread}).level;
@@ -102,12 +139,16 @@ private:
         glm::mat4 shear(1.0F);
         shear[2] = glm::vec4(avatar.slant, 1.0F, 0.0F);
         shear[3] = glm::vec4(-avatar.slant, 0.0F, 1.0F);
-        return sky_coverage(avatar.tags.bounds(kernels, avatar.state->joints, shear * avatar.to_map())).level;
+        return sky_coverage(avatar.tags.bounds(kernels, avatar.state->joints,
+                                               shear * avatar.stance.to_map(fit.anchor)))
+            .level;
     }
 
-    void list(const sky_avatar& avatar, const shelter_map& map, const glm::vec2& slant) {
-        const shelter_transform transform =
-            *make_shelter_transform(map.grid, up_axis::z, {avatar.to_map(), slant});
+    void list(const sky_frame& frame, const sky_store& store, sky_avatar& avatar, const sky_view& view) {
+        if (!std::exchange(avatar.tags_sent, true))
+            avatar.tags.upload(frame.record, store[sky_buffer::tags], *avatar.state);
+        const shelter_transform transform = *make_shelter_transform(
+            view.map.grid, up_axis::z, {avatar.stance.to_map(view.anchor), view.slant});
         for (const crowd_part& part : avatar.state->parts) {
             if (!part.shown()) continue;
             const crowd_range indices = part.mesh->lods[part.lod].indices;
@@ -117,10 +158,10 @@ private:
                               .map = static_cast<std::uint32_t>(maps_.size()),
                               .transform = transform});
         }
-        maps_.push_back(map);
+        maps_.push_back(view.map);
     }
 
-    std::vector<shelter_map> maps_;  ///< wind maps first
+    std::vector<shelter_map> maps_;  ///< those that hold no snow first
     std::vector<shelter_draw> draws_;
 };
 

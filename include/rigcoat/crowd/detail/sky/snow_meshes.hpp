@@ -34,7 +34,8 @@ public:
             store.swap_mesh_draws();
             constexpr std::size_t pair = 2 * sizeof(snow_mesh_draw);
             for (std::size_t i = jobs_.size() / 2; i < now_.size(); ++i)
-                record.copy(store[b::mesh_draws], i * pair, store[b::old_mesh_draws], now_[i].was * pair, pair);
+                record.copy(store[b::mesh_draws], i * pair, store[b::old_mesh_draws], now_[i].was * pair,
+                            pair);
         }
 
         const snow_mesh_buffers<crowd_buffer> built{.jobs = store[b::mesh_jobs],
@@ -46,8 +47,8 @@ public:
         record.upload(built.jobs, 0, jobs_);
         for (const auto& pass : snow_mesh_passes(store.snow(), built, jobs_)) record.dispatch(pass);
         if (moves || !jobs_.empty()) {
-            const snow_ride_buffers<crowd_buffer> ridden{store[b::ride_jobs], store[b::since], store[b::positions],
-                                                         store[b::normals]};
+            const snow_ride_buffers<crowd_buffer> ridden{store[b::ride_jobs], store[b::since],
+                                                         store[b::positions], store[b::normals]};
             record.upload(ridden.jobs, 0, rides_);
             record.dispatch(snow_ride_pass(store.snow(), built, ridden, rides_));
         }
@@ -81,7 +82,8 @@ private:
             entry next{avatar->index, first, avatar->footprint.texels(avatar->slot.map.grid)};
             first += 2 * next.room;
             for (std::size_t i = 0; !avatar->snow_changed && i < last_.size(); ++i) {
-                if (last_[i].avatar == next.avatar && last_[i].first == next.first && last_[i].room == next.room)
+                if (last_[i].avatar == next.avatar && last_[i].first == next.first &&
+                    last_[i].room == next.room)
                     next.was = i;
             }
             now_.insert(next.was == no_index ? now_.begin() + to_build++ : now_.end(), next);

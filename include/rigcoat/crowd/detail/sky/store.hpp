@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "../../../shelter/passes.hpp"
+#include "../../../shelter/schedule.hpp"
 #include "../../../snow/passes.hpp"
 #include "../recorder.hpp"
 
@@ -48,6 +49,7 @@ struct sky_sizes {
     std::uint32_t texels = 0;  ///< of upright maps; wind maps have as many again, after them
     std::uint32_t room = 0;    ///< the footprints of the maps that have snow meshes, in texels
     std::uint32_t maps = 0;
+    std::uint32_t loans = 0;            ///< small maps that are lent for a frame, after all the others
     std::uint32_t tags = 0, parts = 0;  ///< the most of any avatar
     std::uint32_t vertices = 0;
     bool wind = false, snow = false;
@@ -57,12 +59,16 @@ struct sky_sizes {
         std::uint64_t bytes;
     };
 
+    [[nodiscard]] std::uint32_t first_lent_texel() const noexcept { return (wind ? 2 : 1) * texels; }
+
     [[nodiscard]] std::array<buffer, sky_buffer::count> buffers() const noexcept {
         const std::uint64_t any = texels != 0 ? 1 : 0, views = wind ? 2 : 1, snowy = snow ? any : 0;
-        const std::uint64_t drawn = any * views * maps, fields = snowy * maps, layers = 2 * snowy * room;
+        const std::uint64_t drawn = any * (views * maps + loans), fields = snowy * maps,
+                            layers = 2 * snowy * room;
+        const std::uint64_t all_texels = first_lent_texel() + any * loans * shelter_block;
         const std::uint64_t stream = layers * snow_vertices_per_texel * 12;
-        return {{{"shelter state", views * texels * sizeof(shelter_texel)},
-                 {"shelter scratch", views * texels * 4},
+        return {{{"shelter state", all_texels * sizeof(shelter_texel)},
+                 {"shelter scratch", all_texels * 4},
                  {"shelter tags", any * vertices * 2},
                  {"shelter maps", drawn * sizeof(shelter_map)},
                  {"shelter draws", drawn * parts * sizeof(shelter_draw)},
@@ -106,10 +112,12 @@ public:
     [[nodiscard]] crowd_buffer operator[](std::size_t which) const noexcept { return buffers_[which]; }
 
     /// What to hold for a need that fits: the same as now if that will do, and else a little more than the
-    /// need where the limits allow. `most_maps` is how many there may come to be.
-    [[nodiscard]] sky_sizes choose(const sky_sizes& need, std::uint32_t most_maps, std::size_t budget,
+    /// need where the limits allow. `most_maps` is how many there may come to be. Its loans are only a wish.
+    [[nodiscard]] sky_sizes choose(sky_sizes need, std::uint32_t most_maps, std::size_t budget,
                                    std::size_t max_buffer_bytes) const noexcept {
         if (need.texels == 0) return {};
+        need.loans = (std::max)(need.loans, held_.loans);
+        while (!need.fits(budget, max_buffer_bytes)) --need.loans;
         const auto size = [](std::uint32_t held, std::uint32_t needed, std::uint32_t roomy) {
             return needed > held || (needed != 0 && needed <= held / 3) ? roomy : held;
         };
@@ -134,15 +142,21 @@ public:
         const std::size_t kept = starts ? 0 : (std::min)(old.texels, sizes.texels);
         const auto all = sizes.buffers();
         for (std::size_t i = 0; i < all.size(); ++i) {
-            const bool has_views = i == sky_buffer::state || i == sky_buffer::scratch;
-            const std::size_t texel = i == sky_buffer::scratch                ? 4
-                                      : has_views || i == sky_buffer::support ? 8
-                                                                              : 0;
-            const crowd_buffer before = buffers_[i];
-            record.resize(buffers_[i], all[i].name, static_cast<std::size_t>(all[i].bytes),
-                          i == sky_buffer::tags ? ~std::size_t{0} : kept * texel);
-            if (has_views && old.wind && sizes.wind && before != buffers_[i])
-                record.copy(buffers_[i], sizes.texels * texel, before, old.texels * texel, kept * texel);
+            const auto bytes = static_cast<std::size_t>(all[i].bytes);
+            if (i != sky_buffer::state && i != sky_buffer::scratch) {
+                record.resize(buffers_[i], all[i].name, bytes,
+                              i == sky_buffer::tags      ? bytes
+                              : i == sky_buffer::support ? 8 * kept
+                                                         : 0);
+            } else if (sizes.texels != old.texels || bytes != record.size(buffers_[i])) {
+                const std::size_t texel = i == sky_buffer::state ? 8 : 4;
+                crowd_buffer before = std::exchange(buffers_[i], 0);
+                record.resize(buffers_[i], all[i].name, bytes);
+                for (std::size_t view = 0; view < (old.wind && sizes.wind ? 2U : 1U); ++view)
+                    record.copy(buffers_[i], view * sizes.texels * texel, before, view * old.texels * texel,
+                                kept * texel);
+                record.resize(before, "", 0);
+            }
         }
         if (starts) {
             record.upload<snow_rules>(buffers_[sky_buffer::rules], 0, 1)[0] = rules;

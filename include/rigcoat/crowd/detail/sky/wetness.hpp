@@ -25,7 +25,8 @@ public:
         jobs_.reserve(layout.most_jobs());
         auto draw = frame.scene.draws.begin();
         for (sky_avatar& avatar : frame.avatars) {
-            const wetness_step step = advance(avatar, frame.moment);
+            const sky_view view = avatar.rain_view(store.held().texels);
+            const wetness_step step = advance(avatar, frame.moment, view.anchor.z);
             if (avatar.wet_parts.empty()) {
                 draw += static_cast<std::ptrdiff_t>(frame.body_of(avatar).draws.size());
                 continue;
@@ -37,14 +38,14 @@ public:
                     continue;
                 }
                 const auto add = [&](std::vector<wetness_job>& jobs, const wetness_step& due) {
-                    const glm::vec2 slant = due.sample != 0 ? avatar.drawn_slant : avatar.slant;
-                    jobs.push_back({wet.words.first,
-                                    wet.words.count,
-                                    draw->first_vertex,
-                                    avatar.rain_map(store.held().texels),
-                                    {slant.x, slant.y},
-                                    avatar.transform_for_wetness(),
-                                    due});
+                    const glm::vec2 slant = due.sample != 0 ? view.slant : avatar.slant;
+                    jobs.push_back({.first_vertex = wet.words.first,
+                                    .vertex_count = wet.words.count,
+                                    .first_input = draw->first_vertex,
+                                    .map = view.map,
+                                    .slant = {slant.x, slant.y},
+                                    .transform = avatar.transform_for_wetness(view.anchor),
+                                    .step = due});
                 };
                 if (wet.missed.due()) add(late_, std::exchange(wet.missed, {}));
                 if (step.due()) add(jobs_, step);
@@ -67,7 +68,8 @@ public:
     }
 
 private:
-    [[nodiscard]] wetness_step advance(sky_avatar& avatar, const sky_moment& moment) const noexcept {
+    [[nodiscard]] wetness_step advance(sky_avatar& avatar, const sky_moment& moment,
+                                       float anchor_height) const noexcept {
         wetness_clock& clock = avatar.water;
         if (!avatar.is_wet()) {
             clock = {};
@@ -78,12 +80,13 @@ private:
         wetness_weather weather{moment.weather.rain, moment.weather.snowfall, place.open_sky,
                                 place.indoors,       place.teleported,        moment.thaw()};
         if (avatar.wading) {
-            const float level = avatar.stance.above_origin(*place.water_level_m) - avatar.fit.anchor.z;
+            const float level = avatar.stance.above_origin(*place.water_level_m) - anchor_height;
             weather.water_level_m = std::clamp(level, -32.0F, 32.0F);
         }
         // An avatar that has not stirred can read its old map, whose snow comes and goes.
-        const bool reads = avatar.drawn || (avatar.slot.in_use() && !avatar.stirred &&
-                                            (!clock.sampled || (avatar.snowy && moment.ticks())));
+        const bool reads =
+            avatar.drawn || avatar.loan ||
+            (avatar.slot.in_use() && !avatar.stirred && (!clock.sampled || (avatar.snowy && moment.ticks())));
         // A map cannot tell a soaking from rain that it would have kept off, wherever the origin is.
         if (avatar.wading) clock.guessed = 0, clock.sampled = true;
         return advance_wetness_clock(clock, moment.now, weather, reads, rules);

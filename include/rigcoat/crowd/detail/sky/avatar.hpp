@@ -95,8 +95,9 @@ public:
     bool stirred = true;  ///< it has moved in map space since the last raster
     bool redressed = true, tags_sent = false;
 
+    static constexpr std::uint32_t longest_wait = 1U << 16;
     std::optional<sky_view> loan{};   ///< a map that it has for this frame only
-    std::uint32_t waited = 1U << 16;  ///< ticks since its last
+    std::uint32_t waited = 0;  ///< ticks since its last
 
     snow_clock snow{};
     wetness_clock water{};
@@ -118,6 +119,7 @@ public:
             redressed = true;
             tags_sent = morphed_ = false;
             footprint = {};
+            waited = longest_wait;
             const glm::vec3 old = std::exchange(trunk, trunk_in_world());
             jumps_ += first ? glm::vec3(0.0F) : old - trunk;
         }

@@ -108,7 +108,7 @@ private:
             if (!could_borrow(avatar, frame.scene.options.weather) ||
                 (!avatar.stirred && avatar.water.sampled))
                 continue;
-            avatar.waited = (std::min)(avatar.waited + 1, 1U << 16);
+            avatar.waited = (std::min)(avatar.waited + 1, sky_avatar::longest_wait);
             std::pair claim(std::uint64_t{avatar.waited} * avatar.state->place.pixels, &avatar);
             for (auto& place : best) {
                 if (claim.first > place.first) std::swap(claim, place);

@@ -1,1 +1,2 @@
-sources = files('bodies.cpp', 'calls.cpp', 'characters.cpp')
+sources = files('bodies.cpp', 'calls.cpp', 'characters.cpp', 'weather_costs.cpp', 'weather_rain.cpp',
+  'weather_snow.cpp', 'weather_stage.cpp')

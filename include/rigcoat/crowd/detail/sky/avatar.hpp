@@ -96,8 +96,8 @@ public:
     bool redressed = true, tags_sent = false;
 
     static constexpr std::uint32_t longest_wait = 1U << 16;
-    std::optional<sky_view> loan{};   ///< a map that it has for this frame only
-    std::uint32_t waited = 0;  ///< ticks since its last
+    std::optional<sky_view> loan{};  ///< a map that it has for this frame only
+    std::uint32_t waited = 0;        ///< ticks since its last
 
     snow_clock snow{};
     wetness_clock water{};

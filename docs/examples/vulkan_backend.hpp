@@ -253,11 +253,12 @@ private:
     }
 
     void dispatch(VkCommandBuffer cmd, const crowd_command& c, VkDescriptorSet set) {
-        std::array<VkDescriptorBufferInfo, 8> bound{};
+        std::array<VkDescriptorBufferInfo, 8> bound{};  // all, since lavapipe follows a stale one too
+        for (std::size_t i = 0; i < 8; ++i)
+            bound[i] = {buffer(c.bindings[i < c.bindings.size() ? i : 0].buffer), 0, VK_WHOLE_SIZE};
         auto write = blank<VkWriteDescriptorSet>(VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET);
-        for (const crowd_binding& each : c.bindings)
-            bound[write.descriptorCount++] = {buffer(each.buffer), 0, VK_WHOLE_SIZE};
         write.dstSet = set;
+        write.descriptorCount = 8;
         write.descriptorType = storage;
         write.pBufferInfo = bound.data();
         vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);

@@ -41,6 +41,9 @@ void skin(skin_batch batch, uint wanted, uint rule, bool ahead) {
         if (ahead && i + gl_WorkGroupSize.x < batch.vertex_count)
             next = load_rest(batch.first_input + i + gl_WorkGroupSize.x, wanted);
 
+        // Asked for now, so that it arrives with the rest.
+        vec4 tangent = vec4(0.0);
+        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u) tangent = rest_tangent(batch.first_input + i);
         uint to = batch.first_output + i;
         rigcoat_matrix_rows m =
             transform(v.weights, palettes_start + batch.first_joint, v.position, rule, v.normal);
@@ -49,8 +52,7 @@ void skin(skin_batch batch, uint wanted, uint rule, bool ahead) {
         if ((wanted & RIGCOAT_PRESKIN_NORMALS) != 0u) {
             STORE_VEC3(normals, to, v.normal)
         }
-        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u)
-            tangents[to] = rigcoat_skin_tangent(m, rest_tangent(batch.first_input + i));
+        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u) tangents[to] = rigcoat_skin_tangent(m, tangent);
         if ((wanted & RIGCOAT_PRESKIN_PREVIOUS_POSITIONS) != 0u) {
             m = transform(v.weights, previous_palettes_start + batch.first_joint, v.position,
                           RIGCOAT_NORMAL_RULE_BLENDED, v.normal);

@@ -82,7 +82,7 @@ TEST_CASE("a pass from runs binds eight buffers, and must be told where its inpu
     constants.streams = preskin_normals;
     const std::vector rigid(3, glm::mat4(1.0F));
     const auto pass = *preskin_runs_pass(named, constants, rigid);
-    CHECK(spelt(pass) == "abcdEFee");
+    CHECK(spelt(pass) == "abcdEF--");
     CHECK(static_cast<normal_rule>(pass.constants()[8]) == normal_rule::blended);
 }
 

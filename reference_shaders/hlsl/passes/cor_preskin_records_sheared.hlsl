@@ -381,6 +381,9 @@ void skin(skin_batch batch, uint wanted, uint rule, bool ahead) {
             next = load_rest(batch.first_input + i + workgroup_size.x, wanted);
         }
 
+        // Asked for now, so that it arrives with the rest.
+        float4 tangent = (float4)0.0f;
+        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u) tangent = rest_tangent(batch.first_input + i);
         uint to = batch.first_output + i;
         rigcoat_matrix_rows m = transform(v.weights, palettes_start + batch.first_joint, v.position, rule, v.normal);
         float3 position = rigcoat_skin_position(m, v.position);
@@ -392,9 +395,7 @@ void skin(skin_batch batch, uint wanted, uint rule, bool ahead) {
             normals[to].y = v.normal.y;
             normals[to].z = v.normal.z;
         }
-        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u) {
-            tangents[to] = rigcoat_skin_tangent(m, rest_tangent(batch.first_input + i));
-        }
+        if ((wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u) tangents[to] = rigcoat_skin_tangent(m, tangent);
         if ((wanted & RIGCOAT_PRESKIN_PREVIOUS_POSITIONS) != 0u) {
             m = transform(v.weights, previous_palettes_start + batch.first_joint, v.position,
                           RIGCOAT_NORMAL_RULE_BLENDED, v.normal);

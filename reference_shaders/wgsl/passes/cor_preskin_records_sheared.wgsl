@@ -386,6 +386,9 @@ fn skin(batch: skin_batch, wanted: u32, rule: u32, ahead: bool) {
             next = load_rest(batch.first_input + i + workgroup_size.x, wanted);
         }
 
+        // Asked for now, so that it arrives with the rest.
+        var tangent = vec4f(0.0);
+        if (wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u { tangent = rest_tangent(batch.first_input + i); }
         let to: u32 = batch.first_output + i;
         var normal_copy = v.normal;
         var m: rigcoat_matrix_rows =
@@ -400,9 +403,7 @@ fn skin(batch: skin_batch, wanted: u32, rule: u32, ahead: bool) {
             normals[to].y = v.normal.y;
             normals[to].z = v.normal.z;
         }
-        if (wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u {
-            tangents[to] = rigcoat_skin_tangent(m, rest_tangent(batch.first_input + i));
-        }
+        if (wanted & RIGCOAT_PRESKIN_TANGENTS) != 0u { tangents[to] = rigcoat_skin_tangent(m, tangent); }
         if (wanted & RIGCOAT_PRESKIN_PREVIOUS_POSITIONS) != 0u {
             var normal_copy2 = v.normal;
             m = transform(v.weights, constants.previous_palettes_start + batch.first_joint, v.position,

@@ -36,6 +36,8 @@ features = [
   'snow',
   'wetness',
 ]
+# The crowd stands above them, and has a profile too.
+profiles = features + ['crowd']
 
 vulkan = dependency('vulkan', required: get_option('vulkan'))
 glslang = find_program('glslangValidator', required: get_option('vulkan'))

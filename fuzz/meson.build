@@ -13,6 +13,7 @@ fuzz_targets = [
   'shelter',
   'snow',
   'wetness',
+  'crowd',
 ]
 
 if not with_tests

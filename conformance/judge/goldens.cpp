@@ -80,7 +80,8 @@ std::vector<std::filesystem::path> regenerate_goldens(const std::vector<std::str
     for (const suite_case& one : define_cases({.profiles = profile_names})) {
         check_oracle(one);
         if (!ids.insert(one.id).second) throw std::runtime_error("two cases have the id " + one.id);
-        const std::string hash = digest(one.source.inputs, one.expected());
+        const std::string hash =
+            one.source.planned ? std::string(16, '0') : digest(one.source.inputs, one.expected());
         files[vectors / one.profile / "manifest.txt"] +=
             one.id + " " + hash + (one.source.generated ? " generated\n" : "\n");
         if (one.source.generated) continue;

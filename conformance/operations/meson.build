@@ -1,6 +1,6 @@
 operation_libs = [static_library('operations', 'choices.cpp', 'expectation.cpp', 'profiles.cpp',
   dependencies: suite_dep, cpp_args: unfused)]
-foreach feature : features
+foreach feature : profiles
   subdir(feature)
   operation_libs += static_library('operations_' + feature, sources,
     dependencies: suite_dep, cpp_args: unfused, override_options: ['optimization=1'])

@@ -29,6 +29,8 @@ struct test_case {
     buffers by_hand{};
     /// A large case, made at run time instead of being stored. The manifest holds its digest.
     bool generated = false;
+    /// A generated case that the crowd planner makes. It changes with the planner, so it has no digest.
+    bool planned = false;
 };
 
 struct operation {

@@ -9,11 +9,12 @@ profile weld_profile();
 profile shelter_profile();
 profile snow_profile();
 profile wetness_profile();
+profile crowd_profile();
 
 const std::vector<profile>& profiles() {
     static const std::vector<profile> all = {
         weights_profile(), skin_profile(), cor_profile(),     weld_profile(),
-        shelter_profile(), snow_profile(), wetness_profile(),
+        shelter_profile(), snow_profile(), wetness_profile(), crowd_profile(),
     };
     return all;
 }

@@ -25,8 +25,7 @@ test_env = {
 }
 
 # Each folder sets `sources`, `gpu_sources` for the tests that need Vulkan, and any `extra_deps`.
-foreach folder : features + [
-  'crowd',
+foreach folder : profiles + [
   'judge',
   'characters',
   'inspect',

@@ -5,6 +5,11 @@ foreach feature : features + ['readme']
   )
 endforeach
 
+test('example crowd_port', programs[0], args: ['conform', '--port', '"$PORT"', '--filter', 'crowd.transfers/*'],
+  env: {'PORT': meson.current_build_dir() / 'example_crowd_port'},
+  depends: executable('example_crowd_port', 'crowd_port.cpp', dependencies: port_dep, override_options: ['optimization=0']),
+)
+
 if with_vulkan
   subdir('crowd')
 endif

@@ -1,4 +1,4 @@
-"""A port of all seven profiles, written from docs/spec alone. Judge it with
+"""A port of all eight profiles, written from docs/spec alone. Judge it with
 
     rigcoat conform --port 'python3 conformance/ports/python'
 
@@ -13,7 +13,7 @@ from importlib.util import find_spec
 SYSTEM_PYTHON = "/usr/bin/python3"
 
 # The revision of each profile that this port follows (PORT-9).
-REVISIONS = {"weights": 2, "skin": 2, "cor": 2, "weld": 2, "shelter": 2, "snow": 2, "wetness": 1}
+REVISIONS = {"weights": 2, "skin": 2, "cor": 2, "weld": 2, "shelter": 2, "snow": 2, "wetness": 1, "crowd": 1}
 
 # The matrices here are 3 x 3, and a pool of BLAS threads would only spin. numpy reads this when it is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -32,6 +32,7 @@ def find_numpy() -> None:
 def main() -> None:
     find_numpy()
     import cor
+    import crowd
     import protocol
     import shelter
     import skin
@@ -49,6 +50,7 @@ def main() -> None:
         "shelter": shelter.OPERATIONS,
         "snow": snow.OPERATIONS,
         "wetness": wetness.OPERATIONS,
+        "crowd": crowd.OPERATIONS,
     }, REVISIONS)
 
 

@@ -17,6 +17,7 @@ handlers weld_reference();
 handlers shelter_reference();
 handlers snow_reference();
 handlers wetness_reference();
+handlers crowd_reference();
 
 /// Every operation.
 inline handlers reference_port(vector_level widest = vector_level::avx512) {
@@ -28,6 +29,7 @@ inline handlers reference_port(vector_level widest = vector_level::avx512) {
     all.merge(shelter_reference());
     all.merge(snow_reference());
     all.merge(wetness_reference());
+    all.merge(crowd_reference());
     return all;
 }
 

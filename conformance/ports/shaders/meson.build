@@ -15,7 +15,7 @@ shaders += files(
 )
 
 shader_port_libs = []
-foreach feature : features
+foreach feature : profiles
   shader_port_libs += static_library('shaders_' + feature, feature / 'port.cpp',
     dependencies: compute_dep, override_options: ['optimization=1'])
 endforeach

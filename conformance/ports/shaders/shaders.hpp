@@ -13,6 +13,7 @@ handlers weld_shaders(compute::device& gpu);
 handlers shelter_shaders(compute::device& gpu);
 handlers snow_shaders(compute::device& gpu);
 handlers wetness_shaders(compute::device& gpu);
+handlers crowd_shaders(compute::device& gpu);
 
 /// Every operation that a shader does.
 inline handlers shader_port(compute::device& gpu) {
@@ -24,6 +25,7 @@ inline handlers shader_port(compute::device& gpu) {
     all.merge(shelter_shaders(gpu));
     all.merge(snow_shaders(gpu));
     all.merge(wetness_shaders(gpu));
+    all.merge(crowd_shaders(gpu));
     return all;
 }
 

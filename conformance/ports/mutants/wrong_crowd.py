@@ -1,0 +1,42 @@
+"""Mistakes in a crowd's back end, as changes to the Python port and then to the shaders."""
+
+from mutant import Mutant
+
+MUTANTS = [
+    Mutant("clears-are-dropped", "crowd.transfers", "CROWD-2", "New buffers are taken to be zeros already.",
+           "crowd.py", "self.buffers[to][offset:offset + size] = bytes(size)", "pass"),
+    Mutant("old-maps-are-not-cleared", "crowd.weather", "CROWD-2", "A map is cleared only when it is new.",
+           "crowd.py", "elif kind == CLEAR:",
+           "elif kind == CLEAR and (offset == 0 or b'\\xcd' in self.buffers[to][offset:offset + 4]):"),
+    Mutant("clears-run-to-the-end", "crowd.transfers", "CROWD-2", "A clear takes the rest of its buffer.",
+           "crowd.py", "[offset:offset + size] = bytes(size)", "[offset:] = bytes(len(self.buffers[to]) - offset)"),
+    Mutant("copies-are-short", "crowd.transfers", "CROWD-2", "A copy's size is rounded down to 16 bytes.",
+           "crowd.py", "[offset:offset + size] = self.buffers[source][start:start + size]",
+           "[offset:offset + size // 16 * 16] = self.buffers[source][start:start + size // 16 * 16]"),
+    Mutant("copies-have-one-offset", "crowd.transfers", "CROWD-2", "A copy reads where it writes.",
+           "crowd.py", "[start:start + size]", "[offset:offset + size]"),
+    Mutant("offsets-have-16-bits", "crowd.transfers", "CROWD-2", "An offset is kept in 16 bits.",
+           "crowd.py", "if kind == UPLOAD:", "offset %= 65536\n        if kind == UPLOAD:"),
+    Mutant("uploads-go-first", "crowd.transfers", "CROWD-4", "A plan's uploads are all done before its other commands.",
+           "crowd.py", "in islice(self.commands, commands):",
+           "in sorted(islice(self.commands, commands), key=lambda c: c[0] != UPLOAD):"),
+    Mutant("a-number-keeps-its-size", "crowd.transfers", "CROWD-1", "A number that is used again gets its old buffer.",
+           "crowd.py", "del self.buffers[buffer]",
+           "self.made = iter([(n, len(self.buffers[buffer]) if n == buffer else size) for n, size in self.made])"),
+    Mutant("constants-are-stale", "crowd.bodies", "CROWD-3", "A pass keeps the constants of its first dispatch.",
+           "crowd.py", "self.take(constants)", "vars(self).setdefault(name, self.take(constants))"),
+    Mutant("bindings-are-stale", "crowd.weather", "CROWD-3", "A pass keeps the buffers of its first dispatch.",
+           "crowd.py", "[self.buffers[number] for number in numbers]",
+           "vars(self).setdefault(name, [self.buffers[n] for n in numbers])"),
+    Mutant("one-weld-job", "crowd.weld", "CROWD-7", "Only the first avatar is welded.",
+           "crowd_bodies.py", '"4I", 0, job_count', '"4I", 0, 1'),
+    Mutant("tangents-are-not-welded", "crowd.weld", "CROWD-8", "Tangents do not follow the welded normals.",
+           "crowd_bodies.py", 'welded["tangents"] = 5, 16', "pass"),
+
+    Mutant("weld-jobs-are-not-strided", "crowd.weld", "CROWD-8", "Each workgroup takes one job.",
+           "passes/weld_crowd.comp", "j += gl_NumWorkGroups.z", "j += job_count", "weld_crowd"),
+    Mutant("weld-jobs-run-past-the-count", "crowd.weld", "CROWD-7", "One job too many is welded.",
+           "passes/weld_crowd.comp", "j < job_count", "j <= job_count", "weld_crowd"),
+    Mutant("the-weld-always-turns-tangents", "crowd.weld", "CROWD-8", "The bit for tangents is ignored.",
+           "passes/weld_crowd.comp", "((streams & TANGENTS_BIT) != 0u)", "true", "weld_crowd"),
+]

@@ -87,7 +87,8 @@ private:
         suite_case one = numbered_case(*stream.all.op, plan_.seed, number);
         const bool asked = is_asked(one);
         attempt made = asked ? exam_.ask(one) : attempt{};
-        const double taken = seconds_now() - began;
+        // An operation's first answer is free, since the port may compile its shaders for it.
+        const double taken = stream.passed == 0 && asked ? 0 : seconds_now() - began;
         stream.seconds += taken;
         seconds_ += taken;
         if (made.fault.empty()) {

@@ -69,6 +69,11 @@ cor::surface_part any_part(choices& draw, bool from_runs, bool mapped, double si
         std::vector<weights_oracle::slots> vertices;
         for (const packed_weights& record : std::exchange(part.weights, {}))
             vertices.push_back(weights_oracle::weighted_slots(record));
+        // Joints that differ only in their high byte.
+        const std::uint32_t stride = !mapped && draw.one_in(2) ? 256 : 1;
+        for (weights_oracle::slots& vertex : vertices) {
+            for (weights_oracle::slot& slot : vertex) slot.joint *= stride;
+        }
         part.runs = weights_oracle::order_into_runs(vertices, true).stored;
     }
     const auto count = static_cast<std::uint32_t>(part.positions.size());

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "operations/skin/random.hpp"
+#include "operations/weld/cases.hpp"
 #include "operations/weld/loop_scenes.hpp"
 #include "operations/weld/oracle.hpp"
 #include "system/append.hpp"
@@ -181,6 +182,7 @@ grid_mesh any_grid_mesh(choices& draw, const drawn_rule& rule, std::vector<weld_
 
 /// One of the faults of `weld.boundary`, but for sizes that differ.
 void break_mesh(choices& draw, grid_mesh& mesh) {
+    if (mesh.vertices.empty()) return;
     switch (draw.below(5)) {
         case 0:
             mesh.indices.push_back(0);
@@ -230,6 +232,37 @@ std::vector<grid_mesh> any_loop_scene(choices& draw) {
         default:
             return lit(butt_joint(row, off_by(weight), size), {0, 1}, draw.between(0, 16384));
     }
+}
+
+/// The avatar of a fixed case, each of which is built to reach one rule, moved and with its axes exchanged.
+std::vector<grid_mesh> any_known_avatar(choices& draw, weld_options& options) {
+    static const std::vector<test_case> known = [] {
+        std::vector<test_case> cases = weld_cases::discover();
+        std::erase_if(cases, [](const test_case& one) {
+            return one.inputs.raw("vertices").size() > 1000 * sizeof(weld_vertex) ||
+                   one.inputs.raw("vertices").empty();
+        });
+        return cases;
+    }();
+    const buffers& inputs = known[draw.below(known.size())].inputs;
+    std::vector<grid_mesh> meshes = requested_meshes(inputs);
+    options = inputs.one<weld_options>("options");
+    const auto turns = static_cast<std::ptrdiff_t>(draw.below(3));
+    const weld_position offset = draw.one_in(2) ? any_place(draw, 1 << 24) : weld_position{};
+    const auto move = [&](weld_position& place) {
+        std::rotate(place.begin(), place.begin() + turns, place.end());
+        for (std::size_t k = 0; k < 3; ++k) {
+            if (place[k] > -grid_limit / 2 && place[k] < grid_limit / 2) place[k] += offset[k];
+        }
+    };
+    for (grid_mesh& mesh : meshes) {
+        for (weld_vertex& vertex : mesh.vertices) {
+            move(vertex.position);
+            std::rotate(vertex.normal.begin(), vertex.normal.begin() + turns, vertex.normal.begin() + 3);
+        }
+        for (weld_position& place : mesh.bind) move(place);
+    }
+    return meshes;
 }
 
 /// Moves a vertex, in its bind shape or at rest, or gives it other weights or other triangles.
@@ -295,7 +328,7 @@ buffers compare(choices& draw) {
 buffers boundary(choices& draw) {
     std::vector<weld_position> places;
     grid_mesh mesh = draw.one_in(40) ? grid_mesh{} : any_grid_mesh(draw, drawn_rule(draw), places, 300);
-    if (draw.one_in(10) && !mesh.vertices.empty()) break_mesh(draw, mesh);
+    if (draw.one_in(10)) break_mesh(draw, mesh);
     if (draw.one_in(40)) mesh.weights.emplace_back();
     return boundary_request(mesh);
 }
@@ -316,24 +349,29 @@ buffers pairs(choices& draw) {
 }
 
 buffers discover(choices& draw) {
-    const drawn_rule rule(draw);
+    drawn_rule rule(draw);
     std::vector<grid_mesh> meshes;
-    const std::uint32_t kind = draw.below(4);
+    const std::uint32_t kind = draw.below(7);
     if (kind == 0) {
         std::vector<weld_position> places;
         const std::size_t most = draw.pick<std::size_t>({3, 16});
         meshes = draw.list(0, 11, [&] { return any_grid_mesh(draw, rule, places, most); });
-    } else if (kind == 3) {
+    } else if (kind == 1) {
+        meshes = any_loop_scene(draw);
+    } else if (kind < 6) {
+        meshes = any_known_avatar(draw, rule.options);
+    } else {
         generator random(draw.bits());
         for (grid_mesh& tube : weld_shapes::tube_pile(random, draw.between(2, 3))) {
             if (draw.below(12) != 0) meshes.push_back(std::move(tube));
         }
-    } else {
-        meshes = any_loop_scene(draw);
-        if (draw.one_in(2)) std::ranges::reverse(meshes);
     }
-    draw.repeat(0, meshes.empty() ? 0 : 4, [&] { disturb(draw, meshes[draw.below(meshes.size())]); });
-    if (draw.one_in(15) && !meshes.empty()) break_mesh(draw, meshes[draw.below(meshes.size())]);
+    if (draw.one_in(3)) std::ranges::reverse(meshes);
+    std::erase_if(meshes,
+                  [](const grid_mesh& mesh) { return mesh.vertices.empty() && !mesh.indices.empty(); });
+    draw.repeat(0, meshes.empty() || !draw.one_in(2) ? 0 : 4,
+                [&] { disturb(draw, meshes[draw.below(meshes.size())]); });
+    if (draw.one_in(20) && !meshes.empty()) break_mesh(draw, meshes[draw.below(meshes.size())]);
     return discover_request(meshes, rule.options);
 }
 

@@ -40,6 +40,7 @@ struct drawn_list {
             const auto leader = static_cast<std::uint32_t>(group.members.size());
             for (std::size_t copies = crowded ? 512 / meshes.size() : 1 + draw.below(3); copies > 0; --copies)
                 group.members.push_back(new_member(mesh));
+            if (draw.one_in(3)) std::swap(group.members[leader], group.members.back());
             if (group.welds == 2 || !draw.one_in(4)) continue;
             draw.repeat(1, 20, [&] {
                 group.extras.push_back({leader | draw.wide(0, 65535) << 16, new_member(mesh).vertex});
@@ -47,6 +48,18 @@ struct drawn_list {
         }
         groups.push_back(group);
         if (group.welds == 1 && draw.one_in(3)) groups.push_back({2, group.members});
+    }
+
+    /// Has a group name the vertex of another, or of itself, again. That is a fault unless they only read it.
+    void reuse_a_vertex(choices& draw) {
+        loose_group& group = groups[draw.below(groups.size())];
+        const loose_group& other = groups[draw.below(groups.size())];
+        const bool carried = draw.one_in(2) && group.welds < 4 && !group.extras.empty();
+        weld_member& member =
+            group.members[carried ? group.extras[0][0] % 65536 : draw.below(group.members.size())];
+        for (const weld_member& same : carried ? group.members : other.members) {
+            if (same.mesh == member.mesh) (carried ? group.extras[0][1] : member.vertex) = same.vertex;
+        }
     }
 };
 
@@ -109,9 +122,11 @@ buffers apply(choices& draw) {
     drawn_list list{
         draw.list(2, draw.one_in(10) ? 300 : 10, [&] { return weld_stamp{draw.wide(0, UINT32_MAX), 0}; })};
     draw.repeat(0, 300, [&] { draw.one_in(4) ? list.add_pin(draw) : list.add_group(draw); });
+    if (draw.one_in(8) && !list.groups.empty()) list.reuse_a_vertex(draw);
+    if (draw.one_in(4) && list.groups.empty()) list.stamps.clear();
     weld_frame frame{list_words(list.groups, list.stamps), {}, {}, {}, {}};
     const std::uint32_t length = place_meshes(draw, frame.slots, list.stamps);
-    if (draw.one_in(6)) frame.slots.push_back({length, 5, 0, 0});
+    if (draw.one_in(6) || frame.slots.empty()) frame.slots.push_back({length, 5, 0, 0});
 
     // The values come from one choice, so that cutting a group does not shift all later choices.
     choices values(draw.bits(), 0);

@@ -131,7 +131,7 @@ TEST_CASE("a run prints its seed, and a command that fails in the same way", "[P
 TEST_CASE("however short its time, a run asks each chosen operation", "[PORT-12]") {
     const command_result run = run_rigcoat(
         {"conform", "--port", rigcoat_port(), "--profile", "skin", "--random", "1e-9", "--seed", "1"});
-    CHECK(run.out.ends_with("\n4 passed, 0 failed, 0 skipped\n"));
+    CHECK(run.out.ends_with("\n5 passed, 0 failed, 0 skipped\n"));  // one each, and one in the time
     for (const char* id : {"skin.linear/random-1", "skin.linear/random-1-x", "skin.linear/shrunk-A",
                            "skin.linear/shrunk-_ZZZZZZ1"})
         CHECK(run_rigcoat({"explain", id}).status == 2);

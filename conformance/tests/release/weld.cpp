@@ -133,8 +133,14 @@ TEST_CASE("the weld's passes") {
         weld_apply_pass<int>({.tangents = 6}, list, slots, 3, preskin_normals | preskin_tangents);
     CHECK((std::string(with_tangents->name()) == "weld_apply_tangents" &&
            with_tangents->bindings()[5].buffer == 6));
-    CHECK(weld_rest_pass(weld_rest_buffers<int>{.vertices = 1}, {.batch_count = 7}).workgroups() ==
-          counts{7, 1, 1});
+    CHECK(weld_rest_pass(weld_rest_buffers<int>{.batches = 0,
+                                                .weights = 1,
+                                                .rest_positions = 2,
+                                                .rest_normals = 3,
+                                                .palettes = 4,
+                                                .vertices = 5},
+                         {.batch_count = 7})
+              .workgroups() == counts{7, 1, 1});
     const weld_search_buffers<int> search{.points = 1, .cells = 2, .links = 3, .pairs = 4};
     CHECK(weld_search_passes(search, 129, 10)->back().workgroups() == counts{2, 1, 1});
     CHECK(weld_search_bytes(129, 10).pairs == 124);

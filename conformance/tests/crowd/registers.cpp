@@ -1,11 +1,13 @@
 // An engine chooses a Direct3D register, or a WebGPU binding's type, by what a pass says that it writes.
 #include <set>
 
-#include "build_config.hpp"
-#include "pinned.hpp"
-#include "system/files.hpp"
+#include <rigcoat/rigcoat.hpp>
 
-namespace release {
+#include "build_config.hpp"
+#include "system/files.hpp"
+#include "tests/support/support.hpp"
+
+namespace rigcoat::conformance {
 namespace {
 
 /// Each pass, with all its optional buffers and with none.
@@ -21,7 +23,7 @@ std::vector<pass_dispatch<int>> every_pass() {
     const auto add = [&](const auto& more) { passes.insert(passes.end(), more.begin(), more.end()); };
     add(*weld_search_passes<int>({}, 1, 1));
     for (const std::optional<int> extra : {std::optional<int>(), std::optional(1)}) {
-        const u32 streams = extra ? 7 : 0;
+        const std::uint32_t streams = extra ? 7 : 0;
         const preskin_constants constants{1,        streams, normal_rule::per_joint, 0, 0, {0, 44}, {12, 44},
                                           {24, 44}, {40, 44}};
         const shelter_buffers<int> shelter{.indices16 = extra, .tags = extra, .second = extra};
@@ -45,8 +47,7 @@ TEST_CASE("a pass says that it writes exactly the buffers that its translations 
     std::set<std::string> names;
     for (const pass_dispatch<int>& pass : every_pass()) {
         names.insert(pass.name());
-        const std::string hlsl =
-            conformance::read_file(folder / (pass.name() + std::string(".hlsl")), 1 << 20);
+        const std::string hlsl = read_file(folder / (pass.name() + std::string(".hlsl")), 1 << 20);
         const auto has = [&](char letter, std::size_t n) {
             return hlsl.find(std::string("register(") + letter + std::to_string(n) + ")") !=
                    std::string::npos;
@@ -62,4 +63,4 @@ TEST_CASE("a pass says that it writes exactly the buffers that its translations 
 }
 
 }  // namespace
-}  // namespace release
+}  // namespace rigcoat::conformance

@@ -47,6 +47,9 @@ subdir('conformance')
 subdir('bench')
 subdir('reference_shaders')
 alias_target('suite', programs + spirv)
+if with_vulkan
+  alias_target('crowd', [crowd_program] + spirv)
+endif
 if is_variable('bench')
   alias_target('benchmarks', [bench] + spirv)
 endif

@@ -55,6 +55,7 @@ programs = [
 ]
 if with_vulkan
   programs += executable('rigcoat-vulkan', 'ports/vulkan/main.cpp', dependencies: [shader_port_dep, host_dep], install: true)
+  subdir('crowd')
 endif
 if is_variable('translated_dep')
   programs += executable('rigcoat-shaders', 'ports/shaders/main.cpp', dependencies: [shader_port_dep, translated_dep],

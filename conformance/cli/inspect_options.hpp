@@ -72,15 +72,15 @@ inline void add_attachment_options(CLI::App& command, std::vector<attachment>& p
         ->trigger_on_parse();
 }
 
-inline void add_avatar_options(CLI::App& command, assembly& to) {
+inline void add_avatar_options(CLI::App& command, assembly& to, const std::string& files = "MODEL") {
     const auto set_files = [&to](const std::vector<std::string>& names) {
         to.files.assign(names.begin(), names.end());
     };
     command
         .add_option_function<std::vector<std::string>>(
-            "MODEL", set_files,
+            files, set_files,
             "A glTF character, then any further parts of it; the built-in mannequin if left out")
-        ->type_name("");
+        ->type_name(files == "MODEL" ? "" : "FILE");
     command.add_option("--scale", to.scale, "Metres in one of the model's units (default 1)")
         ->type_name("METRES")
         ->check(some_scale());

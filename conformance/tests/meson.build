@@ -53,3 +53,11 @@ if with_vulkan
   test('conform at random', programs[0], args: ['conform', '--random-cases', '16', '--seed', '1'], env: test_env,
     depends: programs + spirv, timeout: 900)
 endif
+if with_vulkan and have_gltf
+  test('crowd command',
+    executable('test_crowd_command', 'crowd/command.cpp',
+      link_whole: test_support_lib, dependencies: [story_dep, json, catch2, rapidcheck, dependency('threads')],
+      override_options: ['optimization=1']),
+    env: test_env, depends: [crowd_program] + spirv, timeout: 900,
+  )
+endif

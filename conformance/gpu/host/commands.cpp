@@ -62,8 +62,8 @@ void commands::bind(VkPipelineBindPoint point, const std::vector<buffer>& bindin
         }
         // The range takes in the guard words, so that a stray write lands on them even on a device that
         // clamps.
-        const VkDeviceSize range =
-            std::min<VkDeviceSize>(bound.size + guard_bytes, s.gpu.properties.limits.maxStorageBufferRange);
+        const bool all_fits = bound.size + guard_bytes <= s.gpu.properties.limits.maxStorageBufferRange;
+        const VkDeviceSize range = all_fits ? VK_WHOLE_SIZE : bound.size;
         const VkDescriptorBufferInfo whole{handle_of(bound), 0, range};
         const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                          .dstSet = set,

@@ -30,4 +30,5 @@ layout(push_constant) uniform Draw {
     uint for_shadow;
     uvec2 motion_list;
     uint has_wetness;
+    uint wetness_shift;
 };

@@ -20,7 +20,8 @@ void emit(vec3 position, vec3 normal) {
     avatar_normal = normal;
     vec3 root = has_colours != 0u ? unpackUnorm4x8(colours[gl_VertexIndex]).rgb : vec3(1.0);
     albedo = tint * root * root;
-    rigcoat_vertex_wetness weather = rigcoat_unpack_wetness(has_wetness != 0u ? wetness[gl_VertexIndex] : 0u);
+    uint word = has_wetness != 0u ? wetness[uint(gl_VertexIndex) + wetness_shift] : 0u;
+    rigcoat_vertex_wetness weather = rigcoat_unpack_wetness(word);
     water_and_dusting = vec2(weather.water, weather.dusting);
     tag = motion_list.y != 0u ? (tags[gl_VertexIndex >> 1] >> (16 * (gl_VertexIndex & 1))) & 0xFFFFu : 0u;
     vec4 world = vec4(rigcoat_skin_position(placement, position), 1.0);

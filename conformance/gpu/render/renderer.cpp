@@ -27,9 +27,9 @@ struct draw_constants {
     std::uint32_t up;
     skinning method;
     std::uint32_t first_joint, has_colours, for_shadow;
-    std::uint32_t first_motion, motion_count, has_wetness;
+    std::uint32_t first_motion, motion_count, has_wetness, wetness_shift;
 };
-static_assert(sizeof(draw_constants) == 124);
+static_assert(sizeof(draw_constants) == 128);
 
 bool is_set(const vulkan::buffer& memory) {
     return memory.id != 0;
@@ -182,7 +182,8 @@ void renderer::record_draw(vulkan::commands& list, const draw& one, up_axis up, 
                                       for_shadow ? 1U : 0U,
                                       look.first_motion,
                                       look.motion_count,
-                                      is_set(one.wetness) ? 1U : 0U});
+                                      is_set(one.wetness) ? 1U : 0U,
+                                      one.wetness_shift});
     if (is_set(one.indirect)) {
         vkCmdDrawIndexedIndirect(list.handle(), vulkan::handle_of(one.indirect), one.indirect_offset, 1, 0);
     } else {

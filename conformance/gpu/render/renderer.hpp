@@ -20,6 +20,7 @@ struct draw {
     vulkan::buffer indices{};
     vulkan::buffer colours{};          ///< from `pack_colour`, by vertex number
     vulkan::buffer wetness{}, tags{};  ///< by vertex number too: a word each, and 16 bits each
+    std::uint32_t wetness_shift = 0;   ///< added to the vertex number for `wetness`, modulo 2^32
     std::uint32_t first_index = 0, index_count = 0;
     std::int32_t first_vertex = 0;
     /// Holds a VkDrawIndexedIndirectCommand at this byte, which takes the place of the three above.

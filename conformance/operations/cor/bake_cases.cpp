@@ -2,6 +2,7 @@
 
 #include "operations/cor/surface.hpp"
 #include "operations/weights/samples.hpp"
+#include "system/append.hpp"
 
 namespace rigcoat::conformance::cor {
 namespace {
@@ -66,6 +67,25 @@ surface_part steep_triangle() {
             {0, 1, 2}};
 }
 
+/// Two parts on different joints, whose box is or is not a quantiser's, each way that COR-13 has.
+std::vector<test_case> normalised_cases() {
+    std::vector<test_case> cases;
+    const auto add = [&](const std::string& name, const glm::vec3& scale, const glm::vec3& move) {
+        const auto boxed = changed(in_unit_box({1, 2}), [&](surface_part& p) {
+            for (glm::vec3& position : p.positions) position = position * scale + move;
+        });
+        cases.push_back({name, {"COR-13"}, bake_request({in_unit_box({0, 1}), boxed})});
+    };
+    for (const bool inside : {true, false}) {
+        const float off = inside ? 0x1p-10F : 0x1.008p-10F;
+        const std::string verdict = inside ? "-is-normalised" : "-is-not-normalised";
+        add("box-off-centre" + verdict, glm::vec3(1), {0, 0, -off / 2});
+        add("side-short-of-1" + verdict, {0.5F, 1 - off, 0.25F}, glm::vec3(0));
+        add("side-past-2" + verdict, {2 + off, 1, 1}, glm::vec3(0));
+    }
+    return cases;
+}
+
 std::vector<test_case> bake_error_cases() {
     const surface_part good = even_triangle(two_joints(0, 1, 40000), 0, 0.375F);
     const float nan = std::numeric_limits<float>::quiet_NaN();
@@ -85,6 +105,32 @@ std::vector<test_case> bake_error_cases() {
                    p.indices[0] = 9;
                    p.positions[2].x = nan;
                }),
+        broken("index-65536", [](surface_part& p) { p.indices[1] = 65536; }),
+        broken("transform-infinite",
+               [](surface_part& p) { p.placement[0].x = std::numeric_limits<float>::infinity(); }),
+        broken("unused-position-not-finite",
+               [&](surface_part& p) {
+                   p.positions.emplace_back(0, nan, 0);
+                   p.weights.emplace_back();
+               }),
+        broken("indices-before-transform",
+               [&](surface_part& p) {
+                   p.indices.pop_back();
+                   p.placement[3].y = nan;
+               }),
+        broken("transform-before-position",
+               [&](surface_part& p) {
+                   p.placement[1].y = 0;
+                   p.positions[2].x = nan;
+               }),
+        broken("joint-before-index",
+               [](surface_part& p) {
+                   p.skeleton = {7};
+                   p.indices[0] = 9;
+               }),
+        {"a-map-of-one-joint-and-none",
+         {"COR-13"},
+         one_palette({good, mapped(even_triangle({}, 0, 1), {4})})},
         {"several-parts-without-maps", {"COR-13"}, bake_request({good, good})},
         {"one-part-lacks-its-map", {"COR-13"}, bake_request({mapped(good, {4, 5}), good})},
         {"one-palette-but-some-maps", {"COR-13"}, one_palette({good, mapped(good, {1, 0})})},
@@ -208,9 +254,34 @@ std::vector<test_case> bake_cases() {
               even_triangle(two_joints(0, 1, 50700), 1, 0.125F),
               lone_vertices({two_joints(0, 1, 44000), two_joints(0, 1, 40000), two_joints(0, 1, 36000),
                              two_joints(0, 1, 28000), two_joints(0, 1, 60000), two_joints(0, 1, 65000)})})},
+        // D / B is 2 to the -27.5, and then to the -32.5.
+        {"either-side-of-no-centre",
+         {"COR-11"},
+         one_palette({even_triangle(two_joints(0, 1, 60000), 0, 0.375F),
+                      lone_vertices({two_joints(0, 1, 31388), two_joints(0, 1, 28895)})})},
+        {"skeleton-joints-of-16-bits",
+         {"COR-8"},
+         bake_request(
+             {mapped(triangle, {0, 32767}), mapped(even_triangle(half, 1, 0.375F), {32768, 65535})})},
+        {"indices-of-8-bits",
+         {"COR-8"},
+         one_palette({triangle, even_triangle(two_joints(128, 129, 32768), 1, 0.375F),
+                      even_triangle({{130, 131, 254, 255}, {20000, 20000, 15000}}, 2, 0.375F),
+                      even_triangle({{2, 3, 126, 127}, {20000, 20000, 15000}}, 3, 0.375F)})},
+        {"tiny-placement",
+         {"COR-13", "COR-14"},
+         bake_request(
+             {changed(triangle, [](surface_part& p) { p.placement = glm::mat4(glm::mat3(0x1p-20F)); })})},
+        {"far-from-the-origin",
+         {"COR-10", "COR-14"},
+         bake_request(
+             {changed(limb, [](surface_part& p) { p.placement[3] = {300.3F, -200.7F, 100.1F, 1}; })}),
+         {},
+         true},
         {"no-parts", {"COR-9"}, bake_request({})},
     };
-    for (test_case& error : bake_error_cases()) cases.push_back(std::move(error));
+    append(cases, bake_error_cases());
+    append(cases, normalised_cases());
     return cases;
 }
 

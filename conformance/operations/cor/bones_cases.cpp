@@ -47,6 +47,23 @@ std::vector<test_case> bone_cases(bool sheared) {
     glm::dmat4 broken(1.0), far_away(1.0);
     broken[1].z = std::numeric_limits<double>::quiet_NaN();
     far_away[3].x = std::numeric_limits<double>::infinity();
+    // The third column leans towards the first, until the determinant of N is `volume`.
+    const auto leaning = [](double volume) { return glm::dmat3(1, 0, 0, 0, 1, 0, 1, 0, volume); };
+    const auto skewed = [](double skew) {
+        std::vector<glm::dmat4> each(6, glm::dmat4(4.0));
+        for (int n = 0; n < 6; ++n)
+            each[static_cast<std::size_t>(n)][n % 3][(n + 1) % 3] = n < 3 ? 4 * skew : -4 * skew;
+        return each;
+    };
+    std::vector<glm::dmat4> about_a_half_turn, spoiled(12, glm::dmat4(2.0)), many(257, glm::dmat4(1.0));
+    for (const double w : {3e-5, -3e-5}) {
+        for (const glm::dvec3 axis :
+             {glm::dvec3(0.8, -0.48, 0.36), glm::dvec3(0.36, 0.8, -0.48), glm::dvec3(0, 0, 1)})
+            about_a_half_turn.emplace_back(rotation_matrix({axis, w}));
+    }
+    for (int n = 0; n < 12; ++n)
+        spoiled[static_cast<std::size_t>(n)][n % 4][n / 4] = n % 2 == 0 ? broken[1].z : -far_away[3].x;
+    many.resize(2 * 257, broken);
     return {
         // A third of a turn about (1, 1, 1) takes x to y, y to z and z to x.
         {"third-turn",
@@ -89,6 +106,28 @@ std::vector<test_case> bone_cases(bool sheared) {
          turned({shear * diagonal(1.7, 0.3, 1.1), shear * diagonal(2, 0.05, -1),
                  shear * diagonal(2, 0.005, 0.01), shear * diagonal(2, 1, 0.005)})},
         {"empty", {layout}, given({})},
+        // A column of 2⁻²⁹ counts, and one of 2⁻³¹ is zero.
+        {"short-columns-are-kept",
+         {"COR-19", "COR-18"},
+         turned({identity * 0x1p-29, diagonal(1e-5, 2e-5, -1e-5), diagonal(0x1p-29, 0x1p-27, 0x1p-28)})},
+        {"shorter-columns-are-zero",
+         {"COR-19"},
+         turned({identity * 0x1p-31, diagonal(0x1p-31, 0x1p-28, 0x1p-28),
+                 diagonal(0x1p-28, 0x1p-28, -0x1p-31)})},
+        {"one-thin-axis",
+         {"COR-19", "COR-18"},
+         turned({diagonal(2e-5, 1, 1), diagonal(1, -2e-5, 1), diagonal(1, 1, 2e-5)})},
+        {"nearly-flat", {"COR-19", "COR-18"}, given({leaning(0x1p-14), leaning(0x1p-17), leaning(-0x1p-17)})},
+        {"just-flat", {"COR-19"}, given({leaning(0x1p-21), leaning(-0x1p-21)})},
+        {"flat-by-the-sign-of-m00",
+         {"COR-19"},
+         given({diagonal(0, 1, 1), diagonal(1e-20, 1, 0), diagonal(-1e-20, 1, 0), diagonal(1, -1, 0)})},
+        {"large-scales", {"COR-18"}, turned({identity * 1e9, diagonal(1e6, -2e6, 3e6)})},
+        {"either-side-of-a-half-turn", {"COR-18"}, given(about_a_half_turn)},
+        {"skews-just-held", {"COR-20"}, given(skewed(0x1.f8p-11))},
+        {"skews-just-lost", {"COR-20"}, given(skewed(0x1.04p-10))},
+        {"each-element-not-finite", {"COR-20"}, given(spoiled)},
+        {"lost-past-8-bits", {"COR-20"}, given(many), {}, true},
     };
 }
 

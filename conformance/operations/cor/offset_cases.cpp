@@ -52,7 +52,7 @@ std::vector<test_case> offset_decode_cases() {
 
 std::vector<test_case> encoder_cases(const std::string& rule) {
     generator random(301);
-    std::vector<glm::vec3> limbs, octaves, edges;
+    std::vector<glm::vec3> limbs, octaves, edges, largest;
     for (int i = 0; i < 300; ++i) {
         limbs.push_back({random.real(-0.2, 0.2), random.real(-0.2, 0.2), random.real(-0.2, 0.2)});
         const glm::vec3 v{random.real(-1, 1), random.real(-1, 1), random.real(-1, 1)};
@@ -63,6 +63,7 @@ std::vector<test_case> encoder_cases(const std::string& rule) {
         edges.emplace_back(edge, 0, 0);
         edges.emplace_back(0, 0, -std::nextafter(edge, 0.0F));
     }
+    for (int i = 0; i < 40; ++i) largest.push_back({random.real(7000, 14965), random.real(-7000, 7000), 0});
     const float infinity = std::numeric_limits<float>::infinity();
     const auto one = [](float x, float y, float z) { return buffers{{"vectors", glm::vec3(x, y, z)}}; };
     return {
@@ -74,6 +75,10 @@ std::vector<test_case> encoder_cases(const std::string& rule) {
         {"exactly-the-limit", {"COR-6"}, one(127.5F * 120194 / 1024, 0, 0)},
         {"too-large", {"COR-6"}, one(1, -14965.6F, 0)},
         {"nan", {"COR-6"}, one(0, 0, std::numeric_limits<float>::quiet_NaN())},
+        {"the-first-vector-fails-first",
+         {"COR-6"},
+         {{"vectors", std::vector<glm::vec3>{{0, 0, 2e4F}, {infinity, 0, 0}}}}},
+        {"top-scales", {rule}, {{"vectors", largest}}},
         {"infinity-before-too-large", {"COR-6"}, one(1e9F, -infinity, 0)},
     };
 }
@@ -102,6 +107,15 @@ std::vector<test_case> refined_cases() {
                                  {"COR-5"},
                                  {{"vectors", glm::vec3(89, 1, -2)}},
                                  {{"offsets", cor_offset{89, 1, -2, 200}}}});
+    // A vector on a scale's own grid wins there, up to seven scales later. Eight later, it ties.
+    std::vector<glm::vec3> on_grids, near_ties;
+    generator random(308);
+    for (int byte = 58; byte < 128; ++byte) {
+        on_grids.emplace_back(glm::dvec3(byte, 1, -3) * step_of(190 + byte % 8));
+        for (int n = 0; n < 60; ++n) near_ties.emplace_back(random.real(byte, byte + 1), 0, 0);
+    }
+    cases.push_back({"each-later-scale", {"COR-5"}, {{"vectors", on_grids}}});
+    cases.push_back({"near-ties", {"COR-5"}, {{"vectors", near_ties}}, {}, true});
     return cases;
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "operations/cor/surface.hpp"
 #include "operations/weights/run_samples.hpp"
 #include "operations/weights/samples.hpp"
+#include "system/append.hpp"
 #include "system/or_throw.hpp"
 
 namespace rigcoat::conformance::cor {
@@ -125,6 +127,90 @@ std::vector<test_case> worked_skin_cases(bool sheared) {
     };
 }
 
+/// A vertex between each of these bones and each of an ordinary one, a mirrored one and itself turned, both
+/// ways round.
+skin_scene beside_each_kind(const std::vector<glm::dmat3>& stretches) {
+    generator random(306);
+    std::vector<glm::dmat3> all{glm::dmat3(1.0), scaling(1, 1, -1)};
+    for (const glm::dmat3& stretch : stretches) all.insert(all.end(), 2, stretch);
+    skin_scene scene = scattered(random, posed_bones(random, all.size(), all), 5 * stretches.size());
+    for (std::size_t v = 0; v < scene.weights.size(); ++v) {
+        const auto own = static_cast<std::uint8_t>(2 + v / 5 * 2);
+        const auto other = static_cast<std::uint8_t>(v % 5 < 4 ? v % 5 % 2 : own + 1U);
+        scene.weights[v] = two_joints(own, other, v % 5 < 2 ? 25000 : 40000);
+        scene.tangents[v].w = scene.positions[v].x;
+    }
+    return scene;
+}
+
+/// Every threshold and tie of COR-17, COR-21 and COR-25, from both sides.
+std::vector<test_case> limit_cases(bool sheared) {
+    std::vector<test_case> cases;
+    const auto add = [&](const std::string& name, std::vector<std::string> requirements,
+                         const skin_scene& scene, bool generated = false) {
+        cases.push_back({name, std::move(requirements), scene.request(sheared), {}, generated});
+    };
+    // Bone 2 agrees with bones 0 and 1, which disagree with each other.
+    const std::vector<exact_bone> fan{{{0, 0.96, 0, 0.28}}, {{0, -0.96, 0, 0.28}}, {}};
+    add("the-first-slot-leads", {"COR-21"}, lone_vertex(fan, {{0, 1, 2, 0}, {1, 25534, 40000}}));
+    add("the-first-weighted-slot-leads", {"COR-21"}, lone_vertex(fan, {{2, 0, 2, 1}, {0, 10000, 30000}}));
+    for (const double dot : {-2e-6, 2e-6}) {
+        add(dot < 0 ? "dot-product-just-below-zero" : "dot-product-just-above-zero", {"COR-21"},
+            lone_vertex({{}, {{0, 1, 0, dot}}}, two_joints(0, 1, 43690)));
+    }
+
+    std::vector<glm::dmat3> signs, thin;
+    for (int n = 0; n < 27; ++n) {
+        const glm::ivec3 sign = glm::ivec3(n, n / 3, n / 9) % 3 - 1;
+        signs.push_back(scaling(sign.x, sign.y, sign.z));
+    }
+    for (const double least : {1e-30, -1e-30}) {
+        thin.insert(thin.end(), {scaling(least, 1, 1), scaling(1, least, 1), scaling(1, 1, least),
+                                 scaling(1e-30, 1e-30, least)});
+    }
+    add("scales-minus-minus-plus-are-collapsed", {"COR-17", "COR-24"},
+        beside_each_kind({scaling(-1, -1, 1)}));
+    add("least-scale-is-not-collapsed", {"COR-17", "COR-24"}, beside_each_kind({thin[0], thin[6]}));
+    add("every-sign-of-each-scale", {"COR-17", "COR-24"}, beside_each_kind(signs), true);
+    add("least-of-each-scale", {"COR-17", "COR-24"}, beside_each_kind(thin), true);
+
+    generator random(307);
+    const glm::dmat3 identity(1.0);
+    for (std::uint32_t rule = 0; rule < 3; ++rule) {
+        const auto under = [&](const std::vector<glm::dmat3>& stretches) {
+            return edited(scattered(random, posed_bones(random, 5, stretches), 9),
+                          [&](skin_scene& s) { s.normal_rule = rule; });
+        };
+        const std::string suffix = "-rule-" + std::to_string(rule);
+        add("scale-1e-8" + suffix, {"COR-25"}, under({scaling(1e-8, 2e-8, -1e-8)}), true);
+        add("scale-1e8" + suffix, {"COR-25"}, under({scaling(1e8, 2e8, 1e8)}), true);
+        for (std::uint32_t streams = 0; streams < 8; ++streams) {
+            skin_scene some = under({identity, scaling(1.5, 0.7, 1)});
+            if ((streams & 1) == 0) some.normals = {};
+            if ((streams & 2) == 0) some.tangents = {};
+            if ((streams & 4) != 0) some.previous = posed_bones(random, 5, {identity});
+            add("streams-" + std::to_string(streams) + suffix, {"COR-27", "COR-25"}, some, true);
+        }
+    }
+    const std::vector<glm::dmat3> barely{scaling(1.0007, 1, 1), scaling(1, 0.9993, 1), scaling(3, 3, 3.0021)};
+    add("per-joint-just-past-a-rotation", {"COR-25"},
+        edited(beside_each_kind(barely), [](skin_scene& s) { s.normal_rule = 2; }), true);
+    add("offsets-of-every-size", {"COR-22", "COR-2"},
+        edited(scattered(random, posed_bones(random, 6, {identity}), 256),
+               [](skin_scene& s) {
+                   for (std::size_t v = 0; v < 256; ++v) s.offsets[v].scale = static_cast<std::uint8_t>(v);
+               }),
+        true);
+    if (!sheared) {
+        add("padding-is-not-read", {"COR-15"}, lone_vertex(fan, two_joints(0, 2, 40000)));
+        auto stored = stored_bones(fan, false);
+        for (std::size_t bone = 0; bone < fan.size(); ++bone)
+            stored[12 * bone + 7] = stored[12 * bone + 11] = -7;
+        cases.back().inputs.set("bones", stored);
+    }
+    return cases;
+}
+
 }  // namespace
 
 std::vector<test_case> skin_cases(bool sheared) {
@@ -208,6 +294,13 @@ std::vector<test_case> skin_cases(bool sheared) {
         add("slight-shears", {"COR-22", "COR-25"},
             edited(under({leaning(1e-6), leaning(1e-4), leaning(2e-3)}), by_default));
     }
+    add("normals-too-many", {"COR-25"},
+        edited(lone_vertex({{}}, {}), [](skin_scene& s) { s.normals.resize(2, s.normals[0]); }));
+    add("tangents-too-many", {"COR-25"},
+        edited(lone_vertex({{}}, {}), [](skin_scene& s) { s.tangents.resize(2, s.tangents[0]); }));
+    add("sizes-before-joints", {"COR-22"},
+        edited(lone_vertex({}, {}), [](skin_scene& s) { s.offsets.resize(2); }));
+    append(cases, limit_cases(sheared));
     return cases;
 }
 
@@ -225,6 +318,12 @@ std::vector<test_case> skin_run_cases(bool sheared) {
         {{0, 0.96, 0, 0.28}}, {{0, -0.96, 0, 0.28}}, {}, {.stretch = glm::dmat3(0.0)}};
     add_vertex("the-heaviest-leads", fan, {{0, 24000}, {1, 16535}, {2, 25000}});
     add_vertex("the-first-of-equals-leads", fan, {{0, 25000}, {1, 15535}, {2, 25000}});
+    add_vertex("the-heaviest-by-one-unit-leads", fan, {{0, 25000}, {1, 15534}, {2, 25001}});
+    add_vertex("the-first-of-equals-in-five-leads", fan,
+               {{1, 5535}, {2, 25000}, {1, 5000}, {1, 5000}, {0, 25000}});
+    add_vertex("the-fourth-of-equals-does-not-lead", fan, {{1, 7535}, {1, 8000}, {2, 25000}, {0, 25000}});
+    add_vertex("the-fourth-slot-leads", fan, {{1, 7535}, {1, 8000}, {0, 24999}, {2, 25001}});
+    add_vertex("the-second-slot-leads", fan, {{0, 24999}, {2, 25001}, {1, 15535}});
     add_vertex("the-sixth-slot-leads", fan,
                {{0, 10000}, {1, 10000}, {0, 10000}, {1, 10000}, {0, 10000}, {2, 15535}});
     add_vertex("collapsed-bone-without-weight", fan, {{3, 0}, {0, 25535}, {3, 0}, {2, 40000}});
@@ -240,6 +339,8 @@ std::vector<test_case> skin_run_cases(bool sheared) {
     const glm::dmat3 identity(1.0),
         slider = sheared ? glm::dmat3(1, 0.3, 0.1, 0.3, 1.2, -0.2, 0.1, -0.2, 0.8) : scaling(1.5, 0.7, 1);
     for (const run_sample& sample : run_samples()) {
+        // Its bones alone would be 4 MB.
+        if (sheared && sample.joints > head_joints) continue;
         const auto add = [&](const char* suffix, const skin_scene& scene) {
             cases.push_back({sample.name + suffix,
                              {sample.meshes.empty() ? "COR-28" : "COR-29", sample.requirement},
@@ -250,15 +351,33 @@ std::vector<test_case> skin_run_cases(bool sheared) {
         skin_scene scene =
             scattered(random, posed_bones(random, sample.joints, {identity, slider}), sample.inputs);
         scene.normal_rule = 2;
-        scene.previous = posed_bones(random, sample.joints, {identity});
-        scene.previous[7].stretch = scaling(1, 1, -1);
+        if (sample.joints <= head_joints && sample.requirement != "WEIGHTS-22") {
+            scene.previous = posed_bones(random, sample.joints, {identity});
+            scene.previous[7].stretch = scaling(1, 1, -1);
+        }
         add("", scene);
-        if (!sample.generated || sample.joints == head_joints) continue;
+        if (!sample.generated || sample.joints >= head_joints) continue;
 
         // The usual streams, for which ports have loops of their own.
         scene.tangents = {};
         scene.bones = std::exchange(scene.previous, {});
         add("-normals-only", scene);
+    }
+
+    for (test_case& one : limit_cases(sheared)) {
+        std::vector<weights_oracle::plain_run> runs;
+        for (const packed_weights& record : one.inputs.get<packed_weights>("weights")) {
+            weights_oracle::slots vertex = weights_oracle::weighted_slots(record);
+            std::ranges::reverse(vertex);
+            runs.push_back({runs.size() % 2 == 1, {vertex}});
+        }
+        if (one.name.ends_with("-leads")) continue;
+        one.requirements.emplace_back("COR-28");
+        cases.push_back({one.name,
+                         one.requirements,
+                         with_runs(one.inputs, {weights_oracle::write_runs(runs), {}}),
+                         {},
+                         true});
     }
     return cases;
 }

@@ -56,7 +56,7 @@ struct exact_blend {
     }
 
     [[nodiscard]] bool unsure_of_sign() const {
-        return undecided || (p > 0 && std::abs(glm::determinant(a)) <= 384 * unit * g * p * p * p);
+        return undecided || (p > 0 && std::abs(glm::determinant(a)) <= 384 * unit * g * p * p * p + 0x1p-120);
     }
 
     [[nodiscard]] double handedness() const { return glm::determinant(a) < 0 ? -1 : 1; }

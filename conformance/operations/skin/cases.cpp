@@ -2,71 +2,14 @@
 
 #include <limits>
 
-#include <rigcoat/skin/palette.hpp>
-#include <rigcoat/skin/passes.hpp>
-
 #include "characters/mannequin.hpp"
 #include "characters/pose.hpp"
+#include "operations/skin/scene.hpp"
 #include "operations/weights/run_samples.hpp"
-#include "operations/weights/samples.hpp"
+#include "system/append.hpp"
 
 namespace rigcoat::conformance::skin_cases {
 namespace {
-
-using f32s = std::vector<float>;
-using rows = std::vector<matrix_rows>;
-
-struct scene {
-    std::vector<packed_weights> weights{packed_weights{}};
-    std::vector<glm::vec3> positions{{1, 2, 3}};
-    std::vector<glm::vec3> normals{};
-    std::vector<glm::vec4> tangents{};
-    rows palette{};
-    rows previous{};
-    normal_rule rule = normal_rule::blended;
-
-    [[nodiscard]] buffers inputs() const {
-        return {{"weights", weights},
-                {"positions", positions},
-                {"normals", normals},
-                {"tangents", tangents},
-                {"palette", palette},
-                {"previous_palette", previous},
-                {"normal_rule", static_cast<std::uint32_t>(rule)}};
-    }
-};
-
-matrix_rows transform(glm::vec3 scale, glm::vec3 move = glm::vec3(0)) {
-    return {{{{scale.x, 0, 0, move.x}, {0, scale.y, 0, move.y}, {0, 0, scale.z, move.z}}}};
-}
-
-/// Sheared, some of them mirrored, and of about this scale.
-rows random_palette(generator& random, std::size_t count, float scale) {
-    rows palette(count);
-    for (matrix_rows& joint : palette) {
-        const float mirror = random.below(8) == 0 ? -1.0F : 1.0F;
-        for (std::size_t r = 0; r < 3; ++r) {
-            for (float& entry : joint.rows[r]) entry = scale * random.real(-0.4, 0.4);
-            joint.rows[r][(r + 1) % 3] += scale * mirror;
-        }
-    }
-    return palette;
-}
-
-scene random_scene(std::uint32_t seed, std::size_t count, normal_rule rule, float scale = 1,
-                   std::uint32_t joints = 9) {
-    generator random(seed);
-    scene made{.weights = valid_records(random, count, joints), .positions = {}, .rule = rule};
-    const auto point = [&] { return glm::vec3{random.real(-1, 1), random.real(-1, 1), random.real(-1, 1)}; };
-    for (std::size_t i = 0; i < count; ++i) {
-        made.positions.push_back(point());
-        made.normals.push_back(point());
-        made.tangents.emplace_back(point(), i % 3 == 0 ? -1.0F : 1.0F);
-    }
-    made.palette = random_palette(random, joints, scale);
-    made.previous = random_palette(random, joints, scale);
-    return made;
-}
 
 rows posed_rows(const mesh& part, const pose& nodes) {
     rows all;
@@ -102,7 +45,7 @@ std::vector<test_case> linear() {
     const character mannequin = make_mannequin({.detail = 1});
     const clip& run = find_clip(mannequin, "run");
 
-    return {
+    std::vector<test_case> cases{
         {"rows-and-translation",
          {"SKIN-2", "CONV-4", "CONV-1"},
          scene{.palette = {quarter_turn}}.inputs(),
@@ -240,6 +183,8 @@ std::vector<test_case> linear() {
          {},
          true},
     };
+    append(cases, linear_limits());
+    return cases;
 }
 
 std::vector<test_case> linear_model(const character& who) {
@@ -284,6 +229,9 @@ std::vector<test_case> triangle() {
         {"three-triangles", {"SKIN-8", "SKIN-2"}, with({11, 0, 5, 3, 3, 3, 7, 8, 1}, base.palette)},
         {"corner-outside-mesh", {"SKIN-8"}, with({0, 1, 12}, base.palette)},
         {"joint-outside-palette", {"SKIN-8"}, with({0, 1, 2}, {})},
+        {"corner-65536", {"SKIN-8"}, with({0, 1, 65536}, base.palette)},
+        {"corner-2-to-the-31", {"SKIN-8"}, with({1U << 31, 0, 1}, base.palette)},
+        {"earlier-corner-fails-first", {"SKIN-8"}, with({0, 12, 1}, {})},
     };
 }
 
@@ -306,6 +254,7 @@ std::vector<test_case> crowd() {
         {"normals-per-joint",
          {"SKIN-11", "SKIN-10"},
          with(9, {{1, 8, 8, 10}, {0, 0, 8, 5}}, normal_rule::per_joint)},
+        crowd_past_16_bits(),
         {"long-batches",
          {"SKIN-9", "SKIN-10"},
          with(1500, {{0, 1301, 1500, 5}, {199, 0, 1301, 10}}),
@@ -326,12 +275,13 @@ std::vector<test_case> linear_runs() {
     };
     std::uint32_t seed = 60;
     for (const run_sample& sample : run_samples()) {
-        const scene made = random_scene(++seed, sample.inputs, normal_rule::per_joint, 1, sample.joints);
+        scene made = random_scene(++seed, sample.inputs, normal_rule::per_joint, 1, sample.joints);
+        if (sample.joints > head_joints || sample.requirement == "WEIGHTS-22") made.previous = {};
         const char* rule = !sample.meshes.empty()               ? "SKIN-16"
                            : sample.requirement == "WEIGHTS-22" ? "SKIN-14"
                                                                 : "SKIN-13";
         add(sample.name, {rule, sample.requirement}, made, sample);
-        if (!sample.generated || sample.joints == head_joints) continue;
+        if (!sample.generated || sample.joints >= head_joints) continue;
 
         // The other rules, and the usual streams, for which ports have loops of their own.
         scene usual = made;
@@ -361,6 +311,7 @@ std::vector<test_case> linear_runs() {
     add("unweighted-joint-outside-palette", {"SKIN-14"}, twelve, of({{0, 65535}, {12, 0}}));
     twelve.positions.resize(2, glm::vec3(0));
     add("positions-differ-in-size", {"SKIN-14"}, twelve, of(steps));
+    append(cases, run_limits());
     return cases;
 }
 

@@ -1,2 +1,1 @@
-sources = files('cases.cpp', 'oracle.cpp', 'profile.cpp')
-sources += files('random.cpp')
+sources = files('cases.cpp', 'limit_cases.cpp', 'oracle.cpp', 'profile.cpp', 'random.cpp')

@@ -16,6 +16,14 @@ constexpr packed_weights only(std::uint8_t joint) {
     return record_of({joint, joint, joint, joint}, {65535, 0, 0});
 }
 
+/// More than a u16 can count.
+inline constexpr std::uint32_t past_16_bits = 65536 + 7;
+
+/// A skeleton map whose order changes if any of its high bits is lost, or if it is taken as signed.
+inline u16s wide_skeleton() {
+    return {65535, 32768, 32767, 256, 255, 0};
+}
+
 /// Adds the two inputs that every encoder takes.
 inline buffers with_palette(buffers inputs, const u16s& skeleton = {}, std::uint32_t palette_size = 256) {
     inputs.set("skeleton", skeleton);

@@ -1,7 +1,9 @@
 #include <bit>
+#include <cmath>
 #include <limits>
 
 #include "operations/weights/cases.hpp"
+#include "system/append.hpp"
 
 namespace rigcoat::conformance::weights_cases {
 namespace {
@@ -51,13 +53,69 @@ float ordinary_float(generator& random) {
     return random.below(4) == 0 ? 0.0F : random.real(0, 1);
 }
 
+/// Each vertex has the same influences.
+template <class Weight>
+buffers repeated_inputs(const u16s& joints, const std::vector<Weight>& values, std::size_t vertices) {
+    u16s all_joints;
+    std::vector<Weight> all_values;
+    for (std::size_t v = 0; v < vertices; ++v) {
+        append(all_joints, joints);
+        append(all_values, values);
+    }
+    return unpacked_inputs(all_joints, all_values, joints.size());
+}
+
+/// Floats of a few bits each, over 26 octaves, so that masses and remainders often tie or just vanish.
+float sparse_float(generator& random) {
+    const auto significand = static_cast<float>(1 + random.below(3));
+    return std::ldexp(significand, -random.between(0, 1) * random.between(0, 26));
+}
+
+/// Each limit of the floats and the palette, from both sides.
+std::vector<test_case> encode_limits() {
+    constexpr float least = std::numeric_limits<float>::denorm_min();
+    const u32s odd_bits{0x7F7FFFFF, 0x7F800000, 0x7F800001, 0x7FFFFFFF, 0x80000000, 0x80000001,
+                        0x80800000, 0xFF800000, 0xFFFFFFFF, 0x007FFFFF, 0x00800000, 0x00000001};
+    return {
+        worked("negative-subnormal-is-invalid", {"WEIGHTS-4", "WEIGHTS-9"}, {1, 2}, {-least, 1}, only(2),
+               {1, 1, 0, 0, 0}),
+        worked("exponent-gap-of-23-has-mass", {"WEIGHTS-4", "WEIGHTS-9"}, {1, 1}, {1, 0x1p-23F}, only(1),
+               {1, 0, 1, 0, 0}),
+        worked("exponent-gap-of-24-has-none", {"WEIGHTS-4", "WEIGHTS-10"}, {1, 1, 300},
+               {1, 0x1.fffffep-24F, 0x1.fffffep-24F}, only(1)),
+        worked("five-influences-tie-for-fourth", {"WEIGHTS-6", "WEIGHTS-9"}, {0, 1, 2, 3, 4}, {1, 8, 4, 2, 1},
+               record_of({1, 2, 3, 4}, {34952, 17476, 8738}), {1, 0, 0, 1, 0}, wide_skeleton()),
+        worked("ties-by-16-bit-skeleton-joints", {"WEIGHTS-6", "CONV-6"}, {0, 1, 2, 3, 4, 5}, f32s(6, 1),
+               record_of({5, 4, 3, 2}, {16384, 16384, 16384}), {1, 0, 0, 1, 0}, wide_skeleton()),
+        worked("joints-of-8-bits", {"WEIGHTS-1", "WEIGHTS-6"}, {255, 127, 128, 0}, f32s(4, 1),
+               record_of({0, 127, 128, 255}, {16384, 16384, 16384})),
+        {"each-kind-of-float", {"WEIGHTS-4"}, unpacked_inputs(u16s(odd_bits.size(), 3), odd_bits, 1)},
+        {"palette-of-one", {"WEIGHTS-10"}, unpacked_inputs(u16s{0}, f32s{1}, 1, {}, 1)},
+        {"palette-of-2-to-the-31", {"WEIGHTS-10"}, unpacked_inputs(u16s{255}, f32s{1}, 1, {}, 1U << 31)},
+        {"joint-32768", {"WEIGHTS-10"}, unpacked_inputs(u16s{32768}, f32s{1}, 1)},
+        {"dropped-joint-outside-palette",
+         {"WEIGHTS-10"},
+         unpacked_inputs(u16s{0, 1, 2, 3, 4}, f32s{1, 1, 1, 1, 0x1p-23F}, 5, {}, 4)},
+        {"no-influences", {"WEIGHTS-10"}, unpacked_inputs(u16s{}, f32s{}, 0)},
+        {"65537-influences", {"WEIGHTS-10"}, unpacked_inputs(u16s{}, f32s{}, 65537)},
+        {"influences-before-sizes", {"WEIGHTS-10"}, unpacked_inputs(u16s(17), f32s{}, 17)},
+        {"sizes-before-empty-palette", {"WEIGHTS-10"}, unpacked_inputs(u16s(1), f32s(2), 1, {}, 0)},
+        {"ties-and-vanishing-masses",
+         {"WEIGHTS-7", "WEIGHTS-4", "WEIGHTS-9"},
+         random_inputs<float>(8, 1001, 5, 9, sparse_float),
+         {},
+         true},
+        {"repairs-past-16-bits", {"WEIGHTS-9"}, repeated_inputs({1}, f32s{-1}, past_16_bits), {}, true},
+    };
+}
+
 }  // namespace
 
 std::vector<test_case> encode() {
     constexpr float nan = std::numeric_limits<float>::quiet_NaN(),
                     infinity = std::numeric_limits<float>::infinity();
     constexpr float largest = std::numeric_limits<float>::max();
-    return {
+    std::vector<test_case> cases{
         worked("one-joint", {"WEIGHTS-8", "WEIGHTS-1"}, {7, 1, 2, 3}, {1, 0, 0, 0},
                record_of({7, 7, 7, 7}, {65535, 0, 0})),
         // 65535 × (1/4, 3/4) is 16383.75 and 49151.25, so the spare unit goes to the lighter joint.
@@ -119,6 +177,8 @@ std::vector<test_case> encode() {
         {"ordinary-large", {"WEIGHTS-7"}, random_inputs<float>(4, 10007, 8, 256, ordinary_float), {}, true},
         {"any-bits-large", {"WEIGHTS-4"}, random_inputs<float>(5, 10007, 4, 9, any_float), {}, true},
     };
+    append(cases, encode_limits());
+    return cases;
 }
 
 std::vector<test_case> encode_unorm8() {
@@ -134,6 +194,11 @@ std::vector<test_case> encode_unorm8() {
         {"many-ties",
          {"WEIGHTS-7", "WEIGHTS-6"},
          random_inputs<std::uint8_t>(6, 131, 8, 12, [](generator& r) { return r.below(4); })},
+        {"repairs-past-16-bits",
+         {"WEIGHTS-9"},
+         repeated_inputs({1, 2, 3, 4, 5, 5}, u8s{255, 128, 127, 1, 1, 1}, past_16_bits),
+         {},
+         true},
     };
 }
 

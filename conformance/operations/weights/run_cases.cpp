@@ -44,6 +44,14 @@ u32s documented_words() {
     return {2, 0, 14 << 5, 6, 15 << 5 | 16 | 1, 7, 18 << 5, 9 | 300 << 16, 700 | 16384 << 16};
 }
 
+/// Stretches of these lengths, each on a joint of its own or, with `alternating`, on two joints in turn.
+buffers stretches(const u32s& lengths, std::uint32_t keep_order, bool alternating = false) {
+    u16s joints;
+    for (std::size_t n = 0; n < lengths.size(); ++n)
+        joints.insert(joints.end(), lengths[n], static_cast<std::uint16_t>(alternating ? n % 2 : 900 - n));
+    return run_inputs(joints, f32s(joints.size(), 1), 1, {}, keep_order);
+}
+
 }  // namespace
 
 std::vector<test_case> encode_runs() {
@@ -93,6 +101,18 @@ std::vector<test_case> encode_runs() {
         {"sizes-differ", {"WEIGHTS-24"}, run_inputs({0, 1, 2, 3}, {1, 1}, 2)},
         {"seventeen-influences", {"WEIGHTS-24"}, run_inputs(u16s(17), f32s(17), 17)},
         {"empty-palette", {"WEIGHTS-24"}, run_inputs({0}, {0}, 1, {}, 0, 0)},
+        {"no-influences", {"WEIGHTS-24"}, run_inputs({}, {}, 0)},
+        {"65537-influences", {"WEIGHTS-24"}, run_inputs({}, {}, 65537)},
+        {"palette-of-one", {"WEIGHTS-24"}, run_inputs({0}, {1}, 1, {}, 0, 1)},
+        {"joint-65535", {"WEIGHTS-24"}, run_inputs({65535, 32768, 32767}, {1, 1, 1}, 3, {}, 0, 1U << 31)},
+        {"least-mass-outside-palette", {"WEIGHTS-24"}, run_inputs({0, 1}, {1, 0x1p-23F}, 2, {}, 0, 1)},
+        {"least-mass-is-a-duplicate", {"WEIGHTS-24", "WEIGHTS-9"}, run_inputs({1, 1}, {1, 0x1p-23F}, 2)},
+        {"keys-of-32-bits",
+         {"WEIGHTS-24", "CONV-6"},
+         run_inputs({0, 1, 2, 3, 4, 5}, f32s(6, 1), 6, wide_skeleton())},
+        {"stretches-of-five-and-six", {"WEIGHTS-25"}, stretches({5, 6, 1, 5, 7, 6, 2}, 1)},
+        {"sets-of-five-and-six", {"WEIGHTS-25"}, stretches({3, 3, 2, 3}, 0, true)},
+        {"vertices-past-16-bits", {"WEIGHTS-25", "WEIGHTS-21"}, stretches({2, past_16_bits, 6}, 0), {}, true},
         {"ordinary", {"WEIGHTS-25", "WEIGHTS-24"}, shared_sets(52, 14, 4, 0, ordinary)},
         {"ordinary-in-order", {"WEIGHTS-25"}, shared_sets(53, 9, 5, 1, ordinary)},
         {"sixteen-with-ties", {"WEIGHTS-24"}, shared_sets(54, 6, 16, 0, few_values)},
@@ -132,7 +152,12 @@ std::vector<test_case> decode_runs() {
         {"first-among-equals",
          {"WEIGHTS-23"},
          {{"runs", lone({{8, 1}, {5, 32767}, {7, 32767}})}},
-         {{"heaviest", u32s{5}}}}};
+         {{"heaviest", u32s{5}}}},
+        {"heaviest-by-one-unit",
+         {"WEIGHTS-23"},
+         {{"runs", lone({{8, 32767}, {5, 0}, {40000, 32768}})}},
+         {{"heaviest", u32s{40000}}}},
+        {"places-past-16-bits", {"WEIGHTS-21"}, {{"runs", runs_past_16_bits(65536)}}, {}, true}};
     for (const run_sample& sample : run_samples()) {
         if (sample.meshes.empty())
             cases.push_back(
@@ -166,6 +191,10 @@ std::vector<test_case> records_to_runs() {
         {"valid-records", {"WEIGHTS-26"}, of(valid, shuffled_skeleton(random, 4))},
         {"any-records-in-order", {"WEIGHTS-26"}, of(raw, {}, 1)},
         {"joint-outside-skeleton", {"WEIGHTS-26"}, of({only(2)}, {7, 8})},
+        {"joints-of-8-bits", {"WEIGHTS-26"}, of({record_of({255, 128, 129, 254}, {3, 40000, 1})})},
+        {"unweighted-joint-outside-skeleton",
+         {"WEIGHTS-26"},
+         of({record_of({1, 9, 9, 9}, {65535, 0, 0})}, {7, 8})},
     };
 }
 
@@ -186,6 +215,12 @@ std::vector<test_case> runs_to_records() {
          {{"weights", record_of({2, 1, 0, 2}, {21845, 21845, 21845})}}},
         {"ordinary", {"WEIGHTS-26"}, of(weights_oracle::order_into_runs(vertices, false).stored)},
         {"five-influences", {"WEIGHTS-26"}, of(lone({{1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 65531}}))},
+        {"four-of-five-slots", {"WEIGHTS-26"}, of(lone({{1, 1}, {2, 0}, {3, 1}, {4, 1}, {255, 65532}}))},
+        {"ties-by-16-bit-skeleton-joints",
+         {"WEIGHTS-26"},
+         of(lone({{1, 21845}, {2, 21845}, {3, 21845}}), wide_skeleton())},
+        {"unweighted-joint-outside-skeleton", {"WEIGHTS-26"}, of(lone({{1, 65535}, {2, 0}}), {7, 8})},
+        {"joint-before-influences", {"WEIGHTS-26"}, of(lone({{1, 1}, {2, 1}, {3, 1}, {4, 1}, {256, 65531}}))},
         {"joint-256", {"WEIGHTS-26"}, of(lone({{256, 65535}}))},
         {"table-cut-short", {"WEIGHTS-22"}, of({1, 0, 0})},
     };
@@ -207,6 +242,8 @@ std::vector<test_case> validate_runs() {
         of("joint-outside-palette", documented_words(), {}, 700),
         of("joint-outside-skeleton", lone({{2, 65535}}), {7, 8}),
         of("ascends-by-skeleton-joint", lone({{1, 100}, {0, 65435}}), {8, 7}),
+        of("joint-65535", lone({{32767, 1}, {65535, 65534}})),
+        of("ascends-by-16-bit-skeleton-joints", lone({{3, 1}, {2, 1}, {1, 65533}}), wide_skeleton()),
         of("descends", lone({{1, 100}, {0, 65435}})),
         of("joint-twice", lone({{1, 100}, {1, 65435}})),
         of("padding", lone({{1, 65535}, {1, 0}, {1, 0}})),

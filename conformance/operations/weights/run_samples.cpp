@@ -50,6 +50,36 @@ run_sample sample_of(const char* name, const char* requirement, const std::vecto
     return sample;
 }
 
+/// Two to six slots, of which each in turn has one unit of weight and the next has the rest.
+std::vector<plain_run> single_units() {
+    std::vector<plain_run> runs;
+    for (std::uint32_t n = 2; n <= 6; ++n) {
+        plain_run& run = runs.emplace_back(plain_run{n == 3 || n == 6, {}});
+        for (std::uint32_t light = 0; light < n; ++light) {
+            slots& vertex = run.vertices.emplace_back();
+            for (std::uint32_t k = 0; k < n; ++k)
+                vertex.push_back({(k + n) % 4 * 19 / 3, k == light             ? 1U
+                                                        : k == (light + 1) % n ? 65534U
+                                                                               : 0U});
+        }
+    }
+    return runs;
+}
+
+/// Every slot of every kind of run on joints that need all 16 bits.
+run_sample wide_joints() {
+    generator random(59);
+    std::vector<plain_run> runs;
+    for (const bool loose : {false, true}) {
+        runs.push_back({loose, {weigh(random, {65535, 32768, 49153, 40002})}});
+        runs.push_back({loose, {weigh(random, {32769, 65534, 33000, 50001, 60000, 32767})}});
+    }
+    run_sample sample = sample_of("joints-of-16-bits", "WEIGHTS-21", runs);
+    sample.joints = 65536;
+    sample.generated = true;
+    return sample;
+}
+
 /// Three avatars wear two meshes. No mesh starts at word 0 or input 0, and no palette at joint 0.
 run_sample crowd_of(const char* name, const run_sample& a, const run_sample& b) {
     run_sample crowd{name, "SKIN-15", {7, 7, 7}, 1 + a.inputs + 2 + b.inputs, 3 + 3 * 20};
@@ -75,6 +105,11 @@ std::vector<run_sample> malformed_samples(const run_sample& two_runs) {
     add("first-run-starts-late", [](words& w) { w[1] = 1; });
     add("run-without-vertices", [](words& w) { w = {2, 0, 14 << 5, 0, 14 << 5, w[5], 15 << 5, 3}; });
     add("run-ends-past-the-mesh", [](words& w) { w[3] = w[5] + 1; });
+    add("more-runs-than-vertices", [](words& w) { w[5] = 1; });
+    add("a-vertex-for-each-run", [](words& w) { w[5] = 2; });
+    add("2-to-the-27-vertices", [](words& w) { w[5] = 1U << 27; });
+    add("most-vertices", [](words& w) { w[5] = (1U << 27) - 1; });
+    add("values-start-at-2-to-the-26", [](words& w) { w[4] += 1U << 31; });
     add("values-cut-short", [](words& w) { w.pop_back(); });
     return samples;
 }
@@ -104,6 +139,8 @@ std::vector<run_sample> make_run_samples() {
         sample_of("any-weight-bits", "WEIGHTS-23", raw),
         {"padded-loose-run", "WEIGHTS-23", weights_oracle::order_into_runs(neighbours, true).stored,
          neighbours.size()},
+        sample_of("one-unit-in-each-slot", "WEIGHTS-23", single_units()),
+        wide_joints(),
         sample_of("no-runs", "WEIGHTS-22", {}),
         {"no-words", "WEIGHTS-22", {}},
         every_length,
@@ -174,6 +211,14 @@ std::vector<slots> random_vertices(generator& random, std::size_t sets, std::siz
         for (std::uint32_t i = 0; i < stretch; ++i) vertices.push_back(weigh(random, set));
     }
     return vertices;
+}
+
+weights_oracle::words runs_past_16_bits(std::uint32_t joints) {
+    generator random(58);
+    plain_run first{true, {}};
+    while (first.vertices.size() < 65537) first.vertices.push_back({{random.below(joints), 65535}});
+    return weights_oracle::write_runs(
+        {first, random_run(random, false, 3, 3), random_run(random, true, 5, 3)});
 }
 
 const std::vector<run_sample>& run_samples() {

@@ -29,6 +29,19 @@ buffers random_stream(std::uint32_t vertex_count) {
     return stream_inputs(stream, vertex_count);
 }
 
+/// Weights on both sides of both clamps, against others of every size.
+buffers clamped_stream() {
+    generator random(15);
+    u8s stream;
+    for (std::uint32_t i = 0; i < 600; ++i) {
+        const std::uint32_t weight = std::array{65U, 66U, 65469U, 65470U}[i % 4];
+        const std::uint32_t other = random.below(65536U >> i % 9);
+        for (const std::uint32_t byte : {i % 7, weight, weight >> 8, 7 + i % 11, other, other >> 8, 0xFFU})
+            stream.push_back(static_cast<std::uint8_t>(byte));
+    }
+    return stream_inputs(stream, 600);
+}
+
 f32s random_reals(std::uint32_t seed, std::size_t count, double most) {
     generator random(seed);
     f32s values(count);
@@ -77,11 +90,20 @@ std::vector<test_case> second_life_stream() {
                {record_of({0, 109, 0, 0}, {32777, 32758, 0})}, u32s(7)),
         {"empty-palette", {"WEIGHTS-10", "WEIGHTS-11"}, stream_inputs({0xFF}, 1, 0)},
         {"mixed", {"WEIGHTS-11"}, random_stream(131)},
+        {"ties-by-skeleton-joint",
+         {"WEIGHTS-11", "WEIGHTS-6"},
+         with_palette(stream_inputs({1, 0, 8, 2, 0, 8, 0xFF}, 1), wide_skeleton())},
+        mended("palette-of-one", stream_inputs({1, 0, 8, 0xFF}, 1, 1), {only(0)}, clamped),
+        mended("no-vertices", stream_inputs({1, 0, 8, 0xFF}, 0), {}, u32s(7)),
+        {"either-side-of-step-3", {"WEIGHTS-11"}, random_stream(2001), {}, true},
+        {"weights-at-the-clamps", {"WEIGHTS-11"}, clamped_stream(), {}, true},
+        {"vertices-past-16-bits", {"WEIGHTS-11", "WEIGHTS-9"}, stream_inputs({}, past_16_bits), {}, true},
     };
 }
 
 std::vector<test_case> second_life_floats() {
-    constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+    constexpr float nan = std::numeric_limits<float>::quiet_NaN(),
+                    infinity = std::numeric_limits<float>::infinity();
     return {
         {"joint-plus-fraction",
          {"WEIGHTS-12"},
@@ -107,6 +129,25 @@ std::vector<test_case> second_life_floats() {
          {"WEIGHTS-12", "WEIGHTS-9"},
          with_palette({{"values", f32s{nan, -1, 1e30F, 4}}}),
          {{"weights", packed_weights{}}, {"repairs", u32s{1, 1, 0, 0, 1, 0, 0}}}},
+        {"ends-of-the-floats",
+         {"WEIGHTS-12", "WEIGHTS-9"},
+         with_palette(
+             {{"values", f32s{0x1p-126F,  0,    0, 0, 0x1p-127F, 0,    0, 0, -0x1p-126F, 2.5F, 0, 0,
+                              -0x1p-127F, 2.5F, 0, 0, infinity,  2.5F, 0, 0, -infinity,  2.5F, 0, 0}}})},
+        {"either-side-of-joint-110",
+         {"WEIGHTS-12", "WEIGHTS-9"},
+         with_palette(
+             {{"values", f32s{109.5F, 0, 0, 0, 110, 2.5F, 0, 0, 110 + 0x1p-17F, 0, 0, 0, -1, 0.5F, 0, 0}}}),
+         {{"repairs", u32s{1, 0, 0, 0, 0, 1, 0}}}},
+        {"ties-by-skeleton-joint",
+         {"WEIGHTS-12", "WEIGHTS-6"},
+         with_palette({{"values", f32s{0.5F, 1.5F, 2.5F, 9.5F}}}, wide_skeleton())},
+        {"empty-palette", {"WEIGHTS-10"}, with_palette({{"values", f32s(4)}}, {}, 0)},
+        {"small-negative-values",
+         {"WEIGHTS-12"},
+         with_palette({{"values", random_reals(16, 2000, -0.4)}}),
+         {},
+         true},
         {"mixed", {"WEIGHTS-12"}, with_palette({{"values", random_reals(12, 400, 12)}})},
     };
 }
@@ -119,6 +160,7 @@ std::vector<test_case> write_second_life_floats() {
          {{"weights", record_of({109, 200, 3, 3}, {65535, 0, 0})}},
          {{"values", f32s{109 + 65535 / 65536.0F, 0, 0, 0}}}},
         {"joint-110", {"WEIGHTS-12"}, {{"weights", record_of({110, 0, 0, 0}, {65535, 0, 0})}}},
+        {"one-unit-on-joint-128", {"WEIGHTS-12"}, {{"weights", record_of({0, 0, 0, 128}, {65534, 0, 0})}}},
         {"any-bits", {"WEIGHTS-12"}, {{"weights", raw_records(random, 67, 110)}}},
     };
 }
@@ -142,6 +184,17 @@ std::vector<test_case> second_life_slots() {
          with_palette({{"values", f32s{-2.5F, -0.0F}}}),
          {{"weights", records(2)}, {"repairs", u32s{1, 1, 0, 0, 1}}}},
         {"past-the-last-slot", {"WEIGHTS-10", "WEIGHTS-13"}, with_palette({{"values", 14.5F}}, {}, 15)},
+        {"least-mass-past-the-last-slot", {"WEIGHTS-13"}, with_palette({{"values", 0x1p-24F}}, {}, 1)},
+        {"too-little-for-the-next-slot", {"WEIGHTS-13"}, with_palette({{"values", 0x1.fffffep-25F}}, {}, 1)},
+        {"slot-255", {"WEIGHTS-13"}, with_palette({{"values", f32s{255, 254.5F, 127.5F}}})},
+        {"not-numbers",
+         {"WEIGHTS-13", "WEIGHTS-9"},
+         with_palette({{"values", u32s{0x7F800000, 0x7FC00000, 0xFF800000, 0x80000001, 0x00000001}}}),
+         {{"repairs", u32s{4, 4, 0, 0, 4}}}},
+        {"ties-by-skeleton-joint",
+         {"WEIGHTS-13", "WEIGHTS-6"},
+         with_palette({{"values", f32s{0.5F, 1.5F, 2.5F, 3.5F}}}, wide_skeleton())},
+        {"empty-palette", {"WEIGHTS-10"}, with_palette({{"values", 0.0F}}, {}, 0)},
         {"huge", {"WEIGHTS-10", "WEIGHTS-13"}, with_palette({{"values", 0x1p32F}})},
         {"mixed", {"WEIGHTS-13"}, with_palette({{"values", random_reals(14, 131, 14)}})},
     };

@@ -60,6 +60,38 @@ buffers changed(weld_frame frame, Edit edit) {
     return apply_request(frame);
 }
 
+/// 33 groups of three meshes. In each but the last, one mesh's slot has one bit of this field flipped.
+weld_frame one_bit_each(std::uint32_t weld_slot::* field) {
+    generator random(26);
+    std::vector<loose_group> groups;
+    for (std::uint32_t n = 0; n < 99; n += 3) groups.push_back({3, {{n, 0}, {n + 1, 0}, {n + 2, 0}}});
+    weld_frame frame = weld_shapes::frame_for(random, groups, std::vector<weld_stamp>(99, {0xA5A5A5A5U, 1}));
+    for (std::uint32_t bit = 0; bit < 32; ++bit) frame.slots[3 * bit + bit % 3].*field ^= 1U << bit;
+    return frame;
+}
+
+/// Positions alone. Entries, vertices and first vertices pass 16 bits; and meshes, members' places and
+/// extras 8.
+weld_frame wide_frame() {
+    generator random(27);
+    std::vector<weld_stamp> stamps(300, {1, 0});
+    const auto fresh = [&](std::uint32_t mesh) { return weld_member{mesh, stamps[mesh].vertex_count++}; };
+    std::vector<loose_group> groups(131, {1, {}});
+    for (loose_group& group : groups) {
+        while (group.members.size() < 511) group.members.push_back(fresh(298));
+        group.members.push_back(fresh(299));
+    }
+    for (std::uint32_t n = 0; n < 512; ++n) {
+        const std::uint32_t share = random.below(65536);
+        groups.back().extras.push_back({share << 16 | n % 2 * 511, fresh(298 + n % 2).vertex});
+    }
+    groups.push_back({1, {fresh(2), fresh(258)}, {{0xFFFF0000U, fresh(2).vertex}}});
+    groups.push_back({4, {fresh(298), fresh(298), fresh(298), fresh(3)}, {{65536, 0}}});
+    weld_frame frame = weld_shapes::frame_for(random, groups, stamps);
+    frame.normals = frame.previous_positions = {};
+    return frame;
+}
+
 std::vector<test_case> refused_frames() {
     // Words 2 to 5 are the groups, 6 to 9 the stamps and 10 to 17 the members.
     const weld_frame good =
@@ -99,6 +131,27 @@ std::vector<test_case> refused_frames() {
         {"slot-past-the-buffers",
          {"WELD-19"},
          changed(good, [](weld_frame& f) { f.slots[1].first_vertex = 3; })},
+        {"first-entry-65536", {"WELD-15"}, with_word(2, 65536)},
+        {"groups-out-of-order",
+         {"WELD-15"},
+         changed(good, [](weld_frame& f) { std::swap(f.list[2], f.list[4]); })},
+        {"mesh-65537", {"WELD-15"}, with_word(16, 65537)},
+        {"vertex-65537", {"WELD-15"}, with_word(17, 65537)},
+        {"stamps-past-the-end", {"WELD-15"}, with_word(1, 7)},
+        {"stamps-leave-no-members", {"WELD-15"}, with_word(1, 6)},
+        {"members-one-past-the-end", {"WELD-15"}, with_word(5, 0x30003)},
+        {"32770-members", {"WELD-15"}, with_word(5, 0x38002)},
+        {"2048-extras", {"WELD-15"}, with_word(5, 0x80030002U)},
+        {"stamp-of-65538-vertices", {"WELD-19"}, with_word(9, 65538)},
+        {"slot-of-65538-vertices",
+         {"WELD-19"},
+         changed(good, [](weld_frame& f) { f.slots[1].vertex_count = 65538; })},
+        {"generation-0-with-one-vertex",
+         {"WELD-19"},
+         changed(good, [](weld_frame& f) { f.slots[1] = {2, 1, 0, 0}; })},
+        {"first-slot-gives-the-code",
+         {"WELD-19"},
+         changed(good, [](weld_frame& f) { f.slots = {{0, 1, 3, 0}, {2, 2, 0, 0}}; })},
         {"slot-wraps-round",
          {"WELD-19"},
          changed(good, [](weld_frame& f) { f.slots[1].first_vertex = 0xFFFFFFFFU; })},
@@ -121,6 +174,11 @@ std::vector<test_case> snap() {
         word = random.next() & 0x807FFFFFU;
         word |= (100 + random.below(42)) << 23;
     }
+    std::vector<std::uint32_t> octaves;
+    for (std::uint32_t first = 0; first < 256; ++first) {
+        for (const std::uint32_t low : {0U, 1U, 0x7FFFFFU, 0x400000U, 0x3FFFFFU, 0x400001U})
+            octaves.push_back(first << 23 | low | (random.next() & 0x80000000U));
+    }
     return {
         {"metres",
          {"WELD-1"},
@@ -141,6 +199,7 @@ std::vector<test_case> snap() {
          {{"vertices", std::vector<weld_vertex>{{{most, -most, most}, {16384, -16384, 16384, 0}},
                                                 {{-most, 0, 0}, {-16384, 0, 0, 0}}}}}},
         {"random", {"WELD-1"}, request(bits, bits)},
+        {"ends-of-every-octave", {"WELD-1", "NUM-3"}, request(octaves, octaves), {}, true},
     };
 }
 
@@ -182,6 +241,16 @@ std::vector<test_case> rest() {
          {{"positions", placed}}},
         {"random", {"WELD-2", "WELD-1"}, random_rest(22, 203, 20)},
         {"random-large", {"WELD-2"}, random_rest(23, 2501, 256), {}, true},
+        {"mirrored-normal",
+         {"WELD-2"},
+         rest_request({packed_weights{}}, point, {{0.6F, 0.8F, 0}},
+                      {-1e-3F, 0, 0, 0, 0, 1e-3F, 0, 0, 0, 0, 1e-3F, 0}),
+         {{"normals", direction{-9830, 13107, 0}}}},
+        {"flattened-normal",
+         {"WELD-2"},
+         rest_request({packed_weights{}}, point, {{0.6F, 0, 0.8F}}, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0}),
+         {{"normals", direction{0, 0, 16384}}}},
+        {"positions-missing", {"WELD-2"}, rest_request(second, {}, {}, palette)},
         {"normals-missing",
          {"WELD-2"},
          rest_request({second[0], second[0]}, {point[0], point[0]}, along_x, palette)},
@@ -197,7 +266,7 @@ std::vector<test_case> apply() {
     const weld_frame pair = packed_frame({{1, two}}, {1, 1}, {1, 2});
     const weld_frame trio = packed_frame({{1, three}}, {1, 1, 1}, {1, 2, 6});
     const weld_frame chain = packed_frame({{1, two}, {1, {{1, 1}, {2, 0}}}}, {1, 2, 1}, {1, 2, 4, 8});
-    const vectors opposed{{0, 0, 1}, {0.01F, 0, -1}};
+    const vectors opposed{{0, 0, 1}, {0.01554F, 0, -1}};
     loose_group largest{3, {}};
     for (std::uint32_t n = 0; n < 512; ++n) largest.members.push_back({n / 64, n % 64});
     generator random(24);
@@ -243,7 +312,7 @@ std::vector<test_case> apply() {
          {{"normals", opposed}}},
         {"normals-nearly-cancel",
          {"WELD-17"},
-         apply_request(packed_frame({{3, two}}, {1, 1}, {1, 2}, {opposed[0], {0.02F, 0, -1}})),
+         apply_request(packed_frame({{3, two}}, {1, 1}, {1, 2}, {opposed[0], {0.0158F, 0, -1}})),
          {{"normals", vectors(2, glm::vec3(1, 0, 0))}}},
         {"cancelled-normals-spare-their-copies",
          {"WELD-17"},
@@ -284,6 +353,21 @@ std::vector<test_case> apply() {
          {"WELD-19"},
          changed(trio, [](weld_frame& f) { f.slots[0] = {0, 1, 0, 1}; }),
          moved_to({1, 4, 4})},
+        {"each-bit-of-a-generation",
+         {"WELD-18"},
+         apply_request(one_bit_each(&weld_slot::generation)),
+         {},
+         true},
+        {"each-bit-of-hidden", {"WELD-18"}, apply_request(one_bit_each(&weld_slot::hidden)), {}, true},
+        {"generation-65536-is-not-0",
+         {"WELD-19", "WELD-18"},
+         changed(pair, [](weld_frame& f) { f.slots[1].generation = 65536; }),
+         moved_to({1, 2})},
+        {"generation-65539-is-not-3",
+         {"WELD-18"},
+         changed(pair, [](weld_frame& f) { f.slots[1].generation = 65539; }),
+         moved_to({1, 2})},
+        {"numbers-past-16-bits", {"WELD-16", "WELD-18", "WELD-14"}, apply_request(wide_frame()), {}, true},
         {"spare-slots",
          {"WELD-19"},
          changed(pair, [](weld_frame& f) { f.slots.push_back({99, 99, 0, 0}); }),

@@ -15,7 +15,7 @@ limit limit_of(std::string name, std::vector<std::string> requirements, int last
             [=](int x) { return discover_request(make(x), options); }};
 }
 
-limit too_slow(limit one) {
+limit too_large(limit one) {
     one.large = true;
     return one;
 }
@@ -35,6 +35,7 @@ std::vector<limit> slit_limits() {
                      meshes[1].weights[1] = blend(1, x, 0);
                      return meshes;
                  }),
+        limit_of("slit-extent", {"WELD-31", "WELD-33"}, (1 << 22) - 1, [](int x) { return slit(x, 1000); }),
         limit_of("ends-in-a-node", {"WELD-30", "WELD-28"}, 6,
                  [](int x) {
                      mesh_list meshes = slit(20000, 1000);
@@ -94,24 +95,34 @@ std::vector<limit> ring_limits() {
                              {{0, half, 900 + n}, {-half, -half, 900 + n}, {half, 0, 900 + n}}};
                      });
                  }),
-        too_slow(limit_of("seekers", {"WELD-35"}, 254,
-                          [](int x) {
-                              // The lower tube's far end, and then these cups, rank before the seam's loops.
-                              mesh_list meshes{{}, tube_under(square_at(0)), tube_over(square_at(1000))};
-                              for (int n = 1; n <= x; ++n)
-                                  meshes[0] = joined(meshes[0], with_cap(loft({square_at(1000000 * n, half)}),
-                                                                         4, true, 1000000 * n + 500000));
-                              return meshes;
-                          })),
-        too_slow(limit_of("edges-in-a-loop", {"WELD-31"}, 2048,
-                          [](int x) {
-                              outline points = square_outline(half);
-                              for (int n = 4; n < x; ++n) points.push_back({half, 30 * n - half});
-                              outline coarse = square_outline(half);
-                              for (int n = 64; n < x; n += 64) coarse.push_back({half, 30 * n - half});
-                              return mesh_list{tube_under({coarse, 0}), tube_over({points, 1000})};
-                          })),
+        too_large(limit_of("seekers", {"WELD-35"}, 254,
+                           [](int x) {
+                               // The lower tube's far end, and then these cups, rank before the seam's loops.
+                               mesh_list meshes{{}, tube_under(square_at(0)), tube_over(square_at(1000))};
+                               for (int n = 1; n <= x; ++n)
+                                   meshes[0] =
+                                       joined(meshes[0], with_cap(loft({square_at(1000000 * n, half)}), 4,
+                                                                  true, 1000000 * n + 500000));
+                               return meshes;
+                           })),
+        too_large(limit_of("edges-in-a-loop", {"WELD-31"}, 2048,
+                           [](int x) {
+                               outline points = square_outline(half);
+                               for (int n = 4; n < x; ++n) points.push_back({half, 30 * n - half});
+                               outline coarse = square_outline(half);
+                               for (int n = 64; n < x; n += 64) coarse.push_back({half, 30 * n - half});
+                               return mesh_list{tube_under({coarse, 0}), tube_over({points, 1000})};
+                           })),
     };
+}
+
+mesh_list uneven_lap(int z, int depth) {
+    mesh_list meshes{
+        tube_under({square_outline(half), z}),
+        tube_over({{{half, half}, {0, half}, {-half, half}, {-half, -half}, {half, -half}}, z - depth})};
+    meshes[1].vertices[0].position[2] -= 1;
+    meshes[1].vertices[2].position[2] += 1;
+    return meshes;
 }
 
 std::vector<limit> lap_limits() {
@@ -145,6 +156,21 @@ std::vector<limit> lap_limits() {
                  [](int x) { return lap(square_at(20000, -1000), tube_over(square_at(-x))); }),
         limit_of("lap-crosses", {"WELD-37", "WELD-25"}, 210,
                  [](int x) { return lap(square_at(20000, -3000), tube_over(square_at(-5000, x))); }),
+        // Its walls lean 45 degrees from the axes, so a height of −210.006 must round down.
+        limit_of("lap-crosses-from-inside", {"WELD-37", "WELD-24"}, 296,
+                 [](int x) {
+                     const auto diamond = [](int z, int grown) {
+                         const int r = half + grown;
+                         return hoop{{{r, 0}, {0, r}, {-r, 0}, {0, -r}}, z};
+                     };
+                     return mesh_list{loft({diamond(-200000, 0), diamond(0, 0), diamond(20000, 3000)}),
+                                      tube_over(diamond(-5000, -x))};
+                 }),
+        // The rim is uneven, so that its midpoints are halves, which must round down on both sides of zero.
+        limit_of("lap-overlap-below-zero", {"WELD-24", "WELD-37"}, 213,
+                 [](int x) { return uneven_lap(0, x); }),
+        limit_of("lap-overlap-above-zero", {"WELD-24", "WELD-37"}, 213,
+                 [](int x) { return uneven_lap(300000, x); }),
         limit_of("lap-weights", {"WELD-37"}, 16384, [](int x) { return pinned_lap(off_by(x)); }),
         limit_of("landing-extent", {"WELD-37", "WELD-14", "WELD-40"}, (1 << 22) - 1,
                  [](int x) {
@@ -158,6 +184,8 @@ std::vector<limit> finishing_limits() {
     return {
         limit_of("point-moves", {"WELD-38", "WELD-28"}, 421, [](int x) { return pulled_apart(100, x); }),
         limit_of("triangle-turns", {"WELD-38"}, 3465, [](int x) { return pulled_apart(1000, x); }),
+        limit_of("turned-edge-twice-the-reach", {"WELD-38"}, 62409,
+                 [](int x) { return pulled_apart(10000, x); }),
         limit_of("pin-is-smooth", {"WELD-39"}, 3211,
                  [](int x) { return lit(pinned_lap(), {0, 1, 2, 3}, x); }),
         limit_of("seam-is-smooth", {"WELD-41"}, 7602, [](int x) { return lit(butt_joint(), {0}, x); }),

@@ -15,7 +15,7 @@ struct limit {
     std::vector<std::string> requirements;
     int last;
     std::function<buffers(int)> request;
-    bool large = false;  ///< too slow for a port in an interpreted language, so only the headers are tested
+    bool large = false;  ///< too large to store
 };
 
 std::vector<limit> limits();

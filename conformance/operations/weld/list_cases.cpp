@@ -56,6 +56,10 @@ std::vector<test_case> pin_cases() {
         {"pin", {"WELD-43"}, with_normals(4), {{"positions", pinned}, {"normals", normals}}},
         {"smooth-pin", {"WELD-43"}, with_normals(12), {{"positions", pinned}, {"normals", blended}}},
         {"pin-of-normals", {"WELD-43"}, with_normals(8), {{"positions", unmoved}, {"normals", blended}}},
+        {"smooth-pin-without-normals",
+         {"WELD-43"},
+         apply_request(powers_frame({quarter_pin(12)})),
+         {{"positions", pinned}}},
         {"pin-previous-positions",
          {"WELD-43", "WELD-16"},
          edited_frame(plain, [](weld_frame& f) { f.previous_positions = f.positions; }),
@@ -117,12 +121,12 @@ std::vector<test_case> tangent_cases() {
         after[0] = after[4] = wanted;
         return test_case{name, {"WELD-44"}, apply_request(frame), {{"tangents", after}}};
     };
-    const glm::vec4 leaning(0.6F, 0, 0.8F, -1), upright(0.015F, 0, 1, 1);
+    const glm::vec4 leaning(0.6F, 0, 0.8F, -1), upright(0.01554F, 0, 1, 1);
     return {
         tangent_case("tangents-become-perpendicular", 3, leaning, {1, 0, 0, -1}),
         tangent_case("tangents-of-a-hard-edge", 1, leaning, leaning),
         tangent_case("tangent-along-the-normal", 2, upright, upright),
-        tangent_case("tangent-nearly-along-the-normal", 2, {0.016F, 0, 1, 1}, {1, 0, 0, 1}),
+        tangent_case("tangent-nearly-along-the-normal", 2, {0.0158F, 0, 1, 1}, {1, 0, 0, 1}),
         {"tangents-without-normals",
          {"WELD-44"},
          edited_frame(powers_frame({{3, {{0, 0}, {1, 0}}}}),
@@ -149,6 +153,14 @@ std::vector<test_case> refused_lists() {
         refused("pin-reads-what-is-written", {{1, {{0, 0}, {1, 0}}}, quarter_pin(4)}),
         refused("pin-reads-a-carried-vertex", {{1, {{1, 3}, {2, 0}}, {{0, 1}}}, quarter_pin(4)}),
         refused("pin-writes-a-member", {{2, {{0, 1}, {2, 0}}}, quarter_pin(12)}),
+        refused("pin-of-one-mesh", {{4, {{1, 0}, {1, 1}, {1, 2}, {1, 3}}, {{0, 0}}}}),
+        refused("pin-of-two-sources", {{4, {{1, 0}, {1, 1}, {0, 0}}, {{0, 0}}}}),
+        refused("pin-reads-a-welded-normal", {{2, {{0, 0}, {1, 1}}}, quarter_pin(8)}),
+        refused("pin-with-odd-flags", {{13, pin, {{0, 0}}}}),
+        refused("flags-6", {{6, pin, {{0, 0}}}}),
+        refused("carrier-256", {{1, carriers, {{256, 2}}}}),
+        refused("carrier-32768", {{1, carriers, {{32768, 2}}}}),
+        refused("carried-twice", {{3, carriers, {{0, 2}, {0, 2}}}}),
         refused("member-twice", {{1, {{0, 0}, {0, 0}, {1, 0}}}}),
         refused("normals-carry-nothing", {{2, carriers, {{0, 2}}}}),
         refused("carrier-past-the-members", {{1, carriers, {{4, 2}}}}),

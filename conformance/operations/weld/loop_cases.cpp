@@ -3,6 +3,7 @@
 #include "operations/weld/cases.hpp"
 #include "operations/weld/limits.hpp"
 #include "operations/weld/loop_scenes.hpp"
+#include "operations/weld/nudged.hpp"
 #include "system/append.hpp"
 
 namespace rigcoat::conformance::weld_cases {
@@ -60,6 +61,21 @@ std::vector<test_case> worked_cases() {
     };
 }
 
+/// A ring that meets only at rest, with as many loops in its place as a seeker allows. A lap that was taken
+/// in the bind shape lies there too.
+mesh_list ring_beside_a_used_lap() {
+    mesh_list meshes = gapped_ring(5000, 91000);
+    meshes[1] = moved_at_rest(meshes[1], {0, 0, -90000});
+    const outline rim = square_outline(5000);
+    for (const grid_mesh& part :
+         {loft({{rim, 700000}, {rim, 900000}, {square_outline(4500), 905000}}), tube_over({rim, 897000})})
+        meshes.push_back(moved_at_rest(part, {9000, 9000, -900000}));
+    return with_cards(meshes, 14, [](int n) {
+        return std::array<weld_position, 3>{
+            {{0, 0, 3000 + 300 * n}, {900, 0, 3000 + 300 * n}, {0, 900, 3000 + 300 * n}}};
+    });
+}
+
 /// Cases for single clauses.
 std::vector<test_case> clause_cases() {
     const mesh_list on_points = lap(square_at(8000, -5000), tube_over(square_at(0)));
@@ -75,6 +91,12 @@ std::vector<test_case> clause_cases() {
     mesh_list lapped_at_bind = pinned_lap();
     lapped_at_bind[1] = moved_at_rest(lapped_at_bind[1], {0, 0, 90000});
     lapped_at_bind.push_back(moved_at_rest(tube_over(square_at(921000, -1000)), {0, 0, -900000}));
+    grid_mesh far_copy = with_copy(moved_at_rest(spoke(1), {0, 0, 90000}), 0);
+    far_copy.bind.back()[2] += 50000;
+    // The last tube is pinned on the middle one first, whose lower rim would have been pinned on the first.
+    mesh_list host_and_guest =
+        lap(square_at(20000, -1000), loft({square_at(-5000, 50), square_at(100000, 50)}));
+    host_and_guest.push_back(loft({square_at(85000, 50), square_at(285000, 10000)}));
     outline finer = square_outline(half);
     finer.insert(finer.begin() + 1, {9000 - half, half});
     return {
@@ -88,6 +110,10 @@ std::vector<test_case> clause_cases() {
          discover_request(gapped_ring(half, 20000), {.max_distance_m = 0.004F}),
          {{"list", list_words({}, {{0, 8}, {0, 8}})}}},
         {"bind-of-the-lowest-vertex", {"WELD-27"}, discover_request(stray_copy)},
+        worked_case("copy-far-away-at-bind", {"WELD-27"}, {spoke(0), far_copy},
+                    {{3, {{0, 0}, {1, 0}, {1, 3}}}}),
+        {"used-loops-are-no-candidates", {"WELD-29", "WELD-35"}, discover_request(ring_beside_a_used_lap())},
+        {"a-source-is-not-free", {"WELD-39"}, discover_request(host_and_guest)},
         {"meshes-in-a-node", {"WELD-28"}, discover_request(crowded_point)},
         {"used-loop-stays-used", {"WELD-29", "WELD-40"}, discover_request(lapped_at_bind)},
         {"knot-keeps-its-leaders",
@@ -95,6 +121,53 @@ std::vector<test_case> clause_cases() {
          discover_request(
              {tube_under({finer, 0}), tube_over(square_at(1000)), spoke(3, {9000 - half, half, 0})})},
         {"lap-decides-for-its-pins", {"WELD-39"}, discover_request(lit(pinned_lap(), {0}, 0))},
+    };
+}
+
+/// Exact ties, and counts that no other scene has.
+std::vector<test_case> tie_cases() {
+    // Under these two cosines S′ is 10 × 2²⁴, and then its floor of 2¹⁴.
+    const auto follower = [](weld_direction normal, float smooth_cosine) {
+        mesh_list meshes = slit(20000, 1000);
+        for (weld_vertex& vertex : meshes[1].vertices) vertex.normal = {1, 0, 16384, 0};
+        meshes[1].vertices[1].normal = normal;
+        return discover_request(meshes, {.smooth_cosine = smooth_cosine});
+    };
+    const auto carrying_both_sides = [](int copies) {
+        mesh_list meshes = parted_joint(500, 4096);
+        meshes[1] =
+            moved_at_rest(loft({square_at(0), square_at(500), square_at(200000)}, off_by(4096)), {0, 0, 600});
+        return discover_request(with_more_copies(with_more_copies(meshes, 0, 4, 31), 1, 4, copies));
+    };
+    // Its vertex 3 is as far from vertex 1 as from vertex 2, whose node comes first.
+    grid_mesh fan{{}, std::vector(5, off_by(4096)), {}, {2, 3, 1, 1, 3, 4, 1, 4, 0, 2, 4, 3}};
+    for (const auto [x, y] : outline{{0, 80000}, {0, 2000}, {0, 0}, {1000, 1000}, {150000, 40000}})
+        fan.vertices.push_back({{x, y, 0}, up});
+    mesh_list odd_site = slit(20000, 1000), sliver = pulled_apart(200000, 3000);
+    for (int n = 0; n < 7; ++n) odd_site[0] = joined(odd_site[0], wedge({}, {n + 1, 3, 1}));
+    for (const int out : {1000, 2000}) {
+        sliver[0].vertices.push_back({{half, half + out, 0}, up});
+        sliver[0].weights.emplace_back();
+    }
+    append(sliver[0].indices, {8, 12, 13});
+    const auto large = [](const char* name, std::vector<std::string> requirements, const buffers& request) {
+        return test_case{name, std::move(requirements), request, {}, true};
+    };
+    return {
+        {"follower-at-the-looser-limit", {"WELD-13", "WELD-24"}, follower({0, 0, 10240, 0}, 0.9375F)},
+        {"follower-at-the-floor", {"WELD-24", "WELD-13"}, follower({16384, 0, 0, 0}, 0.5F)},
+        {"follower-under-the-floor", {"WELD-24", "WELD-13"}, follower({16383, 0, 0, 0}, 0.5F)},
+        {"facets-at-the-limit",
+         {"WELD-13"},
+         discover_request({with_copy(spoke(0), 0, tilted(-90)), spoke(1, {}, {}, tilted(60))},
+                          {.smooth_cosine = 0.5F})},
+        {"first-of-equal-carriers",
+         {"WELD-45"},
+         discover_request({flap({{0, 0}, {0, 2000}, {0, 80000}}, -9000), moved_at_rest(fan, {0, 0, 600})})},
+        {"no-area-never-turns", {"WELD-38"}, discover_request(sliver)},
+        large("64-carried-in-all", {"WELD-45"}, carrying_both_sides(31)),
+        large("65-carried-in-all", {"WELD-45"}, carrying_both_sides(32)),
+        large("17-ends-in-a-site", {"WELD-30"}, discover_request(with_more_copies(odd_site, 0, 5, 64))),
     };
 }
 
@@ -133,11 +206,18 @@ std::vector<test_case> pile_cases() {
 
 std::vector<test_case> loops() {
     std::vector<test_case> cases;
-    for (const auto& some : {worked_cases(), clause_cases(), pile_cases()}) append(cases, some);
+    for (const auto& some : {worked_cases(), clause_cases(), tie_cases(), pile_cases()}) append(cases, some);
     for (const limit& one : limits()) {
-        if (one.large) continue;
-        cases.push_back({one.name + "-below", one.requirements, one.request(one.last)});
-        cases.push_back({one.name + "-above", one.requirements, one.request(one.last + 1)});
+        cases.push_back({one.name + "-below", one.requirements, one.request(one.last), {}, one.large});
+        cases.push_back({one.name + "-above", one.requirements, one.request(one.last + 1), {}, one.large});
+    }
+    for (const auto [seed, last] : nudged_limits()) {
+        for (const int amount : {last, last + 1})
+            cases.push_back({"avatar-" + std::to_string(seed) + "-nudged-by-" + std::to_string(amount),
+                             {"WELD-40"},
+                             nudged_avatar(seed, amount),
+                             {},
+                             true});
     }
     return cases;
 }

@@ -34,6 +34,11 @@ grid_mesh with_skeleton(grid_mesh mesh, std::vector<std::uint16_t> skeleton) {
     return mesh;
 }
 
+/// The mesh after 65536 copies of a vertex that no triangle uses.
+grid_mesh after_many(const grid_mesh& mesh) {
+    return joined(surface(std::vector<weld_position>(65536, {0, 0, 900000}), {}), mesh);
+}
+
 test_case border_case(std::string name, std::vector<std::string> requirements, const grid_mesh& mesh,
                       const numbers& copies, std::uint32_t skipped = 0) {
     return {std::move(name),
@@ -66,6 +71,9 @@ std::vector<test_case> rule_cases() {
     const packed_weights mostly = blend(0, 50000, 1);
     const grid_mesh left = strip({}, -9000, 1), right = strip({}, 9000, 1);
     const std::vector<loose_group> seam{{3, {{0, 0}, {1, 0}}}, {3, {{0, 2}, {1, 2}}}};
+    std::vector<grid_mesh> far_apart(258);
+    far_apart[1] = left;
+    far_apart[257] = right;
     return {
         seam_case("no-meshes", {"WELD-14"}, {}, {}),
         {"list-layout",
@@ -88,6 +96,22 @@ std::vector<test_case> rule_cases() {
         seam_case("border-on-an-interior", {"WELD-4"}, {tetrahedron(), spoke(0)}, {}),
         seam_case("uv-split-copies", {"WELD-3", "WELD-14"}, {unindexed(left), with_copy(right, 0)},
                   {{3, {{0, 0}, {1, 0}, {1, 4}}}, {3, {{0, 2}, {0, 3}, {1, 2}}}}),
+        seam_case("generations-of-32-bits", {"WELD-14"},
+                  {edited(left, [](grid_mesh& m) { m.generation = 0xFFFFFFFFU; }),
+                   edited(right, [](grid_mesh& m) { m.generation = 0x80010000U; })},
+                  seam),
+        seam_case("joints-of-16-bits", {"WELD-7", "WELD-9"},
+                  {with_skeleton(left, {65535}), with_skeleton(right, {32767})}, {}),
+        seam_case("meshes-past-8-bits", {"WELD-14", "WELD-7"}, far_apart,
+                  {{3, {{1, 0}, {257, 0}}}, {3, {{1, 2}, {257, 2}}}}),
+        {"vertices-past-16-bits", {"WELD-14"}, discover_request({left, after_many(right)}), {}, true},
+        {"map-past-16-bits",
+         {"WELD-7"},
+         discover_request(
+             {with_skeleton(left, std::vector<std::uint16_t>(65537, 4)),
+              with_skeleton(edited(right, [](grid_mesh& m) { m.weights[0] = blend(1, 65535, 0); }), {5, 4})}),
+         {},
+         true},
         seam_case("wider-distance", {"WELD-8"}, {left, strip({1000, 0, 0}, 9000, 1)}, seam,
                   {.max_distance_m = 0.001F}),
         {"mesh-error-before-option",
@@ -202,6 +226,20 @@ std::vector<test_case> boundary() {
          boundary_request(
              surface({{-edge, -edge, edge}, {edge, -edge, -edge}, {-edge, edge, -7}}, {0, 1, 2}))},
         {"random", {"WELD-6", "WELD-4", "WELD-7"}, boundary_request(tangle(random, 1, 60)[0])},
+        {"four-joints-of-16-bits",
+         {"WELD-7", "WELD-3"},
+         boundary_request(
+             with_skeleton(spoke(7, {}, {{0, 1, 2, 3}, {40000, 1, 25000}}), {65535, 256, 32768, 32767}))},
+        border_case("one-unit-apart-on-each-axis", {"WELD-3"},
+                    surface({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {65536, 0, 0}}, {0, 1, 2, 0, 3, 4}),
+                    {0, 1, 2, 3, 4}),
+        {"vertices-past-16-bits",
+         {"WELD-5", "WELD-7"},
+         boundary_request(with_indices(after_many(corner), {0, 65536, 65537})),
+         {},
+         true},
+        {"index-65536", {"WELD-4"}, boundary_request(with_indices(square, {0, 1, 65536}))},
+        {"too-far-along-z", {"WELD-6"}, boundary_request(joined(square, surface({{0, 0, edge + 1}}, {})))},
         {"weights-missing",
          {"WELD-3"},
          boundary_request(edited(square, [](grid_mesh& m) { m.weights.pop_back(); }))},

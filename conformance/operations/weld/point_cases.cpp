@@ -79,6 +79,43 @@ test_case compare_case(std::string name, std::vector<std::string> requirements,
             {{"verdicts", expected}}};
 }
 
+/// Pairs whose avatars, meshes or joints differ in one bit alone.
+std::vector<judged> one_bit_apart() {
+    std::vector<judged> rows;
+    for (const int bit : {1, 128, 256, 32768}) {
+        const auto number = static_cast<std::uint16_t>(bit);
+        const weld_point a = point_of(0), b = point_of(1);
+        rows.push_back({a, on_avatar(b, number), other_avatar});
+        rows.push_back({on_avatar(a, number), on_avatar(facing(point_of(bit), b.outward), number), similar});
+    }
+    for (std::size_t slot = 0; slot < 4; ++slot) {
+        skeleton_weights low{{1, 2, 3, 4}, {1, 1, 1, 1}};
+        low.weights[slot] = 65532;
+        skeleton_weights high = low;
+        for (std::size_t k = slot; k < 4; ++k) high.joints[k] |= 32768;
+        rows.push_back({point_of(0, {}, low), point_of(1, {}, high), weights_differ});
+        rows.push_back({point_of(0, {}, high), point_of(1, {}, high), similar});
+    }
+    return rows;
+}
+
+/// Points whose heaviest joint leads by one unit, in every two slots.
+std::vector<judged> dominant_slots() {
+    std::vector<judged> rows;
+    const auto led_by = [](std::size_t slot) {
+        skeleton_weights weights{{1, 2, 3, 4}, {16383, 16383, 16383, 16383}};
+        weights.weights[slot] += 2;
+        weights.weights[(slot + 1) % 4] += 1;
+        return weights;
+    };
+    for (std::size_t i = 0; i < 4; ++i) {
+        for (std::size_t k = i; k < 4; ++k)
+            rows.push_back({point_of(0, {}, led_by(i)), point_of(1, {}, led_by(k)),
+                            i == k ? similar : dominant_differs});
+    }
+    return rows;
+}
+
 buffers search(const std::vector<weld_point>& points, const weld_options& options = {}) {
     return {{"points", points}, {"options", options}};
 }
@@ -170,6 +207,26 @@ std::vector<test_case> compare() {
                      {{a, facing(point_of(1, {16384, 0, 0}), a.outward), similar},
                       {a, point_of(1, {16384, 16384, 16384}), too_far}},
                      {0x1p-6F, 1, 1, 2, 0x1p-14F}),
+        compare_case("numbers-of-16-bits", {"WELD-9", "WELD-7"}, one_bit_apart()),
+        compare_case("each-axis-of-the-directions", {"WELD-9", "WELD-1"},
+                     {{facing(a, {0, 16384, 0, 0}), facing(b, {0, 8192, 0, 0}), layered},
+                      {facing(a, {0, 32767, 0, 0}), facing(b, {0, 8191, 0, 0}), similar},
+                      {facing(a, {0, 0, -16384, 0}), facing(b, {0, 0, -8192, 0}), layered},
+                      {facing(a, {0, 0, -32768, 0}), facing(b, {0, 0, -8191, 0}), similar},
+                      {facing(a, {16385, 1, 0, 0}), facing(b, {8192, -1, 0, 0}), similar},
+                      {facing(a, {-16385, 1, 0, 0}), facing(b, {-8192, -1, 0, 0}), similar},
+                      {facing(a, {1, 16384, 1, -1}), facing(b, {1, 8192, -1, 1}), layered}},
+                     {.layer_cosine = 0.5F}),
+        compare_case("dominant-in-each-slot", {"WELD-9"}, dominant_slots(),
+                     {.max_weight_distance = 1, .dominant_margin = 0}),
+        compare_case("options-are-rounded", {"WELD-8", "NUM-3"},
+                     {{a, point_of(1, {0, 0, 9001}), similar},
+                      {a, point_of(1, {0, 1, 9001}), too_far},
+                      weighted(one_joint, split(5, 65535 - 20001, 6), similar),
+                      weighted(one_joint, split(5, 65535 - 20002, 6), weights_differ),
+                      weighted(split(1, 30000, 2), split(1, 40000, 2), similar),
+                      weighted(split(1, 29999, 2), split(1, 40000, 2), dominant_differs)},
+                     {9000.5F * 0x1p-20F, 20000.5F * 0x1p-16F, 5534.5F * 0x1p-16F}),
         {"random",
          {"WELD-9"},
          {{"first", random_points(1, 201, 110)},
@@ -182,7 +239,17 @@ std::vector<test_case> compare() {
         {"weight-distance-nan", {.max_weight_distance = detail::float_of(0x7FC00000U)}},
         {"margin-above-one", {.dominant_margin = 1.001F}},
         {"layer-cosine-in-degrees", {.layer_cosine = 45}},
-        {"smooth-cosine-zero", {.smooth_cosine = 0}}};
+        {"smooth-cosine-zero", {.smooth_cosine = 0}},
+        {"distance-one-over", {.max_distance_m = 16385 * 0x1p-20F}},
+        {"distance-one-under", {.max_distance_m = -0x1p-20F}},
+        {"weight-distance-one-over", {.max_weight_distance = 1 + 0x1p-16F}},
+        {"weight-distance-one-under", {.max_weight_distance = -0x1p-16F}},
+        {"margin-one-over", {.dominant_margin = 1 + 0x1p-16F}},
+        {"margin-one-under", {.dominant_margin = -0x1p-16F}},
+        {"layer-cosine-just-over", {.layer_cosine = 2 + 0x1p-22F}},
+        {"layer-cosine-just-under", {.layer_cosine = -1 - 0x1p-23F}},
+        {"smooth-cosine-just-over", {.smooth_cosine = 2 + 0x1p-22F}},
+        {"smooth-cosine-one-under", {.smooth_cosine = 16383 * 0x1p-28F}}};
     for (const auto& [name, options] : refused)
         cases.push_back({name, {"WELD-8"}, {{"first", a}, {"second", b}, {"options", options}}});
     return cases;
@@ -204,6 +271,18 @@ std::vector<test_case> pairs() {
     }
     std::vector<weld_point> two_avatars = huddle(20, {});
     for (const weld_point& p : huddle(20, {})) two_avatars.push_back(on_avatar(p, 1));
+    std::vector<weld_point> far_avatars = huddle(17, {}), reaching, many(65536 + 3, a);
+    for (const weld_point& p : huddle(17, {})) far_avatars.push_back(on_avatar(p, 32768));
+    for (int n = 0; n < 6; ++n) {
+        weld_position from{9000 * n, -9000, 9000}, to = from;
+        const auto axis = static_cast<std::size_t>(n % 3);
+        to[axis] = to[axis] / 256 * 256 - (n < 3 ? 0 : 1);
+        from[axis] = to[axis] + (n < 3 ? -210 : 210);
+        reaching.insert(reaching.end(), {point_of(0, from), point_of(1, to)});
+    }
+    // All are crowded but for a few at each end.
+    many[0] = point_of(1, {5000, 0, 0});
+    many.insert(many.end(), {point_of(0, {5001, 0, 0}), point_of(3, {5002, 0, 0})});
     pair_list full_cell;
     for (std::uint32_t i = 1; i < 32; ++i) full_cell.push_back({0, i, similar});
 
@@ -250,6 +329,25 @@ std::vector<test_case> pairs() {
          search(random_points(4, 150, 9000), {.max_distance_m = 0.003F, .layer_cosine = 0.2F})},
         {"random-dense", {"WELD-10", "WELD-11"}, search(random_points(5, 290, 255)), {}, true},
         {"coincident", {"WELD-10"}, search(std::vector<weld_point>(3000, a)), {}, true},
+        {"cells-are-256-at-least",
+         {"WELD-10"},
+         search(huddle(33, {112, 0, 0}), {.max_distance_m = 0}),
+         {{"pairs", crowded_run(0, 33)}}},
+        {"cells-of-512-stay-at-512",
+         {"WELD-10"},
+         search(huddle(40, {492, 0, 0}), {.max_distance_m = 0x1p-11F}),
+         {{"pairs", pair_list{}}}},
+        {"cells-of-257-are-512",
+         {"WELD-10"},
+         search(huddle(40, {492, 0, 0}), {.max_distance_m = 257 * 0x1p-20F}),
+         {{"pairs", pair_list{}}}},
+        {"cells-of-513-are-1024",
+         {"WELD-10"},
+         search(huddle(40, {492, 0, 0}), {.max_distance_m = 513 * 0x1p-20F}),
+         {{"pairs", crowded_run(0, 40)}}},
+        {"cells-of-16-bit-avatars", {"WELD-10"}, search(far_avatars), {{"pairs", pair_list{}}}},
+        {"a-whole-distance-into-each-cell", {"WELD-11"}, search(reaching)},
+        {"ids-past-16-bits", {"WELD-11", "WELD-10"}, search(many), {}, true},
         {"invalid-option", {"WELD-8"}, search({a, b}, {.max_distance_m = 0.2F})},
     };
 }

@@ -19,11 +19,6 @@ outline rough_circle(generator& random, int step, std::uint32_t kept) {
     return points;
 }
 
-template <std::size_t Count>
-int one_of(generator& random, const int (&values)[Count]) {
-    return values[random.below(Count)];
-}
-
 /// The triangles on one side of y = 0. Every vertex stays.
 grid_mesh half_of(grid_mesh mesh, bool above) {
     const std::vector<std::uint32_t> all = std::exchange(mesh.indices, {});
@@ -34,6 +29,8 @@ grid_mesh half_of(grid_mesh mesh, bool above) {
     }
     return mesh;
 }
+
+}  // namespace
 
 grid_mesh roughened(generator& random, grid_mesh mesh) {
     const int jitter = one_of(random, {0, 0, 60, 400, 2500}), lean = one_of(random, {0, 0, 6000, 14000});
@@ -68,8 +65,6 @@ grid_mesh roughened(generator& random, grid_mesh mesh) {
     }
     return mesh;
 }
-
-}  // namespace
 
 outline square_outline(int half, int slid) {
     return {{half - slid, half}, {-half, half - slid}, {slid - half, -half}, {half, slid - half}};

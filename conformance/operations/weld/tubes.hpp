@@ -37,6 +37,15 @@ grid_mesh inside_out(grid_mesh mesh);
 /// Moves a mesh at rest, and leaves its bind shape where it was.
 grid_mesh moved_at_rest(grid_mesh mesh, weld_position offset);
 
+template <std::size_t Count>
+int one_of(generator& random, const int (&values)[Count]) {
+    return values[random.below(Count)];
+}
+
+/// With some of: jitter, other weights and normals, copies, cracks, flipped triangles and a bind shape that
+/// differs.
+grid_mesh roughened(generator& random, grid_mesh mesh);
+
 /// A pile of tubes, some cut lengthwise, that meet or nearly meet in every way: with points missing, gaps,
 /// overlaps, caps, second layers, other weights and normals, and a bind shape that differs.
 std::vector<grid_mesh> tube_pile(generator& random, int tubes);

@@ -1,5 +1,6 @@
 #include "operations/weld/limits.hpp"
 
+#include "operations/weld/nudged.hpp"
 #include "operations/weld/oracle.hpp"
 #include "operations/weld/tubes.hpp"
 #include "tests/weld/scenes.hpp"
@@ -40,6 +41,16 @@ TEST_CASE("each limit of the rule lies where its two cases have it",
     for (const weld_cases::limit& one : weld_cases::limits()) {
         CAPTURE(one.name);
         CHECK(outline_of(one.request(one.last)) != outline_of(one.request(one.last + 1)));
+    }
+}
+
+TEST_CASE("each nudged avatar's list changes between its two cases", "[weld][oracle][WELD-40]") {
+    for (const weld_cases::nudged_limit& one : weld_cases::nudged_limits()) {
+        CAPTURE(one.seed);
+        const auto words = [&](int amount) {
+            return encode_weld_list(agreed_list(weld_cases::nudged_avatar(one.seed, amount)));
+        };
+        CHECK(words(one.last) != words(one.last + 1));
     }
 }
 

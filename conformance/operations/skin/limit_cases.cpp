@@ -1,0 +1,152 @@
+#include "operations/skin/cases.hpp"
+#include "operations/skin/scene.hpp"
+#include "operations/weights/run_samples.hpp"
+
+namespace rigcoat::conformance::skin_cases {
+namespace {
+
+constexpr std::pair<const char*, normal_rule> every_rule[] = {
+    {"blended", normal_rule::blended},
+    {"inverse-transpose", normal_rule::inverse_transpose},
+    {"per-joint", normal_rule::per_joint}};
+
+/// A vertex on each joint alone. With `paired`, each has a third of its weight on the joint before.
+scene on_each_joint(const rows& palette, normal_rule rule, bool paired = false) {
+    scene made = random_scene(46, palette.size(), rule);
+    made.palette = palette;
+    made.previous = {};
+    for (std::size_t i = 0; i < palette.size(); ++i) {
+        const auto own = static_cast<std::uint8_t>(i), before = static_cast<std::uint8_t>(i / 2 * 2);
+        made.weights[i] = record_of({own, paired ? before : own, own, own}, {43690, 21845, 0});
+        made.tangents[i].w = made.positions[i].x;
+    }
+    return made;
+}
+
+/// Directions from far too short to keep, to the shortest that must be kept, to very long.
+scene short_directions(normal_rule rule) {
+    scene made = on_each_joint(rows(6, transform(glm::vec3(1))), rule);
+    const f32s lengths{0x1p-70F, 0x1.ep-62F, 0x1.1p-59F, 0x1p-40F, 1e-4F, 1e18F};
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+        made.normals[i] = glm::vec3(0.36F, -0.48F, 0.8F) * lengths[i];
+        made.tangents[i] = {glm::vec3(-0.8F, 0.36F, 0.48F) * lengths[i], 1};
+    }
+    return made;
+}
+
+/// Joints of every scale that the rules allow, of both handednesses, and those with no volume.
+rows extreme_joints() {
+    rows palette;
+    for (const float scale : {1e-8F, 1e-5F, 1e4F, 1e9F}) {
+        palette.push_back(transform(glm::vec3(0.5F, 0.7F, 0.6F) * scale));
+        palette.push_back(transform(glm::vec3(0.5F, -0.7F, 0.6F) * scale));
+    }
+    for (const glm::vec3 scale : {glm::vec3(-1, -1, 1), glm::vec3(-1, -1, -1), glm::vec3(0, 1, 2),
+                                  glm::vec3(-1, 0, 2), glm::vec3(1, -2, 0), glm::vec3(1, 2, -1e-12F)})
+        palette.push_back(transform(scale, {3000.25F, -1e6F, 1e-6F}));
+    return palette;
+}
+
+/// Pairs of a plain joint, and one whose size of SKIN-11 is just above or below one of its floors.
+rows floored_joints() {
+    rows palette;
+    for (const float thin : {4e-4F, 1e-3F, -1e-6F}) {
+        for (const glm::vec3 scale :
+             {glm::vec3(thin, 1, 1), glm::vec3(0.8F, thin, 1.2F), glm::vec3(1.2F, 0.8F, thin)}) {
+            palette.push_back(transform(glm::vec3(8)));
+            palette.push_back(transform(scale));
+        }
+    }
+    for (const float scale : {0x1p-28F, 0x1.4p-30F, 0x1.8p-31F, 0x1p-32F}) {
+        palette.push_back(transform(glm::vec3(0x1p-29F)));
+        palette.push_back(transform(glm::vec3(-1, -1, 1) * scale));
+    }
+    return palette;
+}
+
+/// Positions alone, for `count` vertices and a palette of `joints`, of which the first and last 20 are not
+/// zero.
+scene bare_crowd(std::size_t count, std::size_t joints) {
+    scene made = random_scene(47, count, normal_rule::per_joint, 1, 20);
+    made.palette.resize(joints - 20);
+    made.palette.insert(made.palette.end(), made.previous.begin(), made.previous.end());
+    return {made.weights, made.positions, {}, {}, made.palette};
+}
+
+}  // namespace
+
+std::vector<test_case> linear_limits() {
+    std::vector<test_case> cases;
+    for (const auto& [name, rule] : every_rule) {
+        const char* own = rule == normal_rule::blended     ? "SKIN-3"
+                          : rule == normal_rule::per_joint ? "SKIN-11"
+                                                           : "SKIN-4";
+        cases.push_back(
+            {std::string("short-directions-") + name, {"SKIN-6"}, short_directions(rule).inputs()});
+        cases.push_back({std::string("extreme-joints-") + name,
+                         {own, "SKIN-5", "SKIN-6"},
+                         on_each_joint(extreme_joints(), rule).inputs()});
+        for (std::uint32_t streams = 0; streams < 7; ++streams) {
+            scene some = random_scene(48 + streams, 5, rule);
+            if ((streams & 1) == 0) some.normals = {};
+            if ((streams & 2) == 0) some.tangents = {};
+            if ((streams & 4) == 0) some.previous = {};
+            cases.push_back({"streams-" + std::to_string(streams) + "-" + name,
+                             {own, "SKIN-10"},
+                             some.inputs(),
+                             {},
+                             true});
+        }
+    }
+    cases.push_back({"either-side-of-the-floors",
+                     {"SKIN-11", "SKIN-12"},
+                     on_each_joint(floored_joints(), normal_rule::per_joint, true).inputs()});
+
+    const rows one{transform(glm::vec3(1))};
+    cases.push_back({"tangents-differ-in-size",
+                     {"SKIN-8"},
+                     scene{.tangents = {{1, 0, 0, 1}, {1, 0, 0, 1}}, .palette = one}.inputs()});
+    cases.push_back({"too-few-positions", {"SKIN-8"}, scene{.positions = {}, .palette = one}.inputs()});
+    cases.push_back(
+        {"previous-palette-too-long", {"SKIN-8"}, scene{.palette = one, .previous = rows(2)}.inputs()});
+    cases.push_back({"sizes-before-joints", {"SKIN-8"}, scene{.positions = {}}.inputs()});
+    return cases;
+}
+
+std::vector<test_case> run_limits() {
+    std::vector<test_case> cases;
+    for (const test_case& one : linear_limits()) {
+        if (!one.name.starts_with("streams-")) continue;
+        std::vector<weights_oracle::plain_run> runs;
+        for (const packed_weights& record : one.inputs.get<packed_weights>("weights"))
+            runs.push_back({runs.size() % 2 == 1, {weights_oracle::weighted_slots(record)}});
+        cases.push_back({one.name,
+                         {"SKIN-16", "SKIN-13"},
+                         with_runs(one.inputs, {weights_oracle::write_runs(runs), {}}),
+                         {},
+                         true});
+    }
+
+    // The second mesh's first word, input, output and joint are all past 16 bits.
+    weights_oracle::words stored = runs_past_16_bits(20);
+    const auto vertices = static_cast<std::uint32_t>(weights_oracle::count_vertices(stored).value_or(0));
+    const weights_oracle::words second = weights_oracle::write_runs({{false, {{{3, 30000}, {19, 35535}}}}});
+    stored.resize(70001);
+    stored.insert(stored.end(), second.begin(), second.end());
+    cases.push_back({"places-past-16-bits",
+                     {"SKIN-15"},
+                     with_runs(bare_crowd(vertices + 1, 65560).inputs(), {stored, {}},
+                               {{70001, static_cast<std::uint32_t>(second.size()), vertices, vertices, 65540},
+                                {0, 70000, 0, 0, 0}}),
+                     {},
+                     true});
+    return cases;
+}
+
+test_case crowd_past_16_bits() {
+    buffers inputs = bare_crowd(65545, 65560).inputs();
+    inputs.set("batches", std::vector<skin_batch>{{65541, 65540, 4, 65540}, {1, 3, 65537, 0}, {0, 0, 3, 0}});
+    return {"places-past-16-bits", {"SKIN-9"}, inputs, {}, true};
+}
+
+}  // namespace rigcoat::conformance::skin_cases

@@ -41,6 +41,7 @@ def parse_options() -> argparse.Namespace:
     add("--kind", action="append",
         choices=("operator", "comparison", "constant", "term", "condition", "component", "statement", "barrier",
                  "narrowed"), help="only this kind of change; may be repeated")
+    add("--at-least", type=float, default=100, metavar="PERCENT", help="the score that each profile needs (100)")
     add("--list", action="store_true", help="print the chosen mutants, and run none")
     add("--verbose", action="store_true", help="print those that are caught too, with the case")
     add("--afresh", action="store_true", help="forget earlier results, and run the recorded equivalents too")
@@ -71,11 +72,24 @@ def choose(port: Port, options: argparse.Namespace) -> dict[str, list[Change]]:
             for profile in [*port.suite.profiles, COMMON] if chosen[profile]}
 
 
+def score_of(count: Counter[str]) -> float:
+    """The percentage that was caught, of those that are not known to behave as the right port may."""
+    caught, missed = (sum(count[outcome] for outcome in outcomes) for outcomes in (CAUGHT, MISSED))
+    return 100 * caught / (caught + missed) if missed else 100
+
+
+def by_profile(scores: Scores) -> dict[str, Counter[str]]:
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for (profile, _), count in scores.items():
+        totals[profile] += count
+    return totals
+
+
 def print_scores(scores: Scores) -> None:
     print(f"\n{'':16}caught  of which crashed or hung  missed   score  equivalent  identical  invalid")
     for (profile, language), count in [*scores.items(), (("all", ""), sum(scores.values(), Counter[str]()))]:
         caught, missed = (sum(count[outcome] for outcome in outcomes) for outcomes in (CAUGHT, MISSED))
-        score = f"{caught / (caught + missed):.1%}" if caught + missed else "-"
+        score = f"{score_of(count):.1f}%" if caught + missed else "-"
         print(f"{profile:9}{language:7}{caught:6}{caught - count['wrong']:26}{missed:8}{score:>8}"
               f"{count['equivalent']:12}{count['identical']:11}{count['invalid']:9}")
 
@@ -109,7 +123,7 @@ def mutate(ports: Sequence[Port], options: argparse.Namespace, notes: Notes) -> 
         print_scores(scores)
     for fault in faults:
         print(fault)
-    return not faults and not any(count[outcome] for count in scores.values() for outcome in MISSED)
+    return not faults and all(score_of(count) >= options.at_least for count in by_profile(scores).values())
 
 
 def main() -> int:

@@ -82,26 +82,21 @@ class Hunt:
             return verdict if any(case.stamp in note["cases"] for case in cases) else None
         return verdict if verdict.outcome in LEFT_OUT and same else None
 
-    def untried(self, change: Change, profiles: Sequence[str]) -> list[Trial]:
-        return [trial for trial in self.port.trials(change, profiles) if trial.case.stamp not in self.passed[change]]
-
-    def alone(self, change: Change, trials: Sequence[Trial]) -> Verdict | None:
-        passed, verdict = first_failure(self.port, [change], trials)
-        self.passed[change].update(trial.case.stamp for trial in trials[:passed])
-        return verdict
+    def untried(self, change: Change, trials: Sequence[Trial]) -> list[Trial]:
+        return [trial for trial in trials if trial.case.stamp not in self.passed[change]]
 
     def first_look(self, change: Change, profiles: Sequence[str]) -> Verdict | None:
-        """The quick cases, starting with those that have caught others in the same function."""
         catchers = self.catchers[change.id.rpartition(":")[0]]
-        quick = self.port.quick(change, self.untried(change, profiles))
-        verdict = self.alone(change, sorted(quick, key=lambda trial: -catchers[trial.case.id]))
+        quick = self.untried(change, self.port.quick(change, profiles, catchers))
+        passed, verdict = first_failure(self.port, [change], quick)
+        self.passed[change].update(trial.case.stamp for trial in quick[:passed])
         try:
             return verdict or (Verdict("identical") if self.port.is_identical(change) else None)
         except Invalid:
             return Verdict("invalid")
 
     def together(self, pool: list[Change], profiles: Sequence[str]) -> None:
-        wanted = {change: dict.fromkeys(self.untried(change, profiles)) for change in pool}
+        wanted = {change: dict.fromkeys(self.untried(change, self.port.trials(change, profiles))) for change in pool}
         while trials := list({t: None for c in pool for t in wanted[c] if t.case.stamp not in self.passed[c]}):
             passed, verdict = first_failure(self.port, pool, trials)
             for change in pool:

@@ -5,6 +5,7 @@ import builtins
 import mmap
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
@@ -18,11 +19,12 @@ import slips
 from change import ROOT, TOP, Change, apply_changes, digest, profiles_in
 from process import Process, Silence
 from python_edits import python_edits
-from suite import Ask, Invalid, Notes, Port, Suite, Trial
+from suite import Ask, Case, Invalid, Notes, Port, Suite, Trial
 
 FOLDER = ROOT / "conformance/ports/python"
 NOT_OF_A_PROFILE = {"__main__.py", "protocol.py"}
-QUICK_SECONDS = 0.25
+QUICK_SECONDS = 0.15
+SMALL_REQUEST_BYTES = 1 << 15  # the larger cases are not even traced until a mutant has passed the quick ones
 
 
 class Importer(MetaPathFinder, Loader):
@@ -76,13 +78,13 @@ class PythonPort(Port):
         self.notes = Notes(suite.notes, "python")
         self.survey = cache(self.make_survey)
 
-    def trace(self, profile: str) -> None:
+    def trace(self, cases: Sequence[Case]) -> None:
         """Notes the lines that each case reaches, unless that is known for the code as it stands."""
         def is_known(id: str, stamp: str) -> bool:
             note = self.notes.get(id, {"stamp": None})
             return note["stamp"] == stamp and all(self.stamps.get(f) == s for f, (s, _) in note["files"].items())
 
-        cases = [case for case in self.suite.cases(profile) if not is_known(case.id, case.stamp)]
+        cases = [case for case in cases if not is_known(case.id, case.stamp)]
         if not cases:
             return
         firsts = [0, *accumulate(source.count("\n") + 2 for source in self.everything.values())]
@@ -101,14 +103,15 @@ class PythonPort(Port):
                 self.notes[case.id] = {"stamp": case.stamp, "trial": trial[1:3], "files": files}
         self.notes.save()
 
-    def make_survey(self, profile: str) -> list[tuple[Trial, dict[str, int]]]:
+    def make_survey(self, profile: str, small: bool) -> list[tuple[Trial, dict[str, int]]]:
         """Each case, with a mask of the lines that it reaches in each file."""
-        self.trace(profile)
-        notes = [(case, self.notes[case.id]) for case in self.suite.cases(profile)]
+        cases = [case for case in self.suite.cases(profile) if not small or len(case.request) < SMALL_REQUEST_BYTES]
+        self.trace(cases)
+        notes = [(case, self.notes[case.id]) for case in cases]
         return [(Trial(case, *note["trial"]), {name: int(lines, 16) for name, (_, lines) in note["files"].items()})
                 for case, note in notes]
 
-    def trials(self, change: Change, profiles: Sequence[str]) -> list[Trial]:
+    def trials(self, change: Change, profiles: Sequence[str], small: bool = False) -> list[Trial]:
         line = self.sources[change.file].split("\n")[change.edit.line - 1]
         everywhere = change.edit.function == TOP or line.lstrip().startswith("def ")
         own = profiles_in(change.file.stem, profiles)[:1]
@@ -116,10 +119,11 @@ class PythonPort(Port):
         def reaches(profile: str, lines: int) -> bool:
             return bool(lines or profile in own) if everywhere else bool(lines >> change.edit.line & 1)
 
-        return sorted((trial for profile in profiles for trial, files in self.survey(profile)
+        return sorted((trial for profile in profiles for trial, files in self.survey(profile, small)
                        if reaches(profile, files.get(change.file.name, 0))), key=lambda trial: trial.seconds)
 
-    def quick(self, change: Change, trials: Sequence[Trial]) -> Sequence[Trial]:
+    def quick(self, change: Change, profiles: Sequence[str], catches: Counter[str]) -> list[Trial]:
+        trials = sorted(self.trials(change, profiles, small=True), key=lambda trial: -catches[trial.case.id])
         return trials[:sum(total < QUICK_SECONDS for total in accumulate(trial.seconds for trial in trials))]
 
     def users(self, file: Path) -> list[str]:

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
@@ -136,8 +137,10 @@ class ShaderPort(Port):
         trials = [trial for profile in profiles for trial in self.survey(profile) if self.cost(change, trial)[0]]
         return sorted(trials, key=lambda trial: (self.cost(change, trial), trial.seconds))
 
-    def quick(self, change: Change, trials: Sequence[Trial]) -> Sequence[Trial]:
-        return list(takewhile(lambda trial: self.cost(change, trial) == self.cost(change, trials[0]), trials))
+    def quick(self, change: Change, profiles: Sequence[str], catches: Counter[str]) -> list[Trial]:
+        trials = self.trials(change, profiles)
+        cheapest = takewhile(lambda trial: self.cost(change, trial) == self.cost(change, trials[0]), trials)
+        return sorted(cheapest, key=lambda trial: -catches[trial.case.id])
 
     def users(self, file: Path) -> list[str]:
         names = " ".join(name for name, files in self.includes.items() if file in files)

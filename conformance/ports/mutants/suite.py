@@ -4,6 +4,7 @@ import json
 import math
 import os
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -118,8 +119,8 @@ class Port(ABC):
         """The cases of these profiles that could notice the change, cheapest first."""
 
     @abstractmethod
-    def quick(self, change: Change, trials: Sequence[Trial]) -> Sequence[Trial]:
-        """The first of them, which are worth a run of their own."""
+    def quick(self, change: Change, profiles: Sequence[str], catches: Counter[str]) -> list[Trial]:
+        """Those of them that are worth a run of their own, given how many each has caught in the same function."""
 
     @abstractmethod
     def users(self, file: Path) -> list[str]:

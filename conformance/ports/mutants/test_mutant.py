@@ -84,7 +84,7 @@ class Hunting(unittest.TestCase):
 
     def test_each_outcome_is_told_apart_in_a_pool(self):
         port = PythonPort(SUITE)
-        port.quick = lambda change, trials: []
+        port.quick = lambda change, profiles, catches: []
         port.users = lambda file: ["skin"]
         self.assertEqual(self.outcomes(port, "skin.py", [
             ("/ ONE", "/ (ONE + 0)"), ("+ transforms[..., 3]", "- transforms[..., 3]"),

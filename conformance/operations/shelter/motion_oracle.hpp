@@ -37,9 +37,13 @@ struct allowed_ways {
         usable = usable && std::abs(glm::determinant(b)) >= 0x1p-100;
         const glm::dmat4 moved = usable ? axes * a * glm::inverse(b) * glm::transpose(axes) : glm::dmat4(1.0);
         for (int k = 0; k < 12; ++k) {
-            const double real = 65536 * moved[k % 4][k / 4], slack = usable ? 1 : 0;
-            low.push_back(static_cast<std::int32_t>(std::ceil(real - slack)));
-            high.push_back(static_cast<std::int32_t>(std::floor(real + slack)));
+            const double real = 65536 * moved[k % 4][k / 4];
+            const double rounding = std::abs(real) > 0x1p24 ? std::abs(real) * 0x1p-23 : 1;
+            const auto limited = [](double x) {
+                return static_cast<std::int32_t>(std::clamp(x, 1 - 0x1p31, 0x1p31 - 1));
+            };
+            low.push_back(limited(std::ceil(real - (usable ? rounding : 0))));
+            high.push_back(limited(std::floor(real + (usable ? rounding : 0))));
         }
     }
 };

@@ -174,12 +174,12 @@ std::array<bounded_value, 3> ridden_normal(const std::array<std::int32_t, 24>& m
             size += (std::abs(one) + std::abs(other)) * std::abs(normal[c]);
         }
     }
-    const double length = std::hypot(turned[0], turned[1], turned[2]);
+    const double length = std::hypot(turned[0], turned[1], turned[2]), doubt = 64 * float_unit * size;
     std::array<bounded_value, 3> result{};
     for (std::size_t k = 0; k < 3; ++k) {
-        if (size == 0) {
+        if (length + doubt < 0x1p-60) {
             result[k] = {normal[k], 0};
-        } else if (length <= 64 * float_unit * size) {
+        } else if (length - doubt <= 0x1p-60) {
             result[k] = {0, std::numeric_limits<double>::infinity()};
         } else {
             result[k] = {turned[k] / length, (16 + 32 * size / length) * float_unit};

@@ -1,5 +1,5 @@
-#include "operations/snow/cases.hpp"
 #include "operations/snow/oracle.hpp"
+#include "operations/snow/sweeps.hpp"
 
 namespace rigcoat::conformance {
 
@@ -22,31 +22,31 @@ profile snow_profile() {
              .inputs = {options},
              .outputs = {{"rules", "u32"}},
              .oracle = oracle::rules,
-             .cases = cases::rules_cases,
+             .cases = sweeps::both(cases::rules_cases, cases::rules_sweep),
              .host_only = true},
             {.name = "snow.motion",
              .inputs = {up, {"before", "f32x12"}, {"now", "f32x12"}},
              .outputs = {{"rows", "i32x12"}},
              .oracle = oracle::motion,
-             .cases = cases::motion_cases,
+             .cases = sweeps::both(cases::motion_cases, cases::motion_sweep),
              .host_only = true},
             {.name = "snow.clock",
              .inputs = {options, {"frames", "u32x2 f32x5 u32x2 f32"}},
              .outputs = {steps},
              .oracle = oracle::clock,
-             .cases = cases::clock_cases,
+             .cases = sweeps::both(cases::clock_cases, cases::clock_sweep),
              .host_only = true},
             {.name = "snow.recall",
              .inputs = {options, {"frames", "u32x2 f32x5 u32x2 f32"}, {"maps", "u32"}},
              .outputs = {steps},
              .oracle = oracle::recall,
-             .cases = cases::recall_cases,
+             .cases = sweeps::both(cases::recall_cases, cases::recall_sweep),
              .host_only = true},
             {.name = "snow.cap",
              .inputs = {options, grid, window, {"heights", "u16"}},
              .outputs = {caps},
              .oracle = oracle::cap,
-             .cases = cases::cap_cases,
+             .cases = sweeps::both(cases::cap_cases, cases::cap_sweep),
              .model_cases = on_model("SNOW-8", [](const sample& s) { return s.cap_request(); })},
             {.name = "snow.rebase",
              .inputs = {options,
@@ -59,14 +59,14 @@ profile snow_profile() {
                         {"step", "u32x8"}},
              .outputs = {state, support, ledger},
              .oracle = oracle::rebase,
-             .cases = cases::rebase_cases,
+             .cases = sweeps::both(cases::rebase_cases, cases::rebase_sweep),
              .model_cases =
                  on_model("SNOW-14", [](const sample& s) { return s.rebase_request(cases::snowing); })},
             {.name = "snow.tick",
              .inputs = {options, grid, window, state, caps, steps},
              .outputs = {state, ledger},
              .oracle = oracle::tick,
-             .cases = cases::tick_cases,
+             .cases = sweeps::both(cases::tick_cases, cases::tick_sweep),
              .model_cases = on_model("SNOW-18",
                                      [](const sample& s) {
                                          return s.tick_request({cases::snowing, {.ticks = 1, .shed = 4628}});
@@ -76,14 +76,14 @@ profile snow_profile() {
                  {options, grid, window, state, support, {"new_grid", "u32x2"}, {"new_window", "u32x4"}},
              .outputs = {state, support},
              .oracle = oracle::resample,
-             .cases = cases::resample_cases,
+             .cases = sweeps::both(cases::resample_cases, cases::resample_sweep),
              .model_cases = on_model(
                  "SNOW-23", [](const sample& s) { return s.resample_request({128, 1}, {32, 32, 64, 64}); })},
             {.name = "snow.mesh",
              .inputs = {options, grid, window, state, up, {"layer", "u32"}},
              .outputs = {{"positions", "f32x3"}, {"normals", "f32x3"}, {"indices", "u32"}},
              .oracle = oracle::mesh,
-             .cases = cases::mesh_cases,
+             .cases = sweeps::both(cases::mesh_cases, cases::mesh_sweep),
              .model_cases = on_model("SNOW-25", [](const sample& s) { return s.mesh_request(); })},
             {.name = "snow.ride",
              .inputs = {grid,
@@ -96,14 +96,14 @@ profile snow_profile() {
                         {"normals", "f32x3"}},
              .outputs = {{"positions", "f32x3"}, {"normals", "f32x3"}},
              .oracle = oracle::ride,
-             .cases = cases::ride_cases,
+             .cases = sweeps::both(cases::ride_cases, cases::ride_sweep),
              .model_cases = on_model("SNOW-33", [](const sample& s) { return s.ride_request(); })},
             {.name = "snow.depth",
              .inputs =
                  {options, grid, window, state, {"points", "f32x3"}, {"motions", "i32x24"}, {"tags", "u32"}},
              .outputs = {{"depths", "f32"}},
              .oracle = oracle::depth,
-             .cases = cases::depth_cases},
+             .cases = sweeps::both(cases::depth_cases, cases::depth_sweep)},
         }};
 }
 

@@ -36,6 +36,14 @@ std::vector<test_case> tick_cases();
 std::vector<test_case> match_cases();
 std::vector<test_case> carry_cases();
 
+std::vector<test_case> unpack_sweep();
+std::vector<test_case> rules_sweep();
+std::vector<test_case> transform_sweep();
+std::vector<test_case> clock_sweep();
+std::vector<test_case> tick_sweep();
+std::vector<test_case> match_sweep();
+std::vector<test_case> carry_sweep();
+
 /// A character in rain, then snow, then a thaw.
 std::vector<test_case> tick_character(const character& who);
 

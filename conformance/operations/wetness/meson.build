@@ -1,1 +1,1 @@
-sources = files('profile.cpp', 'host_oracle.cpp', 'vertex_oracle.cpp', 'host_cases.cpp', 'vertex_cases.cpp')
+sources = files('profile.cpp', 'host_oracle.cpp', 'vertex_oracle.cpp', 'host_cases.cpp', 'vertex_cases.cpp', 'sweeps.cpp')

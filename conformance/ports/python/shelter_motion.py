@@ -15,7 +15,7 @@ FORWARD, BACK = slice(0, 12), slice(12, 24)
 def way_between(before: Floats, now: Floats, axes: Floats) -> list[int]:
     """SHELTER-34."""
     linear, translation = np.eye(3), np.zeros(3)
-    if np.isfinite([before, now]).all() and abs(np.linalg.det(before[:, :3])) >= 2.0**-100:
+    if np.isfinite([before, now]).all() and abs(before[0, :3] @ np.cross(*before[1:, :3])) >= 2.0**-100:
         linear = now[:, :3] @ np.linalg.inv(before[:, :3])
         translation = now[:, 3] - linear @ before[:, 3]
     rows = np.column_stack([axes @ linear @ axes.T, axes @ translation])

@@ -1,0 +1,219 @@
+// The sweeps of what makes or reads the state.
+#include "operations/shelter/sweeps.hpp"
+
+namespace rigcoat::conformance::shelter_ops {
+namespace {
+
+/// A coordinate in or just beside a window, from the map's centre: often at a texel's border or centre.
+int along_window(edge_source& random, shelter_grid grid, std::uint32_t first, std::uint32_t count) {
+    const int width = width_in(grid), texels = static_cast<int>(count);
+    const int texel =
+        random.one_of({random.between(-2, texels + 1), random.between(0, texels - 1), -1, texels});
+    const int part = random.one_of({random.between(0, width), random.beside(0), random.beside(width / 2),
+                                    width * random.between(0, 8) / 8});
+    const int inside = random.one_in(2) ? texel : random.between(0, texels - 1);
+    return (static_cast<int>(first) + inside - static_cast<int>(grid.size / 2)) * width + part;
+}
+
+std::array<float, 3> cut_floats(edge_source& random, const glm::ivec3& v, int bits) {
+    return {random.cut_to(v.x, bits), random.cut_to(v.y, bits), random.cut_to(v.z, bits)};
+}
+
+/// Drops that start and end at about the height of a surface, and travel about a whole number of texels.
+std::vector<vector_pair> any_drops(edge_source& random, const rough_map& map) {
+    const int width = width_in(map.grid);
+    const auto height = [&] {
+        const int surface = random.among(map.heights) - origin_in(map.grid);
+        return surface + random.one_of({0, 0, 1, -1, random.within(3000)});
+    };
+    const auto travel = [&] {
+        const int whole = random.beside(width * random.between(-3, 3));
+        return random.one_of({0, whole, random.within(6 * width)});
+    };
+    std::vector<vector_pair> drops;
+    for (int n = 0; n < 300; ++n) {
+        glm::ivec3 from{along_window(random, map.grid, map.shown.i, map.shown.width),
+                        along_window(random, map.grid, map.shown.j, map.shown.height), height()};
+        glm::ivec3 to{from.x + travel(), from.y + travel(), height()};
+        if (n % 3 == 0) from.z += random.up_to(4000), to.z -= random.up_to(4000);
+        if (n % 2 == 0) std::swap(from.x, to.x), std::swap(from.y, to.y);
+        if (n % 10 == 0) from.z = 262143, to.z = -262143;
+        // Right across the range, to land near the end of the way.
+        if (n == 1) from = {-262143, to.y, 262143};
+        if (n == 3) from = {to.x, 262143, to.z + 9000};
+        vector_pair& drop =
+            drops.emplace_back(vector_pair{cut_floats(random, from, 13), cut_floats(random, to, 13)});
+        if (n % 20 == 0) (n % 40 == 0 ? drop.a : drop.b).at(random.one_of({0U, 1U, 2U, 2U})) = 32.0F;
+        if (n % 100 == 10) drop.b[2] = -32.0F;
+    }
+    return drops;
+}
+
+}  // namespace
+
+window any_window(edge_source& random, shelter_grid grid, std::uint32_t width, std::uint32_t height) {
+    const auto start = [&](std::uint32_t length) {
+        const std::uint32_t spare = grid.size - length;
+        return random.one_of({0U, spare, spare / 2, random.below(spare + 1)});
+    };
+    return {start(width), start(height), width, height};
+}
+
+int any_base_height(edge_source& random) {
+    return random.one_of({2, 65534, random.between(1, 65535), random.between(1, 65535), 32768});
+}
+
+std::vector<shelter_motion> any_motions(edge_source& random, shelter_grid grid, std::size_t count) {
+    const int width = width_in(grid);
+    std::vector<shelter_motion> motions(count);
+    for (shelter_motion& motion : motions) {
+        const bool turns = random.one_in(3);
+        for (std::size_t k = 0; k < 12; ++k) {
+            // A translation counts eighths of a height unit, so 4 is a tie.
+            const int shift =
+                k == 11 ? random.one_of({0, 8, -8, 4, -4, 8 * width, -8 * width})
+                        : random.one_of({0, 4 * width * random.between(-4, 4), random.within(16 * width)});
+            const int change = k % 4 == 3 ? shift : turns ? random.within(1500) : 0;
+            motion.forward[k] += change;
+            motion.back[k] -= change;
+        }
+        // Bits that the sum wraps away.
+        if (random.one_in(4)) (random.one_in(2) ? motion.forward : motion.back)[3] ^= 1 << 19;
+        if (random.one_in(12)) motion.back.at(random.below(12)) = static_cast<std::int32_t>(random.wide());
+    }
+    return motions;
+}
+
+rough_map::rough_map(edge_source& random, shelter_grid on, int step, bool windy)
+    : grid(on), shown(any_window(random, on, 7, 6)) {
+    if (windy) slant = {random.scaled(-3, 0), random.scaled(-3, 0)};
+    const int base = any_base_height(random);
+    for (const int rise : {0, 0, 1, -1, step, step + 1, -step, -step - 1, random.within(step)})
+        heights.push_back(std::clamp(base + rise, 1, 65535));
+    const auto height = [&] {
+        return static_cast<std::uint16_t>(random.one_in(7) ? 0 : random.among(heights));
+    };
+    const auto depth = [&] { return random.one_of<std::uint16_t>({0, 0, 1, 31, 32, random.wide16()}); };
+    for (std::uint32_t k = 0; k < shown.width * shown.height; ++k)
+        state.push_back({height(), depth(), height(), depth()});
+}
+
+std::array<glm::ivec3, 2> rough_map::surface_point(edge_source& random) const {
+    const int width = width_in(grid), origin = origin_in(grid);
+    const glm::ivec3 normal{random.within(8191), random.within(8191),
+                            random.one_of({4096, random.between(0, 4096), random.within(8191)})};
+    const int level = random.beside(random.among(heights));
+    const int z = level - random.one_of({0, 0, 0, width / 2, width, random.up_to(80000)});
+    glm::ivec3 lifted{along_window(random, grid, shown.i, shown.width),
+                      along_window(random, grid, shown.j, shown.height), z - origin};
+    for (glm::length_t k = 0; k < 2; ++k) {
+        const float drift = slant.at(static_cast<std::size_t>(k));
+        lifted[k] -= static_cast<int>(drift * 4096) * (std::max(z, 0) - origin - 8192) >> 12;
+    }
+    return {lifted - ((normal * width) >> 14) - glm::ivec3(0, 0, width / 2), normal};
+}
+
+std::vector<vector_pair> rough_map::surface_points(edge_source& random, std::size_t count) const {
+    std::vector<vector_pair> points;
+    for (std::size_t n = 0; n < count; ++n) {
+        const auto [point, normal] = surface_point(random);
+        vector_pair pair{cut_floats(random, point, 13), cut_floats(random, normal, 12)};
+        if (n % 16 == 0) pair.a.at(random.one_of({0U, 1U, 2U, 2U, 2U})) = random.at_limit(32);
+        if (n % 16 == 1) pair.b.at(random.below(3)) = random.at_limit(2);
+        points.push_back(pair);
+    }
+    return points;
+}
+
+buffers rough_map::with(buffers more) const {
+    more.set("grid", grid);
+    more.set("window", shown);
+    return more;
+}
+
+case_list resolve_sweep() {
+    edge_source random(5201);
+    sweep all({"SHELTER-14"});
+    for (const std::size_t count : {16384U, 65536U}) {
+        words top(count), second(count);
+        for (std::size_t k = 0; k < count; ++k) top[k] = random.next(), second[k] = random.next();
+        all.add("whole-map", {{"scratch", top}, {"second", second}});
+    }
+    all.add("second-is-longer", {{"scratch", words(2)}, {"second", words(3)}});
+    return all.done();
+}
+
+case_list export_sweep() {
+    std::vector<shelter_texel> state;
+    for (std::uint32_t k = 0; k < 65536; ++k) {
+        const auto shuffled = [k](std::uint32_t odd) { return static_cast<std::uint16_t>(k * odd + 77); };
+        state.push_back({shuffled(1), shuffled(40503), shuffled(12345), shuffled(999)});
+    }
+    sweep all({"SHELTER-19"});
+    for (const std::uint32_t channel : {0U, 1U})
+        all.add("every-value", {{"state", state}, {"channel", channel}});
+    return all.done();
+}
+
+case_list cover_sweep() {
+    edge_source random(5202);
+    sweep all({"SHELTER-21", "SHELTER-20", "SHELTER-22", "SHELTER-23", "SHELTER-24"});
+    for (std::uint32_t n = 0; n < 24; ++n) {
+        rough_map map(random, nth_grid(n), 300, n % 3 != 0);
+        // The longest slants, and those that count as none.
+        if (n >= 20) map.slant.at(n % 2) = n % 2 == 0 ? -0x1.FFFFFEp0F : 0x1.FFFFFEp0F;
+        const bool too_long = n % 6 == 3;
+        const std::array slant =
+            too_long ? changed(std::array{0.5F, 0.5F}, n / 6 % 2, n < 12 ? 2.0F : -2.0F) : map.slant;
+        const std::uint32_t strength =
+            random.one_of({4095U, 4097U, random.below(4096), 1U << random.between(13, 31)});
+        all.add("ledges", map.with({{"state", map.state},
+                                    {"slant", slant},
+                                    {"strength", strength},
+                                    {"points", map.surface_points(random, 130)}}));
+    }
+    return all.done();
+}
+
+case_list cover_now_sweep() {
+    edge_source random(5203);
+    sweep all({"SHELTER-37", "SHELTER-35", "SHELTER-36", "SHELTER-38"});
+    for (std::uint32_t n = 0; n < 24; ++n) {
+        rough_map map(random, nth_grid(n), width_in(nth_grid(n)), n % 3 == 1);
+        const std::uint32_t count = n == 23 ? 0 : n % 8 == 5 ? 300 : 5;
+        words scratch, tags(130);
+        for (const shelter_texel& texel : map.state)
+            scratch.push_back(std::uint32_t{texel.height} << 16 | random.alias(count + 1, 16));
+        for (std::uint32_t& tag : tags) tag = random.alias(count + 1, 32);
+        if (n == 4) map.slant = {0x1.FFFFFEp0F, -0x1.FFFFFEp0F};
+        all.add("shifted-ledges", map.with({{"scratch", scratch},
+                                            {"slant", n == 6 ? std::array{0.5F, 2.0F} : map.slant},
+                                            {"motions", any_motions(random, map.grid, count)},
+                                            {"points", map.surface_points(random, tags.size())},
+                                            {"tags", tags}}));
+    }
+    return all.done();
+}
+
+case_list dry_patch_sweep() {
+    edge_source random(5204);
+    words steps;
+    for (int n = 0; n < 400; ++n)
+        steps.insert(steps.end(),
+                     {random.wide(n % 2 == 0 ? 13 : 32), random.wide(n % 3 == 0 ? 32 : 10), random.below(2)});
+    sweep all({"SHELTER-24"});
+    all.add("any-width", {{"steps", steps}});
+    return all.done();
+}
+
+case_list drop_sweep() {
+    edge_source random(5205);
+    sweep all({"SHELTER-26", "SHELTER-25", "SHELTER-27"});
+    for (std::uint32_t n = 0; n < 16; ++n) {
+        const rough_map map(random, nth_grid(n), 4 * width_in(nth_grid(n)), false);
+        all.add("ledges", map.with({{"state", map.state}, {"drops", any_drops(random, map)}}));
+    }
+    return all.done();
+}
+
+}  // namespace rigcoat::conformance::shelter_ops

@@ -1,0 +1,165 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "operations/operation.hpp"
+#include "system/generator.hpp"
+
+// A sweep is a list of generated cases whose numbers gather where mistakes show: at thresholds, at ties and
+// in the high bits of a field.
+namespace rigcoat::conformance::sweeps {
+
+using case_list = std::vector<test_case>;
+
+/// Gathers generated cases that cite the same requirements, and numbers them by name.
+class sweep {
+public:
+    explicit sweep(std::vector<std::string> requirements) : requirements_(std::move(requirements)) {}
+
+    void add(const std::string& name, buffers inputs) {
+        cases_.push_back({.name = name + "-" + std::to_string(++counts_[name]),
+                          .requirements = requirements_,
+                          .inputs = std::move(inputs),
+                          .generated = true});
+    }
+
+    [[nodiscard]] case_list done() { return std::move(cases_); }
+
+private:
+    std::vector<std::string> requirements_;
+    std::map<std::string, int> counts_;
+    case_list cases_;
+};
+
+/// An operation's stored cases, and then its sweep.
+inline std::function<case_list()> both(case_list (*stored)(), case_list (*swept)()) {
+    return [=] {
+        case_list all = stored();
+        for (test_case& one : swept()) all.push_back(std::move(one));
+        return all;
+    };
+}
+
+/// A request with one input replaced.
+inline buffers replaced(buffers request, const std::string& name, buffer_value value) {
+    request.set(name, std::move(value));
+    return request;
+}
+
+/// Draws numbers at and beside the edges. As with its base, take each in a statement of its own, or inside
+/// braces.
+class edge_source : public generator {
+public:
+    using generator::generator;
+
+    bool one_in(std::uint32_t count) { return below(count) == 0; }
+    std::uint32_t flag(std::uint32_t count) { return one_in(count) ? 1 : 0; }
+    int sign() { return one_in(2) ? -1 : 1; }
+
+    template <class T>
+    T among(const std::vector<T>& choices) {
+        return choices[below(static_cast<std::uint32_t>(choices.size()))];
+    }
+    template <class T>
+    T one_of(std::initializer_list<T> choices) {
+        return choices.begin()[below(static_cast<std::uint32_t>(choices.size()))];
+    }
+
+    /// A threshold, or the integer on either side of it.
+    int beside(int threshold) { return threshold + between(-1, 1); }
+
+    /// A number of any length up to `bits`: often all ones, one bit, or one bit and a few low ones.
+    std::uint32_t wide(std::uint32_t bits = 32) {
+        const std::uint32_t top = 1U << (one_in(4) ? bits - 1 : below(bits));
+        return one_of({top | (next() & (top - 1)), top | (next() & (top - 1)), top | (next() & (top - 1)),
+                       top - 1, top | (top - 1), top, top | below(std::min(top, 4U))});
+    }
+    std::uint16_t wide16() { return static_cast<std::uint16_t>(wide(16)); }
+
+    /// From 0 to `most`, of any length.
+    int up_to(int most) {
+        const auto limit = static_cast<std::uint32_t>(most);
+        return static_cast<int>(std::min(wide(static_cast<std::uint32_t>(std::bit_width(limit | 1))), limit));
+    }
+    /// The same with either sign.
+    int within(int most) {
+        const int size = up_to(most);
+        return size * sign();
+    }
+
+    /// A number below `count`, or one that a narrower field of `bits` would take for it.
+    std::uint32_t alias(std::uint32_t count, int bits) {
+        const std::uint32_t low = below(count);
+        return one_in(4) ? low | 1U << between(4, bits - 1) : low;
+    }
+
+    /// Either sign and every bit of the fraction, from 2^least up to 2^(greatest + 1).
+    float scaled(int least, int greatest) {
+        const auto exponent = static_cast<std::uint32_t>(127 + between(least, greatest));
+        return std::bit_cast<float>(exponent << 23 | (next() & 0x807FFFFFU));
+    }
+
+    /// Infinities and NaNs of both signs.
+    float not_finite() {
+        return std::bit_cast<float>(one_of({0x7F800000U, 0xFF800000U, 0x7FC00000U, 0xFFC00001U}));
+    }
+
+    /// A limit or the float before it, with either sign; or no number at all.
+    float at_limit(float limit) {
+        const float size = one_of({limit, step(limit, -1), step(limit, -1), not_finite()});
+        return one_in(2) ? -size : size;
+    }
+
+    /// A float x with cut(x, bits) = units, often the first or the last such.
+    float cut_to(int units, int bits) {
+        const float away = units < 0 || (units == 0 && one_in(2)) ? -1.0F : 1.0F;
+        const auto first = static_cast<float>(std::abs(units));
+        const float last = std::max(step(first + 1, -1), first);
+        return away * std::ldexp(one_of({first, last, real(first, last)}), -bits);
+    }
+
+    /// A float x with fixed(x, bits) = units, often a tie or the float before one.
+    float rounds_to(int units, int bits) {
+        const auto size = static_cast<float>(std::abs(units));
+        if (size >= 0x1p22F) return std::ldexp(static_cast<float>(units), -bits);
+        const float away = units < 0 || (units == 0 && one_in(2)) ? -1.0F : 1.0F;
+        const float first = std::max(size - 0.5F, 0.0F), last = step(size + 0.5F, -1);
+        return away * std::ldexp(one_of({size, first, last, real(first, last)}), -bits);
+    }
+
+    /// The float that is `count` further from zero.
+    static float step(float x, int count) { return std::bit_cast<float>(std::bit_cast<int>(x) + count); }
+};
+
+/// A well-conditioned affine transform (CONV-4) with entries of about 2^exponent, which may mirror.
+inline std::array<float, 12> any_placement(edge_source& random, int exponent, int distance_exponent) {
+    std::array<float, 12> rows{};
+    const std::uint32_t turn = random.below(3);
+    for (std::uint32_t k = 0; k < 12; ++k) {
+        const int size = k % 4 == 3 ? distance_exponent : exponent;
+        rows[k] = k % 4 == (k / 4 + turn) % 3 ? random.scaled(size, size) : random.scaled(size - 5, size - 3);
+    }
+    return rows;
+}
+
+/// A transform that only scales, alike along each axis.
+inline std::array<float, 12> scaled_by(float scale) {
+    return {scale, 0, 0, 0, 0, scale, 0, 0, 0, 0, scale, 0};
+}
+
+/// An array with one element replaced.
+template <class Array>
+Array changed(Array all, std::size_t place, typename Array::value_type value) {
+    all.at(place) = value;
+    return all;
+}
+
+}  // namespace rigcoat::conformance::sweeps

@@ -7,11 +7,13 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "operations/choices.hpp"
 #include "operations/operation.hpp"
-#include "system/generator.hpp"
 
 // A sweep is a list of generated cases whose numbers gather where mistakes show: at thresholds, at ties and
 // in the high bits of a field.
@@ -54,13 +56,34 @@ inline buffers replaced(buffers request, const std::string& name, buffer_value v
     return request;
 }
 
-/// Draws numbers at and beside the edges. As with its base, take each in a statement of its own, or inside
-/// braces.
-class edge_source : public generator {
+/// Draws numbers at and beside the edges, from a seed for a sweep or from the judge's choices. Take each in a
+/// statement of its own, or inside braces.
+class edge_source {
 public:
-    using generator::generator;
+    explicit edge_source(std::uint32_t seed) : seeded_(seed) {}
+    explicit edge_source(choices& draw) : draw_(&draw) {}
 
-    bool one_in(std::uint32_t count) { return below(count) == 0; }
+    std::uint32_t next() { return draw_ != nullptr ? draw_->bits() : seeded_.next(); }
+    std::uint32_t below(std::uint32_t count) {
+        return draw_ != nullptr ? draw_->below(count) : seeded_.below(count);
+    }
+    int between(int low, int high) {
+        return draw_ != nullptr ? draw_->between(low, high) : seeded_.between(low, high);
+    }
+    float real(double low, double high) {
+        return draw_ != nullptr ? draw_->real(low, high) : seeded_.real(low, high);
+    }
+
+    /// `most` in a sweep. The judge may choose fewer, down to 1.
+    std::uint32_t size(std::uint32_t most) { return draw_ != nullptr ? 1 + draw_->below(most) : most; }
+    /// Calls `turn(k)` that many times, in such a way that the judge can drop a turn.
+    void repeat(std::size_t most, const std::function<void(int)>& turn) {
+        int k = 0;
+        if (draw_ != nullptr) draw_->repeat(1, most, [&] { turn(k++); });
+        while (draw_ == nullptr && std::cmp_less(k, most)) turn(k++);
+    }
+
+    bool one_in(std::uint32_t count) { return below(count) + 1 == count; }
     std::uint32_t flag(std::uint32_t count) { return one_in(count) ? 1 : 0; }
     int sign() { return one_in(2) ? -1 : 1; }
 
@@ -137,7 +160,21 @@ public:
 
     /// The float that is `count` further from zero.
     static float step(float x, int count) { return std::bit_cast<float>(std::bit_cast<int>(x) + count); }
+
+private:
+    generator seeded_{0};
+    choices* draw_ = nullptr;
 };
+
+/// Makes one kind of request for a sweep, where n counts them, and for `conform --random`, where it is any.
+using request_maker = buffers(edge_source& random, std::uint32_t n);
+
+inline std::function<buffers(choices&)> drawn(request_maker* make) {
+    return [make](choices& draw) {
+        edge_source random(draw);
+        return make(random, draw.below(1848));
+    };
+}
 
 /// A well-conditioned affine transform (CONV-4) with entries of about 2^exponent, which may mirror.
 inline std::array<float, 12> any_placement(edge_source& random, int exponent, int distance_exponent) {

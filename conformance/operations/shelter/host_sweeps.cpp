@@ -35,6 +35,10 @@ buffers coverage_with(edge_source& random, const extents& wanted) {
             {"slant", floats{random.rounds_to(wind[0], 12), random.rounds_to(wind[1], 12)}}};
 }
 
+buffers placed_on(const std::array<float, 12>& placement, shelter_grid grid = {}) {
+    return {{"grid", grid}, {"up", 1U}, {"placement", placement}, {"slant", floats{0, 0}}};
+}
+
 void add_coverage_limits(sweep& all, edge_source& random) {
     const buffers plain = coverage_with(random, {});
     for (const float margin : {-0.0F, -0x1p-30F, edge_source::step(1, 1), not_a_number})
@@ -52,35 +56,53 @@ void add_coverage_limits(sweep& all, edge_source& random) {
 
 }  // namespace
 
+buffers locate_request(edge_source& random, std::uint32_t n) {
+    const int size = 3 * static_cast<int>(n % 8);
+    const float half_turn = random.scaled(-2, 1), square = half_turn * half_turn;
+    const floats frame{random.scaled(size - 6, size), random.scaled(size - 6, size),
+                       random.scaled(size - 6, size), (1 - square) / (1 + square),
+                       2 * half_turn / (1 + square)};
+    floats points;
+    random.repeat(50, [&](int turn) {
+        for (std::size_t k = 0; k < 3; ++k)
+            points.push_back(frame[k] + (turn % 5 != 4 ? random.scaled(-12, 6) : random.scaled(6, 100)));
+    });
+    return {{"frame", frame}, {"up", n % 2}, {"points", points}};
+}
+
 case_list locate_sweep() {
     edge_source random(5101);
     sweep all({"SHELTER-5"});
-    for (int n = 0; n < 8; ++n) {
-        const float half_turn = random.scaled(-2, 1), square = half_turn * half_turn;
-        const floats frame{random.scaled(3 * n - 6, 3 * n), random.scaled(3 * n - 6, 3 * n),
-                           random.scaled(3 * n - 6, 3 * n), (1 - square) / (1 + square),
-                           2 * half_turn / (1 + square)};
-        floats points;
-        for (std::size_t k = 0; k < 150; ++k)
-            points.push_back(frame[k % 3] + (k < 120 ? random.scaled(-12, 6) : random.scaled(6, 100)));
-        all.add("anywhere", {{"frame", frame}, {"up", n % 2}, {"points", points}});
-    }
+    for (std::uint32_t n = 0; n < 8; ++n) all.add("anywhere", locate_request(random, n));
     return all.done();
+}
+
+buffers slant_request(edge_source& random, std::uint32_t /*n*/) {
+    floats velocities{3, 4, -5, 0, 0, -1, 1, 1, -0.0F};
+    random.repeat(300, [&](int n) {
+        const int size = n % 3 == 0 ? random.between(-4, 4) : random.between(-120, 127);
+        const std::array velocity{random.scaled(size - 3, size), random.scaled(size - 3, size),
+                                  (n % 8 == 7 ? 1.0F : -1.0F) * std::abs(random.scaled(size - 3, size))};
+        velocities.insert(velocities.end(), velocity.begin(), velocity.end());
+        if (n % 10 == 1) velocities.end()[-1 - n % 3] = random.not_finite();
+    });
+    return {{"velocities", velocities}};
 }
 
 case_list slant_sweep() {
     edge_source random(5102);
-    floats velocities{3, 4, -5, 0, 0, -1, 1, 1, -0.0F};
-    for (int n = 0; n < 300; ++n) {
-        const int size = n < 100 ? random.between(-4, 4) : random.between(-120, 127);
-        const std::array velocity{random.scaled(size - 3, size), random.scaled(size - 3, size),
-                                  (n % 8 == 0 ? 1.0F : -1.0F) * std::abs(random.scaled(size - 3, size))};
-        velocities.insert(velocities.end(), velocity.begin(), velocity.end());
-        if (n % 10 == 1) velocities.end()[-1 - n % 3] = random.not_finite();
-    }
     sweep all({"SHELTER-6"});
-    all.add("any-speed", {{"velocities", velocities}});
+    all.add("any-speed", slant_request(random, 0));
     return all.done();
+}
+
+buffers coverage_request(edge_source& random, std::uint32_t n) {
+    floats bounds(6);
+    for (float& x : bounds)
+        x = random.scaled(-2, n % 16 == 15 ? 100 : static_cast<int>(n % 4 * (n % 16) / 3));
+    const buffers plain =
+        coverage_with(random, {.current = random.wide(), .max_level = random.below(4), .windy = n % 2 == 0});
+    return replaced(plain, "bounds", bounds);
 }
 
 case_list coverage_sweep() {
@@ -107,71 +129,63 @@ case_list coverage_sweep() {
                                                 .bottom = (n & 2) != 0 ? other : bottom,
                                                 .current = 4 * (kind == 0 ? n / 12 : random.alias(8, 30))}));
     }
-    for (int n = 0; n < 16; ++n) {
-        floats bounds(6);
-        for (float& x : bounds) x = random.scaled(-8, n < 12 ? 2 * n : 100);
-        const buffers plain = coverage_with(
-            random, {.current = random.wide(), .max_level = random.below(4), .windy = n % 2 == 0});
-        all.add("any-size", replaced(plain, "bounds", bounds));
-    }
+    for (std::uint32_t n = 0; n < 32; ++n) all.add("any-size", coverage_request(random, n));
     add_coverage_limits(all, random);
     return all.done();
+}
+
+buffers transform_request(edge_source& random, std::uint32_t n) {
+    const int exponent = n % 28 < 14 ? random.between(-3, 3) : random.between(-85, 45);
+    const buffers placed = placed_on(any_placement(random, exponent, random.between(-4, 11)), nth_grid(n));
+    const floats slant{random.scaled(-4, 2), random.scaled(-4, 2)};
+    return replaced(replaced(placed, "up", n / 2 % 2), "slant", slant);
 }
 
 case_list transform_sweep() {
     edge_source random(5104);
     sweep all({"SHELTER-8", "SHELTER-6", "SHELTER-1"});
-    const auto request = [](const std::array<float, 12>& placement, shelter_grid grid = {}) {
-        return buffers{{"grid", grid}, {"up", 1U}, {"placement", placement}, {"slant", floats{0, 0}}};
-    };
-    for (std::uint32_t n = 0; n < 28; ++n) {
-        const int exponent = n < 14 ? random.between(-3, 3) : random.between(-85, 45);
-        const buffers placed = request(any_placement(random, exponent, random.between(-4, 11)), nth_grid(n));
-        const floats slant{random.scaled(-4, 2), random.scaled(-4, 2)};
-        all.add("placed", replaced(replaced(placed, "up", n / 2 % 2), "slant", slant));
-    }
+    for (std::uint32_t n = 0; n < 28; ++n) all.add("placed", transform_request(random, n));
     for (const int past : {0, 1}) {
         for (const float scale : {0x1p-78F, 0x1p-77F, -1.0F, 0x1p50F})
-            all.add("shift-limit", request(scaled_by(edge_source::step(scale, past))));
+            all.add("shift-limit", placed_on(scaled_by(edge_source::step(scale, past))));
         for (const float height : {16383.0F, -16385.0F})
-            all.add("offset-limit", request(changed(scaled_by(1), 11, edge_source::step(height, past))));
+            all.add("offset-limit", placed_on(changed(scaled_by(1), 11, edge_source::step(height, past))));
         for (const std::size_t place : {3U, 7U})
-            all.add("offset-limit", request(changed(scaled_by(1), place, past != 0 ? 20479.0F : 20478.5F)));
+            all.add("offset-limit", placed_on(changed(scaled_by(1), place, past != 0 ? 20479.0F : 20478.5F)));
     }
     for (std::size_t k = 0; k < 12; ++k) {
-        all.add("one-large-entry", request(changed(scaled_by(1), k, -77.7F)));
-        all.add("entry-not-finite", request(changed(scaled_by(1), k, random.not_finite())));
+        all.add("one-large-entry", placed_on(changed(scaled_by(1), k, -77.7F)));
+        all.add("entry-not-finite", placed_on(changed(scaled_by(1), k, random.not_finite())));
     }
-    all.add("slant-not-finite", replaced(request(scaled_by(1)), "slant", floats{0, -infinite}));
+    all.add("slant-not-finite", replaced(placed_on(scaled_by(1)), "slant", floats{0, -infinite}));
     for (const shelter_grid grid :
          {shelter_grid{0}, {127}, {192}, {257}, {512}, {0x10080}, {128, 28}, {128, 0x100}, {256, 0x80000000}})
-        all.add("bad-grid", request(scaled_by(grid.size == 0 ? infinite : 1), grid));
+        all.add("bad-grid", placed_on(scaled_by(grid.size == 0 ? infinite : 1), grid));
     return all.done();
+}
+
+buffers motion_request(edge_source& random, std::uint32_t n) {
+    std::vector<std::array<float, 12>> before, now;
+    random.repeat(96, [&](int k) {
+        const int size = random.between(-30, 30), growth = k % 3 == 1 ? random.between(-18, 18) : 0;
+        before.push_back(any_placement(random, size, size + k % 8));
+        now.push_back(any_placement(random, size + growth, k % 20));
+        if (k % 4 == 3)
+            (k < 48 ? before : now).back().at(static_cast<std::size_t>(k / 4 % 12)) = random.not_finite();
+    });
+    return {{"up", n % 2}, {"before", before}, {"now", now}};
 }
 
 case_list motion_sweep_citing(const char* requirement) {
     edge_source random(5105);
     sweep all({requirement});
-    for (std::uint32_t up = 0; up < 2; ++up) {
-        std::vector<std::array<float, 12>> before, now;
-        for (int n = 0; n < 40; ++n) {
-            const int size = random.between(-30, 30), growth = n < 20 ? 0 : random.between(-18, 18);
-            before.push_back(any_placement(random, size, size + n % 8));
-            now.push_back(any_placement(random, size + growth, n % 20));
-        }
-        for (std::size_t k = 0; k < 24; ++k) {
-            const std::array pair{any_placement(random, 0, 0),
-                                  changed(any_placement(random, 0, 0), k % 12, random.not_finite())};
-            before.push_back(pair.at(k / 12));
-            now.push_back(pair.at(1 - k / 12));
-        }
-        // Determinants of 2^-100 in size, and just beside that.
-        for (const float last : {0x1p-34F, -0x1p-34F, 0x1.FFFFFEp-35F, 0x1.000002p-34F}) {
-            before.push_back(changed(scaled_by(0x1p-33F), 10, last));
-            now.push_back(scaled_by(0x1.8p-33F));
-        }
-        all.add("any-scale", {{"up", up}, {"before", before}, {"now", now}});
-    }
+    for (std::uint32_t n = 0; n < 2; ++n) all.add("any-scale", motion_request(random, n));
+    // Determinants of 2^-100 in size, and just beside that.
+    std::vector<std::array<float, 12>> tiny;
+    for (const float last : {0x1p-34F, -0x1p-34F, 0x1.FFFFFEp-35F, 0x1.000002p-34F})
+        tiny.push_back(changed(scaled_by(0x1p-33F), 10, last));
+    all.add("nearly-singular",
+            {{"up", 0U}, {"before", tiny}, {"now", std::vector(4, scaled_by(0x1.8p-33F))}});
     return all.done();
 }
 

@@ -31,21 +31,21 @@ std::vector<vector_pair> any_drops(edge_source& random, const rough_map& map) {
         return random.one_of({0, whole, random.within(6 * width)});
     };
     std::vector<vector_pair> drops;
-    for (int n = 0; n < 300; ++n) {
+    random.repeat(300, [&](int n) {
         glm::ivec3 from{along_window(random, map.grid, map.shown.i, map.shown.width),
                         along_window(random, map.grid, map.shown.j, map.shown.height), height()};
         glm::ivec3 to{from.x + travel(), from.y + travel(), height()};
         if (n % 3 == 0) from.z += random.up_to(4000), to.z -= random.up_to(4000);
         if (n % 2 == 0) std::swap(from.x, to.x), std::swap(from.y, to.y);
-        if (n % 10 == 0) from.z = 262143, to.z = -262143;
+        if (n % 10 == 9) from.z = 262143, to.z = -262143;
         // Right across the range, to land near the end of the way.
         if (n == 1) from = {-262143, to.y, 262143};
         if (n == 3) from = {to.x, 262143, to.z + 9000};
         vector_pair& drop =
             drops.emplace_back(vector_pair{cut_floats(random, from, 13), cut_floats(random, to, 13)});
-        if (n % 20 == 0) (n % 40 == 0 ? drop.a : drop.b).at(random.one_of({0U, 1U, 2U, 2U})) = 32.0F;
-        if (n % 100 == 10) drop.b[2] = -32.0F;
-    }
+        if (n % 20 == 19) (n % 40 == 19 ? drop.a : drop.b).at(random.one_of({0U, 1U, 2U, 2U})) = 32.0F;
+        if (n % 100 == 9) drop.b[2] = -32.0F;
+    });
     return drops;
 }
 
@@ -84,8 +84,9 @@ std::vector<shelter_motion> any_motions(edge_source& random, shelter_grid grid, 
     return motions;
 }
 
-rough_map::rough_map(edge_source& random, shelter_grid on, int step, bool windy)
-    : grid(on), shown(any_window(random, on, 7, 6)) {
+rough_map::rough_map(edge_source& random, shelter_grid on, int step, bool windy) : grid(on) {
+    const std::array sides{random.size(7), random.size(6)};
+    shown = any_window(random, on, sides[0], sides[1]);
     if (windy) slant = {random.scaled(-3, 0), random.scaled(-3, 0)};
     const int base = any_base_height(random);
     for (const int rise : {0, 0, 1, -1, step, step + 1, -step, -step - 1, random.within(step)})
@@ -115,13 +116,13 @@ std::array<glm::ivec3, 2> rough_map::surface_point(edge_source& random) const {
 
 std::vector<vector_pair> rough_map::surface_points(edge_source& random, std::size_t count) const {
     std::vector<vector_pair> points;
-    for (std::size_t n = 0; n < count; ++n) {
+    random.repeat(count, [&](int n) {
         const auto [point, normal] = surface_point(random);
         vector_pair pair{cut_floats(random, point, 13), cut_floats(random, normal, 12)};
-        if (n % 16 == 0) pair.a.at(random.one_of({0U, 1U, 2U, 2U, 2U})) = random.at_limit(32);
-        if (n % 16 == 1) pair.b.at(random.below(3)) = random.at_limit(2);
+        if (n % 16 == 7) pair.a.at(random.one_of({0U, 1U, 2U, 2U, 2U})) = random.at_limit(32);
+        if (n % 16 == 8) pair.b.at(random.below(3)) = random.at_limit(2);
         points.push_back(pair);
-    }
+    });
     return points;
 }
 
@@ -129,6 +130,13 @@ buffers rough_map::with(buffers more) const {
     more.set("grid", grid);
     more.set("window", shown);
     return more;
+}
+
+buffers resolve_request(edge_source& random, std::uint32_t n) {
+    words top, second;
+    random.repeat(1000, [&](int) { top.push_back(random.wide()), second.push_back(random.wide()); });
+    if (n % 2 == 0) second.resize(n % 40 == 38 ? 1 : 0);
+    return {{"scratch", top}, {"second", second}};
 }
 
 case_list resolve_sweep() {
@@ -143,6 +151,14 @@ case_list resolve_sweep() {
     return all.done();
 }
 
+buffers export_request(edge_source& random, std::uint32_t n) {
+    std::vector<shelter_texel> state;
+    random.repeat(1000, [&](int) {
+        state.push_back({random.wide16(), random.wide16(), random.wide16(), random.wide16()});
+    });
+    return {{"state", state}, {"channel", n % 2}};
+}
+
 case_list export_sweep() {
     std::vector<shelter_texel> state;
     for (std::uint32_t k = 0; k < 65536; ++k) {
@@ -155,64 +171,76 @@ case_list export_sweep() {
     return all.done();
 }
 
+buffers cover_request(edge_source& random, std::uint32_t n) {
+    rough_map map(random, nth_grid(n), 300, n % 3 != 0);
+    // The longest slants, and those that count as none.
+    if (n % 24 >= 20) map.slant.at(n % 2) = n % 2 == 0 ? -0x1.FFFFFEp0F : 0x1.FFFFFEp0F;
+    const bool too_long = n % 6 == 3;
+    const std::array slant =
+        too_long ? changed(std::array{0.5F, 0.5F}, n / 6 % 2, n % 24 < 12 ? 2.0F : -2.0F) : map.slant;
+    const std::uint32_t strength =
+        random.one_of({4095U, 4097U, random.below(4096), 1U << random.between(13, 31)});
+    return map.with({{"state", map.state},
+                     {"slant", slant},
+                     {"strength", strength},
+                     {"points", map.surface_points(random, 130)}});
+}
+
 case_list cover_sweep() {
     edge_source random(5202);
     sweep all({"SHELTER-21", "SHELTER-20", "SHELTER-22", "SHELTER-23", "SHELTER-24"});
-    for (std::uint32_t n = 0; n < 24; ++n) {
-        rough_map map(random, nth_grid(n), 300, n % 3 != 0);
-        // The longest slants, and those that count as none.
-        if (n >= 20) map.slant.at(n % 2) = n % 2 == 0 ? -0x1.FFFFFEp0F : 0x1.FFFFFEp0F;
-        const bool too_long = n % 6 == 3;
-        const std::array slant =
-            too_long ? changed(std::array{0.5F, 0.5F}, n / 6 % 2, n < 12 ? 2.0F : -2.0F) : map.slant;
-        const std::uint32_t strength =
-            random.one_of({4095U, 4097U, random.below(4096), 1U << random.between(13, 31)});
-        all.add("ledges", map.with({{"state", map.state},
-                                    {"slant", slant},
-                                    {"strength", strength},
-                                    {"points", map.surface_points(random, 130)}}));
-    }
+    for (std::uint32_t n = 0; n < 24; ++n) all.add("ledges", cover_request(random, n));
     return all.done();
+}
+
+buffers cover_now_request(edge_source& random, std::uint32_t n) {
+    rough_map map(random, nth_grid(n), width_in(nth_grid(n)), n % 3 == 1);
+    const std::uint32_t count = n % 24 == 23 ? 0 : n % 8 == 5 ? 300 : 5;
+    const std::vector points = map.surface_points(random, 130);
+    words scratch, tags(points.size());
+    for (const shelter_texel& texel : map.state)
+        scratch.push_back(std::uint32_t{texel.height} << 16 | random.alias(count + 1, 16));
+    for (std::uint32_t& tag : tags) tag = random.alias(count + 1, 32);
+    if (n % 24 == 4) map.slant = {0x1.FFFFFEp0F, -0x1.FFFFFEp0F};
+    return map.with({{"scratch", scratch},
+                     {"slant", n % 24 == 6 ? std::array{0.5F, 2.0F} : map.slant},
+                     {"motions", any_motions(random, map.grid, count)},
+                     {"points", points},
+                     {"tags", tags}});
 }
 
 case_list cover_now_sweep() {
     edge_source random(5203);
     sweep all({"SHELTER-37", "SHELTER-35", "SHELTER-36", "SHELTER-38"});
-    for (std::uint32_t n = 0; n < 24; ++n) {
-        rough_map map(random, nth_grid(n), width_in(nth_grid(n)), n % 3 == 1);
-        const std::uint32_t count = n == 23 ? 0 : n % 8 == 5 ? 300 : 5;
-        words scratch, tags(130);
-        for (const shelter_texel& texel : map.state)
-            scratch.push_back(std::uint32_t{texel.height} << 16 | random.alias(count + 1, 16));
-        for (std::uint32_t& tag : tags) tag = random.alias(count + 1, 32);
-        if (n == 4) map.slant = {0x1.FFFFFEp0F, -0x1.FFFFFEp0F};
-        all.add("shifted-ledges", map.with({{"scratch", scratch},
-                                            {"slant", n == 6 ? std::array{0.5F, 2.0F} : map.slant},
-                                            {"motions", any_motions(random, map.grid, count)},
-                                            {"points", map.surface_points(random, tags.size())},
-                                            {"tags", tags}}));
-    }
+    for (std::uint32_t n = 0; n < 24; ++n) all.add("shifted-ledges", cover_now_request(random, n));
     return all.done();
+}
+
+buffers dry_patch_request(edge_source& random, std::uint32_t /*n*/) {
+    words steps;
+    random.repeat(400, [&](int n) {
+        steps.insert(steps.end(),
+                     {random.wide(n % 2 == 0 ? 13 : 32), random.wide(n % 3 == 0 ? 32 : 10), random.below(2)});
+    });
+    return {{"steps", steps}};
 }
 
 case_list dry_patch_sweep() {
     edge_source random(5204);
-    words steps;
-    for (int n = 0; n < 400; ++n)
-        steps.insert(steps.end(),
-                     {random.wide(n % 2 == 0 ? 13 : 32), random.wide(n % 3 == 0 ? 32 : 10), random.below(2)});
     sweep all({"SHELTER-24"});
-    all.add("any-width", {{"steps", steps}});
+    all.add("any-width", dry_patch_request(random, 0));
     return all.done();
+}
+
+buffers drop_request(edge_source& random, std::uint32_t n) {
+    const rough_map map(random, nth_grid(n), 4 * width_in(nth_grid(n)), false);
+    return map.with({{"state", map.state}, {"drops", any_drops(random, map)}});
 }
 
 case_list drop_sweep() {
     edge_source random(5205);
     sweep all({"SHELTER-26", "SHELTER-25", "SHELTER-27"});
-    for (std::uint32_t n = 0; n < 16; ++n) {
-        const rough_map map(random, nth_grid(n), 4 * width_in(nth_grid(n)), false);
-        all.add("ledges", map.with({{"state", map.state}, {"drops", any_drops(random, map)}}));
-    }
+    for (std::uint32_t n = 0; n < 16; ++n) all.add("ledges", drop_request(random, n));
     return all.done();
 }
 

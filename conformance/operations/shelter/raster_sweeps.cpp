@@ -69,7 +69,7 @@ void add_tags(edge_source& random, raster_request& to) {
 /// Several maps with a few triangles each, so that few are hidden, in one of the maps' corners.
 raster_request corner_scene(edge_source& random, std::uint32_t n, bool layered) {
     constexpr int texels = 11;
-    const std::uint32_t size = n % 8 < 4 ? 128 : 256, maps = size == 128 ? 6 : 3;
+    const std::uint32_t size = n % 8 < 4 ? 128 : 256, maps = random.size(size == 128 ? 6 : 3);
     const glm::bvec2 turned{n % 2 == 1, n / 2 % 2 == 1};
     raster_request out;
     out.shown = {turned.x ? size - texels : 0, turned.y ? size - texels : 0, texels, texels};
@@ -78,9 +78,10 @@ raster_request corner_scene(edge_source& random, std::uint32_t n, bool layered) 
     for (std::uint32_t map = 0; map < maps; ++map) {
         out.maps.push_back({(maps - 1 - map) * (size * size + 4), {size, random.below(28)}});
         const int base = any_base_height(random), bits = layered ? 16 : random.one_of({10, 17, 22, 26});
-        for (const std::uint32_t draw : {0U, 1U, 2U}) {
-            std::vector<triangle> all(map % 3 == 0 ? 14 : 1);
-            for (triangle& corners : all) {
+        random.repeat(3, [&](int draw) {
+            std::vector<triangle> all;
+            random.repeat(map % 3 == 0 ? 14 : 1, [&](int) {
+                triangle& corners = all.emplace_back();
                 corners =
                     map % 3 == 0 ? small_triangle(random, texels) : large_triangle(random, texels, bits);
                 give_heights(random, corners, base, static_cast<int>(out.gap));
@@ -89,12 +90,12 @@ raster_request corner_scene(edge_source& random, std::uint32_t n, bool layered) 
                     if (turned.y) corner.y = 64 * static_cast<int>(size) - corner.y;
                     if (layered) corner.z = std::abs(corner.z);
                 }
-            }
+            });
             shelter_draw& added = add_triangles(out, all, map);
             added.casters = random.one_in(6) ? ~out.caster_mask : ~out.caster_mask | 1U << (n * 5 % 32);
             added.tag_offset = random.wide();
-            if (map % 3 == 0) out.positions.end()[-1 - static_cast<int>(draw)].x = random.not_finite();
-        }
+            if (all.size() > 4) out.positions.end()[-1 - draw].x = random.not_finite();
+        });
     }
     if (n % 3 != 2) add_tags(random, out);
     return out;
@@ -218,22 +219,34 @@ void add_raster_errors(sweep& all) {
 
 }  // namespace
 
+buffers snap_request(edge_source& random, std::uint32_t n) {
+    const int bits = n % 12 < 6 ? std::array{0, -64, 64, -63, 63, 14}.at(n % 12) : random.between(-64, 64);
+    shelter_transform transform{.fraction_bits = bits};
+    for (auto& row : transform.rows)
+        row = {random.within(1 << 15), random.within(1 << 15), random.within(1 << 15),
+               random.within(1 << 27)};
+    std::vector<std::array<float, 3>> positions;
+    random.repeat(150, [&](int k) {
+        for (float& x : positions.emplace_back())
+            x = k % 2 == 0 ? random.cut_to(random.within(k % 4 == 0 ? 2 : 1 << 16), bits)
+                           : random.scaled(8 - bits, 27 - bits);
+        if (k % 5 == 4) positions.back().at(random.below(3)) = random.at_limit(std::ldexp(1.0F, 28 - bits));
+    });
+    return {{"transform", transform}, {"positions", positions}};
+}
+
+buffers triangles_request(edge_source& random, std::uint32_t n) {
+    return corner_scene(random, n, false).inputs();
+}
+
+buffers layered_request(edge_source& random, std::uint32_t n) {
+    return corner_scene(random, n, true).layered_inputs();
+}
+
 case_list snap_sweep() {
     edge_source random(5301);
     sweep all({"SHELTER-9"});
-    for (const int bits : {-64, -63, -20, -1, 0, 1, 14, 28, 29, 40, 63, 64}) {
-        shelter_transform transform{.fraction_bits = bits};
-        for (auto& row : transform.rows)
-            row = {random.within(1 << 15), random.within(1 << 15), random.within(1 << 15),
-                   random.within(1 << 27)};
-        floats positions;
-        for (int k = 0; k < 450; ++k) {
-            positions.push_back(k % 14 == 0 ? random.at_limit(std::ldexp(1.0F, 28 - bits))
-                                : k < 200   ? random.cut_to(random.within(k % 2 == 0 ? 2 : 1 << 16), bits)
-                                            : random.scaled(8 - bits, 27 - bits));
-        }
-        all.add("any-shift", {{"transform", transform}, {"positions", positions}});
-    }
+    for (std::uint32_t n = 0; n < 12; ++n) all.add("any-shift", snap_request(random, n));
     // Sums that are one either side of a tie.
     all.add("beside-a-tie",
             {{"transform", shelter_transform{0, {{{32767, 0, 0, 0}, {32768, 0, 1, 0}, {0, -32768, -1, 0}}}}},
@@ -244,7 +257,7 @@ case_list snap_sweep() {
 case_list raster_sweep() {
     edge_source random(5302);
     sweep all({"SHELTER-10", "SHELTER-11", "SHELTER-12", "SHELTER-13", "SHELTER-15", "SHELTER-16"});
-    for (std::uint32_t n = 0; n < 24; ++n) all.add("corners", corner_scene(random, n, false).inputs());
+    for (std::uint32_t n = 0; n < 24; ++n) all.add("corners", triangles_request(random, n));
     for (int n = 0; n < 4; ++n) all.add("vast", vast_triangle(random).inputs());
     all.add("every-triangle-counts", every_triangle_counts(random).inputs());
     all.add("long-slivers", long_slivers().inputs());
@@ -256,7 +269,7 @@ case_list raster_sweep() {
 case_list layered_sweep() {
     edge_source random(5303);
     sweep all({"SHELTER-17", "SHELTER-18"});
-    for (std::uint32_t n = 0; n < 8; ++n) all.add("corners", corner_scene(random, n, true).layered_inputs());
+    for (std::uint32_t n = 0; n < 8; ++n) all.add("corners", layered_request(random, n));
     all.add("far-into-the-buffers", far_into_the_buffers(random).layered_inputs());
     return all.done();
 }

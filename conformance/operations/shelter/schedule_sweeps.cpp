@@ -52,13 +52,13 @@ struct restless_crowd {
                 random.one_of({1U, 2U, 3U, 1U << random.below(32), ~0U})};
     }
 
-    buffers script(int frames) {
+    buffers script(std::size_t frames) {
         std::vector<stored_candidate> everyone, candidates;
         for (const std::uint32_t id : ids)
             everyone.push_back({id, pixels(), random.below(2), 0, random.flag(2)});
         std::vector<stored_options> options{any_options()};
         words counts;
-        for (int frame = 0; frame < frames; ++frame) {
+        random.repeat(frames, [&](int frame) {
             if (frame != 0) options.push_back(random.one_in(4) ? any_options() : options.back());
             options.back().weather = 1 - random.flag(24);
             counts.push_back(0);
@@ -70,7 +70,7 @@ struct restless_crowd {
                 candidates.push_back(one);
                 ++counts.back();
             }
-        }
+        });
         return {{"slots", any_slots(slots)},
                 {"parked", any_slots(parked)},
                 {"options", options},
@@ -90,16 +90,18 @@ buffers one_frame(const std::vector<stored_candidate>& candidates, const stored_
 
 }  // namespace
 
+buffers schedule_request(edge_source& random, std::uint32_t n) {
+    const bool full = n % 98 >= 96;
+    restless_crowd crowd{random, full ? 64 : 1 + n % 6, full ? 64 : random.below(7),
+                         random.one_of({1U, 20U, 20U, 1U << 12, (1U << 27) - 1})};
+    crowd.name_avatars(full ? 110 : crowd.slots + 1 + random.below(4), random.one_of({0U, 8U, 16U, 25U}));
+    return crowd.script(full ? 4 : 12);
+}
+
 case_list schedule_sweep() {
     edge_source random(5401);
     sweep all({"SHELTER-29", "SHELTER-30", "SHELTER-31", "SHELTER-32", "SHELTER-33", "SHELTER-39"});
-    for (std::uint32_t n = 0; n < 98; ++n) {
-        const bool full = n >= 96;
-        restless_crowd crowd{random, full ? 64 : 1 + n % 6, full ? 64 : random.below(7),
-                             random.one_of({1U, 20U, 20U, 1U << 12, (1U << 27) - 1})};
-        crowd.name_avatars(full ? 110 : crowd.slots + 1 + random.below(4), random.one_of({0U, 8U, 16U, 25U}));
-        all.add("restless-crowd", crowd.script(full ? 4 : 12));
-    }
+    for (std::uint32_t n = 0; n < 98; ++n) all.add("restless-crowd", schedule_request(random, n));
     all.add("own-beats-the-tallest",
             one_frame({{1, ~0U}, {2, 0, 0, 1}}, {.least_pixels = ~0U, .large_pixels = ~0U},
                       {1, 0, 256, 0, 0, 0, 0, 0, ~0U, 0}));

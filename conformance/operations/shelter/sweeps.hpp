@@ -66,6 +66,10 @@ case_list dry_patch_sweep();
 case_list drop_sweep();
 case_list schedule_sweep();
 
+sweeps::request_maker locate_request, slant_request, coverage_request, transform_request, motion_request,
+    snap_request, triangles_request, layered_request, resolve_request, export_request, cover_request,
+    cover_now_request, dry_patch_request, drop_request, schedule_request;
+
 /// The sweep of `shelter.motion` and `snow.motion`, which have the same inputs.
 case_list motion_sweep_citing(const char* requirement);
 

@@ -20,6 +20,8 @@ struct terraces {
     terraces(edge_source& source, std::uint32_t n, std::uint32_t columns, std::uint32_t rows)
         : random(source),
           made{.options = n % 3 == 0 ? snow_options{} : wide_options(source), .grid = nth_grid(n)} {
+        columns = random.size(columns);
+        rows = random.size(rows);
         if (n % 11 == 9) columns = made.grid.size, rows = 3;
         if (n % 11 == 10) columns = 3, rows = made.grid.size;
         made.window = std::bit_cast<snow_window>(shelter_ops::any_window(random, made.grid, columns, rows));
@@ -154,7 +156,7 @@ std::vector<float> points_on(edge_source& random, const sample& field, int level
         return (2 * texel + 1 - static_cast<int>(field.grid.size)) * width / 2 + (share * width + 255) / 256;
     };
     std::vector<float> points;
-    for (int n = 0; n < 300; ++n) {
+    random.repeat(300, [&](int n) {
         const int height =
             level - origin_in(field.grid) + random.one_of({0, 0, 0, 1, -1, random.within(width)});
         for (const int units :
@@ -162,18 +164,21 @@ std::vector<float> points_on(edge_source& random, const sample& field, int level
             points.push_back(random.rounds_to(units, 13));
         // What would be the same point in fewer bits.
         if (n % 25 == 0)
-            points.end()[-1 - n % 3] += std::ldexp(static_cast<float>(random.sign()), 3 + n / 15);
-    }
+            points.end()[-1 - n % 3] += std::ldexp(static_cast<float>(random.sign()), 2 + n / 15);
+    });
     return points;
 }
 
 }  // namespace
 
+buffers cap_request(edge_source& random, std::uint32_t n) {
+    return terraces(random, n, 19, 11).fill().cap_request();
+}
+
 case_list cap_sweep() {
     edge_source random(6201);
     sweep all({"SNOW-6", "SNOW-7", "SNOW-8"});
-    for (std::uint32_t n = 0; n < 22; ++n)
-        all.add("terraces", terraces(random, n, 19, 11).fill().cap_request());
+    for (std::uint32_t n = 0; n < 22; ++n) all.add("terraces", cap_request(random, n));
     // Level ground with a few pits, each as deep as is just within reach of some ring, or just not.
     for (std::uint32_t n = 0; n < 12; ++n) {
         terraces ground(random, n % 3 == 2 ? 1 : 0, 52, 40);
@@ -195,47 +200,51 @@ case_list cap_sweep() {
     return all.done();
 }
 
+buffers rebase_request(edge_source& random, std::uint32_t n) {
+    terraces ground(random, n, 12, 10);
+    const std::uint32_t count = n % 33 == 6 ? 300 : n % 33 == 7 ? 0 : 4;
+    sample& s = ground.fill(n % 2 == 0 ? 2 : 8, 14, count + 1);
+    const auto match = static_cast<int>(ground.rules.match_height);
+    for (const shelter_texel& texel : s.state) {
+        const int stray = random.one_of({0, 0, 0, 0, 0, 0, 1, -1, match, match + 1, -match, -match - 1});
+        const int height = random.one_in(12) ? 0 : in_16_bits(std::max<int>(texel.height, 1) + stray);
+        s.raster.push_back(static_cast<std::uint32_t>(height) << 16 | random.alias(count + 1, 16));
+    }
+    s.motions = shifts_at_ties(random, ground.width, count, std::max(s.window.width, s.window.height));
+    // One tag gathers all its snow on the first texel, which is more than 16 bits hold.
+    if (n % 8 == 4) {
+        const auto centre = [&](int texel) {
+            return 4 * ground.width * (2 * texel + 3 - static_cast<int>(s.grid.size));
+        };
+        s.motions[0].rows = {0, 0, 0, centre(s.window.i), 0, 0, 0, centre(s.window.j), 0, 0, 65536, 0};
+        s.options.max_depth_m = 0.125F;
+    }
+    const snow_step step = n % 3 == 1 ? wide_step(random) : snow_step{.clear = n % 36 == 5 ? 0x10000U : 0U};
+    return s.rebase_request(step);
+}
+
 case_list rebase_sweep() {
     edge_source random(6202);
     sweep all({"SNOW-10", "SNOW-11", "SNOW-12", "SNOW-13", "SNOW-14", "SNOW-2", "SNOW-28"});
-    for (std::uint32_t n = 0; n < 33; ++n) {
-        terraces ground(random, n, 12, 10);
-        const std::uint32_t count = n == 6 ? 300 : n == 7 ? 0 : 4;
-        sample& s = ground.fill(n % 2 == 0 ? 2 : 8, 14, count + 1);
-        const auto match = static_cast<int>(ground.rules.match_height);
-        for (const shelter_texel& texel : s.state) {
-            const int stray = random.one_of({0, 0, 0, 0, 0, 0, 1, -1, match, match + 1, -match, -match - 1});
-            const int height = random.one_in(12) ? 0 : in_16_bits(std::max<int>(texel.height, 1) + stray);
-            s.raster.push_back(static_cast<std::uint32_t>(height) << 16 | random.alias(count + 1, 16));
-        }
-        s.motions = shifts_at_ties(random, ground.width, count, std::max(s.window.width, s.window.height));
-        // One tag gathers all its snow on the first texel, which is more than 16 bits hold.
-        if (n % 8 == 4) {
-            const auto centre = [&](int texel) {
-                return 4 * ground.width * (2 * texel + 3 - static_cast<int>(s.grid.size));
-            };
-            s.motions[0].rows = {0, 0, 0, centre(s.window.i), 0, 0, 0, centre(s.window.j), 0, 0, 65536, 0};
-            s.options.max_depth_m = 0.125F;
-        }
-        const snow_step step = n % 3 == 1 ? wide_step(random) : snow_step{.clear = n == 5 ? 0x10000U : 0U};
-        all.add("terraces", s.rebase_request(step));
-    }
+    for (std::uint32_t n = 0; n < 33; ++n) all.add("terraces", rebase_request(random, n));
     sample whole = islands(random, {128, 0});
     whole.motions = shifts_at_ties(random, 160, 4, 2);
     all.add("islands", whole.rebase_request(snowing));
     return all.done();
 }
 
+buffers tick_request(edge_source& random, std::uint32_t n) {
+    const sample s = terraces(random, n, 12, 10).fill();
+    std::vector steps{wide_step(random)};
+    if (n % 4 == 0) steps.insert(steps.begin(), {.ticks = 1});
+    if (n % 16 == 1) steps.push_back({.ticks = n / 16 % 2, .clear = 1U << (n - 2) % 32});
+    return s.tick_request(steps);
+}
+
 case_list tick_sweep() {
     edge_source random(6203);
     sweep all({"SNOW-19", "SNOW-18", "SNOW-20", "SNOW-21", "SNOW-22", "SNOW-2"});
-    for (std::uint32_t n = 0; n < 33; ++n) {
-        const sample s = terraces(random, n, 12, 10).fill();
-        std::vector steps{wide_step(random)};
-        if (n % 4 == 0) steps.insert(steps.begin(), {.ticks = 1});
-        if (n % 16 == 1) steps.push_back({.ticks = n / 16, .clear = 1U << (n - 2) % 32});
-        all.add("terraces", s.tick_request(steps));
-    }
+    for (std::uint32_t n = 0; n < 33; ++n) all.add("terraces", tick_request(random, n));
     // The widest texels, full to the brim, pass 2^32 in each entry.
     sample brimming{
         .grid = {128, 3}, .window = {52, 52, 24, 24}, .state = texels(576, {9000, 65535, 99, 65535})};
@@ -254,52 +263,55 @@ case_list tick_sweep() {
     return all.done();
 }
 
+buffers resample_request(edge_source& random, std::uint32_t n) {
+    terraces ground(random, n, 18, 17);
+    sample& s = ground.made;
+    shelter_grid to = nth_grid(n / 8 * 2 + n);
+    to = {random.one_of({128U, 256U}), to.level % 4 + (n % 2 == 0 ? s.grid.level : to.level) / 4 * 4};
+    const int width = width_in(to), rise = origin_in(to) - origin_in(s.grid);
+    // The old window is centred if the new map is narrower, and the new one is round where it falls.
+    const auto cover = [&](int& first, int count, int& new_first, int& new_count) {
+        const int half = static_cast<int>(s.grid.size / 2), size = static_cast<int>(to.size);
+        if (size * width < 2 * half * ground.width) first = half - count / 2;
+        const int middle = (first + count / 2 - half) * ground.width / width + size / 2;
+        new_count = std::min(count * ground.width / width + 4, count > 100 ? size : 20);
+        new_first = std::clamp(middle - new_count / 2, 0, size - new_count);
+    };
+    snow_window area;
+    cover(s.window.i, s.window.width, area.i, area.width);
+    cover(s.window.j, s.window.height, area.j, area.height);
+    // Few values of each, so that every tie for the leader comes up.
+    const int base = random.one_of({1 - rise, 65535 - rise, 32768 - rise / 2, 32768 - rise / 2});
+    const auto match = static_cast<int>(ground.rules.match_height);
+    const u16s values{random.wide16(), random.wide16(), 65535, 0};
+    const auto height = [&] {
+        return random.one_in(6) ? std::uint16_t{0}
+                                : in_16_bits(base + random.one_of({0, 0, 0, 1, -1, match, -match}), 1);
+    };
+    const auto value = [&] { return random.among(values); };
+    for (std::size_t k = 0; k < s.window.count(); ++k) {
+        s.state.push_back({height(), value(), height(), value()});
+        s.support.push_back({random.wide16(), random.wide16(), value(), value()});
+    }
+    return s.resample_request(to, area);
+}
+
 case_list resample_sweep() {
     edge_source random(6204);
     sweep all({"SNOW-23"});
-    for (std::uint32_t n = 0; n < 40; ++n) {
-        terraces ground(random, n, 18, 17);
-        sample& s = ground.made;
-        shelter_grid to = nth_grid(n / 8 * 2 + n);
-        to = {random.one_of({128U, 256U}), to.level % 4 + (n % 2 == 0 ? s.grid.level : to.level) / 4 * 4};
-        const int width = width_in(to), rise = origin_in(to) - origin_in(s.grid);
-        // The old window is centred if the new map is narrower, and the new one is round where it falls.
-        const auto cover = [&](int& first, int count, int& new_first, int& new_count) {
-            const int half = static_cast<int>(s.grid.size / 2), size = static_cast<int>(to.size);
-            if (size * width < 2 * half * ground.width) first = half - count / 2;
-            const int middle = (first + count / 2 - half) * ground.width / width + size / 2;
-            new_count = std::min(count * ground.width / width + 4, count > 100 ? size : 20);
-            new_first = std::clamp(middle - new_count / 2, 0, size - new_count);
-        };
-        snow_window area;
-        cover(s.window.i, s.window.width, area.i, area.width);
-        cover(s.window.j, s.window.height, area.j, area.height);
-        // Few values of each, so that every tie for the leader comes up.
-        const int base = random.one_of({1 - rise, 65535 - rise, 32768 - rise / 2, 32768 - rise / 2});
-        const auto match = static_cast<int>(ground.rules.match_height);
-        const u16s values{random.wide16(), random.wide16(), 65535, 0};
-        const auto height = [&] {
-            return random.one_in(6) ? std::uint16_t{0}
-                                    : in_16_bits(base + random.one_of({0, 0, 0, 1, -1, match, -match}), 1);
-        };
-        const auto value = [&] { return random.among(values); };
-        for (std::size_t k = 0; k < s.window.count(); ++k) {
-            s.state.push_back({height(), value(), height(), value()});
-            s.support.push_back({random.wide16(), random.wide16(), value(), value()});
-        }
-        all.add("ties", s.resample_request(to, area));
-    }
+    for (std::uint32_t n = 0; n < 40; ++n) all.add("ties", resample_request(random, n));
     return all.done();
+}
+
+buffers mesh_request(edge_source& random, std::uint32_t n) {
+    const sample s = terraces(random, n, 12, 11).fill(n % 4 == 3 || n % 11 > 8 ? 9 : 2, n % 2 == 0 ? 30 : 14);
+    return s.mesh_request(n / 2 % 2, n / 3 % 2);
 }
 
 case_list mesh_sweep() {
     edge_source random(6205);
     sweep all({"SNOW-24", "SNOW-25", "SNOW-26", "SNOW-29", "SNOW-30", "SNOW-31", "SNOW-32", "SNOW-34"});
-    for (std::uint32_t n = 0; n < 24; ++n) {
-        const sample s =
-            terraces(random, n, 12, 11).fill(n % 4 == 3 || n % 11 > 8 ? 9 : 2, n % 2 == 0 ? 30 : 14);
-        all.add("terraces", s.mesh_request(n / 2 % 2, n / 3 % 2));
-    }
+    for (std::uint32_t n = 0; n < 24; ++n) all.add("terraces", mesh_request(random, n));
     // Smooth outlines with long rims, which cross the middle of the map.
     for (const std::uint32_t size : {128U, 256U}) {
         const int middle = static_cast<int>(size / 2);
@@ -323,52 +335,55 @@ case_list mesh_sweep() {
     return all.done();
 }
 
+buffers ride_request(edge_source& random, std::uint32_t n) {
+    const std::uint32_t count = n % 36 == 5 ? 300 : 6;
+    sample s = terraces(random, n, 8, 7).fill(4, 14, count + 1);
+    s.options = {};
+    s.motions.resize(count);
+    for (std::size_t m = 1; m < count; ++m) {
+        const int most = random.one_of({1 << 17, 1 << 17, 3, INT32_MAX});
+        for (std::int32_t& entry : s.motions[m].rows) entry = random.within(most);
+    }
+    buffers request = s.ride_request(n % 2, n / 2 % 2);
+    auto normals = request.get<std::array<float, 3>>("normals");
+    for (std::array<float, 3>& normal : normals) {
+        normal = {random.scaled(-3, -1), random.scaled(-3, -1), random.scaled(-3, -1)};
+        if (random.one_in(8)) normal = {0, random.one_of({0.0F, 0x1.004p-60F, 0x1.FF8p-61F}), 0};
+    }
+    return replaced(request, "normals", normals);
+}
+
 case_list ride_sweep() {
     edge_source random(6206);
     sweep all({"SNOW-33", "SNOW-35"});
-    for (std::uint32_t n = 0; n < 17; ++n) {
-        const std::uint32_t count = n == 5 ? 300 : 6;
-        sample s = terraces(random, n, 8, 7).fill(4, 14, count + 1);
-        s.options = {};
-        s.motions.resize(count);
-        for (std::size_t m = 1; m < count; ++m) {
-            const int most = random.one_of({1 << 17, 1 << 17, 3, INT32_MAX});
-            for (std::int32_t& entry : s.motions[m].rows) entry = random.within(most);
-        }
-        buffers request = s.ride_request(n % 2, n / 2 % 2);
-        auto normals = request.get<std::array<float, 3>>("normals");
-        for (std::array<float, 3>& normal : normals) {
-            normal = {random.scaled(-3, -1), random.scaled(-3, -1), random.scaled(-3, -1)};
-            if (random.one_in(8)) normal = {0, random.one_of({0.0F, 0x1.004p-60F, 0x1.FF8p-61F}), 0};
-        }
-        all.add("terraces", replaced(request, "normals", normals));
-    }
+    for (std::uint32_t n = 0; n < 17; ++n) all.add("terraces", ride_request(random, n));
     return all.done();
+}
+
+buffers depth_request(edge_source& random, std::uint32_t n) {
+    terraces ground(random, n, 7, 6);
+    sample& s = ground.made;
+    const int level = shelter_ops::any_base_height(random), half = ground.width / 2, reach = ground.reach;
+    const auto height = [&] {
+        const int above =
+            random.one_of({0, half - 1, half, half, reach, reach + 1, -reach, -reach - 1,
+                           random.between(-reach, 2 * half), random.between(6 * half, 10 * half)});
+        return random.one_in(8) ? std::uint16_t{0} : in_16_bits(level + above, 1);
+    };
+    for (std::size_t k = 0; k < s.window.count(); ++k)
+        s.state.push_back(
+            {height(), ground.depth(), height(), k % 3 == 0 ? std::uint16_t{0} : ground.depth()});
+    const std::uint32_t count = n % 4 != 1 ? 0 : n % 36 == 5 ? 300 : 5;
+    const std::vector points = points_on(random, s, level);
+    std::vector<std::uint32_t> tags(points.size() / 3);
+    for (std::uint32_t& tag : tags) tag = random.alias(count + 1, 32);
+    return replaced(s.depth_request(points, shelter_ops::any_motions(random, s.grid, count)), "tags", tags);
 }
 
 case_list depth_sweep() {
     edge_source random(6207);
     sweep all({"SNOW-27", "SNOW-40"});
-    for (std::uint32_t n = 0; n < 24; ++n) {
-        terraces ground(random, n, 7, 6);
-        sample& s = ground.made;
-        const int level = shelter_ops::any_base_height(random), half = ground.width / 2, reach = ground.reach;
-        const auto height = [&] {
-            const int above =
-                random.one_of({0, half - 1, half, half, reach, reach + 1, -reach, -reach - 1,
-                               random.between(-reach, 2 * half), random.between(6 * half, 10 * half)});
-            return random.one_in(8) ? std::uint16_t{0} : in_16_bits(level + above, 1);
-        };
-        for (std::size_t k = 0; k < s.window.count(); ++k)
-            s.state.push_back(
-                {height(), ground.depth(), height(), k % 3 == 0 ? std::uint16_t{0} : ground.depth()});
-        const std::uint32_t count = n % 4 != 1 ? 0 : n == 5 ? 300 : 5;
-        const std::vector points = points_on(random, s, level);
-        std::vector<std::uint32_t> tags(points.size() / 3);
-        for (std::uint32_t& tag : tags) tag = random.alias(count + 1, 32);
-        all.add("ledges", replaced(s.depth_request(points, shelter_ops::any_motions(random, s.grid, count)),
-                                   "tags", tags));
-    }
+    for (std::uint32_t n = 0; n < 24; ++n) all.add("ledges", depth_request(random, n));
     return all.done();
 }
 

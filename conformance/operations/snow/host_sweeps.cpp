@@ -74,8 +74,8 @@ struct journey {
 std::vector<snow_clock_frame> any_journey(edge_source& random, bool calm, std::size_t count) {
     journey avatar{random, calm};
     avatar.time = std::uint64_t{random.wide()} << random.one_of({0, 16, 32});
-    std::vector<snow_clock_frame> frames(count);
-    for (snow_clock_frame& frame : frames) frame = avatar.next();
+    std::vector<snow_clock_frame> frames;
+    random.repeat(count, [&](int) { frames.push_back(avatar.next()); });
     return frames;
 }
 
@@ -105,6 +105,12 @@ snow_options wide_options(edge_source& random) {
     made.degrees = {random.one_of({0U, end - 1, random.below(end), end / 2}), end,
                     random.one_of({1U, 85U, 1 + random.below(85), 1 + random.below(85)})};
     return std::bit_cast<snow_options>(made);
+}
+
+buffers rules_request(edge_source& random, std::uint32_t n) {
+    auto options = std::bit_cast<option_words>(wide_options(random));
+    if (n % 8 == 7) options.numbers.at(random.below(16)) = random.scaled(-24, 13);
+    return {{"options", options}};
 }
 
 case_list rules_sweep() {
@@ -148,21 +154,23 @@ case_list motion_sweep() {
     return shelter_ops::motion_sweep_citing("SNOW-9");
 }
 
+buffers clock_request(edge_source& random, std::uint32_t n) {
+    snow_options options = wide_options(random);
+    // Long ramps and a rate that 16 ticks do not fill, so that the speed and the acceleration both show.
+    if (n % 2 == 0) {
+        options.shed_rate_per_s = n % 8 == 0 ? 15.9F : 0.9F;
+        options.shed_speed_start_m_per_s = n % 4 == 0 ? 0.0F : 200.0F;
+        options.shed_speed_full_m_per_s = n % 3 == 0 && n % 4 == 0 ? 30.0F : 256.0F;
+        options.shed_acceleration_start_m_per_s2 = 0;
+        options.shed_acceleration_full_m_per_s2 = n % 4 == 0 ? 4096.0F : 60.0F;
+    }
+    return {{"options", options}, {"frames", any_journey(random, false, 150)}};
+}
+
 case_list clock_sweep() {
     edge_source random(6102);
     sweep all({"SNOW-15", "SNOW-16", "SNOW-17", "SNOW-41"});
-    for (int n = 0; n < 24; ++n) {
-        snow_options options = wide_options(random);
-        // Long ramps and a rate that 16 ticks do not fill, so that the speed and the acceleration both show.
-        if (n % 2 == 0) {
-            options.shed_rate_per_s = n % 8 == 0 ? 15.9F : 0.9F;
-            options.shed_speed_start_m_per_s = n % 4 == 0 ? 0.0F : 200.0F;
-            options.shed_speed_full_m_per_s = n % 3 == 0 && n % 4 == 0 ? 30.0F : 256.0F;
-            options.shed_acceleration_start_m_per_s2 = 0;
-            options.shed_acceleration_full_m_per_s2 = n % 4 == 0 ? 4096.0F : 60.0F;
-        }
-        all.add("journey", {{"options", options}, {"frames", any_journey(random, false, 150)}});
-    }
+    for (std::uint32_t n = 0; n < 24; ++n) all.add("journey", clock_request(random, n));
     // Ramps of a few units show each unit of the speed at a jump's limit, and at its own.
     for (const int speed : {65536, 1 << 20}) {
         const float limit = static_cast<float>(speed) / 4096;
@@ -184,22 +192,25 @@ case_list clock_sweep() {
     return all.done();
 }
 
+buffers recall_request(edge_source& random, std::uint32_t n) {
+    snow_options options = n % 4 == 0 ? snow_options{} : wide_options(random);
+    if (n % 4 == 1) options = {.max_depth_m = options.max_depth_m, .shed_rate_per_s = 0.1F};
+    if (n % 4 == 2) options = {.max_depth_m = 0.1249F, .fall_rate_m_per_s = random.real(0, 0.01)};
+    const std::vector frames = any_journey(random, true, 100);
+    std::vector<std::uint32_t> maps;
+    while (maps.size() < frames.size()) {
+        maps.insert(maps.end(), random.below(9), 0);
+        maps.push_back(random.one_of({1U, 1U, 2U}));
+        maps.insert(maps.end(), random.below(4), 1);
+    }
+    maps.resize(frames.size());
+    return {{"options", options}, {"frames", frames}, {"maps", maps}};
+}
+
 case_list recall_sweep() {
     edge_source random(6103);
     sweep all({"SNOW-42", "SNOW-43", "SNOW-44"});
-    for (int n = 0; n < 32; ++n) {
-        snow_options options = n % 4 == 0 ? snow_options{} : wide_options(random);
-        if (n % 4 == 1) options = {.max_depth_m = options.max_depth_m, .shed_rate_per_s = 0.1F};
-        if (n % 4 == 2) options = {.max_depth_m = 0.1249F, .fall_rate_m_per_s = random.real(0, 0.01)};
-        std::vector<std::uint32_t> maps;
-        while (maps.size() < 100) {
-            maps.insert(maps.end(), random.below(9), 0);
-            maps.push_back(random.one_of({1U, 1U, 2U}));
-            maps.insert(maps.end(), random.below(4), 1);
-        }
-        all.add("comes-and-goes",
-                {{"options", options}, {"frames", any_journey(random, true, maps.size())}, {"maps", maps}});
-    }
+    for (std::uint32_t n = 0; n < 32; ++n) all.add("comes-and-goes", recall_request(random, n));
     // A walker that is just too slow to have snow held back, and one that is just fast enough.
     for (const int speed : {1024, 1025}) {
         all.add("strolls", {{"options", snow_options{.max_depth_m = 0.0301F, .fall_rate_m_per_s = 0.02F}},

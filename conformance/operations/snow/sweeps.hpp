@@ -23,4 +23,7 @@ case_list mesh_sweep();
 case_list ride_sweep();
 case_list depth_sweep();
 
+sweeps::request_maker rules_request, clock_request, recall_request, cap_request, rebase_request, tick_request,
+    resample_request, mesh_request, ride_request, depth_request;
+
 }  // namespace rigcoat::conformance::snow_samples

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "operations/shelter/cases.hpp"
+#include "operations/sweep.hpp"
 #include "protocol/wetness.hpp"
 
 namespace rigcoat::conformance::wetness_ops {
@@ -43,6 +44,9 @@ std::vector<test_case> clock_sweep();
 std::vector<test_case> tick_sweep();
 std::vector<test_case> match_sweep();
 std::vector<test_case> carry_sweep();
+
+sweeps::request_maker unpack_request, rules_request, transform_request, clock_request, tick_request,
+    match_request, carry_request;
 
 /// A character in rain, then snow, then a thaw.
 std::vector<test_case> tick_character(const character& who);

@@ -35,8 +35,8 @@ std::vector<wetness_clock_frame> spells(edge_source& random, const std::vector<s
             random.one_of({256, 1, random.between(0, 256), random.beside(256), random.within(1 << 20)});
         return random.one_in(20) ? random.not_finite() : random.rounds_to(any, 8);
     };
-    std::vector<wetness_clock_frame> frames;
-    for (int n = 0; n < 240; ++n) {
+    std::vector<wetness_clock_frame> story;
+    random.repeat(240, [&](int n) {
         const std::uint64_t to_tick = 62500 - time % 62500,
                             pause = 62500 * std::uint64_t{random.among(ticks)};
         time += random.one_of<std::uint64_t>({0, to_tick - 1, to_tick, 62500, 62500, pause, pause, pause});
@@ -50,17 +50,16 @@ std::vector<wetness_clock_frame> spells(edge_source& random, const std::vector<s
                                   share(4, 1),
                                   share(2, 0)};
         if (random.one_in(2 * rarely)) {
-            const int level = random.one_of({0, 1, -1, random.within(1 << 30)});
-            frame.water_level = random.one_in(8) ? random.not_finite() : random.rounds_to(level, 13);
-            frame.lowest =
-                random.one_in(8) ? random.not_finite() : random.rounds_to(random.beside(level), 13);
+            const int tide = random.one_of({0, 1, -1, random.within(1 << 30)});
+            frame.water_level = random.one_in(8) ? random.not_finite() : random.rounds_to(tide, 13);
+            frame.lowest = random.one_in(8) ? random.not_finite() : random.rounds_to(random.beside(tide), 13);
         }
         frame.indoors = random.flag(5);
         frame.teleported = random.flag(20);
         frame.map_drawn = random.flag(n % 12 < 2 ? 12 : 4);
-        frames.push_back(frame);
-    }
-    return frames;
+        story.push_back(frame);
+    });
+    return story;
 }
 
 /// Every word has any width, but most rates leave the water and the dusting short of their limits.
@@ -104,46 +103,13 @@ words wide_words(edge_source& random, std::size_t count) {
 }
 
 buffers tick_on(const rough_map& map, const wetness_transform& transform,
-                const std::vector<vector_pair>& vertices, const words& before, const wetness_step& step) {
+                const std::vector<vector_pair>& points, const words& before, const wetness_step& step) {
     return map.with({{"state", map.state},
                      {"slant", map.slant},
                      {"transform", transform},
-                     {"vertices", vertices},
+                     {"vertices", points},
                      {"wetness", before},
                      {"steps", step}});
-}
-
-/// Vertices over a map at about the heights of its surfaces. Half of the transforms are a mere shift, which
-/// keeps each point at its threshold.
-buffers weathered(edge_source& random, std::uint32_t n) {
-    const shelter_grid grid = shelter_ops::nth_grid(n);
-    const int width = shelter_ops::width_in(grid);
-    rough_map map(random, grid, 2 * width, n % 5 == 1);
-    const glm::ivec3 middle = map.surface_point(random)[0];
-    wetness_transform transform = z_up;
-    transform.fraction_bits = random.one_of({13, -64, 64, random.between(-64, 64)});
-    const glm::ivec3 start{random.within(60000), random.within(60000), random.within(60000)};
-    for (std::size_t r = 0; r < 3; ++r) {
-        auto& row = transform.rows.at(r);
-        if (n % 4 == 2) row = {random.within(4096), random.within(4096), random.within(4096)};
-        if (n % 4 >= 2)
-            transform.normal_rows.at(r) = {random.within(8192), random.within(8192), random.within(8192)};
-        const int reached = (row[0] * start.x + row[1] * start.y + row[2] * start.z) >> 12;
-        row[3] = std::clamp(middle[static_cast<glm::length_t>(r)] - reached, -(1 << 18), 1 << 18);
-    }
-    std::vector<vector_pair> vertices = map.surface_points(random, 90);
-    wetness_step step = wide_step(random, n);
-    step.water_level = random.among(map.heights) - shelter_ops::origin_in(grid);
-    for (std::size_t k = 0; k < vertices.size(); ++k) {
-        glm::ivec3 point = map.surface_point(random)[0];
-        if (k % 2 == 0) point.z = random.beside(random.among(map.heights)) - shelter_ops::origin_in(grid);
-        for (glm::length_t c = 0; c < 3; ++c) {
-            vertices[k].a.at(static_cast<std::size_t>(c)) =
-                random.cut_to(point[c] - middle[c] + start[c], transform.fraction_bits);
-        }
-    }
-    if (n % 20 == 8) map.slant = {0.5F, n == 8 ? 2.0F : -0x1.FFFFFEp0F};
-    return tick_on(map, transform, vertices, wide_words(random, vertices.size()), step);
 }
 
 void add_tick_limits(sweep& all, edge_source& random) {
@@ -151,23 +117,23 @@ void add_tick_limits(sweep& all, edge_source& random) {
     // A flood shows which positions are usable.
     const wetness_step flood{.ticks = 1, .soak = 1, .water_level = INT32_MAX};
     const auto add = [&](const char* name, const transform_words& transform,
-                         const std::vector<vector_pair>& vertices, const wetness_step& step) {
-        all.add(name, tick_on(map, std::bit_cast<wetness_transform>(transform), vertices,
-                              words(vertices.size(), 0x123456), step));
+                         const std::vector<vector_pair>& points, const wetness_step& step) {
+        all.add(name, tick_on(map, std::bit_cast<wetness_transform>(transform), points,
+                              words(points.size(), 0x123456), step));
     };
     const auto plain = std::bit_cast<transform_words>(z_up);
     for (const int side : {-1, 1}) {
         transform_words shifted = plain, limits{};
         shifted[3] = shifted[7] = shifted[11] = side * (262144 - 131071);
-        std::vector<vector_pair> vertices;
+        std::vector<vector_pair> points;
         for (std::size_t k = 0; k < 12; ++k) {
             const std::array units{131070, 131071, -131071, -131072};
-            vertices.push_back(
+            points.push_back(
                 {changed(std::array<float, 3>{}, k % 3, random.cut_to(side * units.at(k / 3), 13)), {}});
         }
-        add("usable-limits", shifted, vertices, flood);
-        for (const int level : {131073, 131072, INT32_MAX})
-            add("water-level", shifted, vertices, {.ticks = 1, .soak = 1, .water_level = side * level});
+        add("usable-limits", shifted, points, flood);
+        for (const int tide : {131073, 131072, INT32_MAX})
+            add("water-level", shifted, points, {.ticks = 1, .soak = 1, .water_level = side * tide});
         for (std::size_t k = 0; k < 22; ++k) {
             limits[k] = side * (k == 21 ? 64 : k >= 12 ? 8192 : k % 4 == 3 ? 262144 : 4096);
             add("transform-past-a-limit", changed(plain, k, limits[k] + side), {{}}, flood);
@@ -197,18 +163,34 @@ void add_tick_limits(sweep& all, edge_source& random) {
 
 /// On a coarse lattice, with normals at the roundings of a key, so that distances tie and dot products are 0.
 std::vector<vector_pair> on_lattice(edge_source& random, std::size_t count, int pitch) {
-    std::vector<vector_pair> all(count);
-    for (vector_pair& vertex : all) {
+    std::vector<vector_pair> all;
+    random.repeat(count, [&](int) {
+        vector_pair& vertex = all.emplace_back();
         for (float& x : vertex.a) x = random.cut_to(pitch * random.between(-2, 2), 13);
         for (float& x : vertex.b)
             x = random.cut_to(random.one_of({0, 15, -15, 16, -16, random.within(4200)}), 12);
         if (random.one_in(3)) vertex.b = {0, 0, random.one_of({0.0F, 0x1p-8F, -0x1p-8F})};
         if (random.one_in(40)) vertex.a[1] = random.at_limit(16);
-    }
+    });
     return all;
 }
 
+buffers carried_from(edge_source& random, std::uint32_t count) {
+    words sources;
+    random.repeat(500, [&](int) {
+        for (int k = 0; k < 3; ++k) {
+            const std::uint32_t weight = random.one_of({0U, 1U, 127U, 128U, 129U, random.below(256)});
+            sources.push_back(weight << 24 | (count - 1 - random.below(count)));
+        }
+    });
+    return {{"wetness", wide_words(random, count)}, {"sources", sources}};
+}
+
 }  // namespace
+
+buffers unpack_request(edge_source& random, std::uint32_t /*n*/) {
+    return {{"wetness", wide_words(random, random.size(300))}};
+}
 
 case_list unpack_sweep() {
     words all;
@@ -218,10 +200,16 @@ case_list unpack_sweep() {
     return out.done();
 }
 
+buffers rules_request(edge_source& random, std::uint32_t n) {
+    floats options = wide_options(random);
+    if (n % 8 == 7) options.at(random.below(8)) = random.scaled(-24, 7);
+    return {{"options", options}};
+}
+
 case_list rules_sweep() {
     edge_source random(1811);
     sweep all({"WETNESS-2"});
-    for (int n = 0; n < 8; ++n) all.add("any-width", {{"options", wide_options(random)}});
+    for (std::uint32_t n = 0; n < 8; ++n) all.add("any-width", rules_request(random, n));
     floats lowest, highest;
     for (const auto& [bits, least, most] : option_ranges) {
         const float below = std::ldexp(static_cast<float>(least) - 0.5F, -bits);
@@ -239,16 +227,19 @@ case_list rules_sweep() {
     return all.done();
 }
 
+buffers transform_request(edge_source& random, std::uint32_t n) {
+    const int exponent = n % 3 == 0 ? random.between(-3, 3) : random.between(-90, 52);
+    return {{"up", n % 2}, {"placement", sweeps::any_placement(random, exponent, n % 24 == 23 ? 5 : 4)}};
+}
+
 case_list transform_sweep() {
-    using sweeps::any_placement, sweeps::scaled_by;
+    using sweeps::scaled_by;
     edge_source random(1812);
     sweep all({"WETNESS-3"});
     const auto add = [&all](const char* name, const std::array<float, 12>& placement, std::uint32_t up = 1) {
         all.add(name, {{"up", up}, {"placement", placement}});
     };
-    for (std::uint32_t n = 0; n < 24; ++n)
-        add("placed", any_placement(random, n < 8 ? random.between(-3, 3) : random.between(-90, 50), 6),
-            n % 2);
+    for (std::uint32_t n = 0; n < 24; ++n) all.add("placed", transform_request(random, n));
     for (const int past : {0, 1}) {
         for (const float scale : {0x1p-77F, 0x1p-76F, -1.0F, 0x1p51F})
             add("shift-limit", scaled_by(edge_source::step(scale, past)));
@@ -265,14 +256,15 @@ case_list transform_sweep() {
     return all.done();
 }
 
+buffers clock_request(edge_source& random, std::uint32_t /*n*/) {
+    const floats options = wide_options(random);
+    return {{"options", options}, {"frames", spells(random, {2, 9, 300, 65535, 65536, 65537})}};
+}
+
 case_list clock_sweep() {
     edge_source random(1813);
     sweep all({"WETNESS-7", "WETNESS-5", "WETNESS-6"});
-    for (int n = 0; n < 16; ++n) {
-        const floats options = wide_options(random);
-        all.add("any-rules",
-                {{"options", options}, {"frames", spells(random, {2, 9, 300, 65535, 65536, 65537})}});
-    }
+    for (std::uint32_t n = 0; n < 16; ++n) all.add("any-rules", clock_request(random, n));
     // Water and snow go by one unit a tick, so a pause can leave exactly 1 or 0 of either.
     for (const std::uint32_t depth : {0U, 1023U, 1024U, 1100U}) {
         const floats options{0x1p-8F,
@@ -286,37 +278,72 @@ case_list clock_sweep() {
         const std::uint32_t lasts = std::max(4 * depth, 4095U);
         all.add("a-unit-a-tick",
                 {{"options", options}, {"frames", spells(random, {1, 4093, 4094, 4095, lasts - 1})}});
-        std::vector<wetness_clock_frame> frames{{.snowfall = 1}};
+        std::vector<wetness_clock_frame> story{{.snowfall = 1}};
         for (const std::uint32_t tick :
              {lasts - 1, lasts, lasts + 1, lasts + 4094, lasts + 4095, lasts + 4096})
-            frames.push_back({.time_low = 62500 * tick, .open_sky = 0});
-        all.add("the-last-unit", {{"options", options}, {"frames", frames}});
+            story.push_back({.time_low = 62500 * tick, .open_sky = 0});
+        all.add("the-last-unit", {{"options", options}, {"frames", story}});
     }
     return all.done();
+}
+
+/// Vertices over a map at about the heights of its surfaces. Half of the transforms are a mere shift, which
+/// keeps each point at its threshold.
+buffers tick_request(edge_source& random, std::uint32_t n) {
+    const shelter_grid grid = shelter_ops::nth_grid(n);
+    const int width = shelter_ops::width_in(grid);
+    rough_map map(random, grid, 2 * width, n % 5 == 1);
+    const glm::ivec3 middle = map.surface_point(random)[0];
+    wetness_transform transform = z_up;
+    transform.fraction_bits = random.one_of({13, -64, 64, random.between(-64, 64)});
+    const glm::ivec3 start{random.within(60000), random.within(60000), random.within(60000)};
+    for (std::size_t r = 0; r < 3; ++r) {
+        auto& row = transform.rows.at(r);
+        if (n % 4 == 2) row = {random.within(4096), random.within(4096), random.within(4096)};
+        if (n % 4 >= 2)
+            transform.normal_rows.at(r) = {random.within(8192), random.within(8192), random.within(8192)};
+        const int reached = (row[0] * start.x + row[1] * start.y + row[2] * start.z) >> 12;
+        row[3] = std::clamp(middle[static_cast<glm::length_t>(r)] - reached, -(1 << 18), 1 << 18);
+    }
+    std::vector<vector_pair> points = map.surface_points(random, 90);
+    wetness_step step = wide_step(random, n);
+    step.water_level = random.among(map.heights) - shelter_ops::origin_in(grid);
+    for (std::size_t k = 0; k < points.size(); ++k) {
+        glm::ivec3 point = map.surface_point(random)[0];
+        if (k % 2 == 0) point.z = random.beside(random.among(map.heights)) - shelter_ops::origin_in(grid);
+        for (glm::length_t c = 0; c < 3; ++c) {
+            points[k].a.at(static_cast<std::size_t>(c)) =
+                random.cut_to(point[c] - middle[c] + start[c], transform.fraction_bits);
+        }
+    }
+    if (n % 20 == 8) map.slant = {0.5F, n % 40 == 8 ? 2.0F : -0x1.FFFFFEp0F};
+    return tick_on(map, transform, points, wide_words(random, points.size()), step);
 }
 
 case_list tick_sweep() {
     edge_source random(1814);
     sweep all(
         {"WETNESS-8", "WETNESS-4", "WETNESS-9", "WETNESS-10", "WETNESS-11", "WETNESS-12", "WETNESS-13"});
-    for (std::uint32_t n = 0; n < 56; ++n) all.add("ledges", weathered(random, n));
+    for (std::uint32_t n = 0; n < 56; ++n) all.add("ledges", tick_request(random, n));
     add_tick_limits(all, random);
     return all.done();
+}
+
+buffers match_request(edge_source& random, std::uint32_t n) {
+    // Two steps of 1024 are as far as an opposed normal.
+    const int pitch = std::array{0, 1, 30, 1024, 2048, 65000}.at(n % 6);
+    const std::size_t count = std::array{1U, 2U, 5U, 40U, 300U}.at(n % 5);
+    wetness_transform transform = count == 5 ? y_up : z_up;
+    transform.rows[0][3] = random.within(100000);
+    return {{"transform", transform},
+            {"vertices", on_lattice(random, count == 300 ? 12 : 40, pitch)},
+            {"old_vertices", on_lattice(random, count, pitch)}};
 }
 
 case_list match_sweep() {
     edge_source random(1815);
     sweep all({"WETNESS-14"});
-    // Two steps of 1024 are as far as an opposed normal.
-    for (const int pitch : {0, 1, 30, 1024, 2048, 65000}) {
-        for (const std::size_t count : {1U, 2U, 5U, 40U, 300U}) {
-            wetness_transform transform = count == 5 ? y_up : z_up;
-            transform.rows[0][3] = random.within(100000);
-            all.add("lattice", {{"transform", transform},
-                                {"vertices", on_lattice(random, count == 300 ? 12 : 40, pitch)},
-                                {"old_vertices", on_lattice(random, count, pitch)}});
-        }
-    }
+    for (std::uint32_t n = 0; n < 30; ++n) all.add("lattice", match_request(random, n));
     std::vector<vector_pair> many(65600);
     for (const vector_pair& vertex : on_lattice(random, 20, 300)) many.push_back(vertex);
     all.add("numbers-past-16-bits",
@@ -324,17 +351,14 @@ case_list match_sweep() {
     return all.done();
 }
 
+buffers carry_request(edge_source& random, std::uint32_t /*n*/) {
+    return carried_from(random, random.size(300));
+}
+
 case_list carry_sweep() {
     edge_source random(1816);
     sweep all({"WETNESS-15", "WETNESS-17"});
-    for (const std::uint32_t count : {300U, 70000U}) {
-        words sources(1500);
-        for (std::uint32_t& source : sources) {
-            const std::uint32_t weight = random.one_of({0U, 1U, 127U, 128U, 129U, random.below(256)});
-            source = weight << 24 | (count - 1 - random.below(count));
-        }
-        all.add("any-width", {{"wetness", wide_words(random, count)}, {"sources", sources}});
-    }
+    for (const std::uint32_t count : {300U, 70000U}) all.add("any-width", carried_from(random, count));
     for (std::size_t k = 0; k < 3; ++k) {
         for (const std::uint32_t missing : {2U, 0x10000U, 0x800000U})
             all.add("missing-vertex",

@@ -128,12 +128,15 @@ public:
             return;
         }
         const auto& c = triangle.corners;
+        const auto [lowest, highest] = std::minmax({c[0][2], c[1][2], c[2][2]});
+        const integer slack = 1 + ((highest - lowest) >> 13);
         for_each_sample(triangle, [&](std::size_t texel, const edge_weights& w) {
             const integer area = w[0] + w[1] + w[2];
             const integer z = (2 * (w[0] * c[0][2] + w[1] * c[1][2] + w[2] * c[2][2]) + area) / (2 * area);
-            raise(high[texel], z + 1);
+            raise(high[texel], z + slack);
             const auto zeros = std::ranges::count(w, 0);
-            if (zeros == 0 || (zeros == 1 && closes_edge(texel, triangle, w))) raise(low[texel], z - 1);
+            if (zeros == 0) raise(low[texel], z - slack);
+            if (zeros == 1) raise(low[texel], shared_limit(texel, triangle, w, z - slack));
         });
     }
 
@@ -144,16 +147,19 @@ private:
         limit = static_cast<std::uint16_t>(std::clamp<integer>(to, limit, 65535));
     }
 
-    /// Notes which side of the sample's edge the triangle is on, and says whether both sides now have one.
-    bool closes_edge(std::size_t texel, const grid_triangle& triangle, const edge_weights& w) {
+    /// Notes which side of the sample's edge the triangle is on, and gives the lower side's limit.
+    integer shared_limit(std::size_t texel, const grid_triangle& triangle, const edge_weights& w,
+                         integer limit) {
         const auto k = static_cast<std::size_t>(std::ranges::find(w, 0) - w.begin());
         const auto [a, b] = std::minmax(triangle.corners[(k + 1) % 3], triangle.corners[(k + 2) % 3]);
         const corner& p = triangle.corners[k];
         const bool left = (b[0] - a[0]) * (p[1] - a[1]) > (b[1] - a[1]) * (p[0] - a[0]);
-        return (sides_[{texel, a, b}] |= left ? 1 : 2) == 3;
+        auto& sides = sides_[{texel, a, b}];
+        sides[left ? 1 : 0] = std::max(sides[left ? 1 : 0], limit);
+        return std::ranges::min(sides);
     }
 
-    std::map<std::tuple<std::size_t, corner, corner>, int> sides_;
+    std::map<std::tuple<std::size_t, corner, corner>, std::array<integer, 2>> sides_;
 };
 
 }  // namespace

@@ -75,7 +75,7 @@ struct shelter_frame {
 [[nodiscard]] inline glm::vec2 shelter_slant(const glm::vec3& velocity) noexcept {
     if (!detail::is_finite(velocity) || velocity.z >= 0.0F) return {0.0F, 0.0F};
     const double u = velocity.x, v = velocity.y;
-    const double fall = (std::max)({-double{velocity.z}, std::sqrt(u * u + v * v), 0x1p-100});
+    const double fall = (std::max)({-double{velocity.z}, std::sqrt(u * u + v * v), 0x1p-149});
     return {static_cast<float>(u / fall), static_cast<float>(v / fall)};
 }
 

@@ -6,7 +6,7 @@
 #include <rigcoat/cor/offset.hpp>
 #include <rigcoat/skin/palette.hpp>
 
-#include "ports/shaders/skin/preskin_job.hpp"
+#include "gpu/skin.hpp"
 #include "support/gpu.hpp"
 #include "support/subjects.hpp"
 

@@ -4,7 +4,7 @@
 #include <rigcoat/weights/encode_runs.hpp>
 #include <rigcoat/weights/remap.hpp>
 
-#include "ports/shaders/skin/preskin_runs_job.hpp"
+#include "gpu/skin.hpp"
 #include "skin/preskin_crowd.hpp"
 
 namespace rigcoat::conformance {

@@ -67,6 +67,9 @@ public:
     [[nodiscard]] virtual std::string name() const = 0;
     /// The size that a compute shader declares. This loads it, and throws if it cannot be used.
     virtual extent workgroup_of(const std::string& pass) = 0;
+    /// Whether later dispatches number each workgroup's invocations backwards, where the API allows. A right
+    /// shader cannot tell, and one that lacks a barrier then loses the races that it used to win.
+    virtual void reverse_invocations(bool /*reversed*/) {}
 
     /// A buffer filled with a poison pattern and followed by guard words. Like `upload` and `download`, it
     /// cannot be called from inside `submit`.

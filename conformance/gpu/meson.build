@@ -13,7 +13,7 @@ if with_vulkan
   vulkan_dep = declare_dependency(dependencies: [vulkan, compute_dep])
   host_lib = static_library('vulkan_host',
     'host/commands.cpp', 'host/context.cpp', 'host/device.cpp', 'host/graphics.cpp', 'host/memory.cpp',
-    'host/shaders.cpp',
+    'host/reversed.cpp', 'host/shaders.cpp',
     dependencies: vulkan_dep, override_options: ['optimization=1'],
   )
   host_dep = declare_dependency(link_with: host_lib, dependencies: vulkan_dep)

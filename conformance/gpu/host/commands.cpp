@@ -87,14 +87,15 @@ void commands::bind_graphics(const std::vector<buffer>& bindings, const buffer_v
 
 void commands::add_dispatch(const std::string& pass, std::span<const compute::binding> bindings,
                             std::span<const std::byte> constants, extent workgroups) {
-    VkPipeline& pipeline = gpu_.state_->pipelines[pass];
+    const shader& code = gpu_.load_shader(pass);
+    VkShaderModule module = gpu_.reversed_ && code.reversed != VK_NULL_HANDLE ? code.reversed : code.module;
+    VkPipeline& pipeline = gpu_.state_->pipelines[module];
     if (pipeline == VK_NULL_HANDLE) {
-        const shader& code = gpu_.load_shader(pass);
         const VkComputePipelineCreateInfo info{
             .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
             .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                       .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                      .module = code.module,
+                      .module = module,
                       .pName = code.entry_point.c_str()},
             .layout = gpu_.pipeline_layout()};
         check(vkCreateComputePipelines(gpu_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),

@@ -60,7 +60,10 @@ device::state::~state() {
     vkDestroyCommandPool(gpu.handle, command_pool, nullptr);
     for (VkDescriptorPool pool : descriptor_pools) vkDestroyDescriptorPool(gpu.handle, pool, nullptr);
     for (const auto& entry : pipelines) vkDestroyPipeline(gpu.handle, entry.second, nullptr);
-    for (const auto& entry : shaders) vkDestroyShaderModule(gpu.handle, entry.second.module, nullptr);
+    for (const auto& entry : shaders) {
+        vkDestroyShaderModule(gpu.handle, entry.second.module, nullptr);
+        vkDestroyShaderModule(gpu.handle, entry.second.reversed, nullptr);
+    }
     vkDestroyQueryPool(gpu.handle, timestamps, nullptr);
     vkDestroyPipelineLayout(gpu.handle, pipeline_layout, nullptr);
     vkDestroyDescriptorSetLayout(gpu.handle, set_layout, nullptr);

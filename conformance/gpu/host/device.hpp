@@ -31,6 +31,8 @@ struct shader {
     VkShaderModule module = VK_NULL_HANDLE;
     std::string entry_point;
     extent workgroup;
+    /// The same with its invocations numbered backwards, if their order could matter.
+    VkShaderModule reversed = VK_NULL_HANDLE;
 };
 
 class commands;
@@ -48,6 +50,7 @@ public:
 
     [[nodiscard]] std::string name() const override;
     extent workgroup_of(const std::string& pass) override { return load_shader(pass).workgroup; }
+    void reverse_invocations(bool reversed) override { reversed_ = reversed; }
     [[nodiscard]] VkDevice handle() const;
     [[nodiscard]] VkPhysicalDevice physical() const;
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const;
@@ -60,7 +63,8 @@ public:
     /// The layout of every pipeline: storage buffers from binding 0 of set 0 and 128 bytes of push constants,
     /// all visible to every stage.
     [[nodiscard]] VkPipelineLayout pipeline_layout() const;
-    /// Loads NAME.spv once. Compute shaders go by their stem ("weld_apply"), others add their stage ("x.vert").
+    /// Loads NAME.spv once. Compute shaders go by their stem ("weld_apply"), others add their stage
+    /// ("x.vert").
     const shader& load_shader(const std::string& name);
     /// Allocates memory with these properties. The owner frees it.
     owner allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags, VkDeviceMemory& memory);
@@ -78,6 +82,7 @@ private:
     friend class commands;
     struct state;
     std::unique_ptr<state> state_;
+    bool reversed_ = false;
 };
 
 /// A command buffer being recorded.

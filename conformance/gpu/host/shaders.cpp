@@ -55,10 +55,15 @@ const shader& device::load_shader(const std::string& name) {
         shader loaded = describe_module(words);
         if (!fits(loaded.workgroup, limits()))
             throw std::runtime_error("its workgroup is too large for this device");
-        const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                            .codeSize = 4 * words.size(),
-                                            .pCode = words.data()};
-        check(vkCreateShaderModule(handle(), &info, nullptr, &loaded.module), "vkCreateShaderModule");
+        const auto create = [this](const std::vector<std::uint32_t>& code, VkShaderModule& module) {
+            const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                                .codeSize = 4 * code.size(),
+                                                .pCode = code.data()};
+            if (!code.empty())
+                check(vkCreateShaderModule(handle(), &info, nullptr, &module), "vkCreateShaderModule");
+        };
+        create(words, loaded.module);
+        create(with_invocations_reversed(words, loaded.workgroup), loaded.reversed);
         return state_->shaders[name] = loaded;
     } catch (const std::runtime_error& error) {
         throw std::runtime_error("cannot use " + file.string() + ": " + error.what());

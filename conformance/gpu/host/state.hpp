@@ -33,6 +33,10 @@ context open_context(const device_options& options);
 /// The entry point and workgroup size of a SPIR-V module. Throws if it is not one.
 shader describe_module(std::span<const std::uint32_t> words);
 
+/// A module that `describe_module` took, with its invocations numbered backwards. It is empty if they share
+/// no memory and have no barrier, or if the module uses subgroups or reads their numbers in an unusual way.
+std::vector<std::uint32_t> with_invocations_reversed(std::span<const std::uint32_t> words, extent workgroup);
+
 struct device::state {
     context gpu;
     std::filesystem::path shader_folder;
@@ -42,7 +46,7 @@ struct device::state {
     VkCommandBuffer command_buffer = VK_NULL_HANDLE;
     VkQueryPool timestamps = VK_NULL_HANDLE;
     std::map<std::string, shader> shaders;
-    std::map<std::string, VkPipeline> pipelines;
+    std::map<VkShaderModule, VkPipeline> pipelines;
 
     /// How many allocations are alive. They may outlive this.
     std::shared_ptr<std::uint32_t> allocations = std::make_shared<std::uint32_t>(0);

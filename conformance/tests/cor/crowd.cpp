@@ -4,7 +4,7 @@
 #include "characters/scenes/cor.hpp"
 #include "gpu/host/device.hpp"
 #include "operations/cor/surface.hpp"
-#include "ports/shaders/skin/preskin_job.hpp"
+#include "ports/shaders/shaders.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {
@@ -30,19 +30,16 @@ TEST_CASE("one dispatch skins avatars that share a mesh, each with its own bones
     }
 
     vulkan::device gpu;
-    const compute::preskin_job job(gpu,
-                                   {{"batches", compute::make_skin_batches(meshes)},
-                                    {"weights", body.weights},
-                                    {"positions", body.positions},
-                                    {"normals", bytes{}},
-                                    {"tangents", bytes{}},
-                                    {"offsets", offsets},
-                                    {"bones", bones},
-                                    {"previous_bones", bytes{}},
-                                    {"normal_rule", 0U}},
-                                   "bones", sizeof(cor_bone));
-    const auto positions =
-        job.results_of(cor_preskin_pass<cor_bone>(job.streams, job.constants)).get<glm::vec3>("positions");
+    const reply posed = cor_shaders(gpu).at("cor.skin")({{"batches", meshes},
+                                                         {"weights", body.weights},
+                                                         {"positions", body.positions},
+                                                         {"normals", bytes{}},
+                                                         {"tangents", bytes{}},
+                                                         {"offsets", offsets},
+                                                         {"bones", bones},
+                                                         {"previous_bones", bytes{}},
+                                                         {"normal_rule", 0U}});
+    const auto positions = posed.outputs.get<glm::vec3>("positions");
     std::size_t wrong = 0;
     for (std::size_t i = 0; i < wanted.size(); ++i)
         wrong += glm::distance(positions[i], wanted[i]) < 5e-6F ? 0U : 1U;

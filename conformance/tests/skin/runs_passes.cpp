@@ -1,9 +1,10 @@
 #include <rigcoat/skin.hpp>
 #include <rigcoat/weights.hpp>
 
-#include "operations/weights/run_samples.hpp"
 #include "gpu/host/device.hpp"
-#include "ports/shaders/skin/preskin_runs_job.hpp"
+#include "gpu/skin.hpp"
+#include "operations/weights/run_samples.hpp"
+#include "ports/shaders/shaders.hpp"
 #include "protocol/skin.hpp"
 #include "tests/support/support.hpp"
 
@@ -34,6 +35,10 @@ buffers head_request(const mesh& head, const encoded_runs& encoded) {
                      {encoded.words, encoded.remap});
 }
 
+std::vector<glm::vec3> skinned_by(vulkan::device& gpu, const buffers& request) {
+    return skin_shaders(gpu).at("skin.linear_runs")(request).outputs.get<glm::vec3>("positions");
+}
+
 encoded_runs encode_head(const mesh& head, bool keep_order) {
     const std::size_t count = head.positions.size();
     return *encode_weight_runs(
@@ -48,9 +53,7 @@ TEST_CASE("the pass skins a head of 12 influences and 713 joints within 0.05 mm 
     const encoded_runs encoded = encode_head(head, GENERATE(false, true));
     const buffers request = head_request(head, encoded);
     vulkan::device gpu;
-    const compute::preskin_runs_job job(gpu, request, "palette", 48);
-    const auto posed =
-        job.results_of(preskin_runs_pass(job.streams, job.constants)).get<glm::vec3>("positions");
+    const auto posed = skinned_by(gpu, request);
 
     const auto matrices = read_palette(request, "palette");
     std::size_t misses = 0;
@@ -70,22 +73,23 @@ TEST_CASE("a part of a mesh, skinned by too few workgroups, has the whole's bits
     const mesh head = generated_head();
     const encoded_runs encoded = encode_head(head, false);
     vulkan::device gpu;
-    compute::preskin_runs_job job(gpu, head_request(head, encoded), "palette", 48);
-    const auto whole =
-        job.results_of(preskin_runs_pass(job.streams, job.constants)).get<glm::vec3>("positions");
+    const buffers request = head_request(head, encoded);
+    const auto whole = skinned_by(gpu, request);
 
     constexpr std::uint32_t first = 1001, count = 3100, to = 7;
     const auto batches =
         compute::make_run_batches({{weight_runs(encoded.words).subview(first, count), 0, first, to}});
-    job.streams.batches = gpu.upload(batches);
-    job.streams.positions = gpu.create_buffer(12 * whole.size());
-    job.constants.batch_count = static_cast<std::uint32_t>(batches.size());
-    const auto pass = *preskin_runs_pass(job.streams, job.constants);
-    std::vector<vulkan::buffer> bindings;
-    for (const auto& binding : pass.bindings()) bindings.push_back(binding.buffer);
-    gpu.submit(
-        [&](vulkan::commands& record) { record.dispatch_groups(pass.name(), bindings, job.constants, {2}); });
-    const auto part = gpu.read<glm::vec3>(job.streams.positions, to + count + 1);
+    const preskin_runs_buffers<vulkan::buffer> memory{
+        gpu.upload(batches), gpu.upload(encoded.words), gpu.upload(request.raw("positions")),
+        gpu.upload(request.raw("palette")), gpu.create_buffer(12 * whole.size())};
+    const auto pass = *preskin_runs_pass(memory, {.batch_count = static_cast<std::uint32_t>(batches.size()),
+                                                  .streams = 0,
+                                                  .normals = normal_rule::blended,
+                                                  .rest_positions = {0, 12}});
+    gpu.submit([&](vulkan::commands& record) {
+        record.dispatch_bindings(pass.name(), pass.bindings(), pass.constants(), {2});
+    });
+    const auto part = gpu.read<glm::vec3>(memory.positions, to + count + 1);
     CHECK(std::equal(&part[to], &part[to + count], &whole[first]));
     CHECK((std::isnan(part[to - 1].z) && std::isnan(part[to + count].x)));
 }
@@ -97,9 +101,7 @@ TEST_CASE("vertices with equal weights get equal bits from shared, loose and pad
     const auto skinned = [&](const weights_oracle::ordered_mesh& runs) {
         mesh points;
         points.positions.assign(vertices.size(), glm::vec3(0.3F, 1.7F, -0.1F));
-        const compute::preskin_runs_job job(gpu, head_request(points, {runs.stored, runs.remap, {}}),
-                                            "palette", 48);
-        return job.results_of(preskin_runs_pass(job.streams, job.constants)).get<glm::vec3>("positions");
+        return skinned_by(gpu, head_request(points, {runs.stored, runs.remap, {}}));
     };
     const auto sorted = weights_oracle::order_into_runs(vertices, false);
     auto in_order = skinned(weights_oracle::order_into_runs(vertices, true));

@@ -1,161 +1,208 @@
-#include "protocol/port.hpp"
-#include "gpu/shelter.hpp"
-#include "protocol/shelter.hpp"
+#include <cmath>
+
+#include "ports/shaders/shaders.hpp"
+#include "ports/shaders/shelter/casters.hpp"
 
 namespace rigcoat::conformance {
-namespace compute::shelter_port {
+namespace trials::shelter_port {
 namespace {
 
 using shelter_ops::raster_request;
-using u32 = std::uint32_t;
 
-/// Single maps are put here, so that a shader which ignores `first_texel` fails.
-constexpr u32 first_texel = 132;
-
-u32 count_of(const buffers& in, const std::string& name, std::size_t element_bytes) {
-    return static_cast<u32>(in.raw(name).size() / element_bytes);
-}
-
-/// Puts some texels at the start of the one map of a buffer.
-template <class T>
-buffer upload_map(device& gpu, shelter_grid grid, const std::vector<T>& texels) {
-    if (texels.size() > grid.texel_count()) throw std::runtime_error("more texels than a map holds");
-    std::vector<T> all(first_texel + grid.texel_count());
-    std::ranges::copy(texels, all.begin() + first_texel);
-    return gpu.upload(all);
-}
-
-bytes download_map(device& gpu, const buffer& from, std::size_t texels, std::size_t texel_bytes) {
-    const bytes all = gpu.download(from, (first_texel + texels) * texel_bytes);
-    return {all.begin() + static_cast<std::ptrdiff_t>(first_texel * texel_bytes), all.end()};
-}
-
-shelter_grid grid_holding(std::size_t texels) {
-    return {texels > std::size_t{128} * 128 ? 256U : 128U, 0};
+/// No operation goes from map space back to the world, so the port checks those functions itself.
+void check_way_back(trial& t, const buffers& in, const buffers& located) {
+    const auto frame = in.get<float>("frame");
+    const auto points = located.get<glm::vec3>("points");
+    words constants = in.get<u32>("frame");
+    constants.insert(constants.end(), {in.one<u32>("up"), static_cast<u32>(points.size())});
+    const auto results =
+        t.kernel("shelter_unlocate", {t.gpu.upload(points)}, constants, points.size(), {{"world", 16}})
+            .get<glm::vec4>("world");
+    for (std::size_t k = 0; k < points.size(); ++k) {
+        const glm::dvec3 p(points[k]);
+        const double c = frame[3], s = frame[4], a = c * p.x - s * p.y, b = s * p.x + c * p.y;
+        const glm::dvec3 offset = in.one<u32>("up") == 0 ? glm::dvec3(a, p.z, -b) : glm::dvec3(a, b, p.z);
+        for (glm::length_t axis = 0; axis < 3; ++axis) {
+            const double start = frame[static_cast<std::size_t>(axis)];
+            const double bound =
+                0x1p-21 * (std::abs(p.x) + std::abs(p.y) + std::abs(p.z) + std::abs(start)) + 0x1p-120;
+            // A point that is no number is the judge's to report.
+            t.require(
+                !std::isfinite(bound) || std::abs(double{results[k][axis]} - start - offset[axis]) <= bound,
+                "rigcoat_from_map_point must undo rigcoat_to_map_point");
+        }
+        const std::size_t height = k * 1237 % 65536, metres_down = 1 + k % 28 / 4;
+        t.require(results[k].w == static_cast<float>(height) / 8192 - static_cast<float>(metres_down),
+                  "rigcoat_shelter_height_m must count from the origin");
+    }
 }
 
 reply locate(device& gpu, const buffers& in) {
+    trial t = in_one_way(gpu, in, "SHELTER-5");
     const u32 count = count_of(in, "points", 12);
-    auto constants = in.get<u32>("frame");
+    words constants = in.get<u32>("frame");
     constants.insert(constants.end(), {in.one<u32>("up"), count});
-    const buffer points = gpu.upload(in.raw("points")), located = gpu.create_buffer(in.raw("points").size());
-    gpu.submit(
-        [&](commands& list) { list.dispatch("shelter_locate", {points, located}, constants, {count}); });
-    return buffers{{"points", gpu.read<glm::vec3>(located, count)}};
+    const buffers located =
+        t.kernel("shelter_locate", {gpu.upload(in.raw("points"))}, constants, count, {{"points", 12}});
+    check_way_back(t, in, located);
+    return located;
 }
 
 reply snap(device& gpu, const buffers& in) {
     const u32 count = count_of(in, "positions", 12);
     const buffer draws = gpu.upload(shelter_draw{.transform = in.one<shelter_transform>("transform")});
-    const buffer positions = gpu.upload(in.raw("positions")),
-                 vertices = gpu.create_buffer(sizeof(shelter_vertex) * count);
-    gpu.submit(
-        [&](commands& list) { list.dispatch("shelter_snap", {draws, positions, vertices}, count, {count}); });
-    return buffers{{"vertices", gpu.read<shelter_vertex>(vertices, count)}};
+    return in_one_way(gpu, in, "SHELTER-9")
+        .kernel("shelter_snap", {draws, gpu.upload(in.raw("positions"))}, count, count,
+                {{"vertices", sizeof(shelter_vertex)}});
 }
 
-reply raster(device& gpu, const buffers& inputs) {
-    raster_request in(inputs);
-    shelter_buffers<buffer> crowd = upload_casters(gpu, in);
-    const std::size_t texels = in.texel_count(), second_texels = in.gap == 0 ? 0 : texels;
-    crowd.second = gpu.upload(std::vector<u32>(second_texels));
-    gpu.submit([&](commands& list) {
-        list.dispatch(shelter_raster_pass(crowd, in.draws, in.caster_mask));
-        if (in.gap == 0) return;
-        list.barrier();
-        list.dispatch(
-            shelter_raster_pass(crowd, in.draws, in.caster_mask, static_cast<std::uint16_t>(in.gap)));
-    });
-    return in.outputs(gpu.read<u32>(crowd.scratch, texels), gpu.read<u32>(*crowd.second, second_texels));
+void draw_surfaces(trial& t, const raster_request& request) {
+    casters crowd(t, request, false);
+    const shared_buffer top = crowd.scratch(t, "the top scratch", true);
+    crowd.memory.scratch = top;
+    const auto draw = [&](u32 gap) {
+        dispatch pass = t.describe(shelter_raster_pass(crowd.memory, crowd.draws, request.caster_mask,
+                                                       static_cast<std::uint16_t>(gap)));
+        pass.bindings.at(4).buffer = crowd.no_tags;
+        // Short rows, of which the last is seldom full, or one row that is too long.
+        const u32 batches = pass.constants.at(offsetof(shelter_raster_constants, batch_count) / 4);
+        const u32 per_row = t.by_way(pass.workgroups.x, 7 + batches / 60000, std::min(batches + 3, 65535U));
+        pass.constants.at(offsetof(shelter_raster_constants, batches_per_row) / 4) = per_row;
+        pass.workgroups = {per_row, (batches + per_row - 1) / per_row};
+        t.run({pass});
+    };
+    draw(0);
+    if (request.gap != 0) {
+        const shared_buffer second = crowd.scratch(t, "the second scratch", true);
+        crowd.memory.second = second;
+        draw(request.gap);
+        crowd.answer(t, request, "second", second);
+    }
+    crowd.answer(t, request, "top", top);
 }
+
+reply raster(device& gpu, const buffers& in) {
+    const raster_request request(in);
+    const buffers drawn = in_every_way(gpu, in, "SHELTER-16", [&](trial& t) { draw_surfaces(t, request); });
+    return request.outputs(drawn.get<u32>("top"), request.gap == 0 ? words{} : drawn.get<u32>("second"));
+}
+
+/// A request's texels at the start of a map, and a decoy map of each size.
+struct three_maps {
+    trial& t;
+    std::size_t count;
+    std::vector<shelter_map> maps{};
+    layout places = t.place({count > 16384 ? 65536U : 16384U, 16384, t.by_way(16384U, 16384U, 65536U)}, 4);
+
+    three_maps(trial& owner, std::size_t texels) : t(owner), count(texels) {
+        for (std::size_t job = 0; job < 3; ++job)
+            maps.push_back({places.first[job], {places.count[job] == 16384 ? 128U : 256U, 0}});
+        maps = t.listed(maps);
+    }
+
+    [[nodiscard]] shared_buffer holding(const char* name, const bytes& own, std::size_t element_bytes) const {
+        words other(4096 * element_bytes);
+        for (u32& word : other) word = t.same.next();
+        return {t, name, places, element_bytes, {own, other}};
+    }
+
+    void run(const pass_dispatch<buffer>& described) const {
+        dispatch pass = t.describe(described);
+        pass.workgroups.x = t.at_least(pass.workgroups.x);
+        t.run({pass});
+    }
+
+    void answer(const char* name, const shared_buffer& from, std::size_t element_bytes) const {
+        std::vector<bytes> all = from.read();
+        all[0].resize(count * element_bytes);
+        t.answer_each(name, {all[0], all[1]});
+    }
+};
 
 reply resolve(device& gpu, const buffers& in) {
-    const auto top = in.get<u32>("scratch"), under = in.get<u32>("second");
-    const shelter_map map{first_texel, grid_holding(top.size())};
-    shelter_buffers<buffer> crowd{
-        .maps = gpu.upload(map),
-        .scratch = upload_map(gpu, map.grid, top),
-        .state = gpu.create_buffer(sizeof(shelter_texel) * (first_texel + map.grid.texel_count()))};
-    if (!under.empty()) crowd.second = upload_map(gpu, map.grid, under);
-    gpu.submit([&](commands& list) { list.dispatch(shelter_resolve_pass(crowd, {&map, 1})); });
-    return buffers{{"state", download_map(gpu, crowd.state, top.size(), sizeof(shelter_texel))}};
+    return in_every_way(gpu, in, "SHELTER-14", [&](trial& t) {
+        const three_maps crowd(t, count_of(in, "scratch", 4));
+        const shared_buffer state(t, "the state", crowd.places, 8);
+        shelter_buffers<buffer> memory{.maps = gpu.upload(crowd.maps),
+                                       .scratch = crowd.holding("scratch", in.raw("scratch"), 4),
+                                       .state = state};
+        if (!in.raw("second").empty()) memory.second = crowd.holding("second", in.raw("second"), 4);
+        crowd.run(shelter_resolve_pass(memory, crowd.maps));
+        crowd.answer("state", state, 8);
+    });
 }
 
 reply export_state(device& gpu, const buffers& in) {
-    const auto texels = in.get<shelter_texel>("state");
     const auto channel = static_cast<shelter_channel>(in.one<u32>("channel"));
-    const shelter_map map{first_texel, grid_holding(texels.size())};
-    const std::size_t all = first_texel + map.grid.texel_count();
-    const shelter_buffers<buffer> crowd{.maps = gpu.upload(map), .state = upload_map(gpu, map.grid, texels)};
-    const buffer pairs = gpu.create_buffer(8 * all), red = gpu.create_buffer(2 * all),
-                 green = gpu.create_buffer(2 * all);
-    gpu.submit([&](commands& list) {
-        list.dispatch(shelter_export_pass(crowd, {&map, 1}, pairs, channel));
-        list.dispatch(shelter_export_pass(crowd, {&map, 1}, red, green, channel));
+    return in_every_way(gpu, in, "SHELTER-19", [&](trial& t) {
+        const three_maps crowd(t, count_of(in, "state", 8));
+        const shelter_buffers<buffer> memory{.maps = gpu.upload(crowd.maps),
+                                             .state = crowd.holding("state", in.raw("state"), 8)};
+        const shared_buffer pairs(t, "pairs", crowd.places, 8), red(t, "red", crowd.places, 2),
+            green(t, "green", crowd.places, 2);
+        crowd.run(shelter_export_pass<buffer>(memory, crowd.maps, pairs, channel));
+        crowd.run(shelter_export_pass<buffer>(memory, crowd.maps, red, green, channel));
+        crowd.answer("rg32f", pairs, 8);
+        crowd.answer("red", red, 2);
+        crowd.answer("green", green, 2);
     });
-    return buffers{{"rg32f", download_map(gpu, pairs, texels.size(), 8)},
-                   {"red", download_map(gpu, red, texels.size(), 2)},
-                   {"green", download_map(gpu, green, texels.size(), 2)}};
 }
 
-/// Runs a query kernel on pairs of vectors. Each output is named, with its bytes for one pair.
-buffers query(device& gpu, const buffers& in, const std::string& kernel, const std::string& pairs,
-              std::vector<u32> constants, const std::vector<std::pair<std::string, std::size_t>>& outputs) {
+/// Runs a query kernel on pairs of vectors.
+buffers query(trial t, const buffers& in, const std::string& kernel, const std::string& pairs,
+              words constants, const std::vector<std::pair<std::string, std::size_t>>& outputs) {
     const auto grid = in.one<shelter_grid>("grid");
-    const u32 count = count_of(in, pairs, sizeof(shelter_ops::vector_pair));
-    std::vector bindings{gpu.upload(shelter_map{first_texel, grid}),
-                         upload_map(gpu, grid, shelter_ops::whole_state(in)), gpu.upload(in.raw(pairs))};
-    for (const auto& output : outputs) bindings.push_back(gpu.create_buffer(output.second * count));
-    constants.push_back(count);
-    gpu.submit([&](commands& list) { list.dispatch(kernel, bindings, constants, {count}); });
-    buffers out;
-    for (std::size_t i = 0; i < outputs.size(); ++i)
-        out.set(outputs[i].first, gpu.download(bindings[3 + i], outputs[i].second * count));
-    return out;
+    const layout places = t.place({grid.texel_count()}, 4);
+    constants.push_back(count_of(in, pairs, sizeof(shelter_ops::vector_pair)));
+    return t.kernel(kernel,
+                    {t.gpu.upload(shelter_map{places.first[0], grid}),
+                     shared_buffer(t, "the state", places, 8, {shelter_ops::whole_state(in)}, ~0U),
+                     t.gpu.upload(in.raw(pairs))},
+                    constants, constants.back(), outputs);
 }
 
 reply cover(device& gpu, const buffers& in) {
-    auto constants = in.get<u32>("slant");
+    words constants = in.get<u32>("slant");
     constants.push_back(in.one<u32>("strength"));
-    return query(gpu, in, "shelter_cover", "points", constants,
+    return query(in_one_way(gpu, in, "SHELTER-21"), in, "shelter_cover", "points", constants,
                  {{"cover", 4}, {"exposure", 4}, {"dryness", 4}});
 }
 
-reply cover_now(device& gpu, const buffers& in) {
-    const auto grid = in.one<shelter_grid>("grid");
-    const u32 count = count_of(in, "tags", 4), lead = 3;
-    auto motions = in.get<shelter_motion>("motions");
-    auto constants = in.get<u32>("slant");
-    constants.insert(constants.end(),
-                     {lead, static_cast<u32>(motions.size()), count, first_texel, grid.size, grid.level});
-    motions.insert(motions.begin(), lead, shelter_motion{});
-    const std::vector bindings{upload_map(gpu, grid, shelter_ops::whole_map<u32>(in, "scratch")),
-                               gpu.upload(motions),
-                               gpu.upload(in.raw("points")),
-                               gpu.upload(in.raw("tags")),
-                               gpu.create_buffer(std::size_t{4} * count),
-                               gpu.create_buffer(std::size_t{4} * count)};
-    gpu.submit([&](commands& list) { list.dispatch("shelter_cover_now", bindings, constants, {count}); });
-    return buffers{{"cover", gpu.read<float>(bindings[4], count)},
-                   {"exposure", gpu.read<float>(bindings[5], count)}};
+reply drop(device& gpu, const buffers& in) {
+    return query(in_one_way(gpu, in, "SHELTER-26"), in, "shelter_drop", "drops", {},
+                 {{"hits", 4}, {"positions", 12}, {"normals", 12}});
 }
 
-reply drop(device& gpu, const buffers& in) {
-    return query(gpu, in, "shelter_drop", "drops", {}, {{"hits", 4}, {"positions", 12}, {"normals", 12}});
+reply cover_now(device& gpu, const buffers& in) {
+    trial t = in_one_way(gpu, in, "SHELTER-38");
+    const auto grid = in.one<shelter_grid>("grid");
+    const u32 count = count_of(in, "tags", 4);
+    const layout texels = t.place({grid.texel_count()}, 4),
+                 list = t.place({count_of(in, "motions", sizeof(shelter_motion))});
+    words constants = in.get<u32>("slant");
+    constants.insert(constants.end(),
+                     {list.first[0], list.count[0], count, texels.first[0], grid.size, grid.level});
+    return t.kernel(
+        "shelter_cover_now",
+        {shared_buffer(t, "the scratch", texels, 4, {shelter_ops::whole_map<u32>(in, "scratch")}, ~0U),
+         shared_buffer(t, "motions", list, sizeof(shelter_motion), {in.raw("motions")}),
+         gpu.upload(in.raw("points")), gpu.upload(in.raw("tags"))},
+        constants, count, {{"cover", 4}, {"exposure", 4}});
 }
 
 }  // namespace
-}  // namespace compute::shelter_port
+}  // namespace trials::shelter_port
 
 handlers shelter_shaders(compute::device& gpu) {
-    namespace port = compute::shelter_port;
-    const auto on_gpu = [&gpu](auto answer) {
-        return [&gpu, answer](const buffers& in) { return answer(gpu, in); };
-    };
-    return {{"shelter.locate", on_gpu(port::locate)},       {"shelter.snap", on_gpu(port::snap)},
-            {"shelter.raster", on_gpu(port::raster)},       {"shelter.resolve", on_gpu(port::resolve)},
-            {"shelter.export", on_gpu(port::export_state)}, {"shelter.cover", on_gpu(port::cover)},
-            {"shelter.drop", on_gpu(port::drop)},           {"shelter.cover_now", on_gpu(port::cover_now)}};
+    namespace port = trials::shelter_port;
+    return trials::on_device(gpu, {{"shelter.locate", port::locate},
+                                   {"shelter.snap", port::snap},
+                                   {"shelter.raster", port::raster},
+                                   {"shelter.resolve", port::resolve},
+                                   {"shelter.export", port::export_state},
+                                   {"shelter.cover", port::cover},
+                                   {"shelter.drop", port::drop},
+                                   {"shelter.cover_now", port::cover_now}});
 }
 
 }  // namespace rigcoat::conformance

@@ -1,167 +1,163 @@
 #include <algorithm>
 
-#include "gpu/snow.hpp"
 #include "ports/shaders/shaders.hpp"
-#include "protocol/snow.hpp"
+#include "ports/shaders/snow/fields.hpp"
 
 namespace rigcoat::conformance {
+namespace trials::snow_port {
 namespace {
 
-/// Nothing starts at element 0 of a crowd's buffers, so a pass that forgets an offset fails.
-constexpr std::uint32_t lead = 4;
-
-template <class T>
-std::vector<T> after_lead(std::vector<T> elements, const T& filler) {
-    elements.insert(elements.begin(), lead, filler);
-    return elements;
-}
-
-template <class T>
-std::vector<T> read_after_lead(compute::device& gpu, const compute::buffer& from, std::size_t count) {
-    std::vector<T> all = gpu.read<T>(from, lead + count);
-    all.erase(all.begin(), all.begin() + lead);
-    return all;
-}
-
-/// A request's field on the device.
-struct device_field {
-    compute::device& gpu;
+/// What a request asks of the three passes that update a field.
+struct update {
     snow_request request;
-    shelter_map map;
-    snow_buffers<compute::buffer> crowd;
-
-    device_field(compute::device& owner, const buffers& in)
-        : gpu(owner),
-          request(in),
-          map{lead, request.store.grid},
-          crowd{.rules = gpu.upload(*make_snow_rules(in.one<snow_options>("options"))),
-                .state = gpu.upload(after_lead(request.store.texels, {9000, 9000, 9000, 9000})),
-                .support = gpu.upload(after_lead(request.store.support, {})),
-                .landings =
-                    gpu.create_buffer(snow_buffer_sizes(lead + map.grid.texel_count(), 0, 0).landings)} {}
-
-    /// Applies the steps, each after a rebase if asked, and reads the field back.
-    stored_ledger update(bool rebase, const std::vector<snow_motion>& motions,
-                         const std::vector<snow_step>& steps) {
-        crowd.motions = gpu.upload(after_lead(motions, {{}, 99}));
-        crowd.scratch = gpu.upload(after_lead(request.raster, 9000U << 16));
-        crowd.ledgers = gpu.upload(std::vector<stored_ledger>(2));
-        for (const snow_step& step : steps) {
-            // The first job has nothing to do.
-            const std::vector<snow_job> jobs{
-                {{lead + map.grid.texel_count(), {128}}},
-                {map, rebase ? 1U : 0U, lead, static_cast<std::uint32_t>(motions.size()), step}};
-            crowd.jobs = gpu.upload(jobs);
-            gpu.submit(
-                [&](compute::commands& list) { dispatch_in_turn(list, snow_update_passes(crowd, jobs)); });
-        }
-        request.store.texels = read_after_lead<shelter_texel>(gpu, crowd.state, map.grid.texel_count());
-        request.store.support = read_after_lead<snow_support>(gpu, crowd.support, map.grid.texel_count());
-        return gpu.read<stored_ledger>(*crowd.ledgers, 2)[1];
-    }
+    bool rebase;
+    std::vector<snow_motion> motions;
+    std::vector<snow_step> steps;
 };
 
-reply run_snow_cap(compute::device& gpu, const buffers& in) {
-    device_field field(gpu, in);
-    field.update(true, {}, {snow_step{}});
-    return buffers{{"caps", field.request.caps()}};
+/// The request's map, a decoy that is rebased and stepped, and one that is only stepped or has nothing to do.
+void update_fields(trial& t, const buffers& in, const update& asked) {
+    const u32 decoy_size = t.same.below(8) == 0 ? 256 : 128;
+    const std::vector fields{asked.request.store, decoy_field(t.same, {decoy_size, 5}),
+                             decoy_field(t.same, {128, 2})};
+    const bool idles = t.same.below(2) == 0;
+    const shared_fields crowd(t, fields);
+    words raster;
+    for (std::size_t k = 0; k < fields[1].texels.size(); ++k)
+        raster.push_back(u32{fields[1].texels[k].height} << 16 | fields[1].support[k].under_tag);
+    const std::vector<snow_motion> moves{{{65536, 0, 0, 900, 0, 65536, 0, -300, 0, 0, 65536, 0}, 1},
+                                         {.object = 1}};
+    const layout lists = t.place({asked.motions.size(), moves.size()});
+    const shared_buffer landings(t, "the landings", crowd.places, sizeof(snow_landing));
+    const stored_ledger opening = t.by_way(stored_ledger{}, {~0U, 1, 0xFFFF, 3, 4, 1U << 31}, {});
+    const shared_buffer ledgers(t, "the ledgers", packed(3), sizeof opening, {opening, opening, opening});
+    snow_buffers<buffer> memory{
+        .rules = upload_rules(t.gpu, in),
+        .state = crowd.state,
+        .support = crowd.support,
+        .scratch = shared_buffer(t, "the scratch", crowd.places, 4,
+                                 {asked.rebase ? asked.request.raster : words{}, raster}),
+        .landings = landings,
+        .motions = shared_buffer(t, "motions", lists, sizeof(snow_motion), {asked.motions, moves}),
+        .ledgers = ledgers};
+
+    // Any value but 0 turns a flag on.
+    const u32 on = t.by_way(1U, 0x10000U, 2U), keep_ledgers = t.by_way(1U, 0x10000U, 0U);
+    std::vector<dispatch> passes;
+    for (const snow_step& step : asked.steps) {
+        const std::vector<snow_job> jobs = t.listed<snow_job>(
+            {{crowd.maps[0], asked.rebase ? on : 0, lists.first[0], lists.count[0], step},
+             {crowd.maps[1], on, lists.first[1], lists.count[1], {1, 0, 50, 9, 8, 7, 600, 500}},
+             {crowd.maps[2], 0, 0, 0, {idles ? 0U : 1U, 0, 70, 5, 6, 4, 300, 200}}});
+        memory.jobs = t.gpu.upload(jobs);
+        for (const auto& described : snow_update_passes(memory, jobs)) {
+            dispatch& pass = passes.emplace_back(t.describe(described));
+            pass.constants = {keep_ledgers};
+            pass.workgroups = {t.at_least(pass.workgroups.x), t.at_least(pass.workgroups.y),
+                               pass.workgroups.z};
+        }
+    }
+    t.run(passes);
+
+    const std::vector<bytes> support = crowd.support.read(2);
+    t.require(asked.rebase || support[0] == to_bytes(fields[0].support),
+              "a step must leave the support as it is");
+    t.answer_each("support", support);
+    t.answer_each("state", crowd.state.read(idles ? 2 : 3));
+    landings.require_kept_within_jobs();
+    if (keep_ledgers == 0) return ledgers.require_untouched();
+    const std::vector<bytes> closing = ledgers.read();
+    std::vector<bytes> entries(3);
+    for (std::size_t k = 0; k < 3; ++k) {
+        words added = from_bytes<u32>(closing[k]);
+        for (std::size_t entry = 0; entry < added.size(); ++entry) added[entry] -= opening.at(entry);
+        entries[t.order(3)[k]] = to_bytes(added);
+    }
+    t.require(!idles || entries[2] == bytes(sizeof opening), "a job with nothing to do must book nothing");
+    t.answer_each("ledger", entries);
 }
 
-reply run_snow_rebase(compute::device& gpu, const buffers& in) {
-    device_field field(gpu, in);
-    const stored_ledger ledger =
-        field.update(true, in.get<snow_motion>("motions"), in.get<snow_step>("step"));
-    return buffers{
-        {"state", field.request.state()}, {"support", field.request.support()}, {"ledger", ledger}};
+/// The request with its field as the passes leave it, and the ledger.
+std::pair<snow_request, bytes> updated(device& gpu, const buffers& in, update asked) {
+    const buffers after = in_every_way(gpu, in, "SNOW-28", [&](trial& t) { update_fields(t, in, asked); });
+    snow_request& map = asked.request;
+    map.store.texels = after.get<shelter_texel>("state");
+    map.store.support = after.get<snow_support>("support");
+    if (to_bytes(map.window.paste(map.state(), map.store.grid)) != after.raw("state") ||
+        to_bytes(map.window.paste(map.support(), map.store.grid)) != after.raw("support"))
+        throw std::runtime_error("SNOW-14: the empty texels outside the window must stay zeros");
+    return {map, after.raw("ledger")};
 }
 
-reply run_snow_tick(compute::device& gpu, const buffers& in) {
-    device_field field(gpu, in);
-    const stored_ledger ledger = field.update(false, {}, in.get<snow_step>("steps"));
-    return buffers{{"state", field.request.state()}, {"ledger", ledger}};
+reply cap(device& gpu, const buffers& in) {
+    return buffers{{"caps", updated(gpu, in, {snow_request(in), true, {}, {snow_step{}}}).first.caps()}};
 }
 
-reply run_snow_resample(compute::device& gpu, const buffers& in) {
-    const device_field from(gpu, in);
-    const auto grid = in.one<shelter_grid>("new_grid");
-    const auto window = in.one<snow_window>("new_window");
-    const std::size_t count = grid.texel_count();
-    const snow_resample_job job{{lead, grid}, from.map};
-    const snow_buffers<std::size_t> sizes = snow_buffer_sizes(lead + count, 1, 0);
-    const snow_buffers<compute::buffer> to{.rules = from.crowd.rules,
-                                           .state = gpu.create_buffer(sizes.state),
-                                           .support = gpu.create_buffer(sizes.support),
-                                           .resample_jobs = gpu.upload(job),
-                                           .old_state = from.crowd.state,
-                                           .old_support = from.crowd.support};
-    gpu.submit([&](compute::commands& list) { list.dispatch(snow_resample_pass(to, {&job, 1})); });
-    return buffers{{"state", window.cut(read_after_lead<shelter_texel>(gpu, to.state, count), grid)},
-                   {"support", window.cut(read_after_lead<snow_support>(gpu, to.support, count), grid)}};
+reply rebase(device& gpu, const buffers& in) {
+    const auto [map, ledger] =
+        updated(gpu, in, {snow_request(in), true, in.get<snow_motion>("motions"), in.get<snow_step>("step")});
+    return buffers{{"state", map.state()}, {"support", map.support()}, {"ledger", ledger}};
 }
 
-reply run_snow_mesh(compute::device& gpu, const buffers& in) {
-    const device_field field(gpu, in);
-    const auto room = static_cast<std::uint32_t>(field.request.window.count());
-    const std::vector<snow_mesh_job> jobs{
-        {field.map, in.one<up_axis>("up"), lead, 5 * room, lead, 12 * room, in.one<snow_layer>("layer")}};
-    const auto meshes = compute::make_snow_mesh_buffers(gpu, jobs);
-    gpu.submit([&](compute::commands& list) {
-        dispatch_in_turn(list, snow_mesh_passes(field.crowd, meshes, jobs));
-    });
-    const snow_mesh_draw draw = gpu.read<snow_mesh_draw>(meshes.draws, 1)[0];
-    const std::uint32_t vertices = std::min(draw.needed.vertices, 5 * room);
-    return buffers{{"positions", read_after_lead<glm::vec3>(gpu, meshes.positions, vertices)},
-                   {"normals", read_after_lead<glm::vec3>(gpu, meshes.normals, vertices)},
-                   {"indices", read_after_lead<std::uint32_t>(gpu, meshes.indices,
-                                                              std::min(draw.index_count, 12 * room))}};
+reply tick(device& gpu, const buffers& in) {
+    const auto [map, ledger] = updated(gpu, in, {snow_request(in), false, {}, in.get<snow_step>("steps")});
+    return buffers{{"state", map.state()}, {"ledger", ledger}};
 }
 
-reply run_snow_ride(compute::device& gpu, const buffers& in) {
+reply resample(device& gpu, const buffers& in) {
     const snow_request request(in);
-    const auto motions = in.get<shelter_motion>("motions");
-    const auto count = static_cast<std::uint32_t>(in.raw("positions").size() / 12);
-    const snow_mesh_job built{{lead, request.store.grid}, in.one<up_axis>("up"), lead, count + 1, 0, 3,
-                              in.one<snow_layer>("layer")};
-    // The first job's mesh did not fit.
-    const std::vector<snow_ride_job> jobs{{{{}, up_axis::y, lead + count + 1, 1, 3, 3}},
-                                          {built, lead, static_cast<std::uint32_t>(motions.size())}};
-    const std::vector<snow_mesh_draw> draws{{.needed = {5, 12}}, {.index_count = 3, .needed = {count, 3}}};
-    const snow_buffers<compute::buffer> crowd{.support = gpu.upload(after_lead(request.store.support, {}))};
-    const snow_mesh_buffers<compute::buffer> meshes{
-        .positions = gpu.upload(after_lead(in.get<glm::vec3>("positions"), glm::vec3(0))),
-        .normals = gpu.upload(after_lead(in.get<glm::vec3>("normals"), glm::vec3(0))),
-        .draws = gpu.upload(draws)};
-    const auto ridden = compute::make_snow_ride_buffers(gpu, jobs, after_lead(motions, {{}, {}}));
-    gpu.submit([&](compute::commands& list) { list.dispatch(snow_ride_pass(crowd, meshes, ridden, jobs)); });
-    return buffers{{"positions", read_after_lead<glm::vec3>(gpu, ridden.positions, count)},
-                   {"normals", read_after_lead<glm::vec3>(gpu, ridden.normals, count)}};
+    const auto grid = in.one<shelter_grid>("new_grid");
+    const buffers after = in_every_way(gpu, in, "SNOW-23", [&](trial& t) {
+        const shared_fields old(t, {request.store, decoy_field(t.same, {128, 0})});
+        const layout places = t.place({grid.texel_count(), 16384, 16384}, 4);
+        const shared_buffer state(t, "the state", places, 8), support(t, "the support", places, 8);
+        const auto jobs = t.listed<snow_resample_job>({{{places.first[0], grid}, old.maps[0]},
+                                                       {{places.first[1], {128, 4}}, old.maps[1]},
+                                                       {{places.first[2], {128, 1}}, old.maps[1]}});
+        dispatch pass = t.describe(snow_resample_pass<buffer>({.rules = upload_rules(gpu, in),
+                                                               .state = state,
+                                                               .support = support,
+                                                               .resample_jobs = gpu.upload(jobs),
+                                                               .old_state = old.state,
+                                                               .old_support = old.support},
+                                                              jobs));
+        pass.workgroups = {t.at_least(pass.workgroups.x), t.at_least(pass.workgroups.y), pass.workgroups.z};
+        t.run({pass});
+        t.answer_each("state", state.read());
+        t.answer_each("support", support.read());
+    });
+    const auto window = in.one<snow_window>("new_window");
+    const auto support = after.get<snow_support>("support");
+    if (std::ranges::any_of(support, [](const snow_support& each) { return each.grip != 0; }))
+        throw std::runtime_error("SNOW-23: every texel of the new map must be written, with a grip of 0");
+    return buffers{{"state", window.cut(after.get<shelter_texel>("state"), grid)},
+                   {"support", window.cut(support, grid)}};
 }
 
-reply run_snow_depth(compute::device& gpu, const buffers& in) {
-    const device_field field(gpu, in);
-    const auto count = static_cast<std::uint32_t>(in.raw("points").size() / 12);
-    const std::vector bindings{field.crowd.rules,
-                               field.crowd.state,
-                               gpu.upload(in.raw("points")),
-                               gpu.upload(in.raw("motions")),
-                               gpu.upload(in.raw("tags")),
-                               gpu.create_buffer(std::size_t{4} * count)};
-    const auto motions = static_cast<std::uint32_t>(in.raw("motions").size() / sizeof(shelter_motion));
-    gpu.submit([&](compute::commands& list) {
-        list.dispatch("snow_depth", bindings,
-                      std::array{count, lead, field.map.grid.size, field.map.grid.level, motions}, {count});
-    });
-    return buffers{{"depths", gpu.read<float>(bindings[5], count)}};
+reply depth(device& gpu, const buffers& in) {
+    trial t = in_one_way(gpu, in, "SNOW-27");
+    const snow_store field = snow_request(in).store;
+    const layout places = t.place({field.texels.size()}, 4);
+    const u32 count = count_of(in, "points", 12), motions = count_of(in, "motions", sizeof(shelter_motion));
+    return t.kernel("snow_depth",
+                    {upload_rules(gpu, in), shared_buffer(t, "the state", places, 8, {field.texels}, ~0U),
+                     gpu.upload(in.raw("points")), gpu.upload(in.raw("motions")), gpu.upload(in.raw("tags"))},
+                    std::array{count, places.first[0], field.grid.size, field.grid.level, motions}, count,
+                    {{"depths", 4}});
 }
 
 }  // namespace
+}  // namespace trials::snow_port
 
 handlers snow_shaders(compute::device& gpu) {
-    const auto on_gpu = [&gpu](auto run) { return [&gpu, run](const buffers& in) { return run(gpu, in); }; };
-    return {{"snow.cap", on_gpu(run_snow_cap)},    {"snow.rebase", on_gpu(run_snow_rebase)},
-            {"snow.tick", on_gpu(run_snow_tick)},  {"snow.resample", on_gpu(run_snow_resample)},
-            {"snow.mesh", on_gpu(run_snow_mesh)},  {"snow.ride", on_gpu(run_snow_ride)},
-            {"snow.depth", on_gpu(run_snow_depth)}};
+    namespace port = trials::snow_port;
+    return trials::on_device(gpu, {{"snow.cap", port::cap},
+                                   {"snow.rebase", port::rebase},
+                                   {"snow.tick", port::tick},
+                                   {"snow.resample", port::resample},
+                                   {"snow.mesh", trials::build_snow_meshes},
+                                   {"snow.ride", trials::ride_snow_meshes},
+                                   {"snow.depth", port::depth}});
 }
 
 }  // namespace rigcoat::conformance

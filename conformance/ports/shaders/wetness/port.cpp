@@ -1,108 +1,137 @@
 #include <array>
 
 #include "ports/shaders/shaders.hpp"
+#include "ports/shaders/trial.hpp"
 #include "protocol/wetness.hpp"
 
 namespace rigcoat::conformance {
+namespace trials::wetness_port {
 namespace {
 
-/// A request's vertices as three jobs of unequal size, each after some elements that belong to no job. So a
-/// pass that forgets an offset, or runs past its count, fails.
-struct spread_vertices {
-    static constexpr std::uint32_t gap = 3, guard = 0x12345678;
-    std::array<std::uint32_t, 4> cuts;
+/// The vertices of the decoys. The first needs several workgroups, and the last lies past the job count.
+constexpr std::array<std::size_t, 3> decoy_counts{1100, 33, 9};
 
-    explicit spread_vertices(std::size_t count)
-        : cuts{0, static_cast<std::uint32_t>(count / 8), static_cast<std::uint32_t>(count / 2),
-               static_cast<std::uint32_t>(count)} {}
-
-    [[nodiscard]] std::uint32_t first(std::uint32_t job) const { return cuts.at(job) + gap * (job + 1); }
-    [[nodiscard]] std::uint32_t count(std::uint32_t job) const { return cuts.at(job + 1) - cuts.at(job); }
-
-    template <class T>
-    [[nodiscard]] std::vector<T> spread(const std::vector<T>& all, const T& filler) const {
-        std::vector<T> out(first(3), filler);
-        for (std::uint32_t job = 0; job < 3; ++job)
-            std::copy_n(all.begin() + cuts.at(job), count(job), out.begin() + first(job));
-        return out;
-    }
-
-    [[nodiscard]] std::vector<std::uint32_t> gather(compute::device& gpu, const compute::buffer& from) const {
-        const auto all = gpu.read<std::uint32_t>(from, first(3));
-        std::vector<std::uint32_t> out;
-        for (std::uint32_t job = 0; job < 3; ++job)
-            out.insert(out.end(), all.begin() + first(job), all.begin() + first(job) + count(job));
-        if (spread(out, guard) != all) throw std::runtime_error("the pass changed a word outside its jobs");
-        return out;
-    }
-};
-
-reply run_wetness_unpack(compute::device& gpu, const buffers& in) {
-    const auto count = static_cast<std::uint32_t>(in.raw("wetness").size() / 4);
-    const std::vector bindings{gpu.upload(in.raw("wetness")), gpu.create_buffer(std::size_t{8} * count)};
-    gpu.submit([&](compute::commands& list) { list.dispatch("wetness_unpack", bindings, count, {count}); });
-    return buffers{{"shares", gpu.read<glm::vec2>(bindings[1], count)}};
+words any_words(generator& random, std::size_t count, u32 mask = ~0U) {
+    words all(count);
+    for (u32& word : all) word = random.next() & mask;
+    return all;
 }
 
-reply run_wetness_tick(compute::device& gpu, const buffers& in) {
-    const wetness_vertices vertices(in, "vertices");
-    const spread_vertices places(vertices.positions.size());
-    // The second job finds its vertices at the end of the streams, as a shared attachment would.
-    const auto stream = [&](const std::vector<glm::vec3>& all) {
-        std::vector<glm::vec3> out = places.spread(all, glm::vec3(0.3F));
-        std::fill_n(out.begin() + places.first(1), places.count(1), glm::vec3(0.3F));
-        out.insert(out.end(), all.begin() + places.cuts[1], all.begin() + places.cuts[2]);
-        return gpu.upload(out);
-    };
-    const shelter_map map{8, in.one<shelter_grid>("grid")};
-    std::vector<shelter_texel> state = shelter_ops::whole_state(in);
-    state.insert(state.begin(), map.first_texel, {60000, 9000, 9000, 9000});
-    wetness_buffers<compute::buffer> crowd{
-        .positions = stream(vertices.positions),
-        .normals = stream(vertices.normals),
-        .state = gpu.upload(state),
-        .wetness = gpu.upload(places.spread(in.get<std::uint32_t>("wetness"), spread_vertices::guard))};
+/// Lists the counted jobs in the trial's order, and then the other. They come in rows along y, in columns
+/// along z, or in a block with a workgroup to spare.
+template <class Job, class Describe>
+dispatch over_jobs(const trial& t, const std::vector<Job>& jobs, buffer& table, Describe describe) {
+    std::vector<Job> listed = t.listed(std::vector(jobs.begin(), jobs.end() - 1));
+    listed.push_back(jobs.back());
+    table = t.gpu.upload(listed);
+    dispatch pass = t.looping(describe(std::span<const Job>(listed).first(3)));
+    pass.workgroups.y = t.by_way(pass.workgroups.y, 1U, 2U);
+    pass.workgroups.z = t.by_way(pass.workgroups.z, 3U, 2U);
+    return pass;
+}
+
+reply unpack(device& gpu, const buffers& in) {
+    const u32 count = count_of(in, "wetness", 4);
+    return in_one_way(gpu, in, "WETNESS-1")
+        .kernel("wetness_unpack", {gpu.upload(in.raw("wetness"))}, count, count, {{"shares", 8}});
+}
+
+void tick_vertices(trial& t, const buffers& in) {
+    const wetness_vertices own(in, "vertices");
+    const std::vector<std::size_t> counts{own.positions.size(), decoy_counts[0], decoy_counts[1],
+                                          decoy_counts[2]};
+    // Either each mesh's vertices lie where its words do, or they have places of their own.
+    const bool apart = t.by_way(false, true, t.same.below(2) == 0);
+    const layout vertices = t.place(counts), inputs = apart ? t.place(counts) : vertices;
+    const auto grid = in.one<shelter_grid>("grid");
+    const layout texels = t.place({grid.texel_count(), 16384}, 4);
+    std::vector<buffer_value> positions{own.positions}, normals{own.normals}, before{in.raw("wetness")};
+    for (const std::size_t count : decoy_counts) {
+        std::vector<float> cloud(3 * count);
+        for (float& x : cloud) x = t.same.real(-1, 1);
+        positions.emplace_back(cloud);
+        normals.emplace_back(negated(to_bytes(cloud)));
+        before.emplace_back(any_words(t.same, count));
+    }
+    const shared_buffer wetness(t, "the wetness", vertices, 4, before);
+    wetness_buffers<buffer> memory{
+        .positions = shared_buffer(t, "positions", inputs, 12, positions),
+        .normals = shared_buffer(t, "normals", inputs, 12, normals),
+        .state = shared_buffer(t, "the state", texels, 8,
+                               {shelter_ops::whole_state(in), any_words(t.same, 32768, 0x3FFF3FFF)}, ~0U),
+        .wetness = wetness};
+
+    constexpr wetness_transform turned{{{{0, 4096, 0, 9}, {-4096, 0, 0, 8}, {0, 0, 4096, 7}}},
+                                       {{{0, 4096, 0}, {-4096, 0, 0}, {0, 0, 4096}}},
+                                       13};
+    constexpr wetness_step sleet{3, 254, 1, 0, 70, 90, 5000, 700, 2300, 9000, 0, 2100, 1, -7000};
+    std::vector<dispatch> passes;
     for (const wetness_step& step : in.get<wetness_step>("steps")) {
         std::vector<wetness_job> jobs;
-        for (const std::uint32_t job : {2U, 0U, 1U}) {
-            jobs.push_back({places.first(job), places.count(job), job == 1 ? places.first(3) : ~0U, map,
-                            in.one<std::array<float, 2>>("slant"), vertices.transform, step});
+        for (std::size_t job = 0; job < 4; ++job) {
+            jobs.push_back({vertices.first[job],
+                            vertices.count[job],
+                            apart ? inputs.first[job] : ~0U,
+                            {texels.first[1], {128, 0}},
+                            {0.25F, -0.5F},
+                            turned,
+                            sleet});
         }
-        crowd.jobs = gpu.upload(jobs);
-        gpu.submit([&](compute::commands& list) { list.dispatch(wetness_pass(crowd, jobs)); });
+        jobs[0].map =
+            step.sample != 0 || t.is(way::described) ? shelter_map{texels.first[0], grid} : wetness_job{}.map;
+        jobs[0].slant = in.one<std::array<float, 2>>("slant");
+        jobs[0].transform = own.transform;
+        jobs[0].step = step;
+        passes.push_back(
+            over_jobs(t, jobs, memory.jobs, [&](auto counted) { return wetness_pass(memory, counted); }));
     }
-    return buffers{{"wetness", places.gather(gpu, crowd.wetness)}};
+    t.run(passes);
+    t.answer_each("wetness", wetness.read(3));
 }
 
-reply run_wetness_carry(compute::device& gpu, const buffers& in) {
-    auto sources = in.get<wetness_source>("sources");
-    const spread_vertices places(sources.size());
-    sources.insert(sources.begin(), wetness_source{});
-    // Each job has its own copy of the old words.
-    const auto old = in.get<std::uint32_t>("wetness");
-    std::vector<std::uint32_t> copies;
-    std::vector<wetness_carry_job> jobs;
-    for (const std::uint32_t job : {2U, 0U, 1U}) {
-        copies.insert(copies.end(), spread_vertices::gap, spread_vertices::guard);
-        jobs.push_back({places.first(job), places.count(job), static_cast<std::uint32_t>(copies.size()),
-                        1 + places.cuts.at(job)});
-        copies.insert(copies.end(), old.begin(), old.end());
+reply tick(device& gpu, const buffers& in) {
+    return in_every_way(gpu, in, "WETNESS-16", [&](trial& t) { tick_vertices(t, in); });
+}
+
+void carry_words(trial& t, const buffers& in) {
+    words own = in.get<u32>("sources"), old = in.get<u32>("wetness");
+    // A large mesh is made far larger, so that its sources use all 24 bits of a number.
+    if (t.is(way::starved) && old.size() > 65536 && old.size() < 1U << 22) {
+        const u32 lead = (1U << 23) - static_cast<u32>(old.size() / 2);
+        old.insert(old.begin(), lead, poison);
+        for (u32& source : own) source += lead;
     }
-    const wetness_buffers<compute::buffer> crowd{
-        .wetness = gpu.upload(std::vector(places.first(3), spread_vertices::guard)),
-        .carry_jobs = gpu.upload(jobs),
-        .sources = gpu.upload(sources),
-        .old_wetness = gpu.upload(copies)};
-    gpu.submit([&](compute::commands& list) { list.dispatch(wetness_carry_pass(crowd, jobs)); });
-    return buffers{{"wetness", places.gather(gpu, crowd.wetness)}};
+    const std::vector<std::size_t> counts{own.size() / 3, decoy_counts[0], decoy_counts[1], decoy_counts[2]};
+    const layout vertices = t.place(counts), sources = t.place(counts), olds = t.place({old.size(), 256});
+    std::vector<buffer_value> contents{own};
+    std::vector<wetness_carry_job> jobs;
+    for (std::size_t job = 0; job < 4; ++job) {
+        if (job != 0) contents.emplace_back(any_words(t.same, 3 * counts[job], 0xFF0000FF));
+        jobs.push_back(
+            {vertices.first[job], vertices.count[job], olds.first[job == 0 ? 0 : 1], sources.first[job]});
+    }
+    const shared_buffer wetness(t, "the wetness", vertices, 4);
+    wetness_buffers<buffer> memory{
+        .wetness = wetness,
+        .sources = shared_buffer(t, "sources", sources, 12, contents),
+        .old_wetness = shared_buffer(t, "the old wetness", olds, 4, {old, any_words(t.same, 256)})};
+    t.run({over_jobs(t, jobs, memory.carry_jobs,
+                     [&](auto counted) { return wetness_carry_pass(memory, counted); })});
+    t.answer_each("wetness", wetness.read(3));
+}
+
+reply carry(device& gpu, const buffers& in) {
+    return in_every_way(gpu, in, "WETNESS-17", [&](trial& t) { carry_words(t, in); });
 }
 
 }  // namespace
+}  // namespace trials::wetness_port
 
 handlers wetness_shaders(compute::device& gpu) {
-    return {{"wetness.unpack", [&gpu](const buffers& in) { return run_wetness_unpack(gpu, in); }},
-            {"wetness.tick", [&gpu](const buffers& in) { return run_wetness_tick(gpu, in); }},
-            {"wetness.carry", [&gpu](const buffers& in) { return run_wetness_carry(gpu, in); }}};
+    namespace port = trials::wetness_port;
+    return trials::on_device(
+        gpu,
+        {{"wetness.unpack", port::unpack}, {"wetness.tick", port::tick}, {"wetness.carry", port::carry}});
 }
 
 }  // namespace rigcoat::conformance

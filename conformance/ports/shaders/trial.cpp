@@ -146,10 +146,10 @@ void trial::require(bool holds, const std::string& what) const {
             "spare workgroups, 16-bit indices where they fit, large offsets and the case as the first job"));
 }
 
-buffers in_every_way(device& gpu, const buffers& request, const char* rule,
-                     const std::function<void(trial&)>& run, const std::vector<std::string>& bounded) {
+buffers in_ways(const std::vector<way>& ways, device& gpu, const buffers& request, const char* rule,
+                const std::function<void(trial&)>& run, const std::vector<std::string>& bounded) {
     std::map<std::string, bytes> agreed;
-    for (const way how : {way::described, way::starved, way::lavish}) {
+    for (const way how : ways) {
         trial one(gpu, request, rule, how);
         run(one);
         for (const auto& [name, data] : one.answers_) {
@@ -171,8 +171,12 @@ buffers in_every_way(device& gpu, const buffers& request, const char* rule,
     return results;
 }
 
+way way_of(const buffers& request) {
+    return static_cast<way>(generator(seed_of(request) + 1).below(3));
+}
+
 trial in_one_way(device& gpu, const buffers& request, const char* rule) {
-    return {gpu, request, rule, static_cast<way>(generator(seed_of(request)).below(3))};
+    return {gpu, request, rule, way_of(request)};
 }
 
 shared_buffer::shared_buffer(const trial& owner, std::string name, layout places, std::size_t element_bytes,

@@ -36,7 +36,7 @@ struct dispatch {
     compute::extent workgroups;
 };
 
-/// The three ways in which every request is run.
+/// The three ways in which a request is run.
 enum class way : std::uint8_t {
     /// The workgroups and stand-ins that `passes.hpp` gives, with the request's job in the middle.
     described,
@@ -97,8 +97,8 @@ public:
     void require(bool holds, const std::string& what) const;
 
 private:
-    friend buffers in_every_way(device&, const buffers&, const char*, const std::function<void(trial&)>&,
-                                const std::vector<std::string>&);
+    friend buffers in_ways(const std::vector<way>&, device&, const buffers&, const char*,
+                           const std::function<void(trial&)>&, const std::vector<std::string>&);
     const char* rule_;
     way how_;
     generator own_;
@@ -106,13 +106,24 @@ private:
     std::vector<std::pair<std::string, bytes>> answers_;
 };
 
-/// Runs a request in each way, and gives the results that they agree on. The `bounded` outputs are floats on
-/// which right shaders may differ. Each of those is the greatest or the least of its values, for the judge to
-/// hold against the bound.
-buffers in_every_way(device& gpu, const buffers& request, const char* rule,
-                     const std::function<void(trial&)>& run, const std::vector<std::string>& bounded = {});
+/// Runs a request in each of these ways, and gives the results that they agree on. The `bounded` outputs are
+/// floats on which right shaders may differ. Each of those is the greatest or the least of its values, for
+/// the judge to hold against the bound.
+buffers in_ways(const std::vector<way>& ways, device& gpu, const buffers& request, const char* rule,
+                const std::function<void(trial&)>& run, const std::vector<std::string>& bounded = {});
 
-/// One of the ways, chosen by the request, for a kernel that only wraps a function.
+inline const std::vector<way> every_way{way::described, way::starved, way::lavish};
+
+inline buffers in_every_way(device& gpu, const buffers& request, const char* rule,
+                            const std::function<void(trial&)>& run,
+                            const std::vector<std::string>& bounded = {}) {
+    return in_ways(every_way, gpu, request, rule, run, bounded);
+}
+
+/// One of the ways, which the request chooses.
+way way_of(const buffers& request);
+
+/// A trial in that way, for a kernel that only wraps a function.
 trial in_one_way(device& gpu, const buffers& request, const char* rule);
 
 /// A buffer that holds each job's contents at its place, and poison everywhere else.

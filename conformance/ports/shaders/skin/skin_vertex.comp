@@ -31,7 +31,7 @@ void skin(uint i) {
     rigcoat_matrix_rows m = rigcoat_blend_rows(w, palette[j.x], palette[j.y], palette[j.z], palette[j.w]);
     vec3 position = rigcoat_skin_position(m, LOAD_VEC3(rest_positions, i));
     vec3 normal = LOAD_VEC3(rest_normals, i);
-    if (normal_rule == RIGCOAT_NORMAL_RULE_PER_JOINT) {
+    if (normal_rule > RIGCOAT_NORMAL_RULE_INVERSE_TRANSPOSE) {
         normal = rigcoat_blend_normal(w, normal, palette[j.x], palette[j.y], palette[j.z], palette[j.w]);
     } else {
         normal = rigcoat_skin_normal(m, normal, normal_rule);

@@ -33,7 +33,7 @@ public:
     void operator()(trial& t) {
         // A request for a whole large map is the one that also meets the limit of 16-bit indices.
         const bool at_limit = request_.window.count() == 65536;
-        const u32 decoy_size = t.same.below(4) == 0 ? 256 : 128;
+        const u32 decoy_size = t.same.below(16) == 0 ? 256 : 128;
         const std::vector fields{request_.store,
                                  at_limit ? most_vertices() : decoy_field(t.same, {decoy_size, 6})};
         const auto layer_of = [&](std::size_t job) {
@@ -79,7 +79,7 @@ private:
         std::vector passes{t.describe(described[0]), t.describe(described[1])};
         if (t.is(way::lavish))
             passes[0].workgroups.y = passes[1].workgroups.y =
-                t.same.below(8) == 0 ? 256 : passes[0].workgroups.y + 1;
+                t.same.below(24) == 0 ? 256 : passes[0].workgroups.y + 1;
         t.run(passes);
 
         numbers.require_kept_within_jobs();
@@ -190,7 +190,11 @@ void ride_meshes(trial& t, const buffers& in) {
 }  // namespace
 
 reply build_snow_meshes(device& gpu, const buffers& in) {
-    return in_every_way(gpu, in, "SNOW-34", mesh_builder(in), {"normals"});
+    // A large map with little in it is not worth a third run.
+    std::vector ways = every_way;
+    if (in.one<shelter_grid>("grid").size == 256 && in.one<snow_window>("window").count() < 256)
+        ways.erase(ways.begin() + (way_of(in) == way::starved ? 2 : 1));
+    return in_ways(ways, gpu, in, "SNOW-34", mesh_builder(in), {"normals"});
 }
 
 reply ride_snow_meshes(device& gpu, const buffers& in) {

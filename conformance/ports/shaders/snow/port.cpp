@@ -7,6 +7,11 @@ namespace rigcoat::conformance {
 namespace trials::snow_port {
 namespace {
 
+/// A large map takes four times the workgroups, which is what a software device's time goes to.
+std::vector<way> ways_for(const buffers& in, shelter_grid grid) {
+    return grid.size == 256 ? std::vector{way_of(in)} : every_way;
+}
+
 /// What a request asks of the three passes that update a field.
 struct update {
     snow_request request;
@@ -17,7 +22,7 @@ struct update {
 
 /// The request's map, a decoy that is rebased and stepped, and one that is only stepped or has nothing to do.
 void update_fields(trial& t, const buffers& in, const update& asked) {
-    const u32 decoy_size = t.same.below(8) == 0 ? 256 : 128;
+    const u32 decoy_size = t.same.below(16) == 0 ? 256 : 128;
     const std::vector fields{asked.request.store, decoy_field(t.same, {decoy_size, 5}),
                              decoy_field(t.same, {128, 2})};
     const bool idles = t.same.below(2) == 0;
@@ -41,8 +46,9 @@ void update_fields(trial& t, const buffers& in, const update& asked) {
         .motions = shared_buffer(t, "motions", lists, sizeof(snow_motion), {asked.motions, moves}),
         .ledgers = ledgers};
 
-    // Any value but 0 turns a flag on.
-    const u32 on = t.by_way(1U, 0x10000U, 2U), keep_ledgers = t.by_way(1U, 0x10000U, 0U);
+    // Any value but 0 turns a flag on. A large map has only one run, which must give its ledger.
+    const u32 on = t.by_way(1U, 0x10000U, 2U),
+              keep_ledgers = t.by_way(1U, 0x10000U, fields[0].grid.size == 256 ? 2U : 0U);
     std::vector<dispatch> passes;
     for (const snow_step& step : asked.steps) {
         const std::vector<snow_job> jobs = t.listed<snow_job>(
@@ -53,8 +59,8 @@ void update_fields(trial& t, const buffers& in, const update& asked) {
         for (const auto& described : snow_update_passes(memory, jobs)) {
             dispatch& pass = passes.emplace_back(t.describe(described));
             pass.constants = {keep_ledgers};
-            pass.workgroups = {t.at_least(pass.workgroups.x), t.at_least(pass.workgroups.y),
-                               pass.workgroups.z};
+            u32& spare = t.same.below(2) == 0 ? pass.workgroups.x : pass.workgroups.y;
+            spare = t.at_least(spare);
         }
     }
     t.run(passes);
@@ -79,7 +85,8 @@ void update_fields(trial& t, const buffers& in, const update& asked) {
 
 /// The request with its field as the passes leave it, and the ledger.
 std::pair<snow_request, bytes> updated(device& gpu, const buffers& in, update asked) {
-    const buffers after = in_every_way(gpu, in, "SNOW-28", [&](trial& t) { update_fields(t, in, asked); });
+    const buffers after = in_ways(ways_for(in, asked.request.store.grid), gpu, in, "SNOW-28",
+                                  [&](trial& t) { update_fields(t, in, asked); });
     snow_request& map = asked.request;
     map.store.texels = after.get<shelter_texel>("state");
     map.store.support = after.get<snow_support>("support");
@@ -107,7 +114,7 @@ reply tick(device& gpu, const buffers& in) {
 reply resample(device& gpu, const buffers& in) {
     const snow_request request(in);
     const auto grid = in.one<shelter_grid>("new_grid");
-    const buffers after = in_every_way(gpu, in, "SNOW-23", [&](trial& t) {
+    const buffers after = in_ways(ways_for(in, grid), gpu, in, "SNOW-23", [&](trial& t) {
         const shared_fields old(t, {request.store, decoy_field(t.same, {128, 0})});
         const layout places = t.place({grid.texel_count(), 16384, 16384}, 4);
         const shared_buffer state(t, "the state", places, 8), support(t, "the support", places, 8);

@@ -103,16 +103,16 @@ void add_features(report_builder& builder, const subject& what, const inspect_ar
                     return found;
                 });
     const std::string loop = arguments.loop ? arguments.clip.value_or("") : "";
-    std::optional<shelter_grid> grid;
+    bool has_map = false;
     builder.add("shelter", "Shelter", {"size", "corner", "step_u", "step_v"}, [&] {
         shelter_findings found = inspect_shelter(what, loop);
-        grid = found.grid;
+        has_map = true;
         return found;
     });
     const auto on_map = [&](const char* id, const char* title, const std::vector<std::string>& keys,
                             auto measure) {
         builder.add(id, title, keys, [&] {
-            if (!grid)
+            if (!has_map)
                 throw std::runtime_error(std::string(id) + " needs the shelter map, and there is none");
             return measure();
         });
@@ -121,9 +121,8 @@ void add_features(report_builder& builder, const subject& what, const inspect_ar
             builder.sections.back().warnings.push_back(builder.warnings.back());
     };
     on_map("snow", "Snow", {"volume_ml", "ledger_error"},
-           [&] { return inspect_snow(what, *grid, {arguments.snow_seconds, loop}); });
-    on_map("wetness", "Wetness", {"wet_share", "dusted_share"},
-           [&] { return inspect_wetness(what, *grid, loop); });
+           [&] { return inspect_snow(what, {arguments.snow_seconds, loop}); });
+    on_map("wetness", "Wetness", {"wet_share", "dusted_share"}, [&] { return inspect_wetness(what, loop); });
 }
 
 /// A name from a model must not steer the terminal.

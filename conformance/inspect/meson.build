@@ -1,6 +1,6 @@
 # Each feature's figures and files, which its own tests check too.
 inspect_lib = static_library('inspect',
-  'report.cpp', 'weights.cpp', 'cor.cpp', 'weld.cpp', 'weld_borders.cpp', 'weld_posed.cpp', 'shelter.cpp', 'snow.cpp',
+  'rehearsal.cpp', 'report.cpp', 'weights.cpp', 'cor.cpp', 'weld.cpp', 'weld_borders.cpp', 'weld_posed.cpp', 'shelter.cpp', 'snow.cpp',
   'wetness.cpp',
   dependencies: [suite_dep, json],
 )

@@ -21,7 +21,7 @@ render::scene map_scene(const weather_stage& stage, const shelter_findings& foun
     out.camera.shadows = false;
     out.shapes[0].look = {.kind = render::surface::heights,
                           .colour = out.camera.background,
-                          .map = {0, found.grid},
+                          .map = {0, found.map.grid},
                           .range = range};
     return out;
 }
@@ -40,7 +40,8 @@ render::shape rain_streaks(const weather_stage& stage, const shelter_findings& f
         const glm::vec2 at =
             glm::vec2(stage.bounds.centre()) + stage.ground_radius * std::sqrt((count + 0.5F) / drops) *
                                                    glm::vec2(std::cos(angle), std::sin(angle));
-        const shelter_splash splash = trace_shelter_drop({found.state, found.grid}, {at, 8}, {at, -1});
+        const shelter_splash splash =
+            trace_shelter_drop({found.state, found.map.grid}, {at, 8}, {at, found.map.grid.floor_m()});
         const float height = glm::mix(top, stage.bounds.low.z + length, fallen);
         if (!splash.hit || height - length > splash.position.z) {
             add_diamond(streaks, from_map_axes({at, height}, up), from_map_axes({width, width, length}, up),
@@ -57,27 +58,28 @@ render::shape rain_streaks(const weather_stage& stage, const shelter_findings& f
 void describe(section& out, const subject& what, const shelter_findings& found, studio& pictures) {
     using render::surface;
     const up_axis up = what.who.up;
-    const std::string texel = millimetres(1000.0 * found.grid.texel_width_m());
+    const std::string texel = millimetres(1000.0 * found.map.grid.texel_width_m());
     const std::string covered = decimal(100 * found.sheltered_share, 0) + "%";
     out.introduction =
         "A height map, drawn from above, moves with the avatar. The fragment shader asks it whether rain "
         "reaches "
         "each pixel, and drops end where they meet it.";
-    out.facts = {
-        {decimal(found.grid.side_m(), 1) + " m", "side of the " + std::to_string(found.grid.size) + "² map"},
-        {texel, "side of a texel"},
-        {decimal(found.footprint_m2, 2) + " m²", "of ground kept dry"},
-        {covered, "of what faces up is under cover"}};
+    out.facts = {{decimal(found.map.grid.side_m(), 1) + " m",
+                  "side of the " + std::to_string(found.map.grid.size) + "² map"},
+                 {texel, "side of a texel"},
+                 {decimal(found.footprint_m2, 2) + " m²", "of ground kept dry"},
+                 {covered, "of what faces up is under cover"}};
 
-    const weather_stage stage(what, found.grid);
+    const weather_stage stage(what, found.map);
     std::uint32_t lowest = 65535, highest = 0;
     for (const shelter_texel& one : found.state) {
         if (one.height != 0) lowest = std::min<std::uint32_t>(lowest, one.height);
         highest = std::max<std::uint32_t>(highest, one.height);
     }
-    const glm::vec2 range(detail::shelter_height_m(found.grid, std::min(lowest, highest)),
-                          detail::shelter_height_m(found.grid, highest + 1));
-    const std::string heights = decimal(1000.0 * range.x, 0) + " to " + decimal(1000.0 * range.y, 0) + " mm";
+    const glm::vec2 range(detail::shelter_height_m(found.map.grid, std::min(lowest, highest)),
+                          detail::shelter_height_m(found.map.grid, highest + 1));
+    const glm::dvec2 mm = 1000.0 * glm::dvec2(range + to_map_axes(found.map.origin, up).z);
+    const std::string heights = decimal(mm.x, 0) + " to " + decimal(mm.y, 0) + " mm";
 
     const auto in_rain = [&](surface avatar_kind, surface ground_kind) {
         render::scene rain = stage.scene(avatar_kind, ground_kind, found.state);

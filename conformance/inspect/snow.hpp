@@ -2,10 +2,7 @@
 
 #include <string>
 
-#include <rigcoat/wetness/state.hpp>
-
-#include "characters/scenes/snow.hpp"
-#include "inspect/subject.hpp"
+#include "inspect/rehearsal.hpp"
 
 namespace rigcoat::conformance {
 
@@ -18,25 +15,18 @@ struct snow_inspect_options {
     std::string clip{};
 };
 
-/// The snow that is on the standing avatar in the end.
-struct snow_findings {
-    snow_store map;
-    /// The meshes of the two layers as they are drawn in the standing pose, in avatar space.
-    snow_triangles surface, buried;
-    std::vector<vertex_wetness> dusting;  ///< in the order of `pose_casters`
-    snow_ledger ledger;
+/// The snow that is on the standing avatar in the end, with its dusting.
+struct snow_findings : weathered {
     double seconds = 0;
     double volume_ml = 0;
     double max_depth_mm = 0;
     std::int64_t ledger_error = 0;  ///< the volume less the ledger's balance
 
-    [[nodiscard]] std::size_t triangles() const {
-        return (surface.indices.size() + buried.indices.size()) / 3;
-    }
+    [[nodiscard]] std::size_t triangles() const { return (top.indices.size() + under.indices.size()) / 3; }
 };
 
-/// `grid` is the shelter's. Throws for an unknown clip or a time out of range.
-snow_findings inspect_snow(const subject& what, shelter_grid grid, const snow_inspect_options& options = {});
+/// Throws for an unknown clip or a time out of range.
+snow_findings inspect_snow(const subject& what, const snow_inspect_options& options = {});
 
 /// Also writes snow.obj, and shelter.rg32f with the snow in it.
 void add_to_report(report& out, const subject& what, const snow_findings& found);

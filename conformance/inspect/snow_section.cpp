@@ -16,12 +16,12 @@ namespace rigcoat::conformance {
 namespace {
 
 render::scene snowy_scene(const subject& what, const snow_findings& found, bool close) {
-    const snow_triangles& snow = found.surface;
+    const snow_triangles& snow = found.top;
     const up_axis up = what.who.up;
-    const weather_stage stage(what, found.map.grid, snow.positions);
-    render::scene out = stage.scene(render::surface::matte, render::surface::snowy_ground, found.map.texels);
-    out.shapes[0].wetness = found.dusting;
-    for (const snow_triangles* layer : {&snow, &found.buried}) {
+    const weather_stage stage(what, found.map, snow.positions);
+    render::scene out = stage.scene(render::surface::matte, render::surface::snowy_ground, found.state);
+    out.shapes[0].wetness = found.wetness;
+    for (const snow_triangles* layer : {&snow, &found.under}) {
         out.shapes.push_back({.look = {.kind = render::surface::snow, .colour = glm::vec3(0.95F)},
                               .positions = layer->positions,
                               .normals = layer->normals,
@@ -100,7 +100,7 @@ void describe(section& out, const subject& what, const snow_findings& found, stu
         part.indices.clear();
         ++removed;
     }
-    const snow_findings unsheltered = inspect_snow(bare, found.map.grid, {.seconds = found.seconds});
+    const snow_findings unsheltered = inspect_snow(bare, {.seconds = found.seconds});
     const std::string without =
         removed == 1 ? "without “" + what.who.meshes[*prop].name + "”"
                      : "without the props on “" + what.who.nodes[static_cast<std::size_t>(joint)].name + "”";

@@ -7,9 +7,17 @@
 #include "inspect/shapes.hpp"
 
 namespace rigcoat::conformance {
+namespace {
 
-weather_stage::weather_stage(const subject& what, shelter_grid grid, std::span<const glm::vec3> extra)
-    : avatar(character_shape(what.who, what.standing, meshes_shown::all)),
+pose seen_from(const glm::vec3& origin, pose nodes) {
+    for (glm::dmat4& node : nodes) node[3] -= glm::dvec4(origin, 0);
+    return nodes;
+}
+
+}  // namespace
+
+weather_stage::weather_stage(const subject& what, const map_place& map, std::span<const glm::vec3> extra)
+    : avatar(character_shape(what.who, seen_from(map.origin, what.standing), meshes_shown::all)),
       surface(skinned_on_host(avatar)),
       bounds(surface.positions, what.who.up) {
     const up_axis up = what.who.up;
@@ -20,7 +28,7 @@ weather_stage::weather_stage(const subject& what, shelter_grid grid, std::span<c
     ground_radius += 0.11F * bounds.size();
     ground = render::make_disc(from_map_axes({middle, bounds.low.z}, up), ground_radius, up);
     ground.look.colour = linear_colour(0x9A958C);
-    avatar.look.map.grid = ground.look.map.grid = grid;
+    avatar.look.map.grid = ground.look.map.grid = map.grid;
 
     std::vector<glm::vec3> seen = surface.positions;
     seen.insert(seen.end(), ground.positions.begin(), ground.positions.end());

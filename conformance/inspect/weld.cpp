@@ -211,6 +211,7 @@ weld_findings inspect_weld(const subject& what, const weld_options& options) {
          {weights_differ, dominant_differs, layered, crowded, group_full, group_conflict})
         found.rejected[name_of(reason)] = 0;
 
+    found.options = options;
     found.parts = split_into_parts(what.who);
     const auto boundaries = boundaries_at(found.parts.who, what.rest);
     if (!boundaries) {

@@ -45,6 +45,7 @@ struct open_border {
 /// The seams between the skinned parts, and how far they open over the subject's poses.
 struct weld_findings {
     parted_character parts;
+    weld_options options;
     weld_seams seams;  ///< its list numbers the parts
     std::vector<weld_mark> marks;
     std::vector<open_border> open_borders;        ///< those that look like faults first, the widest first

@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "characters/mesh_streams.hpp"
+#include "inspect/rehearsal.hpp"
 #include "inspect/report.hpp"
 #include "inspect/weld.hpp"
-#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -11,36 +11,30 @@ namespace {
 using posed_vertex = std::array<float, 6>;
 
 /// A pose that flattens a vertex leaves it no normal, so it takes that of its triangles.
-void mend_posed_normals(weld_frame& frame, const character& who, const pose& nodes) {
-    for (std::size_t m = 0; m < who.meshes.size(); ++m) {
-        const weld_slot& slot = frame.slots[m];
-        std::vector<glm::vec3> made;
-        for (std::size_t v = 0; v < slot.vertex_count; ++v) {
-            glm::vec3& normal = frame.normals[slot.first_vertex + v];
-            if (std::abs(glm::length(normal) - 1) < 0.01F) continue;
-            if (made.empty())
-                made =
-                    smooth_normals(std::span(frame.positions).subspan(slot.first_vertex, slot.vertex_count),
-                                   wound_indices(who.meshes[m], nodes));
-            normal = made[v];
-        }
+void mend_posed_normals(posed_surface& surface) {
+    std::vector<glm::vec3> made;
+    for (std::size_t v = 0; v < surface.normals.size(); ++v) {
+        if (std::abs(glm::length(surface.normals[v]) - 1) < 0.01F) continue;
+        if (made.empty()) made = smooth_normals(surface.positions, surface.indices);
+        surface.normals[v] = made[v];
     }
 }
 
 }  // namespace
 
 void add_posed_files(report& out, const subject& what, const weld_findings& found) {
-    weld_frame frame = skinned_frame(found.parts.who, what.chosen, what.chosen);
-    throw_if_failed(apply_weld(targets_of(frame), found.seams.list));
-    mend_posed_normals(frame, found.parts.who, what.chosen);
+    posed_surface posed = play_pose(found.parts.who, what.rest, what.chosen, found.options);
+    mend_posed_normals(posed);
+    std::vector<std::size_t> firsts{0};
+    for (const mesh& part : found.parts.who.meshes) firsts.push_back(firsts.back() + part.positions.size());
 
     const std::vector<part_origin>& origins = found.parts.origins;
     std::vector<std::vector<posed_vertex>> meshes;
     for (const mesh& whole : what.who.meshes) meshes.emplace_back(whole.skinned ? whole.positions.size() : 0);
     const auto copy_part = [&](std::size_t part) {
-        for (std::size_t v = 0; v < frame.slots[part].vertex_count; ++v) {
-            const glm::vec3 p = frame.positions[frame.slots[part].first_vertex + v],
-                            n = frame.normals[frame.slots[part].first_vertex + v];
+        const bool skinned = found.parts.who.meshes[part].skinned;
+        for (std::size_t v = 0; skinned && firsts[part] + v < firsts[part + 1]; ++v) {
+            const glm::vec3 p = posed.positions[firsts[part] + v], n = posed.normals[firsts[part] + v];
             meshes[origins[part].mesh][origins[part].vertices[v]] = {p.x, p.y, p.z, n.x, n.y, n.z};
         }
     };

@@ -1,10 +1,9 @@
 #include "inspect/wetness.hpp"
 
-#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "inspect/report.hpp"
-#include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
 namespace {
@@ -26,56 +25,23 @@ double mean_by_area(const posed_surface& surface, const std::vector<vertex_wetne
 
 }  // namespace
 
-wet_avatar weather_vertices(const subject& what, shelter_grid grid, const std::string& clip, double seconds,
-                            const wetness_weather& weather, const glm::vec2& slant) {
-    // A loop is cut into a few poses that end with the map's, each of which lasts at least a tick.
-    const conformance::clip* const motion = clip.empty() ? nullptr : &find_clip(what.who, clip);
-    const double lap = motion != nullptr ? motion->seconds : 0;
-    const auto count = static_cast<std::size_t>(std::clamp(16 * lap, 1.0, 12.0));
-    std::vector<std::pair<posed_surface, std::vector<shelter_texel>>> frames;
-    const auto add_frame = [&](const pose& nodes) {
-        posed_surface surface = pose_surface(what.who, nodes);
-        std::vector<shelter_texel> map = bare_map(surface, grid, what.who.up, slant);
-        frames.emplace_back(std::move(surface), std::move(map));
-    };
-    add_frame(what.mapped.nodes);
-    if (motion != nullptr) {
-        const root_motion travel(what.who, *motion);
-        for (std::size_t k = 1; k < count; ++k)
-            add_frame(travel.at(what.before_map(*motion, static_cast<double>(k) / static_cast<double>(count)))
-                          .nodes);
-    }
-    const double turn = count == 1 ? seconds : lap / static_cast<double>(count);
-    const auto turns = count == 1 ? std::size_t{1} : static_cast<std::size_t>(seconds / turn) + 1;
-    wet_avatar avatar(what.who.up);
-    for (std::size_t left = turns; left-- > 0;) {
-        const auto& [surface, map] = frames[left % count];
-        const auto end =
-            static_cast<std::uint64_t>(1e6 * std::max(seconds - turn * static_cast<double>(left), 0.0));
-        avatar.wait(end - avatar.clock.microseconds, surface, weather, {map, grid, slant});
-    }
-    return avatar;
-}
-
-wetness_findings inspect_wetness(const subject& what, shelter_grid grid, const std::string& clip) {
+wetness_findings inspect_wetness(const subject& what, const std::string& clip) {
     const up_axis up = what.who.up;
-    const posed_surface surface = pose_surface(what.who, what.standing);
+    const weathered rained = play_weather(what, {wetting_seconds, {.rain = 1}, clip});
+    const posed_surface& surface = rained.surface;
     wetness_findings found;
-    found.grid = grid;
-    found.rained = weather_vertices(what, grid, clip, wetting_seconds, {.rain = 1}).state;
-    found.dusted = weather_vertices(what, grid, clip, wetting_seconds, {.snowfall = 1}).state;
+    found.rained = rained.wetness;
+    found.dusted = play_weather(what, {wetting_seconds, {.snowfall = 1}, clip}).wetness;
 
-    const glm::vec2 slant = glm::vec2(-0.25F, 0.55F) * (what.who.faces_back ? -1.0F : 1.0F);
-    const shelter_grid windy{grid.size, value_or_throw(fit_shelter_coverage(surface.low, surface.high, up,
-                                                                            grid.level, {.slant = slant}))
-                                            .level};
-    const float level = glm::mix(to_map_axes(surface.low, up).z, to_map_axes(surface.high, up).z, 0.15F);
-    wet_avatar wader =
-        weather_vertices(what, windy, clip, wetting_seconds, {.rain = 1, .water_level_m = level}, slant);
+    crowd_weather gale{.rain = 1};
+    gale.wind = from_map_axes({-0.25F, 0.55F, 0}, up) * (what.who.faces_back ? -1.0F : 1.0F) *
+                gale.rain_speed_m_per_s;
+    const float level = to_map_axes(glm::mix(surface.low, surface.high, 0.15F) + rained.map.origin, up).z;
+    const std::array spells{weather_spell{wetting_seconds, gale, clip, level}, weather_spell{drying_seconds}};
+    const std::vector<weathered> wader = play_weather(what, spells, false);
     found.water_level_m = level;
-    found.driven = wader.state;
-    wader.wait(static_cast<std::uint64_t>(1e6 * drying_seconds), surface, {});
-    found.drying = wader.state;
+    found.driven = wader[0].wetness;
+    found.drying = wader[1].wetness;
 
     found.wet_share = mean_by_area(surface, found.rained, &vertex_wetness::water);
     found.driven_share = mean_by_area(surface, found.driven, &vertex_wetness::water);

@@ -3,8 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "characters/scenes/wetness.hpp"
-#include "inspect/subject.hpp"
+#include "inspect/rehearsal.hpp"
 
 namespace rigcoat::conformance {
 
@@ -15,9 +14,8 @@ inline constexpr double wetting_seconds = 32;
 /// How long after the rain `wetness_findings::drying` is.
 inline constexpr double drying_seconds = 20;
 
-/// Each list has the avatar's vertices in the order of `pose_casters`.
+/// Each list has the avatar's vertices mesh by mesh.
 struct wetness_findings {
-    shelter_grid grid;
     std::vector<vertex_wetness> rained;  ///< in upright rain
     std::vector<vertex_wetness> driven;  ///< in rain that the wind blows at its front, wading
     std::vector<vertex_wetness> drying;  ///< some time after that
@@ -27,12 +25,8 @@ struct wetness_findings {
     double wet_share = 0, driven_share = 0, drying_share = 0, dusted_share = 0;
 };
 
-/// The subject's vertices after some seconds of one weather. It plays `clip` meanwhile, unless that is empty.
-wet_avatar weather_vertices(const subject& what, shelter_grid grid, const std::string& clip, double seconds,
-                            const wetness_weather& weather, const glm::vec2& slant = glm::vec2(0));
-
-/// `grid` is the shelter's, and `clip` as for the snow.
-wetness_findings inspect_wetness(const subject& what, shelter_grid grid, const std::string& clip = "");
+/// `clip` is as for the snow.
+wetness_findings inspect_wetness(const subject& what, const std::string& clip = "");
 void add_to_report(report& out, const subject& what, const wetness_findings& found);
 
 }  // namespace rigcoat::conformance

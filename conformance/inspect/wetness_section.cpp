@@ -14,7 +14,7 @@ void describe(section& out, const subject& what, const wetness_findings& found, 
                  {percent(found.wet_share), "of the surface is wet in upright rain"},
                  {percent(found.dusted_share), "is dusted in snowfall"}};
 
-    const weather_stage stage(what, found.grid);
+    const weather_stage stage(what, {});
     gallery& row =
         out.galleries.emplace_back(gallery{"After " + decimal(wetting_seconds, 0) + " s of weather"});
     const auto add = [&](const std::string& title, const std::string& figure,

@@ -122,6 +122,17 @@ TEST_CASE("a morph moves one avatar, with motion vectors, until it is taken back
     CHECK(farthest(play.positions(play.show(who)), walked(troupe_body(), 0.3, true)) < rounding_m);
 }
 
+TEST_CASE("a mesh without normals gets its triangles'", "[CROWD-14]") {
+    staged play;
+    const points corners{{0, 0, 0}, {0, 0, 2}, {2, 0, 0}, {0, 1, 0}};
+    const std::vector<std::uint16_t> indices{0, 1, 2, 0, 2, 3}, joint{0};
+    const crowd_mesh fold =
+        *play.crowd.add_mesh({.vertices = {.positions = corners}, .indices16 = indices, .skeleton = joint});
+    const crowd_draw& draw = play.show(*play.crowd.add_avatar(std::array{glm::mat4(1)}, {&fold, 1})).draws[0];
+    CHECK(glm::distance(play.cpu.normals(draw)[0], glm::normalize(glm::vec3(0, 2, 1))) < 1e-6F);
+    CHECK(glm::distance(play.cpu.normals(draw)[1], glm::vec3(0, 1, 0)) < 1e-6F);
+}
+
 TEST_CASE("those who stay keep their vertices while a crowd grows and empties", "[CROWD-14][CROWD-19]") {
     staged play;
     std::vector<crowd_avatar> avatars{play.join()};

@@ -187,7 +187,7 @@ TEST_CASE("the fragment stage finds the shelter that the C++ does", "[inspect][S
     constexpr std::uint32_t side = 160;
     const shelter_findings found =
         inspect_shelter(make_subject(make_mannequin({.umbrella = true, .detail = 1}), 1));
-    const shelter_view map{found.state, found.grid};
+    const shelter_view map{found.state, found.map.grid};
     const bool ground = GENERATE(false, true);
     // A distant camera lights every point of a level sheet alike. It is one triangle, since a pixel on an
     // edge is shaded off its centre.
@@ -197,7 +197,7 @@ TEST_CASE("the fragment stage finds the shelter that the C++ does", "[inspect][S
                                .indices = {0, 1, 2}}},
                              found.state};
     from_above.shapes[0].look = {.kind = ground ? render::surface::wet_ground : render::surface::exposure,
-                                 .map = {0, found.grid}};
+                                 .map = {0, found.map.grid}};
     vulkan::device gpu;
     const render::image drawn = render::renderer(gpu, side, side).paint(from_above);
 

@@ -1,5 +1,5 @@
 sources = files('core.cpp', 'weights.cpp', 'skin.cpp', 'cor.cpp', 'weld.cpp', 'shelter.cpp', 'snow.cpp', 'wetness.cpp',
-  'stored.cpp')
+  'crowd.cpp', 'stored.cpp')
 foreach feature : with_vulkan ? features : []
   test('release in GLSL, ' + feature, glslang,
     args: ['--quiet', '-V', '--target-env', 'vulkan1.1', '-I' + meson.project_source_root() / 'reference_shaders',

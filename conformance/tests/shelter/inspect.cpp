@@ -48,8 +48,8 @@ TEST_CASE("the map holds every pose of a clip that loops", "[shelter][SHELTER-7]
     std::vector<float> alone;
     for (const double share : {0.0, 0.125, 0.25, 0.375}) {
         what.stand(run, share * run.seconds, 0, true);
-        alone.push_back(inspect_shelter(what).grid.side_m());
-        CHECK(inspect_shelter(what, "run").grid.side_m() == 5);
+        alone.push_back(inspect_shelter(what).map.grid.side_m());
+        CHECK(inspect_shelter(what, "run").map.grid.side_m() == 5);
     }
     CHECK(std::ranges::min(alone) == 2.5F);
 }

@@ -50,7 +50,7 @@ TEST_CASE("snow lies on a horse's back", "[.corpus][SNOW-8]") {
 
 TEST_CASE("the report gives the snow's volume, and the same snow in its map") {
     subject what = make_subject(make_mannequin({.detail = 1}), 1);
-    const snow_findings found = inspect_snow(what, {}, {.seconds = 8, .clip = GENERATE("", "idle")});
+    const snow_findings found = inspect_snow(what, {.seconds = 8, .clip = GENERATE("", "idle")});
     report out;
     add_to_report(out, what, found);
     double litres = 0;
@@ -59,9 +59,9 @@ TEST_CASE("the report gives the snow's volume, and the same snow in its map") {
     CHECK(litres > 0.2);
     CHECK(out.figures["snow"]["volume_ml"].get<double>() == Approx(1000 * litres).epsilon(0.02));
     CHECK(out.figures["snow"]["ledger_error"].get<int>() == 0);
-    CHECK_FALSE(found.surface.indices.empty());
-    CHECK_THROWS_WITH(inspect_snow(what, {}, {.seconds = -1}), says("0 to 3600"));
-    CHECK_THROWS_WITH(inspect_snow(what, {}, {.clip = "dance"}), says("walk"));
+    CHECK_FALSE(found.top.indices.empty());
+    CHECK_THROWS_WITH(inspect_snow(what, {.seconds = -1}), says("0 to 3600"));
+    CHECK_THROWS_WITH(inspect_snow(what, {.clip = "dance"}), says("walk"));
 }
 
 }  // namespace rigcoat::conformance

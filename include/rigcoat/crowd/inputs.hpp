@@ -42,7 +42,8 @@ struct crowd_options {
 
 /// One mesh at one LOD. The planner copies it.
 struct crowd_mesh_input {
-    /// With runs or records. A mesh with neither is rigid, and follows its one joint.
+    /// With runs or records. A mesh with neither is rigid, and follows its one joint. One without normals
+    /// gets those of its triangles, since wetness needs them.
     skin_input vertices{};
     std::span<const std::uint32_t> indices{};    ///< a triangle list
     std::span<const std::uint16_t> indices16{};  ///< used when `indices` is empty

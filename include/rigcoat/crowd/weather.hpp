@@ -21,7 +21,8 @@ struct crowd_weather_options {
     snow_options snow{};
     wetness_options wetness{};
     std::uint32_t maps = 16;  ///< the most avatars that have one at a time, from 1 to 64
-    /// How many maps of avatars that move are drawn again in a frame, beside the viewer's own. From 1.
+    /// How many maps of avatars that move are drawn again in a frame, beside the viewer's own. With 0,
+    /// the others' snow rides on their first map.
     std::uint32_t maps_per_frame = 4;
     std::uint32_t least_pixels = 40;   ///< a smaller avatar gets no map
     std::uint32_t large_pixels = 400;  ///< from this size its map has 256 texels a side, and not 128

@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include <glm/geometric.hpp>
+
 #include "../../core/detail/bits.hpp"
 #include "../../skin/run_passes.hpp"
 #include "../../weights/encode_runs.hpp"
@@ -200,6 +202,21 @@ inline status weigh_crowd_joints(crowd_geometry& mesh, crowd_bind& bind) {
     return {};
 }
 
+/// The area-weighted mean of each vertex's triangles, or zero where they give none.
+inline std::vector<glm::vec3> normals_of_triangles(std::span<const glm::vec3> positions,
+                                                   std::span<const std::uint32_t> indices) {
+    std::vector<glm::dvec3> sums(positions.size(), glm::dvec3(0.0));
+    for (std::size_t i = 0; i < indices.size(); i += 3) {
+        const auto corner = [&](std::size_t k) { return glm::dvec3(positions[indices[i + k]]); };
+        const glm::dvec3 across = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
+        for (std::size_t k = 0; k < 3; ++k) sums[indices[i + k]] += across;
+    }
+    std::vector<glm::vec3> normals;
+    for (const glm::dvec3& sum : sums)
+        normals.emplace_back(glm::dot(sum, sum) > 0 ? glm::normalize(sum) : sum);
+    return normals;
+}
+
 /// Checks and copies a mesh. One with nothing in it is a LOD that is not drawn.
 inline result<crowd_geometry> read_crowd_geometry(const crowd_mesh_input& in) {
     const skin_input& given = in.vertices;
@@ -231,6 +248,8 @@ inline result<crowd_geometry> read_crowd_geometry(const crowd_mesh_input& in) {
     if (in.skeleton.empty()) mesh.joint_count = bind->skeleton.size();
 
     copy_crowd_vertices(mesh.vertices, streams);
+    if (given.normals.empty())
+        mesh.vertices.normals = normals_of_triangles(mesh.vertices.positions, mesh.indices);
     mesh.offsets.resize(in.offsets.size() / 4);
     if (!in.offsets.empty()) std::memcpy(mesh.offsets.data(), in.offsets.data(), in.offsets.size());
     mesh.bind = std::make_shared<const crowd_bind>(*std::move(bind));

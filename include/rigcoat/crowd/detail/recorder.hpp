@@ -105,6 +105,8 @@ public:
         const auto groups = pass.workgroups();
         if (groups[0] == 0 || groups[1] == 0 || groups[2] == 0) return;
         assert(pass.bindings().size() <= max_bindings);
+        // All at once, so that a pass which is seldom due makes no buffer in a steady frame.
+        for (crowd_buffer& spare : spares_) resize(spare, "spare", spare_size);
         step next{{.what = kind::dispatch,
                    .size = pass.constants().size(),
                    .pass = pass.name(),
@@ -116,7 +118,6 @@ public:
             next.bindings[number] = {buffer, written};
             if (used && buffer != 0) continue;
             // Validation layers go by what the shader declares, so a spare counts as written.
-            resize(spares_[number], "spare", spare_size);
             next.bindings[number] = {spares_[number], true, false};
         }
         add(next);

@@ -32,8 +32,6 @@ public:
         const crowd_weather_options& weather = options.weather;
         if (weather.maps == 0 || weather.maps > max_shelter_slots)
             return {errc::invalid_option, "weather.maps must be from 1 to 64"};
-        if (weather.maps_per_frame == 0)
-            return {errc::invalid_option, "weather.maps_per_frame must be at least 1"};
         const result<wetness_rules> rules = make_wetness_rules(weather.wetness, weather.snow);
         if (!rules) return rules.error();
         wetness_.rules = *rules;

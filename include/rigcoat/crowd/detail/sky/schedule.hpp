@@ -79,13 +79,14 @@ private:
         candidates_.clear();
         candidates_.reserve(frame.avatars.size());
         bool wanted = false;
+        const bool takes_turns = frame.scene.options.weather.maps_per_frame != 0;
         for (const sky_avatar& avatar : frame.avatars) {
             const crowd_place& place = avatar.state->place;
             if (!avatar.exposed && !avatar.snowy) continue;
             wanted = true;
             if ((place.pixels != 0 || place.own) && avatar.tags.count() != 0)
-                candidates_.push_back(
-                    {avatar.index, place.pixels, avatar.fit.coverage.level, place.own, !avatar.stirred});
+                candidates_.push_back({avatar.index, place.pixels, avatar.fit.coverage.level, place.own,
+                                       !avatar.stirred || (!takes_turns && !place.own)});
         }
         return wanted;
     }
@@ -94,15 +95,16 @@ private:
         const crowd_weather_options& options = frame.scene.options.weather;
         trial_ = now_;
         // A map whose avatar has not stirred is right as it is.
-        const shelter_schedule made = *schedule_shelter(trial_.slots, candidates_,
-                                                        {.weather = wanted,
-                                                         .budget_bytes = blocks_ * shelter_block,
-                                                         .bytes_per_texel = 1,
-                                                         .least_pixels = options.least_pixels,
-                                                         .large_pixels = options.large_pixels,
-                                                         .maps_per_frame = options.maps_per_frame,
-                                                         .resting_frames = ~0U},
-                                                        trial_.parked);
+        const shelter_schedule made =
+            *schedule_shelter(trial_.slots, candidates_,
+                              {.weather = wanted,
+                               .budget_bytes = blocks_ * shelter_block,
+                               .bytes_per_texel = 1,
+                               .least_pixels = options.least_pixels,
+                               .large_pixels = options.large_pixels,
+                               .maps_per_frame = (std::max)(options.maps_per_frame, 1U),
+                               .resting_frames = ~0U},
+                              trial_.parked);
         need.texels = made.texels;
         need.maps = made.maps;
         need.room = 0;

@@ -117,14 +117,15 @@ private:
 std::vector<weathered> play_weather(const subject& what, std::span<const weather_spell> spells,
                                     bool with_snow) {
     const bool windy = spells.front().weather.wind != glm::vec3(0.0F);
-    // Only the viewer's own map is drawn again, so that the last frame can keep an older one.
+    // Only the viewer's own map is drawn again, so that the last frame can keep an older one. A runner
+    // would shake off the snow that the report is to show.
     rehearsal play(what.who, what.rest,
                    {.up = what.who.up,
                     .weld = false,
                     .wind = windy,
                     .snow = with_snow,
                     .wetness = !with_snow,
-                    .weather = {.maps_per_frame = 0}});
+                    .weather = {.snow = {.shed_rate_per_s = 0}, .maps_per_frame = 0}});
     std::vector<weathered> after;
     double start = 0;
     for (const weather_spell& spell : spells) {

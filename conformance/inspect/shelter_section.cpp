@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <rigcoat/shelter/rain.hpp>
+
 #include "inspect/sections.hpp"
 #include "inspect/shapes.hpp"
 #include "inspect/shelter.hpp"

@@ -84,7 +84,7 @@ private:
     }
 
     static snow_triangles copy_of(const crowd_snow_mesh& mesh) {
-        snow_triangles copy{.indices = {mesh.indices.begin(), mesh.indices.end()}};
+        snow_triangles copy{{}, {}, {mesh.indices.begin(), mesh.indices.end()}};
         for (std::size_t v = 0; v < mesh.positions.size(); ++v) {
             copy.positions.push_back(mesh.positions[v]);
             copy.normals.push_back(mesh.normals[v]);

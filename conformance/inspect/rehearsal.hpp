@@ -37,9 +37,9 @@ struct weathered {
     std::vector<shelter_motion> since;
 
     /// Every mesh in turn, with a tag and a wetness for each vertex.
-    posed_surface surface;
-    std::vector<std::uint16_t> tags;
-    std::vector<vertex_wetness> wetness;
+    posed_surface surface{};
+    std::vector<std::uint16_t> tags{};
+    std::vector<vertex_wetness> wetness{};
     snow_triangles top, under;
     snow_ledger ledger;
 };

@@ -213,6 +213,27 @@ TEST_CASE("a walker keeps its snow, and a runner sheds it", "[CROWD-29]") {
     CHECK(stage.snow_ml(runner) < 0.1 * before);
 }
 
+TEST_CASE("a walker's first map has the snow of one that had a map all along", "[CROWD-29]") {
+    weather_stage stage({.up = up_axis::y, .wetness = false});
+    std::vector<bystander*> all;
+    for (const std::uint32_t pixels : {100U, 0U, 0U, 0U, 0U}) {
+        all.push_back(&stage.join({}, {.pixels = pixels}));
+        REQUIRE(stage.crowd.set_lod(all.back()->handle, 1));
+        all.back()->clip = "walk";
+        all.back()->velocity = {0, 0, 0.7F};
+    }
+    stage.weather.snowfall = 1;
+    stage.play(200, 1);
+    stage.play(12, 192);
+    for (std::size_t i = 1; i < all.size(); ++i) {
+        all[i]->place.pixels = 100;
+        for (int frame = 0; frame < 2; ++frame) {
+            stage.frame(0.0625);
+            CHECK(stage.snow_ml(*all[i]) == Approx(stage.snow_ml(*all[0])).epsilon(0.12));
+        }
+    }
+}
+
 TEST_CASE("the roughest surface's snow has room for its mesh", "[CROWD-31]") {
     // A board of squares two texels wide, the least that hold snow, each far from its neighbours.
     constexpr float width = 2 * shelter_grid{}.texel_width_m();

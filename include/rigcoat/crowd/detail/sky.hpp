@@ -174,17 +174,17 @@ private:
                         store_.choose(need, most_maps, budget, options.max_buffer_bytes), schedule_.mapped());
     }
 
-    /// The busiest frame draws every map, and sends the tags of those that are new.
+    /// The busiest frame draws every map, and finds them all new.
     void foresee(crowd_recorder& record) const noexcept {
         const sky_sizes& held = store_.held();
         std::size_t bytes = wetness_.layout.most_jobs() * sizeof(wetness_job);
         using b = sky_buffer;
-        for (const std::size_t table :
-             {b::maps, b::draws, b::since, b::snow_jobs, b::snow_motions, b::mesh_jobs, b::ride_jobs})
+        for (const std::size_t table : {b::maps, b::draws, b::since, b::snow_jobs, b::snow_jobs,
+                                        b::snow_motions, b::snow_motions, b::mesh_jobs, b::ride_jobs})
             bytes += record.size(store_[table]);
         if (!avatars_.empty())
             bytes += record.size(store_[b::tags]) / avatars_.size() * (held.maps + held.loans);
-        record.foresee(bytes, 32 + std::size_t{held.maps + held.loans} * (held.parts + 5));
+        record.foresee(bytes, 40 + std::size_t{held.maps + held.loans} * (held.parts + 5));
     }
 
     sky_kernels kernels_;

@@ -69,13 +69,14 @@ struct sky_view {
 class sky_avatar {
 public:
     sky_avatar(const crowd_avatar_state& avatar, up_axis up)
-        : state(&avatar), id(avatar.id), index(avatar.handle.index), stance(up) {}
+        : state(&avatar), id(avatar.id), index(avatar.handle.index), stance(up), swings(avatar) {}
 
     const crowd_avatar_state* state;
     std::uint64_t id;
     std::uint32_t index;  ///< its handle's, by which the scheduler knows it
     sky_stance stance;
     sky_tags tags;
+    sky_swings swings;
 
     // In this frame.
     glm::vec3 position{0.0F};  ///< of its trunk in the world, but for the jumps that are no move

@@ -85,7 +85,12 @@ public:
             // A newcomer's clock is up to date. Any other that starts has stood still since the last plan.
             if (!avatar.snow.has_position && avatar.snow.melted())
                 (void)advance_snow_clock(avatar.snow, moment.last, weather, rules);
-            const snow_step step = advance_snow_clock(avatar.snow, moment.now, weather, rules, avatar.slot);
+            snow_step step = advance_snow_clock(avatar.snow, moment.now, weather, rules, avatar.slot);
+            if (avatar.snowy && avatar.swings.due(moment.now))
+                avatar.swings.look(moment.now, avatar.state->joints, avatar.tags.joints(),
+                                   avatar.stance.vertical());
+            // The clock holds some snow back to make up for limbs, which here are shaken instead.
+            if (starts_shaken(avatar)) step.melt -= std::exchange(avatar.snow.held_back, 0);
             avatar.snow_changed = avatar.drawn || step.due();
             if (avatar.drawn) {
                 jobs_.push_back({avatar.slot.map, 1, count, avatar.tags.count(), step});
@@ -96,12 +101,37 @@ public:
                 jobs_.push_back({.map = avatar.slot.map, .step = step});
             }
         }
-        frame.record.upload(store[sky_buffer::snow_jobs], 0, jobs_);
-        if (jobs_.empty()) return;
-        for (const auto& pass : snow_update_passes(store.snow(), jobs_)) frame.record.dispatch(pass);
+        run_jobs(frame.record, store);
+        shake_limbs(frame.record, store, mapped);
     }
 
 private:
+    static bool starts_shaken(const sky_avatar& avatar) noexcept {
+        return avatar.slot.fresh() && avatar.swings.known();
+    }
+
+    /// A new map's first step leaves snow on every surface that faces up, so a second rebase follows it.
+    void shake_limbs(crowd_recorder& record, const sky_store& store, std::span<sky_avatar* const> mapped) {
+        jobs_.clear();
+        std::uint32_t count = 0;
+        for (const sky_avatar* avatar : mapped) {
+            if (!starts_shaken(*avatar)) continue;
+            const std::uint32_t tags = avatar->tags.count();
+            jobs_.push_back({avatar->slot.map, 1, count, tags});
+            avatar->tags.shake_limbs(avatar->swings, avatar->state->joints, avatar->stance.vertical(),
+                                     record.upload<snow_motion>(store[sky_buffer::snow_motions],
+                                                                count * sizeof(snow_motion), tags));
+            count += tags;
+        }
+        run_jobs(record, store);
+    }
+
+    void run_jobs(crowd_recorder& record, const sky_store& store) const {
+        if (jobs_.empty()) return;
+        record.upload(store[sky_buffer::snow_jobs], 0, jobs_);
+        for (const auto& pass : snow_update_passes(store.snow(), jobs_)) record.dispatch(pass);
+    }
+
     std::vector<snow_resample_job> moves_;
     std::vector<snow_job> jobs_;
 };

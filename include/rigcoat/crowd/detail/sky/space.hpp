@@ -57,6 +57,11 @@ public:
         return {from_map_point({origin_, heading_, up_}, anchor), heading_, up_};
     }
 
+    /// Its product with a point of avatar space is that point's height above the origin.
+    [[nodiscard]] glm::vec3 vertical() const noexcept {
+        return {upright_[0].z, upright_[1].z, upright_[2].z};
+    }
+
     /// A height in the world as one above the avatar's origin.
     [[nodiscard]] float above_origin(float height) const noexcept {
         return height - to_map_axes(origin_, up_).z;

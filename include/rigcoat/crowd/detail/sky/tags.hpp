@@ -14,6 +14,7 @@
 #include "../state.hpp"
 #include "mesh.hpp"
 #include "motions.hpp"
+#include "swings.hpp"
 
 namespace rigcoat::inline v1::detail {
 
@@ -33,6 +34,7 @@ public:
 
     /// With those that pad the list, or 0 if the avatar shows nothing.
     [[nodiscard]] std::uint32_t count() const noexcept { return static_cast<std::uint32_t>(joints_.size()); }
+    [[nodiscard]] std::span<const std::uint32_t> joints() const noexcept { return joints_; }
     [[nodiscard]] const trunk& middle() const noexcept { return trunk_; }
 
     /// Follows a change in what the avatar shows.
@@ -119,8 +121,6 @@ public:
     void draw(const sky_kernels& kernels, const crowd_joints& joints, const glm::mat4& to_map,
               std::span<snow_motion> motions) noexcept {
         kernels.raster({joints, joints_, to_map}, snapshot_.data(), std::as_writable_bytes(motions).data());
-        // Snow on what has been taken off is lifted to where it finds no surface.
-        constexpr snow_motion gone{{65536, 0, 0, 0, 0, 65536, 0, 0, 0, 0, 65536, 4 * 65536 - 8}, ~0U};
         for (std::size_t i = 0; i < motions.size(); ++i) {
             if (i < tags_.size() && tags_[i].worn()) {
                 motions[i].object = static_cast<std::uint32_t>(tags_[i].owner);
@@ -131,6 +131,29 @@ public:
         for (tag& each : tags_) each.drawn = each.worn();
     }
 
+    /// Motions that take the snow off limbs, which swing more than the trunk, and leave the rest where it is.
+    /// In the top third of the body only a wide swing counts, so a head that nods keeps its snow.
+    void shake_limbs(const sky_swings& seen, const crowd_joints& joints, const glm::vec3& up,
+                     std::span<snow_motion> motions) const noexcept {
+        const auto height = [&](const tag& each) {
+            return glm::dot(up, glm::vec3(trunk{each.joint, each.box.centre()}.in(joints)));
+        };
+        float low = 0x1p100F, high = -low;
+        for (const tag& each : tags_) {
+            if (!is_bulk(each)) continue;
+            low = (std::min)(low, height(each));
+            high = (std::max)(high, height(each));
+        }
+        const float sway = (std::max)(1.5F * seen.swing(trunk_.joint), 0.1F);
+        std::fill(motions.begin(), motions.end(), gone);
+        for (std::size_t i = 0; i < tags_.size(); ++i) {
+            const tag& each = tags_[i];
+            if (each.worn() &&
+                seen.swing(each.joint) < (3 * height(each) > low + 2 * high ? 0.65F : 0.05F) + sway)
+                motions[i] = {.object = static_cast<std::uint32_t>(each.owner)};
+        }
+    }
+
     /// Every tag's motion since the map was drawn.
     void since(const sky_kernels& kernels, const crowd_joints& joints, const glm::mat4& to_map,
                std::span<shelter_motion> motions) const noexcept {
@@ -138,6 +161,9 @@ public:
     }
 
 private:
+    /// Lifts snow to where it finds no surface.
+    static constexpr snow_motion gone{{65536, 0, 0, 0, 0, 65536, 0, 0, 0, 0, 65536, 4 * 65536 - 8}, ~0U};
+
     struct tag {
         std::uint64_t owner = 0;  ///< an attachment's part, or 0
         std::uint32_t joint = 0;
@@ -173,13 +199,18 @@ private:
         return spare;
     }
 
-    /// The large patch that is nearest to the middle of them all. Attachments count only without a body.
+    /// Attachments count only where there is nothing else.
+    [[nodiscard]] bool is_bulk(const tag& each) const noexcept {
+        return each.worn() && (each.owner == 0 || !has_body_);
+    }
+
+    /// The large patch that is nearest to the middle of them all.
     void choose_trunk(const crowd_joints& rest) noexcept {
-        const bool has_body =
+        has_body_ =
             std::any_of(tags_.begin(), tags_.end(), [](const tag& t) { return t.worn() && t.owner == 0; });
         const auto each_patch = [&](auto visit) {
             for (const tag& each : tags_) {
-                if (!each.worn() || (has_body && each.owner != 0)) continue;
+                if (!is_bulk(each)) continue;
                 const trunk centre{each.joint, each.box.centre()};
                 const glm::dvec3 half(each.box.half());
                 visit(centre, glm::dvec3(centre.in(rest)), glm::dot(half, half) + 0x1p-100);
@@ -204,6 +235,7 @@ private:
     std::vector<std::uint32_t> joints_;
     std::vector<float> boxes_, snapshot_;
     trunk trunk_;
+    bool has_body_ = false;
 };
 
 }  // namespace rigcoat::inline v1::detail

@@ -155,13 +155,13 @@ TEST_CASE("cover follows a walker between the rasters of its map", "[CROWD-25]")
         std::vector<bool> covered;
         for (const std::string name : {"body", "hat"}) {
             const crowd_draw& mesh = stage.drawn(who, name);
-            const std::vector<glm::vec3> points = stage.points(who, name);
-            for (std::size_t v = 0; v < points.size(); ++v) {
+            const std::vector<glm::vec3> places = stage.points(who, name);
+            for (std::size_t v = 0; v < places.size(); ++v) {
                 std::uint16_t tag = 0;
                 std::memcpy(&tag, &stage.cpu.bytes(stage.plan.weather.tags)[2 * (mesh.first_vertex + v)], 2);
                 const glm::vec3 normal = glm::mat3(who.place.placement) * stage.cpu.normals(mesh)[v];
                 if (normal.y > 0.5F)
-                    covered.push_back(shelter_cover(view, to_map_point(frame, points[v]),
+                    covered.push_back(shelter_cover(view, to_map_point(frame, places[v]),
                                                     to_map_direction(frame, normal), tag) > 0.5F);
             }
         }
@@ -193,11 +193,11 @@ TEST_CASE("a wader is soaked up to the water and stays so when it gets a map", "
     who.place.pixels = 500;
     stage.frame();
     REQUIRE(stage.body(who).weather.has_map());
-    const std::vector<glm::vec3> points = stage.points(who, "body");
+    const std::vector<glm::vec3> places = stage.points(who, "body");
     const std::vector<vertex_wetness> words = stage.words(who, "body");
     float driest = 1;
-    for (std::size_t v = 0; v < points.size(); ++v) {
-        if (points[v].y < 20.49F) driest = std::min(driest, words[v].water());
+    for (std::size_t v = 0; v < places.size(); ++v) {
+        if (places[v].y < 20.49F) driest = std::min(driest, words[v].water());
     }
     CHECK(driest > 0.95F);
 }
@@ -210,12 +210,12 @@ TEST_CASE("water that an avatar does not reach costs no buffer", "[CROWD-26]") {
     CHECK(stage.plan.weather.wetness == 0);
     who.place.placement = moved_by(0, 19, 0);
     stage.play(1, 1);
-    const std::vector<glm::vec3> points = stage.points(who, "body");
+    const std::vector<glm::vec3> places = stage.points(who, "body");
     const std::vector<vertex_wetness> words = stage.words(who, "body");
-    REQUIRE(words.size() == points.size());
-    for (std::size_t v = 0; v < points.size(); ++v) {
-        if (std::abs(points[v].y - 20) > 0.001F)
-            REQUIRE(words[v].water() == (points[v].y < 20 ? 1.0F : 0.0F));
+    REQUIRE(words.size() == places.size());
+    for (std::size_t v = 0; v < places.size(); ++v) {
+        if (std::abs(places[v].y - 20) > 0.001F)
+            REQUIRE(words[v].water() == (places[v].y < 20 ? 1.0F : 0.0F));
     }
     CHECK(stage.drawn(paddler, "body").first_wetness == no_wetness);
     CHECK(stage.plan.weather.state == 0);

@@ -118,10 +118,10 @@ double weather_stage::snow_ml(const bystander& who) const {
 }
 
 namespace {
-std::vector<glm::vec3> placed_by(const glm::mat4& placement, strided<const glm::vec3> points) {
+std::vector<glm::vec3> placed_by(const glm::mat4& placement, strided<const glm::vec3> places) {
     std::vector<glm::vec3> placed;
-    for (std::size_t i = 0; i < points.size(); ++i)
-        placed.emplace_back(placement * glm::vec4(points[i], 1.0F));
+    for (std::size_t i = 0; i < places.size(); ++i)
+        placed.emplace_back(placement * glm::vec4(places[i], 1.0F));
     return placed;
 }
 }  // namespace

@@ -84,9 +84,9 @@ inline glm::mat4 turned_by(float degrees, const glm::vec3& axis) {
     return glm::rotate(glm::mat4(1.0F), glm::radians(degrees), axis);
 }
 
-inline float highest_of(const std::vector<glm::vec3>& points) {
+inline float highest_of(const std::vector<glm::vec3>& places) {
     float top = -1e9F;
-    for (const glm::vec3& point : points) top = std::max(top, point.y);
+    for (const glm::vec3& point : places) top = std::max(top, point.y);
     return top;
 }
 

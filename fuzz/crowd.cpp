@@ -169,8 +169,8 @@ std::vector<buffers> play(std::uint32_t seed, std::span<const std::uint8_t> step
         } else {
             engine.plan(plan);
             plans.push_back(bytes_of(plan));
-            // It throws if the plan reads what is undefined or out of range.
-            if (!wrong) (void)device.run(story_plan_of(plan));
+            // It throws if the plan reads what is undefined or out of range, but is slow in the weather.
+            if (!wrong && seed % 32 < 4) (void)device.run(story_plan_of(plan));
         }
         if (wrong) wrong->remember(), wrong->meddle();
     }

@@ -169,7 +169,7 @@ public:
             if (n != 0) out_.end_plan();
             skin(scene.frames[n], n % 2 == 1);
             if (scene.welded) weld(scene.frames[n]);
-            read(scene.frames[n].streams, outputs);
+            read(outputs);
         }
     }
 
@@ -227,7 +227,7 @@ private:
         for (std::uint32_t j = 0; j < frame.wearers * joints_; ++j) append(palettes, some_joint());
         out_.upload(b_.palettes, std::size_t{start} * (about_centres_ ? 64 : 48), palettes);
         const preskin_runs_constants constants{frame.wearers * batches_each_,
-                                               frame.streams,
+                                               preskin_normals | preskin_tangents,
                                                frame.rule,
                                                start,
                                                0,
@@ -235,8 +235,11 @@ private:
                                                {16, 44},
                                                {28, 44},
                                                {44, 44}};
-        out_.dispatch(about_centres_ ? *cor_preskin_runs_pass<cor_sheared_bone>(b_, constants)
-                                     : *preskin_runs_pass(b_, constants));
+        // The streams that are not asked for are bound all the same, and must not be touched.
+        story_command& pass =
+            out_.dispatch(about_centres_ ? *cor_preskin_runs_pass<cor_sheared_bone>(b_, constants)
+                                         : *preskin_runs_pass(b_, constants));
+        pass.words[1] = frame.streams;
     }
 
     /// Each wearer's first vertex is welded to its second, as if they were two meshes.
@@ -259,10 +262,10 @@ private:
         for (const crowd_buffer each : {b.lists, b.slots, b.jobs}) out_.free(each);
     }
 
-    void read(std::uint32_t streams, std::size_t outputs) {
-        out_.read_floats(b_.positions, 0, 12 * outputs);
-        if ((streams & preskin_normals) != 0) out_.read_floats(b_.normals, 0, 12 * outputs);
-        if ((streams & preskin_tangents) != 0) out_.read_floats(b_.tangents, 0, 16 * outputs);
+    void read(std::size_t outputs) {
+        for (const crowd_buffer stream : {b_.positions, b_.normals})
+            out_.read_floats(stream, 0, 12 * outputs);
+        out_.read_floats(b_.tangents, 0, 16 * outputs);
     }
 
     generator random_;
@@ -324,7 +327,7 @@ std::vector<test_case> bodies(bool about_centres) {
         {"skinned-and-welded", {"CROWD-12", "CROWD-4"}, told({{{3, 2, 0}}, {{2, 3}, {1, 0}}, true})},
         {.name = "several-batches",
          .requirements = {pass, "SKIN-15"},
-         .inputs = told({{{31, 3, 0}, {2, 16, 1}, {500, 2, 1}, {40, 9, 0}}, {{2, 3}}, true}),
+         .inputs = told({{{95, 1, 0}, {32, 3, 0}, {2, 16, 1}, {500, 2, 1}, {40, 9, 0}}, {{2, 3}}, true}),
          .generated = true},
     };
 }

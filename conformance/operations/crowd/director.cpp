@@ -40,6 +40,7 @@ story_setting random_setting(choices& draw, bool about_centres, bool weather) {
     setting.bakes = about_centres && draw.one_in(2);
     setting.robes = draw.one_in(4);
     setting.pressure = draw.one_in(3);
+    if (setting.pressure && draw.one_in(3)) options.max_buffer_bytes = draw.pick({1U << 19, 8192U});
     setting.late_jobs = draw.one_in(2);
     setting.most_avatars = draw.pick({3U, 2U, 6U});
     return setting;
@@ -236,7 +237,9 @@ void director::place(actor& who) {
     if (draw_.one_in(8)) at.placement *= some_turn(draw_, 0.1);
     if (draw_.one_in(6)) at.pixels = draw_.pick({100U, 1000U, 20U, 0U});
     if (draw_.one_in(12)) at.indoors = !at.indoors;
-    at.own = who.handle.index == 1;
+    if (draw_.one_in(12)) at.open_sky = draw_.pick({1.0F, 0.25F, 0.0F});
+    at.water_level_m = draw_.one_in(16) ? std::optional(0.75F) : std::nullopt;
+    at.own = who.handle.index == 2;
     at.teleported = draw_.one_in(12);
     who.cut = who.cut || at.teleported || !who.posed;
     who.posed = true;

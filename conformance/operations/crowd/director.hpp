@@ -42,7 +42,7 @@ struct actor {
     std::uint32_t lod = 0;
     std::vector<worn> outfit{};
     std::vector<glm::mat4> joints{};
-    crowd_place place{};
+    crowd_place place{.pixels = 200};
     bool posed = false;
     // Since the last plan.
     bool cut = true;       ///< it has joined, teleported or had its first pose

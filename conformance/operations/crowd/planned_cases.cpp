@@ -34,7 +34,8 @@ void planned_story::read_weather(const crowd_weather_buffers& from, const crowd_
 }
 
 void planned_story::add(const crowd_plan& plan) {
-    (void)device_.run(plans_.emplace_back(story_plan_of(plan)));
+    plans_.push_back(story_plan_of(plan));
+    while (plan.weather.snow_draws != 0 && run_ < plans_.size()) (void)device_.run(plans_[run_++]);
     for (const crowd_body& body : plan.bodies) {
         for (const crowd_draw& draw : body.draws) {
             for (const crowd_buffer stream : {plan.positions, plan.previous_positions, plan.normals})

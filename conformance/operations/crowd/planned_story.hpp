@@ -8,7 +8,6 @@ namespace rigcoat::conformance {
 /// Collects a planner's plans as a story that reads back all that an engine draws.
 class planned_story {
 public:
-    /// Throws if the plan breaks CROWD-1 to CROWD-4.
     void add(const crowd_plan& plan);
 
     [[nodiscard]] const story& plans() const { return plans_; }
@@ -22,6 +21,7 @@ private:
     story plans_;
     /// Only the device knows where a snow mesh lies.
     crowd_oracle::device device_;
+    std::size_t run_ = 0;
 };
 
 }  // namespace rigcoat::conformance

@@ -21,7 +21,7 @@ def stored_slots(work: Dispatch, batch: Sequence[int], vertex: int) -> list[Infl
     count, loose, n = shape >> 5, shape & 16, shape % 16 + 1
 
     def value(place: int) -> int:
-        return work.integer(1, "H", place % 2**32)
+        return work.value(1, place % 2**32)
 
     def joint(k: int) -> int:
         if loose:

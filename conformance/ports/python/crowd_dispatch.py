@@ -29,8 +29,9 @@ class Dispatch:
         element = struct.Struct("<" + layout)
         return list(element.iter_unpack(self.load(binding, element.size, first, count)))
 
-    def integer(self, binding: int, layout: str, place: int) -> int:
-        return int(self.rows(binding, layout, place, 1)[0][0])
+    def value(self, binding: int, place: int) -> int:
+        """Of a buffer of u16."""
+        return int.from_bytes(self.load(binding, 2, place), "little")
 
 
 Passes = dict[str, Callable[[Dispatch], None]]

@@ -11,7 +11,7 @@ import shelter
 import snow
 import wetness
 from crowd_dispatch import Dispatch, Passes, words
-from numerics import U32_MAX
+from numerics import U32_MAX, clamp
 from protocol import Reply, Request, pack, pack_integers
 
 Texels = NDArray[np.uint64]
@@ -34,19 +34,28 @@ class Map(NamedTuple):
         return whole.reshape(self.size, self.size)
 
 
-class Window:
-    """The least one outside which some maps are all zeros. It spares the operations the empty texels."""
+class Window(NamedTuple):
+    """A part of a map. It spares the operations the empty texels."""
 
-    def __init__(self, *maps: Texels) -> None:
-        places = np.argwhere(np.any(maps, axis=0))
-        (j, i), (top, right) = (places.min(axis=0), places.max(axis=0) + 1) if len(places) else ((0, 0), (0, 0))
-        self.texels, self.words = (slice(j, top), slice(i, right)), words(i, j, right - i, top - j)
+    rows: slice
+    columns: slice
+
+    @staticmethod
+    def around(*maps: Texels) -> "Window":
+        """The least one outside which these are all zeros."""
+        places = np.nonzero(np.any(maps, axis=0))
+        return Window(*(slice(int(at.min()), int(at.max()) + 1) if len(at) else slice(0, 0) for at in places))
+
+    @property
+    def words(self) -> bytes:
+        rows, columns = self
+        return words(columns.start, rows.start, columns.stop - columns.start, rows.stop - rows.start)
 
     def cut(self, texels: Texels) -> bytes:
-        return texels[self.texels].tobytes()
+        return texels[self].tobytes()
 
     def paste(self, texels: Texels, part: bytes) -> None:
-        texels[self.texels] = np.frombuffer(part, texels.dtype).reshape(texels[self.texels].shape)
+        texels[self] = np.frombuffer(part, texels.dtype).reshape(texels[self].shape)
 
 
 # Shelter
@@ -81,7 +90,7 @@ def resolve(work: Dispatch) -> None:
     for row in work.rows(0, "3I", 0, work.workgroups[1]):
         where = Map(*row)
         top, state = where.texels(work, 1, 4), where.texels(work, 3)
-        window = Window(top)
+        window = Window.around(top)
         second = window.cut(where.texels(work, 2, 4)) if work.constants[0] else b""
         reply = shelter.OPERATIONS["resolve"](Request({"scratch": window.cut(top), "second": second}))
         state[:] = 0
@@ -91,12 +100,8 @@ def resolve(work: Dispatch) -> None:
 # Snow
 
 
-def options(work: Dispatch) -> bytes:
-    """Those that give the rules in binding 1 (SNOW-3, SNOW-4)."""
-    rules = work.rows(1, "19I", 0, 1)[0]
-    bits = 18, 13, 13, 13, 18, 18, 22, 22, 22, 22, 12, 12, 12, 12, 12, 12
-    angles = (round(math.degrees(math.atan(tangent / 256))) for tangent in rules[16:])
-    return pack("16f3I", [(*(rule / 2**n for rule, n in zip(rules, bits)), *angles)])
+def rules(work: Dispatch) -> bytes:
+    return work.load(1, 4, 0, 19)
 
 
 def field(where: Map, window: Window, **maps: Texels) -> dict[str, bytes]:
@@ -110,9 +115,9 @@ def update(work: Dispatch) -> None:
         maps = {"state": where.texels(work, 4), "support": where.texels(work, 5)}
         if rebase:
             maps["scratch"] = where.texels(work, 3, 4)
-        window = Window(*maps.values())
+        window = Window.around(*maps.values())
         reply = snow.OPERATIONS["rebase" if rebase else "tick"](Request({
-            "options": options(work),
+            "rules": rules(work),
             **field(where, window, **maps, caps=maps["support"].astype("<u2")),
             "motions": work.load(2, 52, first_motion, motion_count),
             "step": step,
@@ -122,21 +127,23 @@ def update(work: Dispatch) -> None:
             window.paste(maps[name], reply[name])
 
 
+def lying_over(span: slice, old: Map, new: Map) -> slice:
+    """The new map's rows or columns that lie over these of the old one."""
+    old_width, new_width = (shelter.Grid(size, level).texel for _, size, level in (old, new))
+    first, end = ((index - old.size / 2) * old_width / new_width + new.size / 2 for index in (span.start, span.stop))
+    return slice(clamp(math.floor(first), 0, new.size), clamp(math.ceil(end), 0, new.size))
+
+
 def resample(work: Dispatch) -> None:
     """SNOW-23."""
     for job in work.rows(0, "6I", 0, work.workgroups[2]):
         to, old = Map(*job[:3]), Map(*job[3:])
         state, support = old.texels(work, 2), old.texels(work, 3)
-        new_width, old_width = (shelter.Grid(size, level).texel for _, size, level in (to, old))
-        # Only the new texels that lie over some old one can hold anything.
-        reached = np.zeros((to.size, to.size), np.uint64)
-        for corner in (0, old_width - 1):
-            under = ((np.argwhere(state | support) - old.size // 2) * old_width + corner) // new_width + to.size // 2
-            reached[tuple(under.clip(0, to.size - 1).T)] = 1
-        window = Window(reached)
+        old_window = Window.around(state, support)
+        window = Window(*(lying_over(span, old, to) for span in old_window))
         reply = snow.OPERATIONS["resample"](Request({
-            "options": options(work),
-            **field(old, Window(state, support), state=state, support=support),
+            "rules": rules(work),
+            **field(old, old_window, state=state, support=support),
             "new_grid": to.grid,
             "new_window": window.words,
         }))
@@ -151,8 +158,8 @@ def build_meshes(count: Dispatch, write: Dispatch) -> None:
         where, (up, first_vertex, max_vertices, first_index, max_indices, layer) = Map(*job[:3]), job[3:]
         state = where.texels(count, 2)
         reply = snow.OPERATIONS["mesh"](Request({
-            "options": options(count),
-            **field(where, Window(state), state=state),
+            "rules": rules(count),
+            **field(where, Window.around(state), state=state),
             "up": words(up),
             "layer": words(layer),
         }))
@@ -172,7 +179,7 @@ def ride(work: Dispatch) -> None:
         where, (up, first_vertex, _, _, _, layer, first_motion, motion_count) = Map(*job[:3]), job[3:]
         support, vertices = where.texels(work, 2), draw[5] if draw[0] else 0
         reply = snow.OPERATIONS["ride"](Request({
-            **field(where, Window(support), support=support),
+            **field(where, Window.around(support), support=support),
             "up": words(up),
             "layer": words(layer),
             "motions": work.load(3, 96, first_motion, motion_count),
@@ -189,12 +196,10 @@ def ride(work: Dispatch) -> None:
 def tick_job(work: Dispatch, job: Sequence[int]) -> Reply:
     first_vertex, count, first_input = job[:3]
     first = first_vertex if first_input == U32_MAX else first_input
-    where, state = Map(0, 128, 0), np.zeros((1, 1), np.uint64)
-    if job[32]:  # The step's `sample`.
-        where = Map(*job[3:6])
-        state = where.texels(work, 3)
+    where = Map(*job[3:6]) if job[32] else Map(0, 0, 0)  # Only a step with `sample` reads its map.
+    state = where.texels(work, 3)
     return wetness.OPERATIONS["tick"](Request({
-        **field(where, Window(state), state=state),
+        **field(where, Window.around(state), state=state),
         "slant": words(*job[6:8]),
         "transform": words(*job[8:30]),
         "steps": words(*job[30:]),

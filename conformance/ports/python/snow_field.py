@@ -43,6 +43,8 @@ class Rules(NamedTuple):
 
 
 def read_rules(request: Request) -> Rules:
+    if "rules" in request.buffers:  # A crowd's passes have them as they are stored (SNOW-4).
+        return Rules(*request.row("rules", "19I"))
     *floats, slide_start, slide_end, repose = request.row("options", "16f3I")
     bits = 18, 13, 13, 13, 18, 18, 22, 22, 22, 22, 12, 12, 12, 12, 12, 12
     most = 0.125, 0.12, 0.25, 1, 0.125, 0.125, 0.125, 0.125, 0.125, 0.125, 16, 16, 256, 256, 4096, 4096

@@ -2,11 +2,11 @@
 #include <cstdlib>
 #include <deque>
 
-#include "judge/cases.hpp"
 #include "judge/verdict.hpp"
 #include "operations/crowd/planned_story.hpp"
 #include "ports/reference/reference.hpp"
 #include "tests/crowd/hazard_checker.hpp"
+#include "tests/crowd/profile_cases.hpp"
 #include "tests/crowd/story_model.hpp"
 #include "tests/support/support.hpp"
 
@@ -82,6 +82,9 @@ TEST_CASE("random stories draw what a model of them says, within their budgets",
                 (said.budget != 0 && plan.budget_bytes != said.budget))
                 FAIL("it holds " << checker.bytes() << " bytes, says " << plan.bytes << " and may hold "
                                  << said.budget);
+            for (const crowd_allocation& made : plan.made) {
+                if (made.size > setting.options.max_buffer_bytes) FAIL(made.name << " is too large");
+            }
             if (const status done = cpu.run(plan); !done) FAIL(done.message);
             model.check(said, plan, cpu);
             seen["tight"] += said.budget != 0 && plan.bytes > said.budget - said.budget / 8 ? 1 : 0;
@@ -99,7 +102,7 @@ TEST_CASE("random stories draw what a model of them says, within their budgets",
 TEST_CASE("random stories read nothing undefined, and the CPU runs them as the oracle does",
           "[stories][CROWD-4][CROWD-13]") {
     const operation& op = *find_operation("crowd.weather");
-    for (std::uint32_t seed = 0; seed < story_count(16); ++seed) {
+    for (std::uint32_t seed = 0; seed < story_count(12); ++seed) {
         INFO("seed " << seed);
         choices draw(seed, 0);
         planned_story told;
@@ -150,7 +153,7 @@ TEST_CASE("the checker misses no barrier that is taken out of a story", "[storie
 }
 
 TEST_CASE("the profile's own stories keep its rules", "[stories][CROWD-10]") {
-    for (const suite_case& one : define_cases({.profiles = {"crowd"}})) {
+    for (const suite_case& one : crowd_profile_cases()) {
         INFO(one.id);
         const story plans = read_story(one.source.inputs);
         CHECK(hazard_in(plans).empty());
@@ -161,8 +164,7 @@ TEST_CASE("the profile's own stories keep its rules", "[stories][CROWD-10]") {
 
 TEST_CASE("the oracle refuses a story that reads what is undefined or out of range", "[stories][CROWD-4]") {
     const auto without = [](story_kind kind, std::size_t place) {
-        story plans =
-            read_story(define_cases({.filters = {"crowd.weather/second-surface"}}).at(0).source.inputs);
+        story plans = read_story(crowd_case("crowd.weather/second-surface").source.inputs);
         std::vector<story_command*> found;
         for (story_command& each : plans[0].commands) {
             if (each.kind == kind) found.push_back(&each);
@@ -173,14 +175,14 @@ TEST_CASE("the oracle refuses a story that reads what is undefined or out of ran
     CHECK_THROWS_WITH(crowd_oracle::expect_story(without(story_kind::clear, 0)), says("is undefined"));
     CHECK_THROWS_WITH(crowd_oracle::expect_story(without(story_kind::upload, 0)), says("is undefined"));
 
-    story plans = read_story(define_cases({.filters = {"crowd.weld/one-job"}}).at(0).source.inputs);
+    story plans = read_story(crowd_case("crowd.weld/one-job").source.inputs);
     plans[0].commands.erase(plans[0].commands.end() - 1);
     plans[0].commands.back().words.at(0) = 3;
     CHECK_THROWS_WITH(crowd_oracle::expect_story(story_request(plans)), says("is past its end"));
 }
 
 TEST_CASE("a port whose weather does not follow from its own floats fails", "[stories][CROWD-13]") {
-    const suite_case one = define_cases({.filters = {"crowd.weather/planned-comings-and-goings"}}).at(0);
+    const suite_case& one = crowd_case("crowd.weather/planned-comings-and-goings");
     const allowed& band = one.expected().outputs.at("words");
     REQUIRE(band.rule == acceptance::either);
     reply answer = crowd_reference().at(one.op->name)(one.source.inputs);

@@ -1,12 +1,12 @@
 // Stories on a Vulkan device under synchronisation validation: by the shader port, and by the example back
 // end.
 #include "gpu/crowd_backend.hpp"
-#include "judge/cases.hpp"
 #include "judge/verdict.hpp"
 #include "operations/crowd/director.hpp"
 #include "operations/crowd/planned_story.hpp"
 #include "ports/reference/reference.hpp"
 #include "ports/shaders/shaders.hpp"
+#include "tests/crowd/profile_cases.hpp"
 #include "tests/support/support.hpp"
 
 namespace rigcoat::conformance {
@@ -48,7 +48,7 @@ reply play_on_example(vulkan::device& gpu, const buffers& in) {
 
 TEST_CASE("the example back end passes the crowd profile", "[stories]") {
     vulkan::device gpu({.validate = true});
-    for (const suite_case& one : define_cases({.profiles = {"crowd"}})) {
+    for (const suite_case& one : crowd_profile_cases()) {
         INFO(one.id);
         const std::string fault =
             find_fault(*one.op, one.source.inputs, one.expected(), play_on_example(gpu, one.source.inputs));
@@ -91,8 +91,7 @@ TEST_CASE("the CPU and Vulkan agree on random stories, with only the plans' own 
 
 TEST_CASE("validation sees a story that has lost its barriers", "[stories]") {
     vulkan::device gpu({.validate = true});
-    story plans =
-        read_story(define_cases({.filters = {"crowd.transfers/frames-in-flight"}}).at(0).source.inputs);
+    story plans = read_story(crowd_case("crowd.transfers/frames-in-flight").source.inputs);
     // This one stands between two plans.
     REQUIRE(plans.at(1).commands.front().kind == story_kind::barrier);
     plans[1].commands.erase(plans[1].commands.begin());

@@ -30,13 +30,14 @@ public:
 
     result<crowd_mesh> add_mesh(std::span<const crowd_mesh_input> lods) {
         if (lods.empty()) return status{errc::size_mismatch, "a mesh needs at least one LOD", 0};
-        crowd_mesh_state mesh{.id = ++ids_};
+        std::uint64_t ids = ids_;  // they reach the plans, so a failure must use none up
+        crowd_mesh_state mesh{.id = ++ids};
         crowd_format format = memory.format;
         for (const crowd_mesh_input& lod : lods) {
             auto read = read_crowd_geometry(lod);
             if (!read)
                 return status{read.error().code, read.error().message, read.error().index, mesh.lods.size()};
-            read->id = ++ids_;
+            read->id = ++ids;
             read->bind = share(
                 binds_, [&](const crowd_bind& each) { return each == *read->bind; },
                 [&] { return read->bind; });
@@ -46,6 +47,7 @@ public:
         }
         const crowd_counts needs = exchanged(memory.needs, {}, needs_of(mesh));
         if (const status room = format.fits(needs, options); !room) return room;
+        ids_ = ids;
         memory.format = format;
         memory.needs = needs;
         memory.dirty = true;
@@ -69,9 +71,10 @@ public:
         if (rest_joints.empty() || rest_joints.size() > max_run_palette_size)
             return status{errc::out_of_range, "an avatar has from 1 to 65,536 joints"};
         if (const status sound = check_joints(rest_joints, rest_joints.size()); !sound) return sound;
-        avatar_state avatar{.id = ++ids_, .shape = shape_of(rest_joints)};
+        avatar_state avatar{.shape = shape_of(rest_joints)};
         avatar.joints = avatar.previous_joints = *avatar.shape;
         if (const status dressed = dress(avatar, outfit); !dressed) return dressed;
+        avatar.id = ++ids_;
         memory.dirty = true;
         return avatars.add(std::move(avatar)).handle;
     }

@@ -108,9 +108,8 @@ test_case far_offsets() {
 test_case long_upload() {
     story_writer out;
     const crowd_buffer to = out.make_with(counting(0, 40000));
-    for (const std::size_t offset : {0U, 65532U, 131068U, 159992U}) out.read_words(to, offset, 8);
-    test_case made =
-        transfer_case("long-upload", {"CROWD-2"}, out, {0, 1, 16383, 16384, 32767, 32768, 39998, 39999});
+    out.read_words(to, 0, 160000);
+    test_case made = transfer_case("long-upload", {"CROWD-2"}, out, counting(0, 40000));
     made.generated = true;
     return made;
 }

@@ -28,7 +28,7 @@ public:
         shelter_.maps = out_.make(2 * sizeof(shelter_map));
         shelter_.draws = out_.make(4 * sizeof(shelter_draw));
         shelter_.scratch = snow_.scratch = out_.make(std::size_t{4} * crowd_texels);
-        wet_.state = shelter_.state = snow_.state = out_.make_zeros(std::size_t{8} * crowd_texels);
+        shelter_.state = snow_.state = out_.make_zeros(std::size_t{8} * crowd_texels);
         wet_.wetness = out_.make_zeros(std::size_t{4} * crowd_vertices);
     }
 
@@ -94,7 +94,7 @@ public:
              {0.0625F, -0.03125F},
              *make_wetness_transform(up_),
              step}};
-        if (step.sample == 0) jobs[0].map = jobs[1].map = {0, {0, 0}};
+        wet_.state = step.sample != 0 ? std::optional(shelter_.state) : std::nullopt;
         wet_.jobs = for_this_plan(jobs);
         out_.dispatch(wetness_pass(wet_, jobs));
         out_.read_words(wet_.wetness, 0, std::size_t{4} * crowd_vertices);
@@ -248,6 +248,33 @@ private:
     wetness_buffers<crowd_buffer> wet_;
 };
 
+/// Row 63 of three old maps has snow at both ends, in the middle, and at one end. The last job is past the
+/// count.
+buffers resampled_borders() {
+    constexpr std::uint32_t texels = 16384, row = 63 * 128;
+    const auto map = [](std::uint32_t number, std::uint32_t level) {
+        return shelter_map{number * texels, {128, level}};
+    };
+    const std::vector<snow_resample_job> jobs{{map(0, 1), map(0, 1)}, {map(1, 0), map(0, 1)},
+                                              {map(2, 2), map(1, 1)}, {map(3, 0), map(2, 1)},
+                                              {map(4, 1), map(2, 1)}, {map(5, 1), map(0, 1)}};
+    story_writer out;
+    snow_buffers<crowd_buffer> b{.rules = out.make_with(*make_snow_rules())};
+    b.resample_jobs = out.make_with(jobs);
+    for (crowd_buffer* old : {&b.old_state, &b.old_support})
+        *old = out.make_zeros(std::size_t{8} * 3 * texels);
+    for (crowd_buffer* made : {&b.state, &b.support}) *made = out.make(std::size_t{8} * 6 * texels);
+    for (const std::uint32_t texel : {0U, 32U, 95U, 127U, texels + 63, 2 * texels})
+        out.upload(b.old_state, std::size_t{8} * (row + texel), shelter_texel{9000, 400, 8000, 800});
+    out.clear(b.state, std::size_t{8} * 5 * texels, std::size_t{8} * texels);
+    out.dispatch(snow_resample_pass(b, std::span(jobs).first(5)));
+    for (std::uint32_t number = 0; number < 6; ++number) {
+        for (const std::uint32_t column : {0U, 62U, 126U})
+            out.read_words(b.state, std::size_t{8} * (number * texels + row + column), 16);
+    }
+    return out.request();
+}
+
 }  // namespace
 
 std::vector<test_case> weather() {
@@ -316,6 +343,7 @@ std::vector<test_case> weather() {
              .read_state()
              .read_support()
              .request()},
+        {"snow-at-a-maps-borders", {"CROWD-3", "SNOW-23"}, resampled_borders()},
         {"snow-meshes-ride",
          {"CROWD-12", "SNOW-34", "SNOW-35"},
          buried(up_axis::z)

@@ -15,7 +15,7 @@ NORMALS, TANGENTS = 1, 2
 
 
 def stored_slots(work: Dispatch, batch: Sequence[int], vertex: int) -> list[Influence]:
-    """SKIN-15: a vertex's joints, each with its weight as it is stored. The last has none."""
+    """SKIN-15: a vertex's joints, each with its weight as it is stored. The last one's is never used."""
     starts, before = chunks(batch[4:36], 2)[vertex // 32]
     weights, shape, *joints = chunks(batch[36:], 4)[before + (starts % (2 << vertex % 32)).bit_count()]
     count, loose, n = shape >> 5, shape & 16, shape % 16 + 1
@@ -28,7 +28,7 @@ def stored_slots(work: Dispatch, batch: Sequence[int], vertex: int) -> list[Infl
             return value(joints[0] + k * count + vertex)
         return value(joints[0] + k) if n > 4 else joints[k // 2] >> k % 2 * 16 & 0xFFFF
 
-    return [(joint(k), value(weights + k * count + vertex) if k < n - 1 else 0) for k in range(n)]
+    return [(joint(k), value(weights + k * count + vertex)) for k in range(n)]
 
 
 def skin_batch(work: Dispatch, batch: Sequence[int], about_centres: bool) -> None:
@@ -72,14 +72,13 @@ def weld_crowd(work: Dispatch) -> None:
         welded["normals"] = 3, 12
     if streams & TANGENTS:
         welded["tangents"] = 5, 16
-    vertex_count = min(len(work.bound[binding]) // width for binding, width in welded.values())
     for first_entry, groups, meshes, first_slot in work.rows(4, "4I", 0, job_count):
         rest = sum(members + (flags >> 4) for _, members, flags in work.rows(0, "I2H", first_entry + 1, groups))
         reply = weld.OPERATIONS["apply"](Request({
             "list": work.load(0, 8, first_entry, 1 + groups + meshes + rest),
             "slots": work.load(1, 16, first_slot, meshes),
             **dict.fromkeys(["normals", "tangents", "previous_positions"], b""),
-            **{name: work.load(*place, 0, vertex_count) for name, place in welded.items()},
+            **{name: work.load(at, width, 0, len(work.bound[at]) // width) for name, (at, width) in welded.items()},
         }))
         for name, place in welded.items():
             work.store(*place, 0, reply[name])

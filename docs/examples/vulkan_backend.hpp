@@ -63,9 +63,9 @@ public:
         vkDestroyDescriptorSetLayout(device_, set_layout_, nullptr);
     }
 
-    /// A buffer of the last plan, such as `plan.positions`, to draw from. Ask again each frame.
-    [[nodiscard]] VkBuffer buffer(crowd_buffer number) const { return buffers_[number].buffer; }
-    [[nodiscard]] VkDeviceSize size(crowd_buffer number) const { return buffers_[number].size; }
+    /// A buffer of the last plan, such as `plan.positions`, to draw from. Ask after each `record`.
+    [[nodiscard]] VkBuffer buffer(crowd_buffer number) const { return at(number).buffer; }
+    [[nodiscard]] VkDeviceSize size(crowd_buffer number) const { return at(number).size; }
 
     /// Records a plan and its barriers outside a render pass, and keeps no pointer into it. Submit every plan
     /// in order, to one queue. A failure has recorded nothing, so the plan can be given again.
@@ -75,7 +75,6 @@ public:
             return {refused, "a plan was skipped or repeated, or is another planner's"};
         frame& now = frames_[plan.number % frames_.size()];
         if (outcome ready = prepare(now, plan); !ready) return ready;
-
         VkDeviceSize staged = 0;
         const VkDescriptorSet* set = now.sets.data();
         for (const crowd_command& c : plan.commands) {
@@ -234,6 +233,7 @@ private:
         return r;
     }
 
+    [[nodiscard]] allocation at(crowd_buffer n) const { return buffers_[n < buffers_.size() ? n : 0]; }
     void destroy(allocation& old) {
         vkDestroyBuffer(device_, old.buffer, nullptr);
         vkFreeMemory(device_, std::exchange(old, {}).memory, nullptr);

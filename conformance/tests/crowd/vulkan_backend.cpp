@@ -47,6 +47,7 @@ TEST_CASE("the example back end says why it records nothing, and takes the plan 
     example::vulkan_backend backend(options);
     gpu.submit([&](vulkan::commands& list) {
         CHECK_THAT(backend.record(list.handle(), cast.frame()).message, says("no SPIR-V for preskin_runs"));
+        CHECK(backend.buffer(cast.plan.positions + 1000) == VK_NULL_HANDLE);
         installed = true;
         CHECK(backend.record(list.handle(), cast.plan).result == VK_SUCCESS);
         CHECK_THAT(backend.record(list.handle(), cast.plan).message, says("repeated"));

@@ -40,15 +40,15 @@ int main() {
     if (!body) return report(body.error());
     const auto avatar = crowd->add_avatar(rest_joints, std::array{*body});
     if (!avatar) return report(avatar.error());
+    rigcoat::crowd_plan plan;
+    rigcoat::crowd_cpu cpu = rigcoat::make_crowd_cpu();
 
     // Each frame: give the joints and the weather, and get the skinning, weld, shelter, snow and wetness.
     while (const auto job = crowd->take_job()) run_on_a_worker(job);
     if (!crowd->pose(*avatar, joints, {.placement = to_world, .pixels = 600})) return 1;
-    rigcoat::crowd_plan plan;
     if (!crowd->plan(plan, microseconds, {.snowfall = 1})) return 1;
 
     // A plan is plain records, barriers included. Run it with your graphics API, or like this on the CPU.
-    rigcoat::crowd_cpu cpu = rigcoat::make_crowd_cpu();
     if (!cpu.run(plan)) return 1;
     const auto posed = cpu.positions(plan.find(*avatar)->draws[0]);
 

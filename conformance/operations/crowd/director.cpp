@@ -32,7 +32,6 @@ story_setting random_setting(choices& draw, bool about_centres, bool weather) {
     for (bool* feature : {&options.shelter, &options.wind, &options.snow, &options.wetness})
         *feature = weather && !draw.one_in(6);
     options.snow = options.snow && options.shelter;
-    options.wind = options.wind && (options.shelter || options.wetness);
     options.normals =
         draw.pick({normal_rule::per_joint, normal_rule::blended, normal_rule::inverse_transpose});
     options.weather.maps = draw.pick({16U, 2U, 1U});

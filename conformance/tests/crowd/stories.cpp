@@ -50,7 +50,7 @@ void tell_story(const story_setting& setting, choices& draw, std::size_t frames,
 
 void check_left_out(const crowd_options& options, const crowd_plan& plan) {
     const std::pair<const char*, bool> features[] = {{"weld", options.weld},
-                                                     {"shelter", options.shelter || options.wind},
+                                                     {"shelter", options.shelter},
                                                      {"snow", options.snow},
                                                      {"wetness", options.wetness},
                                                      {"cor", options.skinning != nullptr}};

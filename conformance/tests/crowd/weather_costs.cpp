@@ -13,8 +13,6 @@ TEST_CASE("the weather's options and inputs are refused by name", "[CROWD-20]") 
         return std::string(make_crowd_planner(options).error().message);
     };
     constexpr up_axis y = up_axis::y;
-    CHECK_THAT(refusal({.up = y, .shelter = false}), says("leave out snow"));
-    CHECK_THAT(refusal({.up = y, .shelter = false, .snow = false, .wetness = false}), says("leave out wind"));
     CHECK_THAT(refusal({.up = y, .weather = {.maps = 0}}), says("weather.maps "));
     CHECK_THAT(refusal({.up = y, .weather = {.maps = 65}}), says("weather.maps "));
     CHECK_THAT(refusal({.up = y, .weather = {.snow = {.max_depth_m = 1}}}), says("max_depth_m"));
@@ -38,7 +36,7 @@ TEST_CASE("the weather's options and inputs are refused by name", "[CROWD-20]") 
 }
 
 TEST_CASE("weather that is left out has no buffer, dispatch or job", "[CROWD-18]") {
-    const int mask = GENERATE(0, 1, 3, 4, 5, 7);
+    const int mask = GENERATE(0, 1, 2, 3, 4, 5, 6, 7);
     const bool shelter = (mask & 1) != 0, snow = (mask & 2) != 0, wetness = (mask & 4) != 0;
     weather_stage stage(
         {.up = up_axis::y, .shelter = shelter, .wind = false, .snow = snow, .wetness = wetness});
@@ -53,7 +51,7 @@ TEST_CASE("weather that is left out has no buffer, dispatch or job", "[CROWD-18]
             words.insert(std::string(each.pass).substr(0, 4));
     }
     CHECK(words.contains("shel") == shelter);
-    CHECK(words.contains("snow") == snow);
+    CHECK(words.contains("snow") == (snow && shelter));
     CHECK(words.contains("wetn") == wetness);
     CHECK((stage.run_jobs() != 0) == wetness);
 }

@@ -28,6 +28,7 @@ struct crowd_options {
 
     /// What is left out costs nothing. Nor do tangents until a mesh has some.
     bool tangents = true, motion_vectors = true, weld = true;
+    /// Snow lies in the shelter maps, so it is left out with them.
     bool shelter = true, wind = true, snow = true, wetness = true;
 
     /// The most that all buffers may hold together. With 0, they hold what the crowd needs.

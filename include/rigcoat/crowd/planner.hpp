@@ -209,6 +209,7 @@ inline result<crowd_planner> RIGCOAT_DETAIL_TARGET::make_crowd_planner(const cro
     crowd_planner planner;
     planner.frames_ = std::make_unique<std::uint64_t>();
     planner.crowd_.options = options;
+    planner.crowd_.options.snow = options.snow && options.shelter;
     planner.crowd_.options.max_buffer_bytes = (std::min)(options.max_buffer_bytes, std::size_t{0xFFFFFFF0U});
     planner.crowd_.memory.format = {.centres = options.skinning != nullptr,
                                     .motion_vectors = options.motion_vectors};

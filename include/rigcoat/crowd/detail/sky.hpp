@@ -23,12 +23,6 @@ class crowd_sky {
 public:
     /// Checks the weather's options. Nothing else is called after a failure.
     status start(const crowd_options& options, const sky_kernels& kernels) {
-        if (options.snow && !options.shelter)
-            return {errc::invalid_option,
-                    "snow lies in the shelter maps: leave out snow too, or keep shelter"};
-        if (options.wind && !options.shelter && !options.wetness)
-            return {errc::invalid_option,
-                    "wind acts on shelter and wetness: leave out wind too, or keep one"};
         const crowd_weather_options& weather = options.weather;
         if (weather.maps == 0 || weather.maps > max_shelter_slots)
             return {errc::invalid_option, "weather.maps must be from 1 to 64"};

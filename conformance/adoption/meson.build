@@ -37,7 +37,7 @@ if with_vulkan
   )
 endif
 if translated.keys().length() != 0
-  api_env = {'RIGCOAT_JUDGE': programs[0].full_path()}
+  api_env = test_env + {'RIGCOAT_JUDGE': programs[0].full_path()}
   test('apis', python, args: ['-B', files('test_apis.py'), 'Options', 'Installing', 'Table'], env: api_env,
     depends: programs + spirv, suite: 'adoption', timeout: 900)
   foreach api, folder : translated

@@ -14,8 +14,7 @@ inline constexpr std::uint32_t renderer = 0x1F01, version = 0x1F02, out_of_memor
                                link_status = 0x8B82, info_log_length = 0x8B84, copy_read_buffer = 0x8F36,
                                copy_write_buffer = 0x8F37, shader_storage_buffer = 0x90D2,
                                max_shader_storage_block_size = 0x90DE, compute_shader = 0x91B9,
-                               compute_work_group_size = 0x8267, r32ui = 0x8236, red_integer = 0x8D94,
-                               unsigned_int = 0x1405, debug_output_synchronous = 0x8242,
+                               compute_work_group_size = 0x8267, debug_output_synchronous = 0x8242,
                                debug_type_performance = 0x8250, debug_type_other = 0x8251,
                                debug_source_shader_compiler = 0x8248, buffer_update_barrier_bit = 0x200,
                                shader_storage_barrier_bit = 0x2000;
@@ -53,8 +52,6 @@ struct functions {
     void (*buffer_sub_data)(word, size, size, const void*) = entry_point("glBufferSubData");
     void (*get_buffer_sub_data)(word, size, size, void*) = entry_point("glGetBufferSubData");
     void (*copy_buffer_sub_data)(word, word, size, size, size) = entry_point("glCopyBufferSubData");
-    void (*clear_buffer_sub_data)(word, word, size, size, word, word,
-                                  const void*) = entry_point("glClearBufferSubData");
 
     word (*create_shader_program)(word, int, const char* const*) = entry_point("glCreateShaderProgramv");
     void (*get_program)(word, word, int*) = entry_point("glGetProgramiv");

@@ -115,11 +115,8 @@ private:
         gl_.dispatch_compute(workgroups.x, workgroups.y, workgroups.z);
     }
 
-    void add_fill(const buffer& to, std::size_t offset, std::size_t size, word value) override {
-        gl_.bind_buffer(copy_write_buffer, static_cast<word>(to.id));
-        gl_.clear_buffer_sub_data(copy_write_buffer, r32ui, signed_size(offset), signed_size(size),
-                                  red_integer, unsigned_int, &value);
-    }
+    // A fill is left to `add_update`. With NVIDIA's driver 580, a large glBufferSubData that follows a
+    // glClearBufferSubData of the same bytes is lost, whatever barrier lies between them.
 
     void add_copy(const buffer& to, std::size_t to_offset, const buffer& from, std::size_t from_offset,
                   std::size_t size) override {

@@ -132,11 +132,11 @@ private:
                             contents.data());
     }
 
-    /// OpenGL orders transfers by itself. A barrier is for what shaders wrote, and names who comes next.
-    void add_barrier(compute::stage before, compute::stage after) override {
-        if (before == compute::stage::transfers) return;
-        gl_.memory_barrier((after != compute::stage::transfers ? shader_storage_barrier_bit : 0) |
-                           (after != compute::stage::dispatches ? buffer_update_barrier_bit : 0));
+    /// OpenGL's barrier names only who comes next, and barriers do not chain through a transfer as Vulkan's
+    /// do: after a pass and a copy of its output, the next pass still needs the storage bit. So each has both
+    /// bits.
+    void add_barrier(compute::stage /*before*/, compute::stage /*after*/) override {
+        gl_.memory_barrier(shader_storage_barrier_bit | buffer_update_barrier_bit);
     }
 
     gl_device& gpu_;

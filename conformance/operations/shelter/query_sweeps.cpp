@@ -1,4 +1,5 @@
 // The sweeps of what makes or reads the state.
+#include "operations/shelter/motion_oracle.hpp"
 #include "operations/shelter/sweeps.hpp"
 
 namespace rigcoat::conformance::shelter_ops {
@@ -79,9 +80,44 @@ std::vector<shelter_motion> any_motions(edge_source& random, shelter_grid grid, 
         }
         // Bits that the sum wraps away.
         if (random.one_in(4)) (random.one_in(2) ? motion.forward : motion.back)[3] ^= 1 << 19;
-        if (random.one_in(12)) motion.back.at(random.below(12)) = static_cast<std::int32_t>(random.wide());
+        if (random.one_in(4)) {
+            const std::array place{random.below(12), 16 + random.below(15)};
+            (random.one_in(2) ? motion.forward : motion.back).at(place[0]) ^= 1 << place[1];
+        }
     }
     return motions;
+}
+
+shelter_motion nth_shear(edge_source& random, std::uint32_t n, const glm::ivec3& centre,
+                         const glm::ivec3& shift) {
+    const std::size_t row = n / 2 % 3, column = (row + 1 + n % 2) % 3;
+    const std::int64_t size = random.between(40000, 80000), amount = size * random.sign();
+    const std::array<std::int64_t, 3> about{centre.x, centre.y, centre.z}, by{shift.x, shift.y, shift.z};
+    shelter_motion motion;
+    for (std::size_t k = 0; k < 3; ++k)
+        motion.back[4 * k + 3] = -(motion.forward[4 * k + 3] = static_cast<std::int32_t>(8 * by[k]));
+    motion.back[4 * row + column] = -(motion.forward[4 * row + column] = static_cast<std::int32_t>(amount));
+    motion.forward[4 * row + 3] -= static_cast<std::int32_t>(amount * about[column] / 8192);
+    motion.back[4 * row + 3] += static_cast<std::int32_t>(amount * (about[column] + by[column]) / 8192);
+    return motion;
+}
+
+glm::ivec3 long_shift(edge_source& random, int height) {
+    const glm::ivec3 size{random.between(8192, 24000), random.between(8192, 24000),
+                          random.between(8192, 24000)};
+    return size * glm::ivec3{random.sign(), random.sign(), height < 32768 ? 1 : -1};
+}
+
+std::array<float, 3> moved_by(const shelter_motion& motion, const std::array<float, 3>& point) {
+    if (!std::ranges::all_of(point, [](float x) { return std::abs(x) < 31; })) return point;
+    const auto units = [&](std::size_t k) { return static_cast<std::int64_t>(point.at(k) * 8192); };
+    const auto [u, v, h] = motion_oracle::taken_along(motion.forward, {units(0), units(1), units(2)});
+    return {static_cast<float>(u) / 8192, static_cast<float>(v) / 8192, static_cast<float>(h) / 8192};
+}
+
+glm::ivec3 middle_of(shelter_grid grid, const window& shown, int height) {
+    const glm::ivec2 texel(shown.i + shown.width / 2, shown.j + shown.height / 2);
+    return {(texel - static_cast<int>(grid.size / 2)) * width_in(grid), height - origin_in(grid)};
 }
 
 rough_map::rough_map(edge_source& random, shelter_grid on, int step, bool windy) : grid(on) {
@@ -213,6 +249,21 @@ case_list cover_now_sweep() {
     edge_source random(5203);
     sweep all({"SHELTER-37", "SHELTER-35", "SHELTER-36", "SHELTER-38"});
     for (std::uint32_t n = 0; n < 24; ++n) all.add("shifted-ledges", cover_now_request(random, n));
+    for (std::uint32_t n = 0; n < 6; ++n) {
+        const rough_map map(random, nth_grid(n), 40, false);
+        const glm::ivec3 shift = long_shift(random, map.heights[0]);
+        const shelter_motion motion =
+            nth_shear(random, n, middle_of(map.grid, map.shown, map.heights[0]), shift);
+        words scratch;
+        for (const shelter_texel& texel : map.state) scratch.push_back(std::uint32_t{texel.height} << 16);
+        std::vector points = map.surface_points(random, 100);
+        for (vector_pair& point : points) point.a = moved_by(motion, point.a);
+        all.add("carried-far", map.with({{"scratch", scratch},
+                                         {"slant", map.slant},
+                                         {"motions", motion},
+                                         {"points", points},
+                                         {"tags", words(points.size())}}));
+    }
     return all.done();
 }
 

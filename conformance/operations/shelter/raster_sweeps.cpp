@@ -203,6 +203,8 @@ void add_raster_errors(sweep& all) {
         add("high-bits", [high](auto& r, auto&) { r.indices[5] |= high; });
         add("high-bits", [high](auto& r, auto&) { r.maps[1].grid.level |= high; });
     }
+    add("high-bits", [](auto&, auto& draw) { draw.transform.fraction_bits |= 1 << 24; });
+    add("high-bits", [](auto& r, auto&) { r.maps[1].grid.size |= 1 << 24; });
     add("sum-wraps", [](auto&, auto& draw) { draw.triangle_count = 0x55555556; });
     add("sum-wraps", [](auto& r, auto&) { r.indices[4] = ~0U; });
     add("bad-map", [](auto& r, auto&) { r.maps[1].first_texel += 1; });
@@ -247,6 +249,11 @@ case_list snap_sweep() {
     edge_source random(5301);
     sweep all({"SHELTER-9"});
     for (std::uint32_t n = 0; n < 12; ++n) all.add("any-shift", snap_request(random, n));
+    for (const int side : {-1, 1}) {
+        const std::array row{side * 32768, side * 32768, side * 32768, side * (1 << 27)};
+        all.add("at-its-limits",
+                {{"transform", shelter_transform{0, {row, row, row}}}, {"positions", floats{3, 50, 700}}});
+    }
     // Sums that are one either side of a tie.
     all.add("beside-a-tie",
             {{"transform", shelter_transform{0, {{{32767, 0, 0, 0}, {32768, 0, 1, 0}, {0, -32768, -1, 0}}}}},

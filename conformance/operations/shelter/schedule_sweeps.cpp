@@ -105,6 +105,24 @@ case_list schedule_sweep() {
     all.add("own-beats-the-tallest",
             one_frame({{1, ~0U}, {2, 0, 0, 1}}, {.least_pixels = ~0U, .large_pixels = ~0U},
                       {1, 0, 256, 0, 0, 0, 0, 0, ~0U, 0}));
+    // A small holder and a parked map, each with a high bit in one word.
+    const words small_holder{1, 0, 128, 0, 0, 128, 0, 0, 30, 0};
+    for (std::size_t word = 0; word < 10; ++word) {
+        const words odd =
+            changed(small_holder, word, small_holder[word] | (word % 2 == 0 ? 1U << 31 : 1U << 24));
+        all.add("high-bits", one_frame({{1, 30, 0, 0, 1}}, {}, odd));
+        all.add("high-bits", replaced(one_frame({}), "parked", odd));
+    }
+    for (std::size_t word = 1; word < 7; ++word) {
+        const auto options = std::bit_cast<std::array<std::uint32_t, 7>>(
+            stored_options{.budget_bytes = 0, .maps_per_frame = 1});
+        all.add("high-bits",
+                replaced(one_frame({{1, 500, 0, 0, 1}}, {}, small_holder), "options",
+                         changed(changed(options, 1, 1U << 30), word, options.at(word) | 1U << 24)));
+    }
+    std::vector<stored_candidate> throng(65537);
+    throng.back() = {7, 100};
+    all.add("a-throng", one_frame(throng));
     all.add("no-slots", one_frame({{1, 100}}, {}, {}));
     all.add("option-of-zero", one_frame({}, {.weather = 0, .bytes_per_texel = 0}));
     all.add("option-of-zero", one_frame({}, {.resting_frames = 0}));

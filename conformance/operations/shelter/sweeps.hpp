@@ -32,6 +32,19 @@ int any_base_height(edge_source& random);
 /// Motions that mostly shift by whole or half texels, and by heights that make ties.
 std::vector<shelter_motion> any_motions(edge_source& random, shelter_grid grid, std::size_t count);
 
+/// The nth of the six shears, by about 45 degrees round a point, and then a shift. Both are in height units.
+shelter_motion nth_shear(edge_source& random, std::uint32_t n, const glm::ivec3& centre,
+                         const glm::ivec3& shift);
+
+/// A shift of one to three metres along each axis, which keeps that height in the map.
+glm::ivec3 long_shift(edge_source& random, int height);
+
+/// A point in metres, taken along a motion's `forward`.
+std::array<float, 3> moved_by(const shelter_motion& motion, const std::array<float, 3>& point);
+
+/// The middle of a window at some height, in map space and height units.
+glm::ivec3 middle_of(shelter_grid grid, const window& shown, int height);
+
 /// A window of a map in the wind, whose heights are a few that lie close together.
 struct rough_map {
     shelter_grid grid;

@@ -146,6 +146,10 @@ sample islands(edge_source& random, shelter_grid grid) {
     return all;
 }
 
+glm::ivec3 middle_of(const sample& field, int height) {
+    return shelter_ops::middle_of(field.grid, std::bit_cast<shelter_ops::window>(field.window), height);
+}
+
 /// Points at about the heights and the shares of a texel at which SNOW-27 decides.
 std::vector<float> points_on(edge_source& random, const sample& field, int level) {
     const int width = width_in(field.grid);
@@ -227,6 +231,16 @@ case_list rebase_sweep() {
     edge_source random(6202);
     sweep all({"SNOW-10", "SNOW-11", "SNOW-12", "SNOW-13", "SNOW-14", "SNOW-2", "SNOW-28"});
     for (std::uint32_t n = 0; n < 33; ++n) all.add("terraces", rebase_request(random, n));
+    // A lid over everything buries the snow, which keeps where it went and how high.
+    for (std::uint32_t n = 0; n < 6; ++n) {
+        sample s{.grid = nth_grid(2 * n + 1), .window = {20, 100, 9, 9}};
+        for (std::size_t k = 0; k < s.window.count(); ++k)
+            s.state.push_back({in_16_bits(random.between(40000, 40500)), random.wide16()});
+        s.support.resize(s.state.size());
+        s.raster.assign(s.state.size(), 0xFFFF0001);
+        s.motions = {{shelter_ops::nth_shear(random, n, middle_of(s, 40000), {0, 0, -20000}).forward}};
+        all.add("sheared", s.rebase_request());
+    }
     sample whole = islands(random, {128, 0});
     whole.motions = shifts_at_ties(random, 160, 4, 2);
     all.add("islands", whole.rebase_request(snowing));
@@ -384,6 +398,19 @@ case_list depth_sweep() {
     edge_source random(6207);
     sweep all({"SNOW-27", "SNOW-40"});
     for (std::uint32_t n = 0; n < 24; ++n) all.add("ledges", depth_request(random, n));
+    for (std::uint32_t n = 0; n < 6; ++n) {
+        sample s = terraces(random, n, 7, 6).fill(99);
+        const int level = std::ranges::max(s.state, {}, &shelter_texel::height).height;
+        const glm::ivec3 shift = shelter_ops::long_shift(random, level);
+        const shelter_motion motion = shelter_ops::nth_shear(random, n, middle_of(s, level), shift);
+        auto points = from_bytes<std::array<float, 3>>(to_bytes(points_on(random, s, level)));
+        points.resize(60);
+        for (std::array<float, 3>& point : points) point = shelter_ops::moved_by(motion, point);
+        all.add("carried-far", s.with({{"state", s.state},
+                                       {"points", points},
+                                       {"motions", motion},
+                                       {"tags", std::vector<std::uint32_t>(points.size())}}));
+    }
     return all.done();
 }
 

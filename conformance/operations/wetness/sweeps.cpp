@@ -141,12 +141,19 @@ void add_tick_limits(sweep& all, edge_source& random) {
         add("transform-at-its-limits", limits, map.surface_points(random, 9), raining);
     }
     add("transform-past-a-limit", changed(plain, 1, INT32_MIN), {{}}, flood);
+    for (std::size_t k = 0; k < 22; ++k)
+        add("transform-past-a-limit", changed(plain, k, plain[k] ^ 1 << 24), {{}}, flood);
     for (const std::size_t k : {0U, 20U, 21U})
         add("transform-of-one-word", changed(transform_words{}, k, 1), {{}}, flood);
     for (const std::uint32_t clear : {3U, 0x100U, 0x10001U, 0x80000000U})
         add("clears-all", plain, {{}}, {.clear = clear});
     const buffers wrong = tick_on(map, {}, {{}, {}}, words(1), flood);
     all.add("errors-in-order", wrong);
+
+    // The wind makes the vertex face the rain by more than 4096, which would add a unit.
+    const wetness_step downpour{.ticks = 1, .rain = 256, .wetting = 0xF00FF};
+    all.add("facing-is-limited",
+            replaced(tick_on(map, z_up, {{{}, {-0.5F, 0, 1}}}, {0}, downpour), "slant", floats{1, 0}));
 
     // Only a glancing exposure, or nearly all of it, shows each unit of the greatest rates.
     std::vector<vector_pair> glancing;

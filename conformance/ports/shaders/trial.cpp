@@ -215,7 +215,7 @@ std::vector<bytes> shared_buffer::read(const std::vector<std::size_t>& jobs) con
     }
     if (now == before_) return parts;
     const auto byte = static_cast<std::size_t>(std::ranges::mismatch(now, before_).in1 - now.begin());
-    owner_.require(false, name_ + " was written outside every job that may write it, at element " +
+    owner_.require(false, "a write to " + name_ + " lies outside every job that may make it, at element " +
                               std::to_string(byte / element_bytes_));
     return parts;
 }

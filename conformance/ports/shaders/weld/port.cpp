@@ -215,6 +215,7 @@ public:
 
     /// With a job for each avatar, which all share one list. Previous positions take a dispatch of their own.
     void weld_shared() const {
+        if (groups_ == 0) return;
         const layout lists = t_.place({list_.size() / 2}),
                      slots = t_.place(std::vector<std::size_t>(avatars_ + 1, meshes_));
         std::vector<buffer_value> contents;
@@ -234,8 +235,10 @@ public:
             now[1],
             t_.gpu.upload(jobs),
             now[3]};
-        std::vector passes{t_.looping(
-            detail::weld_crowd_pass(memory, {avatars_, streams_ & ~preskin_previous_positions}, groups_))};
+        std::vector passes{t_.looping(detail::weld_crowd_pass(
+            memory,
+            {avatars_, (streams_ & preskin_normals) == 0 ? 0 : streams_ & ~preskin_previous_positions},
+            groups_))};
         memory.positions = now[2];
         if ((streams_ & preskin_previous_positions) != 0)
             passes.push_back(t_.looping(detail::weld_crowd_pass(memory, {avatars_, 0}, groups_)));

@@ -61,7 +61,11 @@ reply raster(const buffers& inputs) {
     const raster_request in(inputs);
     const shelter_crowd crowd{in.maps, in.draws, {in.positions, in.indices, in.tags}, in.caster_mask};
     std::vector<shelter_vertex> workspace(in.positions.size());
-    std::vector<u32> top(in.texel_count()), second(in.gap == 0 ? 0 : top.size());
+    // A grid that the library will refuse may be of any size.
+    raster_request bounded;
+    for (const shelter_map& map : in.maps)
+        bounded.maps.push_back({map.first_texel, {std::min(map.grid.size, 256U)}});
+    std::vector<u32> top(bounded.texel_count()), second(in.gap == 0 ? 0 : top.size());
     status drawn = raster_shelter(top, crowd, {.workspace = workspace});
     if (drawn && in.gap != 0)
         drawn = raster_shelter(

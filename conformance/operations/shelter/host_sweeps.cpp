@@ -15,8 +15,8 @@ struct extents {
 
 buffers coverage_with(edge_source& random, const extents& wanted) {
     const int margin = random.up_to(wanted.windy ? 2000 : 8192);
-    const std::array wind{wanted.windy ? random.between(-2000, 2000) : 0,
-                          wanted.windy ? random.between(-2000, 2000) : 0};
+    const int most = !wanted.windy ? 0 : wanted.reach > 30000 ? 6000 : 2000;
+    const std::array wind{random.between(-most, most), random.between(-most, most)};
     const int from_pivot = std::max(std::abs(wanted.top - 8192), std::abs(wanted.bottom + 8192));
     const int spread = static_cast<int>(std::sqrt(wind[0] * wind[0] + wind[1] * wind[1])) * from_pivot >> 12;
     const int radius = std::max(wanted.reach - margin - spread, 0);

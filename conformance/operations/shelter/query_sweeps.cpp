@@ -249,11 +249,14 @@ case_list cover_now_sweep() {
     edge_source random(5203);
     sweep all({"SHELTER-37", "SHELTER-35", "SHELTER-36", "SHELTER-38"});
     for (std::uint32_t n = 0; n < 24; ++n) all.add("shifted-ledges", cover_now_request(random, n));
-    for (std::uint32_t n = 0; n < 6; ++n) {
-        const rough_map map(random, nth_grid(n), 40, false);
+    // Only the wind makes it matter how high a point has come from.
+    for (std::uint32_t n = 0; n < 10; ++n) {
+        rough_map map(random, nth_grid(n), 40, false);
+        if (n >= 6) map.slant = {0.375F, -0.25F};
         const glm::ivec3 shift = long_shift(random, map.heights[0]);
-        const shelter_motion motion =
-            nth_shear(random, n, middle_of(map.grid, map.shown, map.heights[0]), shift);
+        glm::ivec3 centre = middle_of(map.grid, map.shown, map.heights[0]);
+        if (n >= 6) centre -= glm::ivec3(3, -2, 0) * (centre.z - 8192) / 8;
+        const shelter_motion motion = nth_shear(random, n < 6 ? n : 4 + n % 2, centre, shift);
         words scratch;
         for (const shelter_texel& texel : map.state) scratch.push_back(std::uint32_t{texel.height} << 16);
         std::vector points = map.surface_points(random, 100);

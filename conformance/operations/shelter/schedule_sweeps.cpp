@@ -94,7 +94,8 @@ buffers schedule_request(edge_source& random, std::uint32_t n) {
     const bool full = n % 98 >= 96;
     restless_crowd crowd{random, full ? 64 : 1 + n % 6, full ? 64 : random.below(7),
                          random.one_of({1U, 20U, 20U, 1U << 12, (1U << 27) - 1})};
-    crowd.name_avatars(full ? 110 : crowd.slots + 1 + random.below(4), random.one_of({0U, 8U, 16U, 25U}));
+    const std::uint32_t avatars = full ? 110 : crowd.slots + 1 + random.below(4);
+    crowd.name_avatars(avatars, random.one_of({0U, 8U, 16U, 25U}));
     return crowd.script(full ? 4 : 12);
 }
 

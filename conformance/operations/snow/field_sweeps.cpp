@@ -156,7 +156,7 @@ std::vector<float> points_on(edge_source& random, const sample& field, int level
     const auto along = [&](int first, int count) {
         const int share = random.one_of({random.between(0, 255), random.between(0, 255), random.beside(76),
                                          random.beside(180), random.beside(128), random.beside(0)});
-        const int texel = first + random.between(-1, count - 1) - (random.one_in(20) ? 1 : 0);
+        const int texel = first + (random.one_in(40) ? -2 : random.between(-1, count - 1));
         return (2 * texel + 1 - static_cast<int>(field.grid.size)) * width / 2 + (share * width + 255) / 256;
     };
     std::vector<float> points;

@@ -241,6 +241,15 @@ case_list rebase_sweep() {
         s.motions = {{shelter_ops::nth_shear(random, n, middle_of(s, 40000), {0, 0, -20000}).forward}};
         all.add("sheared", s.rebase_request());
     }
+    // Each word of the step in turn has nothing but a high bit.
+    for (std::size_t word = 0; word < 8; ++word) {
+        const sample pair{.grid = {128, 0},
+                          .window = {5, 6, 3, 1},
+                          .state = {{9000, 16000, 100, 900}, {}, {9000, 7}},
+                          .raster = {9000U << 16, 0, 9000U << 16}};
+        const std::array<std::uint32_t, 8> step{1, 0, 1, 1, 1, 1, 1, 1};
+        all.add("high-bits", pair.rebase_request(std::bit_cast<snow_step>(changed(step, word, 1U << 24))));
+    }
     sample whole = islands(random, {128, 0});
     whole.motions = shifts_at_ties(random, 160, 4, 2);
     all.add("islands", whole.rebase_request(snowing));

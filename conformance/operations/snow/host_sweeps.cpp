@@ -140,7 +140,7 @@ case_list rules_sweep() {
     for (const std::array<std::uint32_t, 3> degrees : {std::array{30U, 81U, 70U},
                                                        {30, 60, 0},
                                                        {61, 60, 70},
-                                                       {0x11E, 60, 70},
+                                                       {0x1001E, 60, 70},
                                                        {30, 0x1003C, 70},
                                                        {30, 60, 0x80000046}})
         all.add("bad-angle", {{"options", option_words{plain.numbers, degrees}}});

@@ -11,7 +11,7 @@ bench_dep = declare_dependency(
 
 # Each folder sets `sources`, and `gpu_sources` for the benchmarks that need Vulkan.
 bench_libs = []
-foreach feature : features
+foreach feature : profiles
   gpu_sources = []
   subdir(feature)
   bench_libs += static_library('bench_' + feature, sources + (with_vulkan ? gpu_sources : []),

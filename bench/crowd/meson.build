@@ -1,0 +1,2 @@
+sources = files('cpu.cpp', 'walkers.cpp')
+gpu_sources = files('gpu.cpp')

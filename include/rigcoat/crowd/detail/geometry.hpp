@@ -27,12 +27,33 @@ namespace rigcoat::inline v1::detail {
 struct crowd_bind {
     std::vector<std::uint16_t> skeleton;  ///< an entry that no vertex weights may be past the avatar's joints
     std::vector<glm::mat4> inverse_bind;
+    std::vector<matrix_rows> inverse_rows{};  ///< the same
 
     [[nodiscard]] glm::mat4 matrix(std::size_t index, std::span<const glm::mat4> joints) const noexcept {
         return joints[(std::min)(std::size_t{skeleton[index]}, joints.size() - 1)] * inverse_bind[index];
     }
 
-    friend bool operator==(const crowd_bind&, const crowd_bind&) = default;
+    /// Writes every `matrix` as rows. Compilers make one vector of each row, and nothing is transposed.
+    void write_rows(std::byte* out, std::span<const glm::mat4> joints) const noexcept {
+        const std::uint16_t* joint = skeleton.data();
+        for (const auto& [b] : inverse_rows) {
+            const glm::mat4& m = joints[(std::min)(std::size_t{*joint++}, joints.size() - 1)];
+            const auto row = [&rows = b](float x, float y, float z, float t) {
+                std::array<float, 4> sum{0, 0, 0, 1};
+                for (std::size_t c = 0; c < 4; ++c)
+                    sum[c] = x * rows[0][c] + y * rows[1][c] + z * rows[2][c] + t * sum[c];
+                return sum;
+            };
+            const matrix_rows rows{{row(m[0].x, m[1].x, m[2].x, m[3].x), row(m[0].y, m[1].y, m[2].y, m[3].y),
+                                    row(m[0].z, m[1].z, m[2].z, m[3].z)}};
+            std::memcpy(out, &rows, sizeof rows);
+            out += sizeof rows;
+        }
+    }
+
+    friend bool operator==(const crowd_bind& a, const crowd_bind& b) noexcept {
+        return a.skeleton == b.skeleton && a.inverse_bind == b.inverse_bind;
+    }
 };
 
 /// Rest vertices. Normals and tangents may be empty.
@@ -111,20 +132,26 @@ inline bool copy_crowd_vertices(crowd_vertices& to, const crowd_rest_input& in) 
     return changed;
 }
 
-/// The first matrix that is not finite, or `no_index`. Every joint of every frame comes through here.
-[[nodiscard]] inline std::size_t first_not_finite(std::span<const glm::mat4> matrices) noexcept {
+/// Copies matrices, and returns whether all but their bottom rows are finite. Every joint of every frame
+/// comes through here.
+[[nodiscard]] inline bool copy_joints(std::span<glm::mat4> to, std::span<const glm::mat4> from) noexcept {
     // A full exponent carries into the sign bit. Lanes that are summed apart are vectorised.
     std::array<std::uint32_t, 4> carries{};
-    const std::span<const std::byte> bytes = std::as_bytes(matrices);
-    for (std::size_t at = 0; at < bytes.size(); at += 16) {
+    const std::byte* const in = std::as_bytes(from).data();
+    std::byte* const out = std::as_writable_bytes(to).data();
+    const auto take = [&](std::size_t at) {
         std::array<std::uint32_t, 4> column{};
-        std::memcpy(column.data(), bytes.data() + at, 16);
+        std::memcpy(column.data(), in + at, 16);
+        std::memcpy(out + at, column.data(), 16);
         for (std::size_t k = 0; k < 4; ++k) carries[k] |= (column[k] & 0x7F800000U) + 0x00800000U;
+    };
+    for (std::size_t at = 0; at < from.size_bytes(); at += 64) {
+        take(at);
+        take(at + 16);
+        take(at + 32);
+        take(at + 48);
     }
-    for (std::size_t i = 0; (carries[0] | carries[1] | carries[2]) >> 31 != 0 && i < matrices.size(); ++i) {
-        if (!is_finite(matrices[i])) return i;
-    }
-    return no_index;
+    return (carries[0] | carries[1] | carries[2]) >> 31 == 0;
 }
 
 inline result<crowd_bind> read_crowd_bind(const crowd_mesh_input& in, bool rigid) {
@@ -245,6 +272,7 @@ inline result<crowd_geometry> read_crowd_geometry(const crowd_mesh_input& in) {
     mesh.indices = *std::move(indices);
     mesh.words = *std::move(words);
     if (const status sound = weigh_crowd_joints(mesh, *bind); !sound) return sound;
+    for (const glm::mat4& matrix : bind->inverse_bind) bind->inverse_rows.push_back(to_matrix_rows(matrix));
     if (in.skeleton.empty()) mesh.joint_count = bind->skeleton.size();
 
     copy_crowd_vertices(mesh.vertices, streams);

@@ -162,7 +162,7 @@ public:
         avatar_state* const avatar = avatars.find(handle);
         if (avatar == nullptr) return stale(handle);
         if (!is_finite(place.placement)) return {errc::not_finite, "the placement is not finite"};
-        if (!same(avatar->joints, joints)) {
+        if (!same(avatar->joints, joints) && !move_if_sound(*avatar, joints)) {
             if (const status sound = check_joints(joints, avatar->joints.size()); !sound) return sound;
             move(*avatar, joints);
         }
@@ -203,8 +203,10 @@ private:
         if (joints.size() != count)
             return sizes_differ("the joint count is not the one that the avatar was added with",
                                 joints.size(), count);
-        const std::size_t first = first_not_finite(joints);
-        return first == no_index ? status{} : status{errc::not_finite, "a joint is not finite", first};
+        for (std::size_t i = 0; i < count; ++i) {
+            if (!is_finite(joints[i])) return {errc::not_finite, "a joint is not finite", i};
+        }
+        return {};
     }
 
     std::shared_ptr<const crowd_joints> shape_of(std::span<const glm::mat4> joints) {
@@ -216,6 +218,15 @@ private:
     static void move(avatar_state& avatar, std::span<const glm::mat4> joints) noexcept {
         if (!std::exchange(avatar.posed, true)) avatar.joints.swap(avatar.previous_joints);
         std::copy(joints.begin(), joints.end(), avatar.joints.begin());
+    }
+
+    /// The usual `move`, the first since a plan, checks the joints as it copies them into the spare ones.
+    static bool move_if_sound(avatar_state& avatar, std::span<const glm::mat4> joints) noexcept {
+        if (avatar.posed || joints.size() != avatar.joints.size() ||
+            !copy_joints(avatar.previous_joints, joints))
+            return false;
+        avatar.joints.swap(avatar.previous_joints);
+        return avatar.posed = true;
     }
 
     static void redraw(avatar_state& avatar) noexcept {

@@ -189,10 +189,8 @@ private:
         for (const crowd_bind* bind : avatar.binds) {
             const std::size_t size = bind->skeleton.size();
             if (method == nullptr) {
-                for (std::size_t j = 0; j < size; ++j, out += sizeof(matrix_rows)) {
-                    const matrix_rows rows = to_matrix_rows(bind->matrix(j, joints));
-                    std::memcpy(out, &rows, sizeof rows);
-                }
+                bind->write_rows(out, joints);
+                out += size * sizeof(matrix_rows);
                 continue;
             }
             for (std::size_t first = 0; first < size; first += matrices_.size()) {

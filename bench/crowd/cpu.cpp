@@ -14,27 +14,29 @@ namespace rigcoat::conformance {
 namespace {
 
 /// Every avatar's `pose`, and the `plan`.
-void plan_frames(benchmark::State& state, std::size_t avatars) {
-    walkers crowd(avatars);
+void plan_frames(benchmark::State& state, std::size_t avatars, bool every_node) {
+    walkers crowd(avatars, {.up = up_axis::y}, every_node);
     for (int frame = 0; frame < walkers::settling_frames; ++frame) crowd.next();
     std::size_t uploaded = 0;
     for ([[maybe_unused]] auto iteration : state) uploaded += crowd.next().upload_bytes;
     state.counters["upload_bytes"] = {static_cast<double>(uploaded), benchmark::Counter::kAvgIterations};
+    state.counters["joints"] = static_cast<double>(crowd.joints(0, 0).size());
     state.SetLabel(dressed_character().name);
 }
 
 /// What an engine without the planner does for the same frame, and no more: each joint that a mesh weights,
 /// times its inverse bind matrix, as rows. Meshes share the entries that are equal.
 void write_palettes(benchmark::State& state, std::size_t avatars) {
+    const walkers crowd(0);
     std::vector<std::pair<std::uint16_t, glm::mat4>> entries;
     for (const mesh& part : dressed_character().meshes) {
+        const std::vector<std::uint16_t> skeleton = crowd.skeleton_of(part);
         for (std::size_t j = 0; j < part.skeleton.size(); ++j) {
-            const std::pair entry(part.skeleton[j], glm::mat4(part.inverse_bind[j]));
+            const std::pair entry(skeleton[j], glm::mat4(part.inverse_bind[j]));
             if (part.weighs(j) && std::ranges::find(entries, entry) == entries.end())
                 entries.push_back(entry);
         }
     }
-    const walkers crowd(0);
     std::vector<matrix_rows> rows(avatars * entries.size());
     std::size_t frame = 0;
     for ([[maybe_unused]] auto iteration : state) {
@@ -116,13 +118,15 @@ void skin_without_planner(benchmark::State& state) {
     const std::vector<mesh>& meshes = dressed_character().meshes;
     std::vector<std::vector<std::uint32_t>> runs;
     std::vector<std::vector<glm::mat4>> inverse_binds;
+    std::vector<std::vector<std::uint16_t>> skeletons;
+    const walkers crowd(0);
     std::size_t vertices = 0;
     for (const mesh& part : meshes) {
         runs.push_back(value_or_throw(encode_weight_runs(part.weights, {.keep_order = true})).words);
         inverse_binds.emplace_back(part.inverse_bind.begin(), part.inverse_bind.end());
+        skeletons.push_back(crowd.skeleton_of(part));
         vertices += crowd_size * part.positions.size();
     }
-    const walkers crowd(0);
     std::vector<glm::vec3> positions(vertices), normals(vertices);
     std::vector<glm::mat4> matrices;
     for ([[maybe_unused]] auto iteration : state) {
@@ -131,7 +135,7 @@ void skin_without_planner(benchmark::State& state) {
                 const mesh& part = meshes[m];
                 matrices.resize(part.skeleton.size());
                 for (std::size_t j = 0; j < matrices.size(); ++j)
-                    matrices[j] = crowd.joints(n, 0)[part.skeleton[j]] * inverse_binds[m][j];
+                    matrices[j] = crowd.joints(n, 0)[skeletons[m][j]] * inverse_binds[m][j];
                 throw_if_failed(skin_linear(
                     skin_output{positions, normals}.subview(first, part.positions.size()),
                     {.positions = part.positions, .normals = part.normals, .runs = runs[m]}, matrices));
@@ -142,8 +146,9 @@ void skin_without_planner(benchmark::State& state) {
 }
 
 constexpr auto in_us = benchmark::kMicrosecond, in_ms = benchmark::kMillisecond;
-BENCHMARK_CAPTURE(plan_frames, , 62)->Name("crowd/plan")->Unit(in_us);
-BENCHMARK_CAPTURE(plan_frames, , 620)->Name("crowd/plan_x10")->Unit(in_us);
+BENCHMARK_CAPTURE(plan_frames, , 62, false)->Name("crowd/plan")->Unit(in_us);
+BENCHMARK_CAPTURE(plan_frames, , 620, false)->Name("crowd/plan_x10")->Unit(in_us);
+BENCHMARK_CAPTURE(plan_frames, , 62, true)->Name("crowd/plan_every_node")->Unit(in_us);
 BENCHMARK_CAPTURE(write_palettes, , 62)->Name("crowd/palettes_baseline")->Unit(in_us);
 BENCHMARK_CAPTURE(write_palettes, , 620)->Name("crowd/palettes_baseline_x10")->Unit(in_us);
 BENCHMARK_CAPTURE(run_frames, , false, false)->Name("crowd/cpu")->Unit(in_ms);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <string_view>
 
 #include <rigcoat/snow/passes.hpp>
 
@@ -34,15 +35,15 @@ struct walkers_on_gpu {
         return seconds / static_cast<double>(count);
     }
 
-    /// Gives the back end some of a plan's commands, ten times with a barrier after each, as the passes' own
-    /// benchmarks do, and returns the time for once.
-    double run_alone(const std::vector<crowd_command>& commands) {
+    /// Gives the back end some of a plan's commands, so many times with a barrier after each, as the passes'
+    /// own benchmarks do, and returns the time for once.
+    double run_alone(const std::vector<crowd_command>& commands, int repeats = 10) {
         const bool passes = commands[0].what == crowd_command::kind::dispatch;
         const std::uint32_t uses = passes ? crowd_use::compute_read | crowd_use::compute_write
                                           : crowd_use::transfer_read | crowd_use::transfer_write;
         piece.commands.clear();
         piece.upload_bytes = 0;
-        for (int repeat = 0; repeat < 10; ++repeat) {
+        for (int repeat = 0; repeat < repeats; ++repeat) {
             piece.commands.insert(piece.commands.end(), commands.begin(), commands.end());
             piece.commands.push_back({.before = uses, .after = uses});
         }
@@ -53,7 +54,7 @@ struct walkers_on_gpu {
         const double seconds =
             gpu.submit([&](vulkan::commands& list) { vulkan::record_plan(backend, list, piece); });
         piece.made.clear();
-        return seconds / 10;
+        return seconds / repeats;
     }
 
     /// Runs the next frame piece by piece, and adds up each pass's time. No whole frame can follow it.
@@ -61,9 +62,15 @@ struct walkers_on_gpu {
         last = &crowd.next();
         piece.made = last->made;
         std::vector<crowd_command> transfers;
+        crowd_command cap;
         for (const crowd_command& each : last->commands) {
             if (each.what == crowd_command::kind::dispatch) {
                 seconds[each.pass] += run_alone({each});
+                // Carrying snow ten times makes ten times as much, so that is done again from the start.
+                if (each.pass == std::string_view("snow_cap")) cap = each;
+                if (each.pass != std::string_view("snow_carry")) continue;
+                run_alone({cap}, 1);
+                run_alone({each}, 1);
             } else if (each.what != crowd_command::kind::barrier) {
                 transfers.push_back(each);
             } else if (!transfers.empty()) {
@@ -72,8 +79,8 @@ struct walkers_on_gpu {
         }
     }
 
-    /// Also shows that there is still snow to work on.
-    void report(benchmark::State& state) {
+    /// In the last frame's meshes.
+    double snow_triangles() {
         const vulkan::buffer draws = vulkan::buffer_of(backend, last->weather.snow_draws);
         const vulkan::buffer copy = gpu.create_buffer(draws.size);
         gpu.submit([&](vulkan::commands& list) { list.copy(copy, draws, draws.size); });
@@ -83,9 +90,7 @@ struct walkers_on_gpu {
             for (std::size_t i = 0; i < body.weather.snow_draw_count; ++i)
                 indices += all[body.weather.first_snow_draw + i].index_count;
         }
-        state.counters["snow_triangles"] = indices / 3;
-        state.counters["bytes"] = static_cast<double>(last->bytes);
-        state.SetLabel(dressed_character().name + " on " + gpu.name());
+        return indices / 3;
     }
 
     vulkan::device& gpu;
@@ -95,37 +100,37 @@ struct walkers_on_gpu {
     crowd_plan piece;
 };
 
-void crowd_on_gpu(benchmark::State& state, bool apart) {
+/// The time is the whole frame's. The counters are each pass's time alone and their `sum`, from a second
+/// crowd that takes turns with the first, so that both meet the same clocks.
+void crowd_on_gpu(benchmark::State& state) {
     vulkan::device* gpu = bench_device(state);
     if (gpu == nullptr) return;
-    walkers_on_gpu subject(*gpu);
-    if (subject.run_frames(1) == 0) return state.SkipWithError("this device has no timestamps");
+    walkers_on_gpu whole(*gpu), apart(*gpu);
     // An idle GPU lowers its clock.
-    for (double busy = 0; busy < 0.2;) busy += frames_timed * subject.run_frames(frames_timed);
-
-    for ([[maybe_unused]] auto iteration : state) {
-        std::map<std::string, double> seconds;
-        for (std::size_t frame = 0; apart && frame < frames_timed; ++frame) subject.run_apart(seconds);
-        double sum = 0;
-        for (const auto& [pass, time] : seconds) {
-            sum += time / frames_timed;
-            state.counters[pass].value += time / frames_timed;
-            state.counters[pass].flags = benchmark::Counter::kAvgIterations;
-        }
-        state.SetIterationTime(apart ? sum : subject.run_frames(frames_timed));
+    for (double busy = 0; busy < 0.2;) {
+        const double seconds = whole.run_frames(frames_timed) + apart.run_frames(frames_timed);
+        if (seconds == 0) return state.SkipWithError("this device has no timestamps");
+        busy += frames_timed * seconds;
     }
-    subject.report(state);
+    std::map<std::string, double> seconds;
+    for ([[maybe_unused]] auto iteration : state) {
+        state.SetIterationTime(whole.run_frames(frames_timed));
+        for (std::size_t frame = 0; frame < frames_timed; ++frame) apart.run_apart(seconds);
+    }
+    for (const auto& [pass, time] : seconds) {
+        state.counters[pass] =
+            time / static_cast<double>(frames_timed) / static_cast<double>(state.iterations());
+        state.counters["sum"].value += state.counters[pass].value;
+    }
+    state.counters["snow_triangles"] = whole.snow_triangles();
+    state.counters["snow_triangles_apart"] = apart.snow_triangles();
+    state.counters["bytes"] = static_cast<double>(whole.last->bytes);
+    state.SetLabel(dressed_character().name + " on " + gpu->name());
 }
-
-BENCHMARK_CAPTURE(crowd_on_gpu, , false)
+BENCHMARK(crowd_on_gpu)
     ->Name("gpu/crowd/frame")
     ->UseManualTime()
-    ->Iterations(4)
-    ->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(crowd_on_gpu, , true)
-    ->Name("gpu/crowd/passes_alone")
-    ->UseManualTime()
-    ->Iterations(1)
+    ->Iterations(8)
     ->Unit(benchmark::kMicrosecond);
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "crowd/walkers.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "characters/gltf.hpp"
@@ -20,15 +21,40 @@ const character& dressed_character() {
     return who;
 }
 
-walkers::walkers(std::size_t count, const crowd_options& options)
+walkers::walkers(std::size_t count, const crowd_options& options, bool every_node)
     : crowd_(value_or_throw(make_crowd_planner(options))) {
     const character& who = dressed_character();
-    const std::vector<crowd_mesh> outfit = add_outfit(crowd_, who);
-    for (std::size_t n = 0; n < count; ++n) avatars_.push_back(add_wearer(crowd_, who, outfit));
+    for (std::uint16_t node = 0; node < who.nodes.size(); ++node) {
+        const auto lists = [node](const mesh& part) { return std::ranges::count(part.skeleton, node) != 0; };
+        if (every_node || std::ranges::any_of(who.meshes, lists)) nodes_.push_back(node);
+    }
+    const auto joints_of = [&](const pose& nodes) {
+        std::vector<glm::mat4> kept;
+        for (const std::uint16_t node : nodes_) kept.emplace_back(nodes[node]);
+        return kept;
+    };
+    std::vector<crowd_mesh> outfit;
+    for (const mesh& part : who.meshes) {
+        const crowd_mesh_source source(who, part);
+        const std::vector<std::uint16_t> skeleton = skeleton_of(part);
+        crowd_mesh_input input = source.input();
+        input.skeleton = skeleton;
+        outfit.push_back(value_or_throw(crowd_.add_mesh(input)));
+    }
+    const std::vector<glm::mat4> rest = joints_of(node_pose(who));
+    for (std::size_t n = 0; n < count; ++n)
+        avatars_.push_back(value_or_throw(crowd_.add_avatar(rest, outfit)));
     while (const crowd_job job = crowd_.take_job()) throw_if_failed(job.run());
     const clip& walk = find_clip(who, "walk");
     for (int frame = 0; frame < 60 * walk.seconds; ++frame)
-        poses_.push_back(crowd_joints(clip_pose(who, walk, frame / 60.0)));
+        poses_.push_back(joints_of(clip_pose(who, walk, frame / 60.0)));
+}
+
+std::vector<std::uint16_t> walkers::skeleton_of(const mesh& part) const {
+    std::vector<std::uint16_t> skeleton;
+    for (const std::uint16_t node : part.skeleton)
+        skeleton.push_back(static_cast<std::uint16_t>(std::ranges::find(nodes_, node) - nodes_.begin()));
+    return skeleton;
 }
 
 const crowd_plan& walkers::next() {

@@ -17,7 +17,12 @@ public:
     /// The frames in which the snow piles up, and then every map is drawn at the usual pace.
     static constexpr int settling_frames = 24;
 
-    explicit walkers(std::size_t count, const crowd_options& options = {.up = up_axis::y});
+    /// Their joints are the nodes that the skins list, as an engine would hold them, or else every node.
+    explicit walkers(std::size_t count, const crowd_options& options = {.up = up_axis::y},
+                     bool every_node = false);
+
+    /// A mesh's skeleton map into those joints.
+    [[nodiscard]] std::vector<std::uint16_t> skeleton_of(const mesh& part) const;
 
     /// Poses everyone and plans the next frame. Once they have settled there are 60 a second.
     const crowd_plan& next();
@@ -28,6 +33,7 @@ public:
     }
 
 private:
+    std::vector<std::uint16_t> nodes_;
     crowd_planner crowd_;
     std::vector<crowd_avatar> avatars_;
     std::vector<std::vector<glm::mat4>> poses_;

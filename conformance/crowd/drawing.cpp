@@ -7,6 +7,8 @@
 
 #include <rigcoat/snow/passes.hpp>
 
+#include "characters/colours.hpp"
+
 namespace rigcoat::conformance {
 namespace {
 
@@ -59,9 +61,10 @@ void crowd_drawing::record(vulkan::commands& list, int frame, const crowd_plan& 
     std::vector draws{ground_};
     for (const crowd_body& body : plan.bodies) {
         for (const crowd_draw& worn : body.draws) {
-            for (const primitive& part : story_.mesh_of(worn).primitives) {
+            const auto [who, number] = story_.source_of(worn);
+            for (const primitive& part : who->meshes[number].primitives) {
                 draws.push_back(
-                    {.look = {.colour = part.colour, .placement = body.placement},
+                    {.look = {.colour = shown_colour(*who, number, part), .placement = body.placement},
                      .positions = buffer(plan.positions),
                      .normals = buffer(plan.normals),
                      .indices = buffer(plan.indices),

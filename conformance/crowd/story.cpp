@@ -14,6 +14,7 @@ namespace {
 
 constexpr float half_turn = std::numbers::pi_v<float>;
 constexpr float aspect = float{crowd_story::width} / float{crowd_story::height};
+constexpr float lap_depth = 0.9F;  ///< how far in front of the others the runner passes, in paces
 /// Only the front row has large maps, and the back rows wear the coarse LOD.
 constexpr std::uint32_t large_pixels = 270, fine_pixels = 200;
 
@@ -97,7 +98,8 @@ std::vector<crowd_mesh> crowd_story::add_meshes(const std::vector<const characte
         std::vector<crowd_mesh_input> inputs;
         meshes_.emplace_back();
         for (const character* who : lods) {
-            const mesh& part = *meshes_.back().emplace_back(&who->meshes[m]);
+            const mesh& part = who->meshes[m];
+            meshes_.back().emplace_back(who, m);
             inputs.push_back(sources.emplace_back(*who, part).input());
             // The folding umbrella is an attachment on two joints.
             if (!part.skinned && part.skeleton.size() > 1) {
@@ -126,7 +128,7 @@ crowd_story::stance crowd_story::stance_of(std::size_t number, int frame) const 
     if (number == runner) {
         // One lap round the first two.
         const float lap = 2 * half_turn * progress(frame, run_starts, run_ends);
-        return {-pace_ * glm::vec2(1.5F * std::cos(lap), 0.9F * std::sin(lap)), lap,
+        return {-pace_ * glm::vec2(1.5F * std::cos(lap), lap_depth * std::sin(lap)), lap,
                 frame > run_starts && frame < run_ends ? gait::running : gait::standing};
     }
     if (number == visitor) {
@@ -159,6 +161,8 @@ void crowd_story::aim_camera() {
                                k < 2 ? 0 : size.z},
                               up));
     }
+    if (avatars_.size() > runner)
+        corners.push_back(from_map_axes({0, -lap_depth * pace_ - radius / 2, 0}, up));
     glm::vec3 target(0);
     float reach = 0;
     for (const glm::vec3& corner : corners) target += corner / static_cast<float>(corners.size());

@@ -46,8 +46,9 @@ public:
 
     [[nodiscard]] const actor& star() const { return cast_.front(); }
     [[nodiscard]] const render::view& camera() const { return camera_; }
-    [[nodiscard]] const mesh& mesh_of(const crowd_draw& draw) const {
-        return *meshes_[draw.mesh.index][draw.lod];
+    /// The character that a draw comes from, and the number of its mesh there.
+    [[nodiscard]] std::pair<const character*, std::size_t> source_of(const crowd_draw& draw) const {
+        return meshes_[draw.mesh.index][draw.lod];
     }
 
 private:
@@ -67,7 +68,8 @@ private:
     std::deque<actor> cast_;  ///< the star, then any other version of it for the viewer's own avatar
     std::optional<character> coarse_;
     crowd_planner crowd_;
-    std::vector<std::vector<const mesh*>> meshes_;  ///< by the planner's index, then by LOD
+    std::vector<std::vector<std::pair<const character*, std::size_t>>>
+        meshes_;  ///< by the planner's index, then by LOD
     std::vector<crowd_avatar> avatars_;
     float pace_ = 0;  ///< from one avatar to the next
     render::view camera_;

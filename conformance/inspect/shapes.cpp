@@ -4,8 +4,6 @@
 #include <array>
 #include <limits>
 
-#include <glm/gtc/color_space.hpp>
-
 #include <rigcoat/skin/linear.hpp>
 
 #include "characters/mesh_streams.hpp"
@@ -13,24 +11,10 @@
 #include "system/or_throw.hpp"
 
 namespace rigcoat::conformance {
-namespace {
-
-/// Textures are never read, which leaves most real materials white. Snow would not show on those.
-glm::vec3 shown_colour(const glm::vec3& material, std::size_t mesh_number) {
-    constexpr std::array stand_ins{0xB89478U, 0x7C93B2U, 0x8FA67FU, 0xB5807CU, 0x9C8BB0U, 0xB8A66EU};
-    const bool white = std::min({material.x, material.y, material.z}) > 0.75F;
-    return white ? linear_colour(stand_ins[mesh_number % stand_ins.size()]) : glm::max(material, 0.03F);
-}
-
-}  // namespace
 
 render::shape character_shape(const character& who, const pose& nodes, meshes_shown which) {
     render::shape out{.method = render::skinning::linear};
     const auto count = [](const auto& list) { return static_cast<std::uint32_t>(list.size()); };
-    // The largest mesh is most likely the body, and gets the first stand-in colour.
-    const auto largest = static_cast<std::size_t>(
-        std::ranges::max_element(who.meshes, {}, [](const mesh& part) { return part.positions.size(); }) -
-        who.meshes.begin());
     for (std::size_t m = 0; m < who.meshes.size(); ++m) {
         const mesh& part = who.meshes[m];
         if (which == meshes_shown::skinned && !part.skinned) continue;
@@ -52,8 +36,7 @@ render::shape character_shape(const character& who, const pose& nodes, meshes_sh
         }
         out.colours.resize(out.positions.size());
         for (const primitive& piece : part.primitives) {
-            const std::uint32_t colour = render::pack_colour(
-                shown_colour(piece.colour, (m + who.meshes.size() - largest) % who.meshes.size()));
+            const std::uint32_t colour = render::pack_colour(shown_colour(who, m, piece));
             for (std::size_t n = 0; n < piece.index_count && !part.indices.empty(); ++n)
                 out.colours[first + part.indices[piece.first_index + n]] = colour;
         }
@@ -93,10 +76,6 @@ std::vector<glm::vec3> outward_normals(const render::shape& surface) {
         if (surface.normals[i] != glm::vec3(0.0F)) normals[i] = surface.normals[i];
     }
     return normals;
-}
-
-glm::vec3 linear_colour(unsigned srgb) {
-    return glm::convertSRGBToLinear(glm::vec3(srgb >> 16, srgb >> 8 & 255, srgb & 255) / 255.0F);
 }
 
 void add_diamond(render::shape& to, const glm::vec3& centre, const glm::vec3& half_sides, unsigned srgb) {

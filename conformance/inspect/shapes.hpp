@@ -1,5 +1,6 @@
 #pragma once
 
+#include "characters/colours.hpp"
 #include "characters/pose.hpp"
 #include "gpu/render/scene.hpp"
 
@@ -17,9 +18,6 @@ render::shape skinned_on_host(const render::shape& rest);
 
 /// An unskinned shape's normals, with smooth ones for the vertices of flat triangles.
 std::vector<glm::vec3> outward_normals(const render::shape& surface);
-
-/// A linear colour from 0xRRGGBB in sRGB, as the page's legends have them.
-glm::vec3 linear_colour(unsigned srgb);
 
 /// Adds a small solid, stretched by `half_sides` along the world's axes.
 void add_diamond(render::shape& to, const glm::vec3& centre, const glm::vec3& half_sides, unsigned srgb);

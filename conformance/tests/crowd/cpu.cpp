@@ -139,6 +139,45 @@ TEST_CASE("the CPU skins about centres, and forgets a mesh whose place another h
     }
 }
 
+TEST_CASE("a mesh on some of another's joints shares its palette, even once that has gone") {
+    const mesh& part = troupe_body().meshes[0];
+    const crowd_mesh_source source(troupe_body(), part);
+    crowd_mesh_input input = source.input();
+    // The same mesh with its palette in reverse, which no vertex can tell.
+    const std::vector skeleton(input.skeleton.rbegin(), input.skeleton.rend());
+    std::vector inverse_bind(input.inverse_bind.rbegin(), input.inverse_bind.rend());
+    std::vector weights = part.weights;
+    for (packed_weights& record : weights) {
+        for (std::uint8_t& joint : record.joints)
+            joint = static_cast<std::uint8_t>(skeleton.size() - 1 - joint);
+    }
+    const bool bound_alike = GENERATE(true, false);
+    if (!bound_alike) inverse_bind[weights[0].joints[0]][3].x += 1;
+
+    crowd_planner crowd = value_or_throw(make_crowd_planner({.up = up_axis::y, .weld = false}));
+    const std::array outfit{
+        value_or_throw(crowd.add_mesh({.vertices = {weights, part.positions, part.normals},
+                                       .indices = part.indices,
+                                       .skeleton = skeleton,
+                                       .inverse_bind = inverse_bind})),
+        value_or_throw(crowd.add_mesh(input))};
+    const crowd_avatar who = value_or_throw(crowd.add_avatar(walking(0), outfit));
+    crowd_cpu cpu = make_crowd_cpu();
+    crowd_plan plan;
+    const auto show = [&](double seconds) {
+        throw_if_failed(crowd.pose(who, walking(seconds)));
+        throw_if_failed(crowd.plan(plan, 0));
+        throw_if_failed(cpu.run(plan));
+        check_skinned(cpu, plan.bodies[0].draws.back(), {part, walking(seconds), {}});
+    };
+    show(0.1);
+    show(0.2);
+    CHECK(plan.upload_bytes == (bound_alike ? 1 : 2) * skeleton.size() * sizeof(matrix_rows));
+    throw_if_failed(crowd.dress(who, {&outfit[1], 1}));
+    throw_if_failed(crowd.remove_mesh(outfit[0]));
+    show(0.3);
+}
+
 TEST_CASE("every split across threads gives the same bytes") {
     troupe cast({.up = up_axis::y}, 2);
     const std::array avatars{cast.join(), cast.join(), cast.join()};

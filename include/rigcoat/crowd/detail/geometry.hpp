@@ -244,6 +244,32 @@ inline std::vector<glm::vec3> normals_of_triangles(std::span<const glm::vec3> po
     return normals;
 }
 
+/// Renumbers a mesh's joints to those of another palette, if that has all that the mesh weights. So a head or
+/// a glove costs no matrices beside its body's. Worn without that body it costs them all, hence the limit.
+inline bool move_to_palette(crowd_geometry& mesh, const crowd_bind& other) {
+    if (mesh.rigid || other.skeleton.size() > max_palette_size) return false;
+    const crowd_bind& own = *mesh.bind;
+    std::vector<std::uint16_t> places(own.skeleton.size());
+    std::vector<std::uint64_t> masses(other.skeleton.size());
+    for (std::size_t j = 0; j < places.size(); ++j) {
+        if (mesh.masses[j] == 0) continue;
+        std::uint16_t& k = places[j];
+        while (k < masses.size() &&
+               (other.skeleton[k] != own.skeleton[j] || other.inverse_bind[k] != own.inverse_bind[j]))
+            ++k;
+        if (k == masses.size()) return false;
+        masses[k] += mesh.masses[j];
+    }
+    std::byte* const values = std::as_writable_bytes(std::span(mesh.words)).data();
+    for (std::size_t r = 0; r < run_count(mesh.words); ++r) {
+        const weight_run run = run_at(mesh.words, r);
+        for (std::size_t at = run.first_value; at < run.weight_at(0, 0); ++at)
+            std::memcpy(values + 2 * at, &places[run_value(mesh.words, at)], 2);
+    }
+    mesh.masses = std::move(masses);
+    return true;
+}
+
 /// Checks and copies a mesh. One with nothing in it is a LOD that is not drawn.
 inline result<crowd_geometry> read_crowd_geometry(const crowd_mesh_input& in) {
     const skin_input& given = in.vertices;

@@ -39,7 +39,8 @@ public:
                 return status{read.error().code, read.error().message, read.error().index, mesh.lods.size()};
             read->id = ++ids;
             read->bind = share(
-                binds_, [&](const crowd_bind& each) { return each == *read->bind; },
+                binds_,
+                [&](const crowd_bind& each) { return each == *read->bind || move_to_palette(*read, each); },
                 [&] { return read->bind; });
             format.tangents = format.tangents || (options.tangents && !lod.vertices.tangents.empty());
             const auto geometry = std::make_shared<const crowd_geometry>(*std::move(read));

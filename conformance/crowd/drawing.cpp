@@ -22,7 +22,7 @@ render::shape make_flakes(const render::view& camera, const glm::vec2& size, con
     const glm::vec3 middle(glm::vec2(to_map_axes(camera.target, camera.up)), 0);
     render::shape flakes{.look = {.kind = render::surface::streak, .colour = colour}};
     for (int n = 0; n < 900; ++n) {
-        const glm::vec3 centre{6 * share() - 3, 4 * share() - 1.5F, flake_period * share()};
+        const glm::vec3 centre{6 * share() - 3, 4 * share() - 2, flake_period * share()};
         for (const float lift : {0.0F, flake_period}) {
             const auto first = static_cast<std::uint32_t>(flakes.positions.size());
             for (const glm::vec2 corner :

@@ -14,7 +14,7 @@ namespace {
 
 constexpr float half_turn = std::numbers::pi_v<float>;
 constexpr float aspect = float{crowd_story::width} / float{crowd_story::height};
-constexpr float lap_depth = 0.9F;  ///< how far in front of the others the runner passes, in paces
+constexpr float lap_depth = 0.6F;  ///< how far in front of the others the runner passes, in paces
 /// Only the front row has large maps, and the back rows wear the coarse LOD.
 constexpr std::uint32_t large_pixels = 270, fine_pixels = 200;
 
@@ -162,7 +162,7 @@ void crowd_story::aim_camera() {
                               up));
     }
     if (avatars_.size() > runner)
-        corners.push_back(from_map_axes({0, -lap_depth * pace_ - radius / 2, 0}, up));
+        corners.push_back(from_map_axes({0, -lap_depth * pace_ - radius / 4, 0}, up));
     glm::vec3 target(0);
     float reach = 0;
     for (const glm::vec3& corner : corners) target += corner / static_cast<float>(corners.size());

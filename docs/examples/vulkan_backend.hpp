@@ -71,13 +71,15 @@ public:
     /// in order, to one queue. A failure has recorded nothing, so the plan can be given again.
     outcome record(VkCommandBuffer cmd, const crowd_plan& plan) {
         if (frames_.empty() || !options_.spirv) return {refused, "frames_in_flight or spirv is not set"};
-        if (plan.number != recorded_ + 1 || (recorded_ != 0 && plan.planner != planner_))
+        if (plan.number != last_.first + 1 || (last_.first != 0 && plan.planner != last_.second))
             return {refused, "a plan was skipped or repeated, or is another planner's"};
         frame& now = frames_[plan.number % frames_.size()];
         if (outcome ready = prepare(now, plan); !ready) return ready;
         VkDeviceSize staged = 0;
         const VkDescriptorSet* set = now.sets.data();
+        std::uint32_t settled = 0;  // the uses that every later dispatch already waits for
         for (const crowd_command& c : plan.commands) {
+            if (c.what != kind::dispatch && c.what != kind::barrier) settled &= crowd_use::draw;
             if (c.what == kind::upload) {
                 std::memcpy(static_cast<std::byte*>(now.staging.mapped) + staged, c.data.data(), c.size);
                 copy(cmd, now.staging.buffer, buffer(c.to), {staged, c.to_offset, c.size});
@@ -88,13 +90,12 @@ public:
                 flush_copies(cmd);
                 if (c.what == kind::clear) vkCmdFillBuffer(cmd, buffer(c.to), c.to_offset, c.size, 0);
                 if (c.what == kind::dispatch) dispatch(cmd, c, *set++);
-                if (c.what == kind::barrier) barrier(cmd, c.before, c.after);
+                if (c.what == kind::barrier) barrier(cmd, c.before, c.after, settled);
             }
         }
         flush_copies(cmd);
         for (const crowd_buffer old : plan.freed) now.retired.push_back(std::exchange(buffers_[old], {}));
-        recorded_ = plan.number;
-        planner_ = plan.planner;
+        last_ = {plan.number, plan.planner};
         return {};
     }
 
@@ -103,9 +104,8 @@ public:
         if (pipelines_.contains(pass)) return {};
         const std::vector<std::uint32_t> code = options_.spirv(pass);
         if (code.empty() || code[0] != 0x07230203) return {refused, std::string("no SPIR-V for ") + pass};
-        auto shader = blank<VkShaderModuleCreateInfo>(VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-        shader.codeSize = 4 * code.size();
-        shader.pCode = code.data();
+        const VkShaderModuleCreateInfo shader{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
+                                              4 * code.size(), code.data()};
         auto info = blank<VkComputePipelineCreateInfo>(VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO);
         info.stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
         info.stage.stage = VK_SHADER_STAGE_COMPUTE_BIT;
@@ -146,8 +146,7 @@ private:
         return info;
     }
 
-    /// Does all that can fail.
-    outcome prepare(frame& now, const crowd_plan& plan) {
+    outcome prepare(frame& now, const crowd_plan& plan) {  // all that can fail
         for (allocation& old : std::exchange(now.retired, {})) destroy(old);
         for (const crowd_allocation& made : plan.made) {
             if (made.buffer >= buffers_.size()) buffers_.resize(made.buffer + 1);
@@ -168,8 +167,7 @@ private:
         return r == VK_SUCCESS ? outcome{} : outcome{r, "no memory for descriptors"};
     }
 
-    /// Every pass has up to 8 storage buffers and 128 bytes of constants.
-    VkResult make_layouts() {
+    VkResult make_layouts() {  // a pass has up to 8 storage buffers and 128 bytes of constants
         std::array<VkDescriptorSetLayoutBinding, 8> all{};
         for (std::uint32_t i = 0; i < 8; ++i) all[i] = {i, storage, 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr};
         const VkDescriptorSetLayoutCreateInfo set{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -256,11 +254,8 @@ private:
         std::array<VkDescriptorBufferInfo, 8> bound{};  // all, since lavapipe follows a stale one too
         for (std::size_t i = 0; i < 8; ++i)
             bound[i] = {buffer(c.bindings[i < c.bindings.size() ? i : 0].buffer), 0, VK_WHOLE_SIZE};
-        auto write = blank<VkWriteDescriptorSet>(VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET);
-        write.dstSet = set;
-        write.descriptorCount = 8;
-        write.descriptorType = storage;
-        write.pBufferInfo = bound.data();
+        const VkWriteDescriptorSet write{
+            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, 0, 0, 8, storage, {}, bound.data(), {}};
         vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
         vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines_.find(c.pass)->second);
         vkCmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &set, 0, nullptr);
@@ -269,7 +264,11 @@ private:
         vkCmdDispatch(cmd, c.workgroups[0], c.workgroups[1], c.workgroups[2]);
     }
 
-    void barrier(VkCommandBuffer cmd, std::uint32_t before, std::uint32_t after) const {
+    /// It covers all buffers, so the wait for draws and transfers is not repeated before each dispatch.
+    void barrier(VkCommandBuffer cmd, VkFlags before, VkFlags after, std::uint32_t& settled) const {
+        constexpr VkFlags compute = crowd_use::compute_read | crowd_use::compute_write;
+        if ((after & ~compute) == 0) before = (before & ~settled) | compute;
+        if ((after & compute) == compute) settled |= before;
         VkPipelineStageFlags from = 0, to = 0;
         auto memory = blank<VkMemoryBarrier>(VK_STRUCTURE_TYPE_MEMORY_BARRIER);
         const auto add = [&](std::uint32_t use, VkPipelineStageFlags stages, VkFlags reads, VkFlags writes) {
@@ -293,8 +292,7 @@ private:
     std::vector<frame> frames_;
     std::pair<VkBuffer, VkBuffer> ends_{};  ///< of the copies that wait in `regions_`
     std::vector<VkBufferCopy> regions_;
-    std::uint64_t recorded_ = 0;
-    std::uintptr_t planner_ = 0;
+    std::pair<std::uint64_t, std::uintptr_t> last_{};  ///< the last plan's number, and its planner
 };
 
 }  // namespace rigcoat::example

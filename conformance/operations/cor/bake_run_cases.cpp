@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <algorithm>
 
 #include "operations/cor/surface.hpp"
@@ -62,6 +64,11 @@ std::vector<test_case> bake_run_cases() {
     cut_short.runs.resize(3);
     extra_position.positions.emplace_back(0.0F);
     outside.runs[2] += 64 << 5;
+    const auto broken = [&](void (*change)(surface_part&)) {
+        surface_part part = triangle_of(pair, 0);
+        change(part);
+        return request({part});
+    };
     return {
         {"lightest-two-of-sixteen",
          {"COR-30"},
@@ -84,6 +91,11 @@ std::vector<test_case> bake_run_cases() {
         {"loose-runs", {"COR-10", "COR-30"}, request({wide_sheet(25, 16, 24)})},
         {"table-cut-short", {"COR-30"}, request({cut_short})},
         {"run-outside-the-words", {"COR-30"}, request({outside})},
+        {"half-a-triangle", {"COR-13"}, broken([](surface_part& p) { p.indices.push_back(0); })},
+        {"position-not-finite", {"COR-13"}, broken([](surface_part& p) { p.positions[2].z = INFINITY; })},
+        {"transform-without-inverse", {"COR-13"}, broken([](surface_part& p) { p.placement[1].y = 0; })},
+        {"index-past-its-part", {"COR-13"}, broken([](surface_part& p) { p.indices[1] = 3; })},
+        {"offset-too-large", {"COR-13"}, broken([](surface_part& p) { p.positions[1].x = 1e5F; })},
         {"more-positions-than-vertices", {"COR-13"}, request({extra_position})},
         {"joint-outside-the-map", {"COR-13"}, request({triangle_of(pair, 0, {7})})},
     };

@@ -191,6 +191,7 @@ std::vector<test_case> records_to_runs() {
         {"valid-records", {"WEIGHTS-26"}, of(valid, shuffled_skeleton(random, 4))},
         {"any-records-in-order", {"WEIGHTS-26"}, of(raw, {}, 1)},
         {"joint-outside-skeleton", {"WEIGHTS-26"}, of({only(2)}, {7, 8})},
+        {"palette-of-no-joints", {"WEIGHTS-24"}, with_palette(of({only(0)}), {}, 0)},
         {"joints-of-8-bits", {"WEIGHTS-26"}, of({record_of({255, 128, 129, 254}, {3, 40000, 1})})},
         {"unweighted-joint-outside-skeleton",
          {"WEIGHTS-26"},

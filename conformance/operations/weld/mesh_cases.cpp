@@ -259,6 +259,14 @@ std::vector<test_case> discover() {
     std::vector<test_case> cases;
     for (const auto& part : {rule_cases(), set_cases(), normal_cases(), loops()})
         cases.insert(cases.end(), part.begin(), part.end());
+    grid_mesh cut_short = spoke(1), outside_its_map = spoke(1, {}, blend(1, 65535, 0));
+    cut_short.indices.pop_back();
+    outside_its_map.skeleton = {7};
+    cases.push_back({"first-faulty-mesh-is-cut-short",
+                     {"WELD-4"},
+                     discover_request({spoke(0), cut_short, outside_its_map})});
+    cases.push_back(
+        {"first-faulty-mesh-is-outside-its-map", {"WELD-3"}, discover_request({outside_its_map, cut_short})});
     generator random(12);
     cases.push_back(
         {"tangle-of-four", {"WELD-12", "WELD-13", "WELD-14"}, discover_request(tangle(random, 4, 24))});

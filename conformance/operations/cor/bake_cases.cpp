@@ -280,6 +280,22 @@ std::vector<test_case> bake_cases() {
          true},
         {"no-parts", {"COR-9"}, bake_request({})},
     };
+    for (const std::uint16_t least : std::array<std::uint16_t, 4>{0, 22000, 44000, 56000}) {
+        std::vector<packed_weights> sweep;
+        for (int weight = 65000; weight > 0 && weight > least - 22000; weight -= 2500)
+            sweep.push_back(two_joints(0, 1, static_cast<std::uint16_t>(weight)));
+        const auto sloping = changed(steep_triangle(), [&](surface_part& p) {
+            p.weights[1] = p.weights[2] = two_joints(0, 1, least);
+        });
+        cases.push_back({"slope-down-to-" + std::to_string(least),
+                         {"COR-10", "COR-9"},
+                         one_palette({sloping, lone_vertices(sweep)}),
+                         {},
+                         true});
+    }
+    std::vector<std::uint16_t> long_map(65537);
+    long_map[1] = 1;
+    cases.push_back({"map-past-16-bits", {"COR-8"}, bake_request({mapped(triangle, long_map)}), {}, true});
     append(cases, bake_error_cases());
     append(cases, normalised_cases());
     return cases;

@@ -115,6 +115,13 @@ std::vector<test_case> refined_cases() {
         for (int n = 0; n < 60; ++n) near_ties.emplace_back(random.real(byte, byte + 1), 0, 0);
     }
     cases.push_back({"each-later-scale", {"COR-5"}, {{"vectors", on_grids}}});
+    // A coarser unit would give the first two another scale, and errors without any flooring the third.
+    cases.push_back(
+        {"errors-are-whole-units",
+         {"COR-5"},
+         {{"vectors", std::vector<glm::vec3>{{0x1.f12bf2p+6F, 0x1.11a438p+5F, 0x1.06ab6ap+3F},
+                                             {0x1.f5b494p+6F, 0x1.9d61e6p+5F, 0x1.54db26p-2F},
+                                             {0x1.fb2466p+6F, 0x1.a36a24p+5F, 0x1.554838p+1F}}}}});
     cases.push_back({"near-ties", {"COR-5"}, {{"vectors", near_ties}}, {}, true});
     return cases;
 }

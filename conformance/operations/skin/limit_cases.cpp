@@ -127,6 +127,11 @@ std::vector<test_case> run_limits() {
                          true});
     }
 
+    const scene uneven{.palette = rows(1), .previous = rows(2)};
+    cases.push_back({"first-run-starts-at-65536",
+                     {"SKIN-14", "WEIGHTS-22"},
+                     with_runs(uneven.inputs(), {{1, 65536, 10 << 5, 1, 11 << 5, 0}, {}})});
+
     // The second mesh's first word, input, output and joint are all past 16 bits.
     weights_oracle::words stored = runs_past_16_bits(20);
     const auto vertices = static_cast<std::uint32_t>(weights_oracle::count_vertices(stored).value_or(0));

@@ -90,7 +90,7 @@ std::vector<test_case> encode_limits() {
         worked("joints-of-8-bits", {"WEIGHTS-1", "WEIGHTS-6"}, {255, 127, 128, 0}, f32s(4, 1),
                record_of({0, 127, 128, 255}, {16384, 16384, 16384})),
         {"each-kind-of-float", {"WEIGHTS-4"}, unpacked_inputs(u16s(odd_bits.size(), 3), odd_bits, 1)},
-        {"palette-of-one", {"WEIGHTS-10"}, unpacked_inputs(u16s{0}, f32s{1}, 1, {}, 1)},
+        {"palette-of-one", {"WEIGHTS-10"}, unpacked_inputs(u16s{0, 9}, f32s{1, 0}, 1, {}, 1)},
         {"palette-of-2-to-the-31", {"WEIGHTS-10"}, unpacked_inputs(u16s{255}, f32s{1}, 1, {}, 1U << 31)},
         {"joint-32768", {"WEIGHTS-10"}, unpacked_inputs(u16s{32768}, f32s{1}, 1)},
         {"dropped-joint-outside-palette",

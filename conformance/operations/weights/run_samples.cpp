@@ -101,6 +101,8 @@ std::vector<run_sample> malformed_samples(const run_sample& two_runs) {
     };
     using weights_oracle::words;
     add("table-cut-short", [](words& w) { w.resize(6); });
+    add("table-without-its-count", [](words& w) { w.resize(5); });
+    add("table-of-two-words", [](words& w) { w = {0, 0}; });
     add("run-count-wraps", [](words& w) { w[0] += 1U << 31; });
     add("first-run-starts-late", [](words& w) { w[1] = 1; });
     add("run-without-vertices", [](words& w) { w = {2, 0, 14 << 5, 0, 14 << 5, w[5], 15 << 5, 3}; });

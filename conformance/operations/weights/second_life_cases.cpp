@@ -33,13 +33,13 @@ buffers random_stream(std::uint32_t vertex_count) {
 buffers clamped_stream() {
     generator random(15);
     u8s stream;
-    for (std::uint32_t i = 0; i < 600; ++i) {
-        const std::uint32_t weight = std::array{65U, 66U, 65469U, 65470U}[i % 4];
+    for (std::uint32_t i = 0; i < 1500; ++i) {
+        const std::uint32_t weight = std::array{65U, 66U, 65469U, 65470U, 65535U}[i % 5];
         const std::uint32_t other = random.below(65536U >> i % 9);
         for (const std::uint32_t byte : {i % 7, weight, weight >> 8, 7 + i % 11, other, other >> 8, 0xFFU})
             stream.push_back(static_cast<std::uint8_t>(byte));
     }
-    return stream_inputs(stream, 600);
+    return stream_inputs(stream, 1500);
 }
 
 f32s random_reals(std::uint32_t seed, std::size_t count, double most) {
@@ -143,6 +143,7 @@ std::vector<test_case> second_life_floats() {
          {"WEIGHTS-12", "WEIGHTS-6"},
          with_palette({{"values", f32s{0.5F, 1.5F, 2.5F, 9.5F}}}, wide_skeleton())},
         {"empty-palette", {"WEIGHTS-10"}, with_palette({{"values", f32s(4)}}, {}, 0)},
+        {"no-vertices", {"WEIGHTS-9"}, with_palette({{"values", f32s{}}})},
         {"small-negative-values",
          {"WEIGHTS-12"},
          with_palette({{"values", random_reals(16, 2000, -0.4)}}),

@@ -181,7 +181,6 @@ def asset_vertex(entries: Sequence[Influence], palette: Palette) -> Vertex:
 def encode_second_life_stream(request: Request) -> Reply:
     """WEIGHTS-11."""
     stream, at, palette = request.buffers["stream"], 0, read_palette(request)
-    require(palette.limit > 0, "invalid_option")
     vertices = []
     for left in reversed(range(request.integer("vertex_count"))):
         entries: list[Influence] = []

@@ -355,6 +355,7 @@ std::vector<test_case> skin_run_cases(bool sheared) {
             scene.previous = posed_bones(random, sample.joints, {identity});
             scene.previous[7].stretch = scaling(1, 1, -1);
         }
+        if (sample.joints > head_joints) scene.bones.back().stretch = scaling(1, 1, -1);
         add("", scene);
         if (!sample.generated || sample.joints >= head_joints) continue;
 

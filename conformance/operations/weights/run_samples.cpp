@@ -73,6 +73,7 @@ run_sample wide_joints() {
     for (const bool loose : {false, true}) {
         runs.push_back({loose, {weigh(random, {65535, 32768, 49153, 40002})}});
         runs.push_back({loose, {weigh(random, {32769, 65534, 33000, 50001, 60000, 32767})}});
+        runs.push_back({loose, {{{32768, 30000}, {65535, 0}, {65534, 35535}, {65535, 0}}}});
     }
     run_sample sample = sample_of("joints-of-16-bits", "WEIGHTS-21", runs);
     sample.joints = 65536;

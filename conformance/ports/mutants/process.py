@@ -5,6 +5,7 @@ import resource
 import select
 import signal
 import time
+import traceback
 from collections.abc import Callable
 
 MEMORY_BYTES = 3 << 30
@@ -32,6 +33,8 @@ class Process:
                 os.closerange(3, 256)
                 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
                 run()
+            except Exception:
+                traceback.print_exc()
             finally:
                 os._exit(1)
         os.close(theirs_in)

@@ -48,7 +48,7 @@ def serve(modules: Mapping[str, CodeType], probes: mmap.mmap | None = None) -> N
                     getattr(value, "cache_clear", int)()
             yield line
 
-    vars(builtins).update(narrowed=slips.narrowed, toward_zero=slips.toward_zero, reached=probes)
+    vars(builtins).update(narrowed=slips.narrowed, toward_zero=slips.toward_zero, _reached=probes)
     vars(sys).update(stdin=requests(), stdout=open(1, "w", encoding="ascii"), argv=[str(FOLDER)])
     for name in modules:
         sys.modules.pop(name, None)
@@ -57,13 +57,13 @@ def serve(modules: Mapping[str, CodeType], probes: mmap.mmap | None = None) -> N
 
 
 def with_probes(source: str, first: int) -> ast.Module:
-    """Each statement of a function first sets the byte `reached[first + its line]`."""
+    """Each statement of a function first sets the byte `_reached[first + its line]`."""
     tree = ast.parse(source)
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
     for node in {node for function in functions for node in ast.walk(function)}:
         for block in (getattr(node, name, None) for name in ("body", "orelse")):
             if isinstance(block, list):
-                block[:] = [s for old in block for s in (*ast.parse(f"reached[{first + old.lineno}] = 1").body, old)]
+                block[:] = [s for old in block for s in (*ast.parse(f"_reached[{first + old.lineno}] = 1").body, old)]
     return tree
 
 

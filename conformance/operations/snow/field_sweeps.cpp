@@ -241,6 +241,19 @@ case_list rebase_sweep() {
         s.motions = {{shelter_ops::nth_shear(random, n, middle_of(s, 40000), {0, 0, -20000}).forward}};
         all.add("sheared", s.rebase_request());
     }
+    // The snow is one unit over the origin, so an entry is its whole shift: a tie of SNOW-10, or one below.
+    for (const int below : {0, 1}) {
+        for (const int side : {-1, 1}) {
+            sample pair{.grid = {128, 0},
+                        .window = {5, 6, 3, 1},
+                        .state = {{}, {8193, 9000, 8193, 77}, {}},
+                        .raster = {8193U << 16, 8193U << 16, 8193U << 16}};
+            pair.support[1].under_tag = 1;
+            pair.motions = {{{65536, 0, side * (128 * 160 - below), 0, 0, 65536, 0, 0, 0, 0, 65536, 0}},
+                            {{65536, 0, 0, 0, 0, 65536, 0, 0, 0, 0, 65536 + side * (32768 - below), -80}, 1}};
+            all.add("beside-a-tie", pair.rebase_request());
+        }
+    }
     // Each word of the step in turn has nothing but a high bit.
     for (std::size_t word = 0; word < 8; ++word) {
         const sample pair{.grid = {128, 0},
@@ -420,6 +433,15 @@ case_list depth_sweep() {
                                        {"motions", motion},
                                        {"tags", std::vector<std::uint32_t>(points.size())}}));
     }
+    // The points are one unit over the origin, so an entry is their whole shift: a tie of SHELTER-35, or one
+    // below.
+    std::vector<shelter_motion> nudges(2);
+    nudges[0].back[2] = 32768;
+    nudges[1].back[2] = 32767;
+    constexpr float unit = 0x1p-13F;
+    all.add("beside-a-tie",
+            row_of({{8193, 60000}, {8193, 300}})
+                .depth_request({60 * unit, 40 * unit, unit, 60 * unit, 40 * unit, unit}, nudges));
     return all.done();
 }
 

@@ -150,6 +150,20 @@ void add_tick_limits(sweep& all, edge_source& random) {
     const buffers wrong = tick_on(map, {}, {{}, {}}, words(1), flood);
     all.add("errors-in-order", wrong);
 
+    // Sums at a tie of WETNESS-4's rounding and one below it, which only the first lifts out of the flood.
+    add("beside-a-tie", {0, 0, 0, 0, 0, 0, 0, 0, 2048, 2047, 0, 0}, {{{1, 0, 0}, {}}, {{0, 1, 0}, {}}},
+        {.ticks = 1, .soak = 1});
+    // One texel weighs 32 x 32, which is a tie of WETNESS-9's rounding, and then 31 x 33.
+    rough_map post = map;
+    post.grid = {128, 3};
+    post.shown = {64, 64, 1, 1};
+    post.state = {{60000}};
+    const auto at_share = [](float share) { return (5 * share - 640) / 8192; };
+    all.add(
+        "beside-a-tie",
+        tick_on(post, z_up, {{{at_share(32), at_share(32), 0}, {}}, {{at_share(31), at_share(33), 0}, {}}},
+                words(2), {.sample = 1}));
+
     // The wind makes the vertex face the rain by more than 4096, which would add a unit.
     const wetness_step downpour{.ticks = 1, .rain = 256, .wetting = 0xF00FF};
     all.add("facing-is-limited",

@@ -73,7 +73,10 @@ std::vector<std::size_t> trial::order(std::size_t jobs) const {
 }
 
 u32 trial::any_count(u32 described) const {
-    return by_way(described, (described + 2) / 3, described + described / 2 + 2);
+    // Only a lone workgroup shows a stride that is a little too long. Software devices limit its turns.
+    const bool lone = described <= 8 && generator(own_).below(2) == 0;
+    return by_way(described, lone ? std::min(described, 1U) : (described + 2) / 3,
+                  described + described / 2 + 2);
 }
 
 dispatch trial::describe(const pass_dispatch<buffer>& pass) const {

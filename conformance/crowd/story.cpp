@@ -114,7 +114,8 @@ std::vector<crowd_mesh> crowd_story::add_meshes(const std::vector<const characte
 
 /// Each row is two longer than the last, as the view widens.
 glm::vec2 crowd_story::home_of(std::size_t number) const {
-    constexpr std::array<std::array<float, 2>, 4> parts{{{0.5F, 0}, {-0.5F, 0.1F}, {-1.5F, 0}, {2.2F, 0.7F}}};
+    constexpr std::array<std::array<float, 2>, 4> parts{
+        {{0.5F, 0}, {-0.5F, 0.1F}, {-1.5F, 0.9F - lap_depth}, {2.2F, 0.7F}}};
     if (number < parts.size()) return pace_ * glm::vec2(parts[number][0], parts[number][1]);
     std::size_t first = parts.size(), row = 0;
     for (; number >= first + 5 + 2 * row; ++row) first += 5 + 2 * row;
@@ -128,7 +129,7 @@ crowd_story::stance crowd_story::stance_of(std::size_t number, int frame) const 
     if (number == runner) {
         // One lap round the first two.
         const float lap = 2 * half_turn * progress(frame, run_starts, run_ends);
-        return {-pace_ * glm::vec2(1.5F * std::cos(lap), lap_depth * std::sin(lap)), lap,
+        return {-pace_ * glm::vec2(1.5F * std::cos(lap), 0.9F * std::sin(lap) - (0.9F - lap_depth)), lap,
                 frame > run_starts && frame < run_ends ? gait::running : gait::standing};
     }
     if (number == visitor) {

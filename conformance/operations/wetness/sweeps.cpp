@@ -286,6 +286,11 @@ case_list clock_sweep() {
     edge_source random(1813);
     sweep all({"WETNESS-7", "WETNESS-5", "WETNESS-6"});
     for (std::uint32_t n = 0; n < 16; ++n) all.add("any-rules", clock_request(random, n));
+    // With nothing to melt it, the snow outlasts the water, and the clock is not yet dry.
+    const std::vector<wetness_clock_frame> frost{
+        {.snowfall = 1}, {.time_low = 200000000}, {.time_low = 201000000, .thaw = 1}};
+    all.add("snow-outlasts-water",
+            {{"options", wetness_request_options{.cover_melt_rate_m_per_s = 0}}, {"frames", frost}});
     // Water and snow go by one unit a tick, so a pause can leave exactly 1 or 0 of either.
     for (const std::uint32_t depth : {0U, 1023U, 1024U, 1100U}) {
         const floats options{0x1p-8F,

@@ -35,8 +35,11 @@ int main() {
 
     // Once: register meshes, with their weights by runs, and the avatars who wear them.
     auto crowd = rigcoat::make_crowd_planner({.up = rigcoat::up_axis::y});
-    const auto body = crowd->add_mesh({.vertices = {.positions = positions, .normals = normals, .runs = words},
-                                       .indices = indices, .skeleton = skeleton, .inverse_bind = inverse_bind});
+    const auto body =
+        crowd->add_mesh({.vertices = {.positions = positions, .normals = normals, .runs = words},
+                         .indices = indices,
+                         .skeleton = skeleton,
+                         .inverse_bind = inverse_bind});
     if (!body) return report(body.error());
     const auto avatar = crowd->add_avatar(rest_joints, std::array{*body});
     if (!avatar) return report(avatar.error());

@@ -1,6 +1,7 @@
 #include "ports/shaders/shaders.hpp"
 #include "characters/mannequin.hpp"
 #include "characters/scenes/stale_map.hpp"
+#include "gpu/shelter.hpp"
 #include "judge/verdict.hpp"
 #include "operations/shelter/cases.hpp"
 #include "ports/reference/reference.hpp"

@@ -49,7 +49,6 @@ struct functions {
     void (*bind_buffer)(word, word) = entry_point("glBindBuffer");
     void (*bind_buffer_base)(word, word, word) = entry_point("glBindBufferBase");
     void (*buffer_data)(word, size, const void*, word) = entry_point("glBufferData");
-    void (*buffer_sub_data)(word, size, size, const void*) = entry_point("glBufferSubData");
     void (*get_buffer_sub_data)(word, size, size, void*) = entry_point("glGetBufferSubData");
     void (*copy_buffer_sub_data)(word, word, size, size, size) = entry_point("glCopyBufferSubData");
 

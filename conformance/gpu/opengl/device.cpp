@@ -115,9 +115,6 @@ private:
         gl_.dispatch_compute(workgroups.x, workgroups.y, workgroups.z);
     }
 
-    // A fill is left to `add_update`. With NVIDIA's driver 580, a large glBufferSubData that follows a
-    // glClearBufferSubData of the same bytes is lost, whatever barrier lies between them.
-
     void add_copy(const buffer& to, std::size_t to_offset, const buffer& from, std::size_t from_offset,
                   std::size_t size) override {
         gl_.bind_buffer(copy_read_buffer, static_cast<word>(from.id));
@@ -126,10 +123,15 @@ private:
                                  signed_size(to_offset), signed_size(size));
     }
 
+    /// Through a staging buffer. With NVIDIA's driver 580, glBufferSubData can overtake the passes and clears
+    /// before it, whatever barrier lies between them. A fill is left to this too.
     void add_update(const buffer& to, std::size_t offset, const bytes& contents) override {
-        gl_.bind_buffer(copy_write_buffer, static_cast<word>(to.id));
-        gl_.buffer_sub_data(copy_write_buffer, signed_size(offset), signed_size(contents.size()),
-                            contents.data());
+        word staging = 0;
+        gl_.gen_buffers(1, &staging);
+        gl_.bind_buffer(copy_read_buffer, staging);
+        gl_.buffer_data(copy_read_buffer, signed_size(contents.size()), contents.data(), stream_draw);
+        add_copy(to, offset, {staging, contents.size(), {}}, 0, contents.size());
+        gl_.delete_buffers(1, &staging);
     }
 
     /// OpenGL's barrier names only who comes next, and barriers do not chain through a transfer as Vulkan's

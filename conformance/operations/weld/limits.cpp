@@ -156,8 +156,8 @@ std::vector<limit> lap_limits() {
                  [](int x) { return lap(square_at(20000, -1000), tube_over(square_at(-x))); }),
         limit_of("lap-crosses", {"WELD-37", "WELD-25"}, 210,
                  [](int x) { return lap(square_at(20000, -3000), tube_over(square_at(-5000, x))); }),
-        // Its walls lean 45 degrees from the axes, so a height of −210.006 must round down.
-        limit_of("lap-crosses-from-inside", {"WELD-37", "WELD-24"}, 296,
+        // Its walls lean 45 degrees from the axes, so the last height that crosses is 210.006, rounded down.
+        limit_of("lap-crosses-from-inside", {"WELD-37", "WELD-24"}, 297,
                  [](int x) {
                      const auto diamond = [](int z, int grown) {
                          const int r = half + grown;

@@ -144,7 +144,7 @@ TEST_CASE("list and explain connect cases and requirements") {
     CHECK_THAT(run_rigcoat({"list", "--profile", "weights"}).out,
                says("\nweights.encode/tie-three-way WEIGHTS-8 WEIGHTS-7\n"));
     CHECK_THAT(run_rigcoat({"list", "--profile", "weights", "--requirements"}).out,
-               says("\nWEIGHTS-13 weights.md 7 cases\n"));
+               says("\nWEIGHTS-13 weights.md 12 cases\n"));
     CHECK_THAT(run_rigcoat({"explain", "weights-8", "--profile", "weights"}).out,
                says("Sort the slots") && says("  weights.encode/heaviest-first\n"));
     CHECK_THAT(run_rigcoat({"explain", "weights.encode/tie-half"}).out,

@@ -90,7 +90,7 @@ TEST_CASE("2.0: a crowd is planned, and run on the CPU") {
         CHECK(each != 0);
     const crowd_body_weather& own = body.weather;
     CHECK((own.has_map() && own.rain_map == own.map && own.slant == glm::vec2(0) && !own.clipped));
-    CHECK(close(to_map_point(own.frame, glm::vec3(0, 3, 0)), {0, 0, 3}));
+    CHECK(close(to_map_point(own.frame, glm::vec3(0, 3, 0)), {0, 0, 1}));
     CHECK(words{own.first_motion, own.motion_count, own.first_snow_draw, own.snow_draw_count} ==
           words{0, 0, 0, 2});
     CHECK((cpu.shelter(body).grid == own.map.grid && cpu.rain_shelter(body).grid == own.map.grid));

@@ -5,14 +5,14 @@ if not with_tests or not python.found()
   subdir_done()
 endif
 
-foreach name, script : {'headers': 'test_headers.py', 'mixed flags': 'test_mixed_flags.py'}
-  test(name, python,
-    args: ['-B', files(script)],
-    env: {'RIGCOAT_CXX': '\n'.join(cpp.cmd_array())},
-    suite: 'adoption',
-    timeout: 900,
-  )
-endforeach
+# The suite `slow` is left to .ci/slow.
+add_test_setup('usual', exclude_suites: 'slow', is_default: true)
+compiler_env = {'RIGCOAT_CXX': '\n'.join(cpp.cmd_array())}
+test('headers', python, args: ['-B', files('test_headers.py'), 'Headers'], env: compiler_env, suite: 'adoption',
+  timeout: 900)
+test('detail headers', python, args: ['-B', files('test_headers.py'), 'DetailHeaders'], env: compiler_env, suite: 'slow',
+  timeout: 900)
+test('mixed flags', python, args: ['-B', files('test_mixed_flags.py')], env: compiler_env, suite: 'slow', timeout: 900)
 test('layers', python, args: ['-B', files('test_layers.py'), 'Includes'], suite: 'adoption')
 # The distribution's Python is the one that sees its clang bindings.
 test('oracles', find_program('/usr/bin/python3', 'python3'),
@@ -32,7 +32,7 @@ if with_vulkan
     args: ['-B', files('test_shaders.py'), 'Conformance'],
     env: test_env + {'RIGCOAT_JUDGE': programs[0].full_path(), 'RIGCOAT_GLSLANG': glslang.full_path()},
     depends: programs,
-    suite: 'adoption',
+    suite: 'slow',
     timeout: 900,
   )
 endif

@@ -47,7 +47,7 @@ def reached_from(name: str) -> set[Path]:
     return set(reached)
 
 
-class Headers(unittest.TestCase):
+class Compiling(unittest.TestCase):
     flags: list[str]
 
     @classmethod
@@ -62,11 +62,23 @@ class Headers(unittest.TestCase):
                                   capture_output=True, text=True, check=False)
         self.assertEqual(compiled.returncode, 0, compiled.stderr)
 
+    def assert_each_compiles_alone(self, detail: bool) -> None:
+        names = [header.relative_to(INCLUDE) for header in HEADERS if header.suffix == ".hpp"]
+        names = [name for name in names if ("detail" in name.parts) == detail]
+        self.assertGreater(len(names), len(MAY_INCLUDE))
+        for name in names:
+            with self.subTest(name):
+                self.assert_compiles(f"#include <{name.as_posix()}>\n")
+
+
+class DetailHeaders(Compiling):
     def test_each_compiles_alone(self) -> None:
-        self.assertGreater(len(HEADERS), len(MAY_INCLUDE))
-        for header in sorted(INCLUDE.rglob("*.hpp")):
-            with self.subTest(header.relative_to(INCLUDE)):
-                self.assert_compiles(f"#include <{header.relative_to(INCLUDE).as_posix()}>\n")
+        self.assert_each_compiles_alone(detail=True)
+
+
+class Headers(Compiling):
+    def test_each_compiles_alone(self) -> None:
+        self.assert_each_compiles_alone(detail=False)
 
     def test_they_are_ascii(self) -> None:
         # Under code page 936, MSVC joins a comment that ends in such a character to the next line.

@@ -2,7 +2,8 @@ if is_disabler(numpy_python) or host_machine.system() != 'linux'
   subdir_done()
 endif
 
-referee = executable('rigcoat-referee', 'referee.cpp', dependencies: judge_dep, override_options: ['optimization=1'])
+referee = executable('rigcoat-referee', '../../judge/referee.cpp',
+  dependencies: judge_dep, override_options: ['optimization=1'])
 needed = [referee] + (with_vulkan ? [programs[1]] + spirv : [])
 alias_target('mutants', needed)
 

@@ -1,4 +1,4 @@
-"""The suite's cases and its verdicts, from referee.cpp, and what both mutated ports have in common."""
+"""The suite's cases and its verdicts, from judge/referee.cpp, and what both mutated ports have in common."""
 
 import json
 import math

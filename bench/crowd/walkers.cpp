@@ -24,9 +24,10 @@ const character& dressed_character() {
 walkers::walkers(std::size_t count, const crowd_options& options, bool every_node)
     : crowd_(value_or_throw(make_crowd_planner(options))) {
     const character& who = dressed_character();
-    for (std::uint16_t node = 0; node < who.nodes.size(); ++node) {
+    for (std::size_t node = 0; node < who.nodes.size(); ++node) {
         const auto lists = [node](const mesh& part) { return std::ranges::count(part.skeleton, node) != 0; };
-        if (every_node || std::ranges::any_of(who.meshes, lists)) nodes_.push_back(node);
+        if (every_node || std::ranges::any_of(who.meshes, lists))
+            nodes_.push_back(static_cast<std::uint16_t>(node));
     }
     const auto joints_of = [&](const pose& nodes) {
         std::vector<glm::mat4> kept;

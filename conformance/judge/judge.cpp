@@ -154,7 +154,7 @@ std::string examination::describe(const repeated_slip& slips) const {
         options_.unclaiming.empty()
             ? "\nto claim only what the port has, list that in its greeting, as operations=NAME,NAME"
             : "\nto judge only what there is, choose it with --profile or --filter";
-    const std::string message = slips.first.what();
+    std::string message = slips.first.what();
     if (slips.first.how == slip::kind::missing)
         return wrapped_list("missing operations:", slips.operations) + "\n" + slips.operations[0] + ": " +
                message + advice;

@@ -47,13 +47,13 @@ double loose_floats::greatest_slack() const {
     return slacks.empty() ? 0 : std::ranges::max(slacks);
 }
 
-const expectation& accepted(const expectation& expected) {
+const allowed& accepted(const expectation& expected, const std::string& name) {
     if (!expected.error.empty()) throw std::runtime_error("its inputs are refused with " + expected.error);
-    return expected;
+    return expected.outputs.at(name);
 }
 
 loose_floats bounds_of(const expectation& expected, const std::string& name) {
-    const allowed& band = accepted(expected).outputs.at(name);
+    const allowed& band = accepted(expected, name);
     const auto low = from_bytes<float>(band.low), high = from_bytes<float>(band.high);
     loose_floats all;
     for (std::size_t i = 0; i < low.size(); ++i) {

@@ -42,11 +42,11 @@ struct loose_floats {
 loose_floats bounds_of(const expectation& expected, const std::string& name);
 
 /// Throws if another profile's oracle refused what a pass was given.
-const expectation& accepted(const expectation& expected);
+const allowed& accepted(const expectation& expected, const std::string& name);
 
 template <class T>
 std::vector<T> exact_output(const expectation& expected, const std::string& name) {
-    return from_bytes<T>(accepted(expected).outputs.at(name).low);
+    return from_bytes<T>(accepted(expected, name).low);
 }
 
 /// The buffers of a story. Places count words.

@@ -6,6 +6,8 @@
 
 #include <glm/geometric.hpp>
 
+#include <rigcoat/core/detail/triangle_normals.hpp>
+
 #include "system/append.hpp"
 
 namespace rigcoat::conformance {
@@ -66,18 +68,7 @@ void widen(source_weights& weights, std::size_t per_vertex) {
 
 std::vector<glm::vec3> smooth_normals(std::span<const glm::vec3> positions,
                                       std::span<const std::uint32_t> indices) {
-    std::vector<glm::dvec3> sums(positions.size(), glm::dvec3(0.0));
-    for (std::size_t first = 0; first + 2 < indices.size(); first += 3) {
-        const auto corner = [&](std::size_t n) { return glm::dvec3(positions[indices[first + n]]); };
-        const glm::dvec3 area = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
-        for (std::size_t n = 0; n < 3; ++n) sums[indices[first + n]] += area;
-    }
-    std::vector<glm::vec3> normals;
-    normals.reserve(sums.size());
-    for (const glm::dvec3& sum : sums) {
-        normals.emplace_back(glm::length(sum) > 0 ? glm::normalize(sum) : glm::dvec3(0, 1, 0));
-    }
-    return normals;
+    return detail::normals_of_triangles(positions, indices, {0, 1, 0});
 }
 
 bool has_weight(float weight) {

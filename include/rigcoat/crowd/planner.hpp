@@ -11,7 +11,6 @@
 #include "detail/registry.hpp"
 #include "detail/skinner.hpp"
 #include "detail/sky.hpp"
-#include "detail/transposed.hpp"
 #include "inputs.hpp"
 #include "job.hpp"
 #include "plan.hpp"
@@ -36,14 +35,7 @@ public:
 
     /// Registers a mesh for any number of avatars to wear, from its LODs, finest first. A failure's `part` is
     /// the LOD.
-    result<crowd_mesh> add_mesh(std::span<const crowd_mesh_input> lods) {
-        for (std::size_t lod = 0; lod < lods.size(); ++lod) {
-            const status sound = detail::check_not_transposed(
-                lods[lod].inverse_bind, "inverse_bind is transposed: the translation belongs in matrix[3]");
-            if (!sound) return status{sound.code, sound.message, sound.index, lod};
-        }
-        return crowd_.add_mesh(lods);
-    }
+    result<crowd_mesh> add_mesh(std::span<const crowd_mesh_input> lods) { return crowd_.add_mesh(lods); }
 
     /// The same for a mesh with one LOD.
     result<crowd_mesh> add_mesh(const crowd_mesh_input& mesh) { return add_mesh(std::span(&mesh, 1)); }
@@ -55,7 +47,6 @@ public:
     /// is posed. Fails as `dress` does.
     result<crowd_avatar> add_avatar(std::span<const glm::mat4> rest_joints,
                                     std::span<const crowd_mesh> outfit = {}) {
-        if (const status sound = detail::check_joints_not_transposed(rest_joints); !sound) return sound;
         return crowd_.add_avatar(rest_joints, outfit);
     }
 
@@ -70,7 +61,6 @@ public:
 
     /// Gives new rest joints, after a slider has moved. The old seams are welded until the new are ready.
     status set_shape(crowd_avatar avatar, std::span<const glm::mat4> rest_joints) {
-        if (const status sound = detail::check_joints_not_transposed(rest_joints); !sound) return sound;
         return crowd_.set_shape(avatar, rest_joints);
     }
 
@@ -98,10 +88,7 @@ public:
     status pose(crowd_avatar avatar, std::span<const glm::mat4> joints,
                 const crowd_place& place = {}) noexcept {
         if (const status sound = sky_.accepts(place); !sound) return sound;
-        if (const status sound = detail::check_joints_not_transposed(joints); !sound) return sound;
-        const status placed = detail::check_not_transposed(
-            {&place.placement, 1}, "the placement is transposed: the translation belongs in matrix[3]");
-        return placed ? crowd_.pose(avatar, joints, place) : placed;
+        return crowd_.pose(avatar, joints, place);
     }
 
     /// Changes `budget_bytes`. The weather makes do with what is left. Fails if the meshes and bodies need

@@ -14,6 +14,7 @@
 
 #include "../../core/detail/bits.hpp"
 #include "../../core/detail/number_table.hpp"
+#include "../../core/detail/transposed.hpp"
 #include "part_weights.hpp"
 
 // Reading the bake's parts, and refusing those that it would get wrong. Spec: COR-13.
@@ -32,12 +33,6 @@ namespace rigcoat::inline v1::detail {
     return part.indices.empty() ? part.indices16[i] : part.indices[i];
 }
 
-/// Whether a matrix has its translation in the bottom row instead of the last column.
-[[nodiscard]] inline bool is_transposed(const glm::mat4& m) noexcept {
-    return glm::vec3(m[3]) == glm::vec3(0.0F) &&
-           std::abs(m[0].w) + std::abs(m[1].w) + std::abs(m[2].w) > 0x1p-10F;
-}
-
 inline status check_cor_part(const cor_part& part) noexcept {
     const std::size_t count = vertex_count(part), indices = index_count(part);
     if (const status form = check_weight_form(part.weights.size(), part.runs); !form) return form;
@@ -49,7 +44,7 @@ inline status check_cor_part(const cor_part& part) noexcept {
     if (glm::determinant(glm::dmat3(glm::mat3(part.placement))) == 0) {
         return {errc::invalid_option, "placement has no inverse"};
     }
-    if (is_transposed(part.placement)) {
+    if (!check_not_transposed({&part.placement, 1}, "")) {
         return {errc::invalid_option, "placement has its translation in the bottom row: transpose it"};
     }
     for (std::size_t i = 0; i < count; ++i) {

@@ -15,6 +15,8 @@
 #include <glm/geometric.hpp>
 
 #include "../../core/detail/bits.hpp"
+#include "../../core/detail/transposed.hpp"
+#include "../../core/detail/triangle_normals.hpp"
 #include "../../skin/run_passes.hpp"
 #include "../../weights/encode_runs.hpp"
 #include "../../weights/validate.hpp"
@@ -163,6 +165,9 @@ inline result<crowd_bind> read_crowd_bind(const crowd_mesh_input& in, bool rigid
     if (!in.inverse_bind.empty() && in.inverse_bind.size() != size)
         return sizes_differ("skeleton and inverse_bind differ in size", size, in.inverse_bind.size());
     if (size > max_run_palette_size) return status{errc::out_of_range, "a palette has over 65,536 joints"};
+    const status upright = check_not_transposed(
+        in.inverse_bind, "inverse_bind is transposed: the translation belongs in matrix[3]");
+    if (!upright) return upright;
 
     crowd_bind bind{{in.skeleton.begin(), in.skeleton.end()},
                     {in.inverse_bind.begin(), in.inverse_bind.end()}};
@@ -227,21 +232,6 @@ inline status weigh_crowd_joints(crowd_geometry& mesh, crowd_bind& bind) {
         bind.inverse_bind[j] = glm::mat4(0.0F);
     }
     return {};
-}
-
-/// The area-weighted mean of each vertex's triangles, or zero where they give none.
-inline std::vector<glm::vec3> normals_of_triangles(std::span<const glm::vec3> positions,
-                                                   std::span<const std::uint32_t> indices) {
-    std::vector<glm::dvec3> sums(positions.size(), glm::dvec3(0.0));
-    for (std::size_t i = 0; i < indices.size(); i += 3) {
-        const auto corner = [&](std::size_t k) { return glm::dvec3(positions[indices[i + k]]); };
-        const glm::dvec3 across = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
-        for (std::size_t k = 0; k < 3; ++k) sums[indices[i + k]] += across;
-    }
-    std::vector<glm::vec3> normals;
-    for (const glm::dvec3& sum : sums)
-        normals.emplace_back(glm::dot(sum, sum) > 0 ? glm::normalize(sum) : sum);
-    return normals;
 }
 
 /// Renumbers a mesh's joints to those of another palette, if that has all that the mesh weights. So a head or

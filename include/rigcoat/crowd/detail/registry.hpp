@@ -163,6 +163,9 @@ public:
         avatar_state* const avatar = avatars.find(handle);
         if (avatar == nullptr) return stale(handle);
         if (!is_finite(place.placement)) return {errc::not_finite, "the placement is not finite"};
+        const status upright = check_not_transposed(
+            {&place.placement, 1}, "the placement is transposed: the translation belongs in matrix[3]");
+        if (!upright) return upright;
         if (!same(avatar->joints, joints) && !move_if_sound(*avatar, joints)) {
             if (const status sound = check_joints(joints, avatar->joints.size()); !sound) return sound;
             move(*avatar, joints);
@@ -207,7 +210,8 @@ private:
         for (std::size_t i = 0; i < count; ++i) {
             if (!is_finite(joints[i])) return {errc::not_finite, "a joint is not finite", i};
         }
-        return {};
+        return check_not_transposed(joints,
+                                    "the joints are transposed: the translation belongs in matrix[3]");
     }
 
     std::shared_ptr<const crowd_joints> shape_of(std::span<const glm::mat4> joints) {
@@ -223,7 +227,7 @@ private:
 
     /// The usual `move`, the first since a plan, checks the joints as it copies them into the spare ones.
     static bool move_if_sound(avatar_state& avatar, std::span<const glm::mat4> joints) noexcept {
-        if (avatar.posed || joints.size() != avatar.joints.size() ||
+        if (avatar.posed || joints.size() != avatar.joints.size() || !check_not_transposed(joints, "") ||
             !copy_joints(avatar.previous_joints, joints))
             return false;
         avatar.joints.swap(avatar.previous_joints);

@@ -6,12 +6,13 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "../../core/status.hpp"
+#include "../status.hpp"
 
 namespace rigcoat::inline v1::detail {
 
 /// Fails if none of the matrices moves anything, but one has a translation in its bottom row. That row is
-/// ignored (CONV-4), so they would silently collapse a body. Sound ones are known by their first translation.
+/// ignored, so they would silently collapse a body. Sound ones are known by their first translation.
+/// Spec: CONV-4.
 inline status check_not_transposed(std::span<const glm::mat4> matrices, const char* message) noexcept {
     constexpr float noise = 1e-4F;  // a general inverse leaves some in the bottom row
     std::size_t first = no_index;
@@ -22,10 +23,6 @@ inline status check_not_transposed(std::span<const glm::mat4> matrices, const ch
         if (first == no_index && moves && std::abs(m[3].w - 1) < noise) first = i;
     }
     return first == no_index ? status{} : status{errc::invalid_data, message, first};
-}
-
-inline status check_joints_not_transposed(std::span<const glm::mat4> joints) noexcept {
-    return check_not_transposed(joints, "the joints are transposed: the translation belongs in matrix[3]");
 }
 
 }  // namespace rigcoat::inline v1::detail

@@ -93,7 +93,7 @@ std::vector<test_case> transform_cases() {
          request(0, {0.006F, 0.008F, 0, 0.2F, -0.008F, 0.006F, 0, 1.7F, 0, 0, 0.01F, 0})},
         {"stretched", {"WETNESS-3"}, request(0, {3, 0.2F, 0, 0, 0.1F, 0.7F, 0.3F, 32, 0, -0.4F, 1.1F, -2})},
         {"scaled-to-nothing", {"WETNESS-3"}, request(1, floats(12, 0.0F))},
-        {"too-far", {"WETNESS-3"}, request(1, {1, 0, 0, 0, 0, 1, 0, -32.01F, 0, 0, 1, 0})},
+        {"too-far", {"WETNESS-3"}, request(1, {1, 0, 0, 0, 0, 1, 0, -16385.0F, 0, 0, 1, 0})},
         {"too-large", {"WETNESS-3"}, request(1, {1e16F, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0})},
         {"not-finite", {"WETNESS-3"}, request(1, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, infinite})},
     };

@@ -115,7 +115,7 @@ expectation transform(const buffers& in) {
         high.push_back(static_cast<std::int32_t>(std::floor(real + 0.51)));
     };
     for (const glm::dvec4& each : rows) {
-        if (std::abs(each.w) > 32) return errc::out_of_range;
+        if (std::abs(each.w) > 16384) return errc::out_of_range;
         for (int k = 0; k < 4; ++k) about(std::ldexp(each[k], k < 3 ? 25 - n : 13));
     }
     const std::array cofactors{glm::cross(v, h), glm::cross(h, u), glm::cross(u, v)};

@@ -135,14 +135,23 @@ void add_tick_limits(sweep& all, edge_source& random) {
         for (const int tide : {131073, 131072, INT32_MAX})
             add("water-level", shifted, points, {.ticks = 1, .soak = 1, .water_level = side * tide});
         for (std::size_t k = 0; k < 22; ++k) {
-            limits[k] = side * (k == 21 ? 64 : k >= 12 ? 8192 : k % 4 == 3 ? 262144 : 4096);
+            limits[k] = side * (k == 21 ? 64 : k >= 12 ? 8192 : k % 4 == 3 ? 1 << 27 : 4096);
             add("transform-past-a-limit", changed(plain, k, limits[k] + side), {{}}, flood);
+        }
+        // With a factor of 1, the point is in range on both sides of the position's limit.
+        for (std::size_t k = 0; k < 3; ++k) {
+            const auto along = [&](int past) {
+                return vector_pair{changed(std::array<float, 3>{}, k,
+                                           edge_source::step(0x1p15F * static_cast<float>(side), past)),
+                                   {}};
+            };
+            add("far-position", changed(plain, 5 * k, 1), {along(-1), along(0)}, flood);
         }
         add("transform-at-its-limits", limits, map.surface_points(random, 9), raining);
     }
     add("transform-past-a-limit", changed(plain, 1, INT32_MIN), {{}}, flood);
     for (std::size_t k = 0; k < 22; ++k)
-        add("transform-past-a-limit", changed(plain, k, plain[k] ^ 1 << 24), {{}}, flood);
+        add("transform-past-a-limit", changed(plain, k, plain[k] ^ 1 << 28), {{}}, flood);
     for (const std::size_t k : {0U, 20U, 21U})
         add("transform-of-one-word", changed(transform_words{}, k, 1), {{}}, flood);
     for (const std::uint32_t clear : {3U, 0x100U, 0x10001U, 0x80000000U})
@@ -266,7 +275,7 @@ case_list transform_sweep() {
             add("shift-limit", scaled_by(edge_source::step(scale, past)));
         for (const std::size_t place : {3U, 7U, 11U})
             add("offset-limit",
-                changed(scaled_by(1), place, edge_source::step(place == 7 ? 32.0F : -32.0F, past)));
+                changed(scaled_by(1), place, edge_source::step(place == 7 ? 0x1p14F : -0x1p14F, past)));
     }
     for (std::size_t k = 0; k < 12; ++k) {
         add("one-large-entry", changed(scaled_by(1), k, -27.7F));
@@ -322,14 +331,17 @@ buffers tick_request(edge_source& random, std::uint32_t n) {
     const glm::ivec3 middle = map.surface_point(random)[0];
     wetness_transform transform = z_up;
     transform.fraction_bits = random.one_of({13, -64, 64, random.between(-64, 64)});
-    const glm::ivec3 start{random.within(60000), random.within(60000), random.within(60000)};
+    // A float holds a point to a unit as far as 2^24. Beyond that, only a rough one reaches the map.
+    const int reach = random.one_of({60000, 1 << 23, 1 << 25});
+    const glm::ivec3 start{random.within(reach), random.within(reach), random.within(reach)};
     for (std::size_t r = 0; r < 3; ++r) {
         auto& row = transform.rows.at(r);
         if (n % 4 == 2) row = {random.within(4096), random.within(4096), random.within(4096)};
         if (n % 4 >= 2)
             transform.normal_rows.at(r) = {random.within(8192), random.within(8192), random.within(8192)};
-        const int reached = (row[0] * start.x + row[1] * start.y + row[2] * start.z) >> 12;
-        row[3] = std::clamp(middle[static_cast<glm::length_t>(r)] - reached, -(1 << 18), 1 << 18);
+        const auto times = [&row](std::size_t k, int x) { return std::int64_t{row.at(k)} * x; };
+        const std::int64_t reached = (times(0, start.x) + times(1, start.y) + times(2, start.z)) >> 12;
+        row[3] = middle[static_cast<glm::length_t>(r)] - static_cast<int>(reached);
     }
     std::vector<vector_pair> points = map.surface_points(random, 90);
     wetness_step step = wide_step(random, n);

@@ -172,7 +172,7 @@ std::vector<test_case> tick_cases() {
     const wetness_step sleet{3, 254, 1, 0, 700, 90, 5000, 700, 2300, 9000, 0, 2100, 1, 7900};
     const wetness_step thaw{300, 77, 1, 0, 0, 0, 0, 333, 555, 0, 171, 290, 0, 0};
     const wetness_step greatest{~0U, ~0U, ~0U, 0, ~0U, ~0U, ~0U, 1, 3, ~0U, 2, ~0U, 0, 0};
-    const vertices awkward{{{0.08F, 0.08F, -15.9F}, {0, 0, 1.99F}}, {{0.08F, 0.08F, -16}, {0, 0, 2}},
+    const vertices awkward{{{0.08F, 0.08F, -31.9F}, {0, 0, 1.99F}}, {{0.08F, 0.08F, -32}, {0, 0, 2}},
                            {{infinite, 0, 0}, {0, 0, 1}},           {{0.08F, 0.08F, 1}, {0, not_a_number, 1}},
                            {{1e-40F, -1e-40F, 15}, {-0.0F, 0, 1}},  {{-15, 15, 1}, {-1.9F, 1.9F, 1.9F}}};
     wetness_transform far_away = z_up, too_large = z_up;

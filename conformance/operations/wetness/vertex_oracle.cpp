@@ -27,7 +27,7 @@ std::vector<placed_vertex> place(const buffers& in, const char* name) {
         placed_vertex& vertex = all.emplace_back();
         for (std::size_t r = 0; r < 3 && within(given.second(), 2); ++r)
             vertex.normal[r] = std::clamp<integer>(apply(12 + 3 * r, given.second(), 12), -4096, 4096);
-        if (!within(given.first(), std::ldexp(1.0, 17 - t[21]))) continue;
+        if (!within(given.first(), std::ldexp(1.0, 28 - t[21]))) continue;
         triple p{};
         for (std::size_t r = 0; r < 3; ++r) p[r] = t[4 * r + 3] + apply(4 * r, given.first(), t[21]);
         if (std::ranges::all_of(p, [](integer x) { return std::abs(x) < 262144; })) vertex.point = p;
@@ -37,7 +37,7 @@ std::vector<placed_vertex> place(const buffers& in, const char* name) {
 
 bool is_transform(const std::array<std::int32_t, 22>& t) {
     for (std::size_t k = 0; k < 22; ++k) {
-        const integer in_rows = k % 4 == 3 ? 262144 : 4096, elsewhere = k == 21 ? 64 : 8192;
+        const integer in_rows = k % 4 == 3 ? 1 << 27 : 4096, elsewhere = k == 21 ? 64 : 8192;
         if (std::abs(integer{t[k]}) > (k < 12 ? in_rows : elsewhere)) return false;
     }
     return std::ranges::count(t, 0) != 22;

@@ -77,7 +77,7 @@ def transform(request: Request) -> Reply:
     affine = map_axes(request.integer("up")) @ placement
     linear, translation = affine[:, :3], affine[:, 3:]
     serving = [n for n in range(-64, 65) if np.abs(linear).max() * 2.0**(25 - n) <= 4096]
-    require(serving and np.abs(translation).max() <= 32, "out_of_range")
+    require(serving and np.abs(translation).max() <= 16384, "out_of_range")
     rows = np.hstack([linear * 2.0**(25 - serving[0]), 8192 * translation])
 
     cofactors = np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]])
@@ -97,7 +97,7 @@ def read_vertices(request: Request, name: str) -> list[Vertex]:
     """WETNESS-4."""
     *words, n = request.row("transform", "22i")
     rows, normal_rows = chunks(words[:12], 4), chunks(words[12:], 3)
-    limits = [4096, 4096, 4096, 2**18] * 3 + [8192] * 9
+    limits = [4096, 4096, 4096, 2**27] * 3 + [8192] * 9
     require(all(abs(x) <= limit for x, limit in zip(words, limits)) and abs(n) <= 64 and (any(words) or n),
             "invalid_data")
 
@@ -106,7 +106,7 @@ def read_vertices(request: Request, name: str) -> list[Vertex]:
 
     vertices = []
     for given in request.rows(name, "6f"):
-        q, normal = cut(given[:3], n, 2.0**(17 - n)), cut(given[3:], 12, 2) or [0, 0, 0]
+        q, normal = cut(given[:3], n, 2.0**(28 - n)), cut(given[3:], 12, 2) or [0, 0, 0]
         point = [row[3] + apply(row, q) for row in rows] if q else None
         usable = point is not None and all(abs(x) < 2**18 for x in point)
         vertices.append(

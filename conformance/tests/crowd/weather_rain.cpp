@@ -69,13 +69,34 @@ TEST_CASE("the weather is the same whatever the axes, units, origin and heading"
     CHECK(plain[1] > 1000);
     CHECK(weathered(up_axis::z, to_z_up, same, to_z_up) == plain);
 
-    const glm::mat4 root =
-        GENERATE_COPY(moved_by(0, -1.5F, 0), moved_by(4, 3, -2), glm::scale(same, glm::vec3(100)), to_z_up,
-                      turned_by(180, {0, 0, 1}));
+    const glm::mat4 root = GENERATE_COPY(
+        moved_by(0, -1.5F, 0), moved_by(4, 3, -2), glm::scale(same, glm::vec3(100)), to_z_up,
+        turned_by(180, {0, 0, 1}), moved_by(-20, 1, 12),
+        moved_by(230, 400, -90) * turned_by(23, {1, 2, 3}) * glm::scale(same, glm::vec3(0.93F)));
     const std::array other = weathered(up_axis::y, root, away * glm::inverse(root), away);
     CHECK(other[0] == Approx(plain[0]).epsilon(0.02));
     CHECK(other[1] == Approx(plain[1]).epsilon(0.02));
     CHECK(other[2] == Approx(plain[2]).margin(0.003));
+}
+
+TEST_CASE("joints that have the place in the world folded in are weathered all the same", "[CROWD-23]") {
+    weather_stage stage({.up = up_axis::y, .weather = {.large_pixels = 2000}});
+    bystander &placed = stage.join({"hat"}), &folded = stage.join({"hat"});
+    stage.weather = {.rain = 1, .snowfall = 1};
+    for (int step = 0; step <= 16; ++step) {
+        placed.place.placement = folded.root = moved_by(3000 + 0.05F * static_cast<float>(step), 25, -1500);
+        stage.frame(step == 0 ? 0 : 4);
+    }
+    CHECK_FALSE(stage.body(folded).weather.clipped);
+    CHECK(stage.water(folded, "head", skyward) < 0.02);
+    CHECK(stage.water(folded, "hat") == Approx(stage.water(placed, "hat")).epsilon(0.02));
+    CHECK(stage.snow_ml(folded) == Approx(stage.snow_ml(placed)).epsilon(0.1));
+    CHECK(highest_of(stage.snow_points(folded)) ==
+          Approx(highest_of(stage.snow_points(placed))).margin(0.003));
+
+    folded.root = moved_by(9000, 0, 0);
+    stage.play(1, 2);
+    CHECK(stage.body(folded).weather.clipped);
 }
 
 TEST_CASE("rain falls on the back of an avatar that lies face down", "[CROWD-23]") {
@@ -181,7 +202,7 @@ TEST_CASE("cover follows a walker between the rasters of its map", "[CROWD-25]")
 }
 
 TEST_CASE("a wader is soaked up to the water and stays so when it gets a map", "[CROWD-26]") {
-    const float origin = GENERATE(0.0F, 1.0F);
+    const float origin = GENERATE(0.0F, 1.0F, -300.0F);
     weather_stage stage;
     bystander& who = stage.join({"umbrella"}, {.placement = moved_by(0, 20 + origin, 0), .pixels = 10});
     who.root = moved_by(0, -origin, 0);

@@ -19,7 +19,7 @@ namespace rigcoat::inline v1 {
 
 /// Takes a mesh's vertices to map space in integers, so that every GPU gets the same. Spec: WETNESS-3.
 struct wetness_transform {
-    /// For u, v and h: three factors within +-4096, and an offset within +-2^18.
+    /// For u, v and h: three factors within +-4096, and an offset within +-2^27.
     std::array<std::array<std::int32_t, 4>, 3> rows{};
     std::array<std::array<std::int32_t, 3>, 3> normal_rows{};  ///< within +-8192
     std::int32_t fraction_bits = 0;  ///< positions are cut to multiples of 2^-fraction_bits; -64 to 64
@@ -45,7 +45,7 @@ constexpr status check_transform(const wetness_transform& transform) noexcept {
     };
     bool valid = within(transform.fraction_bits, max_shelter_fraction_bits);
     for (std::size_t r = 0; r < 3; ++r) {
-        valid = valid && within(transform.rows[r][3], wetness_reach);
+        valid = valid && within(transform.rows[r][3], max_shelter_offset);
         for (std::size_t k = 0; k < 3; ++k)
             valid = valid && within(transform.rows[r][k], 4096) && within(transform.normal_rows[r][k], 8192);
     }
@@ -66,7 +66,7 @@ inline status check_mesh(const wetness_mesh& mesh, std::size_t vertices) noexcep
 }  // namespace detail
 
 /// `placement` is what the mesh's `make_shelter_transform` gets: the identity once skinned, or a rigid
-/// attachment's place. Fails if it is not finite, or is over 32 m from the avatar. Spec: WETNESS-3.
+/// attachment's place. Fails if it is not finite, or is over 16 km from the avatar. Spec: WETNESS-3.
 [[nodiscard]] inline result<wetness_transform> make_wetness_transform(
     up_axis up, const glm::mat4& placement = glm::mat4(1.0F)) noexcept {
     if (!detail::is_finite(placement)) return status{errc::not_finite, "the placement is not finite"};
@@ -97,7 +97,7 @@ inline status check_mesh(const wetness_mesh& mesh, std::size_t vertices) noexcep
 
     const auto nearest = [](double x) { return static_cast<std::int32_t>(std::lround(x)); };
     for (std::size_t r = 0; r < 3; ++r) {
-        if (std::abs(m[r][3]) > 32)
+        if (std::abs(m[r][3]) > 16384)
             return status{errc::out_of_range, "the placement is too far from the avatar"};
         out.rows[r][3] = nearest(m[r][3] * 8192);
         for (std::size_t k = 0; k < 3; ++k) {

@@ -147,6 +147,12 @@ int apply_row(int3 row, int3 v) {
     return (row.x * v.x + row.y * v.y + row.z * v.z + 2048) >> 12;
 }
 
+// The same with the row's offset, for 28 bits. The low 12 are taken apart, so that no product overflows.
+int apply_wide_row(int4 row, int3 v) {
+    int3 high = v >> 12;
+    return row.x * high.x + row.y * high.y + row.z * high.z + row.w + apply_row(row.xyz, v & 4095);
+}
+
 float power_of_two(int exponent) {
     return asfloat(uint(127 + exponent) << 23);
 }
@@ -154,10 +160,9 @@ float power_of_two(int exponent) {
 // In map space, with a w of 0 if it is not usable. Spec: WETNESS-4.
 int4 point_at(uint at) {
     float3 position = float3(positions[at], positions[at + 1u], positions[at + 2u]);
-    if (!rigcoat_detail_is_within(position, power_of_two(17 - job.fraction_bits))) return (int4)0;
+    if (!rigcoat_detail_is_within(position, power_of_two(28 - job.fraction_bits))) return (int4)0;
     int3 q = int3(position * power_of_two(job.fraction_bits));
-    int3 p = int3(apply_row(job.row_u.xyz, q) + job.row_u.w, apply_row(job.row_v.xyz, q) + job.row_v.w,
-                  apply_row(job.row_h.xyz, q) + job.row_h.w);
+    int3 p = int3(apply_wide_row(job.row_u, q), apply_wide_row(job.row_v, q), apply_wide_row(job.row_h, q));
     return int4(p, max(max(abs(p.x), abs(p.y)), abs(p.z)) < 262144 ? 1 : 0);
 }
 

@@ -133,6 +133,12 @@ fn apply_row(row: vec3i, v: vec3i) -> i32 {
     return (row.x * v.x + row.y * v.y + row.z * v.z + 2048) >> 12;
 }
 
+// The same with the row's offset, for 28 bits. The low 12 are taken apart, so that no product overflows.
+fn apply_wide_row(row: vec4i, v: vec3i) -> i32 {
+    let high: vec3i = v >> vec3u(12u);
+    return row.x * high.x + row.y * high.y + row.z * high.z + row.w + apply_row(row.xyz, v & vec3i(4095));
+}
+
 fn power_of_two(exponent: i32) -> f32 {
     return bitcast<f32>(u32(127 + exponent) << 23);
 }
@@ -140,10 +146,9 @@ fn power_of_two(exponent: i32) -> f32 {
 // In map space, with a w of 0 if it is not usable. Spec: WETNESS-4.
 fn point_at(at: u32) -> vec4i {
     let position = vec3f(positions[at], positions[at + 1u], positions[at + 2u]);
-    if !rigcoat_detail_is_within(position, power_of_two(17 - job.fraction_bits)) { return vec4i(0); }
+    if !rigcoat_detail_is_within(position, power_of_two(28 - job.fraction_bits)) { return vec4i(0); }
     let q = vec3i(position * power_of_two(job.fraction_bits));
-    let p = vec3i(apply_row(job.row_u.xyz, q) + job.row_u.w, apply_row(job.row_v.xyz, q) + job.row_v.w,
-                  apply_row(job.row_h.xyz, q) + job.row_h.w);
+    let p = vec3i(apply_wide_row(job.row_u, q), apply_wide_row(job.row_v, q), apply_wide_row(job.row_h, q));
     return vec4i(p, select(0, 1, max(max(abs(p.x), abs(p.y)), abs(p.z)) < 262144));
 }
 

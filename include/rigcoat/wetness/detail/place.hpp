@@ -45,6 +45,13 @@ RIGCOAT_DETAIL_INLINE std::int32_t apply_row(const Row& row, const cut_vector& v
     return (row[0] * v.x + row[1] * v.y + row[2] * v.z + 2048) >> 12;
 }
 
+/// The same with the row's offset, for 28 bits. The low 12 are taken apart, so that no product overflows.
+RIGCOAT_DETAIL_INLINE std::int32_t apply_wide_row(const std::array<std::int32_t, 4>& row,
+                                                  const cut_vector& v) noexcept {
+    return row[0] * (v.x >> 12) + row[1] * (v.y >> 12) + row[2] * (v.z >> 12) + row[3] +
+           apply_row(row, {v.x & 4095, v.y & 4095, v.z & 4095});
+}
+
 /// Unlike `std::min` and `std::max`, these take no address, which would keep a loop from becoming vector
 /// code.
 constexpr std::int32_t least_of(std::int32_t a, std::int32_t b) noexcept {
@@ -57,9 +64,9 @@ constexpr std::int32_t most_of(std::int32_t a, std::int32_t b) noexcept {
 /// A position in map space, in 2^-13 m. Spec: WETNESS-4.
 RIGCOAT_DETAIL_INLINE cut_vector to_wetness_point(const wetness_transform& t, std::uint32_t x,
                                                   std::uint32_t y, std::uint32_t z) noexcept {
-    const cut_vector q = cut_bits(x, y, z, t.fraction_bits, 17);
-    const std::int32_t u = apply_row(t.rows[0], q) + t.rows[0][3], v = apply_row(t.rows[1], q) + t.rows[1][3];
-    const std::int32_t h = apply_row(t.rows[2], q) + t.rows[2][3];
+    const cut_vector q = cut_bits(x, y, z, t.fraction_bits, 28);
+    const std::int32_t u = apply_wide_row(t.rows[0], q), v = apply_wide_row(t.rows[1], q);
+    const std::int32_t h = apply_wide_row(t.rows[2], q);
     const std::int32_t usable =
         q.usable & -static_cast<std::int32_t>((std::abs(u) | std::abs(v) | std::abs(h)) < wetness_reach);
     return {u & usable, v & usable, h & usable, usable};

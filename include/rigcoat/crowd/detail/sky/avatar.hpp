@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -153,9 +154,19 @@ public:
     [[nodiscard]] glm::mat4 to_map() const noexcept { return stance.to_map(fit.anchor); }
 
     const wetness_transform& transform_for_wetness(const glm::vec3& anchor) noexcept {
-        if (!wetness_transform_ || anchor != wetness_anchor_)
-            wetness_transform_ = *make_wetness_transform(up_axis::z, stance.to_map(wetness_anchor_ = anchor));
+        if (!wetness_transform_ || anchor != wetness_anchor_) {
+            wetness_anchor_ = anchor;
+            wetness_transform_ = true_at_trunk(anchor, 12, [](const glm::mat4& placement) {
+                return *make_wetness_transform(up_axis::z, placement);
+            });
+        }
         return *wetness_transform_;
+    }
+
+    [[nodiscard]] shelter_transform transform_for(const sky_view& view) const noexcept {
+        return true_at_trunk(view.anchor, 16, [&view](const glm::mat4& placement) {
+            return *make_shelter_transform(view.map.grid, up_axis::z, {placement, view.slant});
+        });
     }
 
     /// The map that looks along the rain, where wind maps start at that texel.
@@ -168,6 +179,27 @@ public:
     }
 
 private:
+    /// The rounding of a transform's factors, which have `factor_bits` fraction bits, tells far from the
+    /// origin. So there it is made for the trunk, and moved back by those same factors.
+    template <class Make>
+    [[nodiscard]] std::invoke_result_t<Make, glm::mat4> true_at_trunk(const glm::vec3& anchor,
+                                                                      int factor_bits,
+                                                                      Make make) const noexcept {
+        glm::mat4 placement = stance.to_map(anchor);
+        if (is_within(anchor, 2.0F)) return make(placement);
+        const glm::vec4 trunk = tags.middle().in(state->joints), seen = placement * trunk;
+        if (!is_within(glm::vec3(seen), 32.0F)) return make(placement);
+        placement[3] = seen;
+        auto transform = make(placement);
+        for (auto& row : transform.rows) {
+            const double reached = std::ldexp(glm::dot(glm::dvec3(row[0], row[1], row[2]), glm::dvec3(trunk)),
+                                              transform.fraction_bits - factor_bits);
+            constexpr double most = max_shelter_offset;
+            row[3] = static_cast<std::int32_t>(std::lround(std::clamp(row[3] - reached, -most, most)));
+        }
+        return transform;
+    }
+
     [[nodiscard]] glm::vec3 trunk_in_world() const noexcept {
         return glm::vec3(state->place.placement * tags.middle().in(state->joints));
     }
@@ -207,7 +239,13 @@ private:
         };
         const float height = to_map_axes(trunk, stance.frame(fit.anchor).up).z - water_level;
         if (size_ > 0 && height > size_ && second(moment.now) == second(moment.last)) return false;
-        return stance.above_origin(water_level) >= bounds(kernels).low.z - sky_margin_m;
+        const sky_box& box = bounds(kernels);
+        // Without a map, nothing else keeps the body within the space that wetness covers.
+        if (!is_within(box.centre() - wetness_anchor_, 8.0F)) {
+            wetness_anchor_ = within_reach(box.centre());
+            wetness_transform_.reset();
+        }
+        return stance.above_origin(water_level) >= box.low.z - sky_margin_m;
     }
 
     std::optional<sky_box> bounds_;

@@ -147,8 +147,7 @@ private:
     void list(const sky_frame& frame, const sky_store& store, sky_avatar& avatar, const sky_view& view) {
         if (!std::exchange(avatar.tags_sent, true))
             avatar.tags.upload(frame.record, store[sky_buffer::tags], *avatar.state);
-        const shelter_transform transform = *make_shelter_transform(
-            view.map.grid, up_axis::z, {avatar.stance.to_map(view.anchor), view.slant});
+        const shelter_transform transform = avatar.transform_for(view);
         for (const crowd_part& part : avatar.state->parts) {
             if (!part.shown()) continue;
             const crowd_range indices = part.mesh->lods[part.lod].indices;

@@ -83,6 +83,15 @@ private:
     glm::vec2 heading_{1.0F, 0.0F};
 };
 
+/// How far from its avatar's origin a body can have weather. The transforms' offsets hold that with any
+/// slant.
+inline constexpr float sky_reach_m = 8192.0F;
+
+[[nodiscard]] inline glm::vec3 within_reach(glm::vec3 point) noexcept {
+    for (glm::length_t k = 0; k < 3; ++k) point[k] = std::clamp(point[k], -sky_reach_m, sky_reach_m);
+    return point;
+}
+
 /// How far a skinned vertex may stray from its heaviest joint's box.
 inline constexpr float sky_margin_m = 0.1F;
 
@@ -101,11 +110,9 @@ struct sky_fit {
     /// The fit for the next raster, of bounds that count from the avatar's origin.
     [[nodiscard]] sky_fit next(const sky_box& bounds) const noexcept {
         // A slant pivots a metre above the anchor, and spreads least round the body's middle.
-        glm::vec3 wanted = bounds.centre() - glm::vec3(0.0F, 0.0F, 1.0F);
+        glm::vec3 wanted = within_reach(bounds.centre() - glm::vec3(0.0F, 0.0F, 1.0F));
         float drift = 0;
-        for (glm::length_t k = 0; k < 3; ++k) {
-            wanted[k] = std::clamp(wanted[k], -30.0F, 30.0F);
-            if (box.empty()) continue;
+        for (glm::length_t k = 0; k < 3 && !box.empty(); ++k) {
             // A move by whole texels, at any level, does not blur the snow.
             constexpr float texel = 1280 * shelter_height_unit;
             drift = (std::max)(drift, std::abs(wanted[k] - anchor[k]));

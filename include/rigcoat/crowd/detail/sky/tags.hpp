@@ -14,6 +14,7 @@
 #include "../state.hpp"
 #include "mesh.hpp"
 #include "motions.hpp"
+#include "space.hpp"
 #include "swings.hpp"
 
 namespace rigcoat::inline v1::detail {
@@ -103,17 +104,13 @@ public:
         });
     }
 
-    /// In map space, cut to a kilometre.
+    /// In map space, cut to twice the reach of a map.
     [[nodiscard]] sky_box bounds(const sky_kernels& kernels, const crowd_joints& joints,
                                  const glm::mat4& to_map) const noexcept {
-        sky_box box = kernels.bounds({joints, joints_, to_map}, boxes_.data());
+        const sky_box box = kernels.bounds({joints, joints_, to_map}, boxes_.data());
         if (!is_finite(box.low) || !is_finite(box.high) || box.empty())
             return {glm::vec3(0.0F), glm::vec3(0.0F)};
-        for (glm::length_t k = 0; k < 3; ++k) {
-            box.low[k] = std::clamp(box.low[k], -1024.0F, 1024.0F);
-            box.high[k] = std::clamp(box.high[k], -1024.0F, 1024.0F);
-        }
-        return box;
+        return {2.0F * within_reach(0.5F * box.low), 2.0F * within_reach(0.5F * box.high)};
     }
 
     /// Notes that the map is drawn in this pose. `motions` is empty, or has room for every tag's since the

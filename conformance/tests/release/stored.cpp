@@ -1,4 +1,4 @@
-// Bytes that release 1.0 wrote, and what they mean. Never edit the bytes. If a format changes, add a
+// Bytes as each release stores them, and what they mean. Never edit the bytes. If a format changes, add a
 // migration, and pass them through it.
 #include "pinned.hpp"
 #include "protocol/protocol.hpp"
@@ -181,6 +181,46 @@ TEST_CASE("stored by 1.0: snow state follows a motion, and moves to a lower floo
           0);
     CHECK(1000 * snow_depth_at({texels, lower}, stored_field::point(6, 1.25F), rules) ==
           Approx(4.88).margin(0.01));
+}
+
+TEST_CASE("stored by 2.0: weight runs") {
+    // Six vertices share joints 3 and 300, with 1/8 to 6/8 on the first. A seventh has 1/4 on 1 and on 2, and
+    // the rest on 1000.
+    const auto runs = opened<u32>(
+        "0200000000000000c101000006000000d20200000700000060030000"
+        "03002c01002000400060008000a000c0"
+        "01000200e803004000400000");
+    CHECK(validate_weight_runs(runs));
+    std::vector<glm::mat4> palette;
+    for (int joint = 0; joint <= 1000; ++joint)
+        palette.push_back(moved_by({static_cast<float>(joint), 0, 0}));
+    const std::vector<glm::vec3> origins(7, glm::vec3(0));
+    std::vector<glm::vec3> posed(7);
+    REQUIRE(skin_linear({.positions = posed}, {.positions = origins, .runs = runs}, palette));
+    for (std::size_t v = 0; v < 6; ++v)
+        CHECK(posed[v].x == Approx(300 - 297 * static_cast<double>(v + 1) / 8).margin(0.01));
+    CHECK(posed[6].x == Approx(500.75).margin(0.01));
+}
+
+TEST_CASE("stored by 2.0: wetness") {
+    // Half soaked and in the open; half soaked, a quarter white and under cover.
+    auto state = opened<vertex_wetness>(
+        "00080000"
+        "00084020");
+    CHECK(state[1].water() == Approx(0.5).margin(0.001));
+    CHECK(state[1].dusting() == Approx(0.25).margin(0.001));
+
+    // The stored cover holds until a map is read again.
+    const std::vector<glm::vec3> positions(2, glm::vec3(0)), normals(2, glm::vec3(0, 1, 0));
+    wetness_clock clock;
+    for (const std::uint64_t microseconds : {0U, 1'000'000U}) {
+        const wetness_step step =
+            advance_wetness_clock(clock, microseconds, {.rain = 1}, false, *make_wetness_rules());
+        REQUIRE(tick_wetness(state, {positions, normals, *make_wetness_transform(up_axis::y)}, step,
+                             shelter_view{}));
+    }
+    CHECK(state[0].water() == Approx(0.75).margin(0.001));
+    CHECK(state[1].water() < 0.5F);
 }
 
 }  // namespace release

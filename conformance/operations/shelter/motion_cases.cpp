@@ -46,6 +46,16 @@ buffers under_canopy(const std::vector<shelter_motion>& motions, const std::vect
             {"tags", tags}};
 }
 
+/// The canopy in four strips, each with its tag. A look at one leads to the next, unless it has moved by
+/// exactly its distance from the point.
+buffers under_strips(const std::vector<shelter_motion>& motions) {
+    words scratch;
+    for (std::uint32_t k = 0; k < 64; ++k) scratch.push_back(24576U << 16 | (3 - k % 8 / 2));
+    buffers request = under_canopy(motions, {{7, 1, ~0U}});
+    request.set("scratch", scratch);
+    return request;
+}
+
 /// Tagged steps round the origin of a lowered map. Their motions are small, or any bits at all.
 buffers jostled(generator& random, const floats& slant, bool any_bits) {
     words scratch, tags;
@@ -134,6 +144,14 @@ std::vector<test_case> cover_now_cases() {
          {"SHELTER-37"},
          under_canopy({{}, carried(3)}, {{1, 0, ~0U}, {3, 0, ~0U}, {7, 0, ~0U}}),
          covers({0, 0.5F, 1})},
+        {"found-by-the-third-look",
+         {"SHELTER-37"},
+         under_strips({carried(2), carried(4), carried(4)}),
+         covers({1})},
+        {"no-fourth-look",
+         {"SHELTER-37"},
+         under_strips({carried(2), carried(4), carried(6), carried(6)}),
+         covers({0})},
         {"a-turned-roof-does-not-leak",
          {"SHELTER-37"},
          under_canopy({{}, turned()}, {{1, 1, 0}, {1.25F, 1, 0}, {1.5F, 1, 0}}),

@@ -88,6 +88,51 @@ buffers one_frame(const std::vector<stored_candidate>& candidates, const stored_
             {"candidates", candidates}};
 }
 
+/// A slot whose map starts at a block.
+struct held_map {
+    std::uint32_t avatar = 0, block = 0, size = 128, age = 0, pixels = 0, small_frames = 0;
+};
+
+words slots_of(const std::vector<held_map>& maps) {
+    words all;
+    for (const auto& [avatar, block, size, age, pixels, small_frames] : maps)
+        all.insert(all.end(), {avatar, 16384 * block, size, 0, 0, 0, 0, age, pixels, small_frames});
+    return all;
+}
+
+/// Ranks, claims and worths that are at a threshold or a tie, and one to each side of it.
+void add_close_calls(sweep& all) {
+    constexpr std::uint32_t block_bytes = 12 * 16384;
+    for (const std::uint32_t pixels : {3U, 4U, 5U}) {
+        const words holder = slots_of({{1, 0, 256, 0, pixels, 256}});
+        all.add("rank-at-its-limit", one_frame({{1, pixels}}, {.least_pixels = pixels + 1}, holder));
+        all.add("claim-at-its-limit",
+                one_frame({{1, pixels}}, {.least_pixels = 0, .large_pixels = pixels + 1}, holder));
+    }
+    for (const std::uint32_t pixels : {399U, 400U, 401U}) {
+        all.add("least-claim-of-a-large-map",
+                one_frame({{1, 30}, {2, pixels}}, {.budget_bytes = 5 * block_bytes},
+                          slots_of({{1, 0, 256, 0, 30}, {.size = 0}})));
+    }
+    for (const std::uint32_t block : {0U, 1U, 2U, 3U}) {
+        all.add("page-is-partly-taken",
+                one_frame({{1, 399}, {2, 350}}, {}, slots_of({{1, block}, {2, 0, 256}})));
+    }
+    // Two maps wait on one block, and are together worth about as much as the one just lost on the other.
+    for (const std::uint32_t age : {254U, 255U, 256U}) {
+        for (const std::uint32_t block : {0U, 1U}) {
+            const buffers request =
+                one_frame({{1, 100}}, {.budget_bytes = 2 * block_bytes}, slots_of({{7, 1 - block}}));
+            all.add("worths-add-up",
+                    replaced(request, "parked",
+                             slots_of({{5, block, 128, 255}, {6, block, 128, age}, {.size = 0}})));
+        }
+    }
+    all.add("the-youngest-wait",
+            replaced(one_frame({}, {}, slots_of({{4, 7}, {.size = 0}})), "parked",
+                     slots_of({{5, 0, 128, 9}, {8, 1, 128, 3}, {6, 2, 128, 400}, {7, 3, 128, 3}})));
+}
+
 }  // namespace
 
 buffers schedule_request(edge_source& random, std::uint32_t n) {
@@ -103,6 +148,7 @@ case_list schedule_sweep() {
     edge_source random(5401);
     sweep all({"SHELTER-29", "SHELTER-30", "SHELTER-31", "SHELTER-32", "SHELTER-33", "SHELTER-39"});
     for (std::uint32_t n = 0; n < 98; ++n) all.add("restless-crowd", schedule_request(random, n));
+    add_close_calls(all);
     all.add("own-beats-the-tallest",
             one_frame({{1, ~0U}, {2, 0, 0, 1}}, {.least_pixels = ~0U, .large_pixels = ~0U},
                       {1, 0, 256, 0, 0, 0, 0, 0, ~0U, 0}));

@@ -385,6 +385,7 @@ buffers ride_request(edge_source& random, std::uint32_t n) {
     for (std::array<float, 3>& normal : normals) {
         normal = {random.scaled(-3, -1), random.scaled(-3, -1), random.scaled(-3, -1)};
         if (random.one_in(8)) normal = {0, random.one_of({0.0F, 0x1.004p-60F, 0x1.FF8p-61F}), 0};
+        if (normal[1] == 0x1.004p-60F && n % 2 == 0) normal[2] = 0x1.8p-64F;  // Its square is subnormal.
     }
     return replaced(request, "normals", normals);
 }

@@ -182,8 +182,7 @@ std::array<bounded_value, 3> ridden_normal(const std::array<std::int32_t, 24>& m
         } else if (length - doubt <= 0x1p-60) {
             result[k] = {0, std::numeric_limits<double>::infinity()};
         } else {
-            result[k] = {turned[k] / length,
-                         (16 + 32 * size / length) * float_unit + 0x1p-125 / (length * length)};
+            result[k] = {turned[k] / length, (16 + 32 * size / length) * float_unit};
         }
     }
     return result;

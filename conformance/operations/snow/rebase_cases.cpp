@@ -37,6 +37,26 @@ test_case rebase_row(const char* name, std::vector<std::string> requirements, co
     return {name, std::move(requirements), s.rebase_request(), {{"state", after}}};
 }
 
+/// 65,537 full slots are one short of 2^32, and one more slot has 1001. All land on the middle texel.
+test_case sum_that_wraps() {
+    sample s{
+        .options = no_domes, .window = {0, 0, 256, 129}, .state = texels(32769, {9000, 65535, 9000, 65535})};
+    s.state.back().under_depth = 1001;
+    s.state.resize(s.window.count());
+    s.support.resize(s.window.count());
+    s.raster.resize(s.window.count());
+    const std::size_t middle = 128 * 256 + 128;
+    s.raster[middle] = word(9000);
+    s.motions = {{{0, 0, 0, 320, 0, 0, 0, 320, 0, 0, 65536, 0}}};
+    texels after(s.window.count());
+    after[middle] = {9000, 1000};
+    return {.name = "sum-wraps",
+            .requirements = {"SNOW-14"},
+            .inputs = s.rebase_request(),
+            .by_hand = {{"state", after}},
+            .generated = true};
+}
+
 }  // namespace
 
 std::vector<test_case> motion_cases() {
@@ -189,6 +209,7 @@ std::vector<test_case> rebase_cases() {
         const sample s = noise(random, {128, random.below(4)}, {58, 60, 11, 9});
         all.push_back({name, {"SNOW-1", "SNOW-10", "SNOW-14"}, s.rebase_request(any_step(random))});
     }
+    all.push_back(sum_that_wraps());
     return all;
 }
 

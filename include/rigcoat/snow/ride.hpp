@@ -32,6 +32,9 @@ inline int snow_vertex_texel(shelter_grid grid, float coordinate) noexcept {
 
 /// A tag's forward motion in floats, with the rows of its cofactor matrix for normals.
 struct snow_rider {
+    /// The cofactors are scaled by this, so that a square which is flushed to zero is too small to matter.
+    static constexpr float lift = 4096.0F;
+
     std::array<glm::vec3, 3> rows{}, cofactors{};
     glm::vec3 shift{0.0F};
 
@@ -39,7 +42,8 @@ struct snow_rider {
     explicit snow_rider(const shelter_motion& motion) noexcept {
         const auto at = [&](std::size_t k) { return static_cast<float>(motion.forward[k]) * 0x1p-16F; };
         for (std::size_t k = 0; k < 3; ++k) rows[k] = {at(4 * k), at(4 * k + 1), at(4 * k + 2)};
-        for (std::size_t k = 0; k < 3; ++k) cofactors[k] = glm::cross(rows[(k + 1) % 3], rows[(k + 2) % 3]);
+        for (std::size_t k = 0; k < 3; ++k)
+            cofactors[k] = glm::cross(rows[(k + 1) % 3], rows[(k + 2) % 3]) * lift;
         shift = {at(3), at(7), at(11)};
     }
 
@@ -47,7 +51,7 @@ struct snow_rider {
     [[nodiscard]] glm::vec3 normal(const glm::vec3& n) const noexcept {
         const glm::vec3 turned = times(cofactors, n);
         const float square = glm::dot(turned, turned);
-        return square < least_squared_length ? n : turned * (1.0F / std::sqrt(square));
+        return square < least_squared_length * lift * lift ? n : turned * (1.0F / std::sqrt(square));
     }
 
 private:

@@ -24,11 +24,13 @@ void rigcoat_ride_snow_vertex(rigcoat_shelter_motion motion, inout float3 positi
     float4 v = float4(motion.forward[1]) * (1.0f / 65536.0f);
     float4 h = float4(motion.forward[2]) * (1.0f / 65536.0f);
     position = float3(dot(u.xyz, position) + u.w, dot(v.xyz, position) + v.w, dot(h.xyz, position) + h.w);
+    // Scaled up, so that a square which the device flushes to zero is too small to matter.
+    float3 lifted = normal * 4096.0f;
     float3 turned =
-        float3(dot(cross(v.xyz, h.xyz), normal), dot(cross(h.xyz, u.xyz), normal), dot(cross(u.xyz, v.xyz), normal));
+        float3(dot(cross(v.xyz, h.xyz), lifted), dot(cross(h.xyz, u.xyz), lifted), dot(cross(u.xyz, v.xyz), lifted));
     float square = dot(turned, turned);
-    if (square >= asfloat(0x03800000u)) {
-        normal = turned * rsqrt(square);  // 2^-120
+    if (square >= asfloat(0x0F800000u)) {
+        normal = turned * rsqrt(square);  // 4096^2 * 2^-120
     }
 }
 

@@ -24,11 +24,13 @@ void rigcoat_ride_snow_vertex(rigcoat_shelter_motion motion, inout vec3 position
     vec4 v = vec4(motion.forward[1]) * (1.0 / 65536.0);
     vec4 h = vec4(motion.forward[2]) * (1.0 / 65536.0);
     position = vec3(dot(u.xyz, position) + u.w, dot(v.xyz, position) + v.w, dot(h.xyz, position) + h.w);
+    // Scaled up, so that a square which the device flushes to zero is too small to matter.
+    vec3 lifted = normal * 4096.0;
     vec3 turned =
-        vec3(dot(cross(v.xyz, h.xyz), normal), dot(cross(h.xyz, u.xyz), normal), dot(cross(u.xyz, v.xyz), normal));
+        vec3(dot(cross(v.xyz, h.xyz), lifted), dot(cross(h.xyz, u.xyz), lifted), dot(cross(u.xyz, v.xyz), lifted));
     float square = dot(turned, turned);
-    if (square >= uintBitsToFloat(0x03800000u)) {
-        normal = turned * inversesqrt(square);  // 2^-120
+    if (square >= uintBitsToFloat(0x0F800000u)) {
+        normal = turned * inversesqrt(square);  // 4096^2 * 2^-120
     }
 }
 

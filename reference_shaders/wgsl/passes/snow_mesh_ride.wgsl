@@ -87,11 +87,13 @@ fn rigcoat_ride_snow_vertex(motion: rigcoat_shelter_motion, position: ptr<functi
     let v: vec4f = vec4f(motion.forward[1]) * (1.0 / 65536.0);
     let h: vec4f = vec4f(motion.forward[2]) * (1.0 / 65536.0);
     *position = vec3f(dot(u.xyz, *position) + u.w, dot(v.xyz, *position) + v.w, dot(h.xyz, *position) + h.w);
+    // Scaled up, so that a square which the device flushes to zero is too small to matter.
+    let lifted: vec3f = *normal * 4096.0;
     let turned =
-        vec3f(dot(cross(v.xyz, h.xyz), *normal), dot(cross(h.xyz, u.xyz), *normal), dot(cross(u.xyz, v.xyz), *normal));
+        vec3f(dot(cross(v.xyz, h.xyz), lifted), dot(cross(h.xyz, u.xyz), lifted), dot(cross(u.xyz, v.xyz), lifted));
     let square: f32 = dot(turned, turned);
-    if square >= bitcast<f32>(0x03800000u) {
-        *normal = turned * inverseSqrt(square);  // 2^-120
+    if square >= bitcast<f32>(0x0F800000u) {
+        *normal = turned * inverseSqrt(square);  // 4096^2 * 2^-120
     }
 }
 

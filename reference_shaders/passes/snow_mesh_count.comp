@@ -14,7 +14,8 @@ layout(std430, binding = 4) writeonly buffer Rows { uint rows[]; };
 
 // For each run of the four rows and the two beside them, with an empty run at each end. Byte 0 says which
 // texels are snowy, and bytes 1 and 2 which of those are one surface with the next along u and v.
-shared uint links[6 * 34];
+const int LINK_COUNT = 6 * 34;
+shared uint links[LINK_COUNT];
 shared uint counts[128];
 
 // The heights of those six rows and the two beside them, with an empty texel at each end.
@@ -90,7 +91,7 @@ void main() {
     job = jobs[gl_WorkGroupID.z];
     uint lane = gl_LocalInvocationID.x;
     int first_row = 4 * int(gl_WorkGroupID.y);
-    for (uint k = lane; k < 6u * 34u; k += 128u) links[k] = 0u;
+    for (uint k = lane; k < uint(LINK_COUNT); k += 128u) links[k] = 0u;
     if (lane < 16u) heights[uint(STRIDE) * (lane >> 1) + 257u * (lane & 1u)] = 0u;
     if (lane == 0u) snowy_columns = 0u;
     uint deep = load_rows(0x3Cu);

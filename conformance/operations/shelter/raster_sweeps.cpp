@@ -123,6 +123,26 @@ raster_request every_triangle_counts(edge_source& random) {
     return out;
 }
 
+/// A draw of over 2^16 triangles, whose last batch is full or has only one. Most of them are a mere point,
+/// and each of the others is alone on its texel.
+raster_request long_draw(std::uint32_t count) {
+    std::vector<triangle> all;
+    for (int k = 0; k < 1024; ++k) {
+        const glm::ivec3 at{64 * (k % 32), 64 * (k / 32), 1 + k};
+        all.push_back({at, at + glm::ivec3(80, 0, 0), at + glm::ivec3(0, 80, 0)});
+    }
+    raster_request out;
+    out.maps = {{0, {128, 0}}};
+    out.shown = {0, 0, 32, 32};
+    add_triangles(out, all, 0).triangle_count = count;
+    const words seen = std::exchange(out.indices, words(std::size_t{3} * count));
+    for (std::size_t k = 0; k < all.size(); ++k) {
+        const std::size_t place = k < 860 ? 76 * k + k % 2 : count - (all.size() - k);
+        std::copy_n(&seen[3 * k], 3, &out.indices[3 * place]);
+    }
+    return out;
+}
+
 /// One batch has triangles whose boxes hold over 2^16 blocks of 4 x 4 texels between them.
 raster_request long_slivers() {
     std::vector<triangle> all(32 * 17 + 1);
@@ -267,6 +287,7 @@ case_list raster_sweep() {
     for (std::uint32_t n = 0; n < 24; ++n) all.add("corners", triangles_request(random, n));
     for (int n = 0; n < 4; ++n) all.add("vast", vast_triangle(random).inputs());
     all.add("every-triangle-counts", every_triangle_counts(random).inputs());
+    for (const std::uint32_t count : {65664U, 65665U}) all.add("long-draw", long_draw(count).inputs());
     all.add("long-slivers", long_slivers().inputs());
     all.add("far-into-the-buffers", far_into_the_buffers(random).inputs());
     add_raster_errors(all);

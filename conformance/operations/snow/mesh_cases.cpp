@@ -26,6 +26,21 @@ sample ragged() {
                   "#.##.#.#####..", "..############"});
 }
 
+/// 13,184 lone texels, which have over 2^16 vertices. Only the first and the last rows have a motion.
+test_case many_vertices() {
+    sample studs{.window = {0, 0, 256, 103},
+                 .motions = {{{65536, 0, 0, 7, 0, 65536, 0, 0, 0, 0, 65536, 900}}}};
+    for (std::size_t k = 0; k < studs.window.count(); ++k) {
+        const std::size_t row = k / 256;
+        studs.state.push_back((k + row) % 2 == 0 ? shelter_texel{9000, 3000} : shelter_texel{});
+        studs.support.push_back({.tag = row % 102 == 0 ? std::uint16_t{0} : std::uint16_t{1}});
+    }
+    return {.name = "count-past-16-bits",
+            .requirements = {"SNOW-35", "SNOW-33"},
+            .inputs = studs.ride_request(),
+            .generated = true};
+}
+
 }  // namespace
 
 buffers sample::ride_request(std::uint32_t up, std::uint32_t layer) const {
@@ -145,7 +160,8 @@ std::vector<test_case> ride_cases() {
             {"rims-follow-their-texels", rule, apart.ride_request()},
             {"hills", rule, hilly.ride_request()},
             {"under-layer", rule, hilly.ride_request(1, 1)},
-            {"noise", rule, wild.ride_request()}};
+            {"noise", rule, wild.ride_request()},
+            many_vertices()};
 }
 
 }  // namespace rigcoat::conformance::snow_samples

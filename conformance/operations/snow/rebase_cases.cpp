@@ -1,4 +1,5 @@
 // The cases of what follows a raster: motions, caps, rebases and changes of grid.
+#include <bit>
 #include <limits>
 
 #include "operations/snow/cases.hpp"
@@ -55,6 +56,22 @@ test_case sum_that_wraps() {
             .inputs = s.rebase_request(),
             .by_hand = {{"state", after}},
             .generated = true};
+}
+
+/// Texels that each hold one bit of one value, so that none may be taken for empty.
+test_case lone_bits() {
+    sample s = row_of(texels(16));
+    for (std::size_t k = 0; k < 16; ++k) {
+        std::array<std::uint16_t, 4> values{};
+        values.at(k % 4) = k < 8 ? 1 : 0x8000;
+        if (k % 8 < 4) s.state[k] = std::bit_cast<shelter_texel>(values);
+        if (k % 8 >= 4) s.support[k] = std::bit_cast<snow_support>(values);
+    }
+    s.raster.resize(16);
+    return {"lone-bits-are-cleared",
+            {"SNOW-14", "SNOW-1"},
+            s.rebase_request(),
+            {{"state", texels(16)}, {"support", std::vector<snow_support>(16)}}};
 }
 
 }  // namespace
@@ -210,6 +227,7 @@ std::vector<test_case> rebase_cases() {
         all.push_back({name, {"SNOW-1", "SNOW-10", "SNOW-14"}, s.rebase_request(any_step(random))});
     }
     all.push_back(sum_that_wraps());
+    all.push_back(lone_bits());
     return all;
 }
 

@@ -364,6 +364,10 @@ case_list tick_sweep() {
         {"WETNESS-8", "WETNESS-4", "WETNESS-9", "WETNESS-10", "WETNESS-11", "WETNESS-12", "WETNESS-13"});
     for (std::uint32_t n = 0; n < 56; ++n) all.add("ledges", tick_request(random, n));
     add_tick_limits(all, random);
+    const rough_map map(random, {128, 0}, 320, false);
+    std::vector<vector_pair> many(65536);
+    for (const vector_pair& vertex : map.surface_points(random, 40)) many.push_back(vertex);
+    all.add("count-past-16-bits", tick_on(map, z_up, many, words(many.size(), 0x123456), raining));
     return all.done();
 }
 
@@ -402,6 +406,9 @@ case_list carry_sweep() {
             all.add("missing-vertex",
                     {{"wetness", words(2)}, {"sources", changed(words(6), 3 + k, missing)}});
     }
+    words sources(std::size_t{3} * 65600);
+    for (std::size_t k = 0; k < sources.size(); k += 3) sources[k] = static_cast<std::uint32_t>(k % 7);
+    all.add("count-past-16-bits", {{"wetness", wide_words(random, 7)}, {"sources", sources}});
     return all.done();
 }
 

@@ -51,7 +51,7 @@ float2 rg32f(rigcoat_shelter_texel texel) {
 uint half_bits(uint count) {
     int shift = max(asint(firstbithigh(count)) - 10, 0);
     uint doubled = 2u * count + (1u << shift) - 1u + ((count >> shift) & 1u);
-    return (uint(shift) << 10) + (shift == 0 ? count : doubled >> (shift + 1));
+    return (uint(shift) << 10) + (doubled >> (shift + 1));
 }
 
 // The bits of the two halves.

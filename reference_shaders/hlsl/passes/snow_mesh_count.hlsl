@@ -49,6 +49,10 @@ static const uint VISIBLE_DEPTH = 5u;
 static const uint SLIDE_START = 16u;
 static const uint SLIDE_END = 17u;
 
+// For each run of the four rows and the two beside them, with an empty run at each end. Byte 0 says which
+// texels are snowy, and bytes 1 and 2 which of those are one surface with the next along u and v.
+static const int LINK_COUNT = 6 * 34;
+
 // The heights of those six rows and the two beside them, with an empty texel at each end.
 static const int STRIDE = 258;
 
@@ -121,9 +125,7 @@ uint rigcoat_load_snow_rule(uint word) {
     return rules[word];
 }
 
-// For each run of the four rows and the two beside them, with an empty run at each end. Byte 0 says which
-// texels are snowy, and bytes 1 and 2 which of those are one surface with the next along u and v.
-groupshared uint links[6 * 34];
+groupshared uint links[LINK_COUNT];
 groupshared uint counts[128];
 groupshared uint heights[8 * STRIDE];
 // A bit for each 32 columns in which the four rows have snow.
@@ -197,7 +199,7 @@ void main(uint3 workgroup_id_in : SV_GroupID, uint3 local_invocation_id_in : SV_
     job = jobs[workgroup_id.z];
     uint lane = local_invocation_id.x;
     int first_row = 4 * int(workgroup_id.y);
-    for (uint k2 = lane; k2 < 6u * 34u; k2 += 128u) links[k2] = 0u;
+    for (uint k2 = lane; k2 < uint(LINK_COUNT); k2 += 128u) links[k2] = 0u;
     if (lane < 16u) heights[uint(STRIDE) * (lane >> 1) + 257u * (lane & 1u)] = 0u;
     if (lane == 0u) snowy_columns = 0u;
     uint deep = load_rows(0x3Cu);

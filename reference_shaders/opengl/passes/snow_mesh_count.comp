@@ -50,6 +50,10 @@ const uint VISIBLE_DEPTH = 5u;
 const uint SLIDE_START = 16u;
 const uint SLIDE_END = 17u;
 
+// For each run of the four rows and the two beside them, with an empty run at each end. Byte 0 says which
+// texels are snowy, and bytes 1 and 2 which of those are one surface with the next along u and v.
+const int LINK_COUNT = 6 * 34;
+
 // The heights of those six rows and the two beside them, with an empty texel at each end.
 const int STRIDE = 258;
 
@@ -113,9 +117,7 @@ uint rigcoat_load_snow_rule(uint word) {
     return rules[word];
 }
 
-// For each run of the four rows and the two beside them, with an empty run at each end. Byte 0 says which
-// texels are snowy, and bytes 1 and 2 which of those are one surface with the next along u and v.
-shared uint links[6 * 34];
+shared uint links[LINK_COUNT];
 shared uint counts[128];
 shared uint heights[8 * STRIDE];
 // A bit for each 32 columns in which the four rows have snow.
@@ -186,7 +188,7 @@ void main() {
     job = jobs[gl_WorkGroupID.z];
     uint lane = gl_LocalInvocationID.x;
     int first_row = 4 * int(gl_WorkGroupID.y);
-    for (uint k = lane; k < 6u * 34u; k += 128u) links[k] = 0u;
+    for (uint k = lane; k < uint(LINK_COUNT); k += 128u) links[k] = 0u;
     if (lane < 16u) heights[uint(STRIDE) * (lane >> 1) + 257u * (lane & 1u)] = 0u;
     if (lane == 0u) snowy_columns = 0u;
     uint deep = load_rows(0x3Cu);

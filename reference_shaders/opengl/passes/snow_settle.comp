@@ -118,10 +118,9 @@ uint scale_of(rigcoat_shelter_map map) {
     return (map.level & 3u) + (map.size == 128u ? 1u : 0u);
 }
 
-// isqrt below 2^26, where any root that Vulkan allows is less than 1 out.
+// isqrt below 2^26. Any root that Vulkan allows is less than 1/2 out there, so the guess is right or 1 short.
 uint small_isqrt(uint n) {
-    uint root = uint(sqrt(float(max(n, 1u))));
-    if (root * root > n) return root - 1u;
+    uint root = uint(sqrt(float(max(n, 1u))) - 0.5);
     return (root + 1u) * (root + 1u) <= n ? root + 1u : root;
 }
 

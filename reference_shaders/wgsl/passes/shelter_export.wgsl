@@ -52,7 +52,7 @@ fn rg32f(texel: rigcoat_shelter_texel) -> vec2f {
 fn half_bits(count: u32) -> u32 {
     let shift: i32 = max(i32(firstLeadingBit(count)) - 10, 0);
     let doubled: u32 = 2u * count + (1u << u32(shift)) - 1u + ((count >> u32(shift)) & 1u);
-    return (u32(shift) << 10) + select(doubled >> u32(shift + 1), count, shift == 0);
+    return (u32(shift) << 10) + (doubled >> u32(shift + 1));
 }
 
 // The bits of the two halves.

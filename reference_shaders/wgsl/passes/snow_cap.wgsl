@@ -82,10 +82,9 @@ fn scale_of(map: rigcoat_shelter_map) -> u32 {
     return (map.level & 3u) + select(0u, 1u, map.size == 128u);
 }
 
-// isqrt below 2^26, where any root that Vulkan allows is less than 1 out.
+// isqrt below 2^26. Any root that Vulkan allows is less than 1/2 out there, so the guess is right or 1 short.
 fn small_isqrt(n: u32) -> u32 {
-    let root = u32(sqrt(f32(max(n, 1u))));
-    if root * root > n { return root - 1u; }
+    let root = u32(sqrt(f32(max(n, 1u))) - 0.5);
     return select(root, root + 1u, (root + 1u) * (root + 1u) <= n);
 }
 

@@ -49,6 +49,10 @@ const VISIBLE_DEPTH: u32 = 5u;
 const SLIDE_START: u32 = 16u;
 const SLIDE_END: u32 = 17u;
 
+// For each run of the four rows and the two beside them, with an empty run at each end. Byte 0 says which
+// texels are snowy, and bytes 1 and 2 which of those are one surface with the next along u and v.
+const LINK_COUNT: i32 = 6 * 34;
+
 // The heights of those six rows and the two beside them, with an empty texel at each end.
 const STRIDE: i32 = 258;
 
@@ -116,9 +120,7 @@ fn rigcoat_load_snow_rule(word: u32) -> u32 {
     return rules[word];
 }
 
-// For each run of the four rows and the two beside them, with an empty run at each end. Byte 0 says which
-// texels are snowy, and bytes 1 and 2 which of those are one surface with the next along u and v.
-var<workgroup> links: array<atomic<u32>, 6 * 34>;
+var<workgroup> links: array<atomic<u32>, LINK_COUNT>;
 var<workgroup> counts: array<u32, 128>;
 var<workgroup> heights: array<u32, 8 * STRIDE>;
 // A bit for each 32 columns in which the four rows have snow.
@@ -194,7 +196,7 @@ fn main(@builtin(workgroup_id) workgroup_id_in: vec3u, @builtin(local_invocation
     job = jobs[workgroup_id_in.z];
     let lane: u32 = local_invocation_id_in.x;
     let first_row: i32 = 4 * i32(workgroup_id_in.y);
-    for (var k: u32 = lane; k < 6u * 34u; k += 128u) { atomicStore(&links[k], 0u); }
+    for (var k: u32 = lane; k < u32(LINK_COUNT); k += 128u) { atomicStore(&links[k], 0u); }
     if lane < 16u { heights[u32(STRIDE) * (lane >> 1) + 257u * (lane & 1u)] = 0u; }
     if lane == 0u { atomicStore(&snowy_columns, 0u); }
     var deep: u32 = load_rows(0x3Cu);

@@ -67,6 +67,15 @@ surface_part steep_triangle() {
             {0, 1, 2}};
 }
 
+/// A large triangle on which joints `a` and `b` have these weights, and joint 2 the rest, with vertices
+/// between `a` and `b`.
+buffers sloping_pair(std::uint8_t a, std::uint8_t b,
+                     const std::array<std::array<std::uint16_t, 2>, 3>& corners) {
+    surface_part part = steep_triangle();
+    for (std::size_t n = 0; n < 3; ++n) part.weights[n] = {{a, b, 2, 2}, {corners[n][0], corners[n][1], 0}};
+    return one_palette({part, lone_vertices({two_joints(a, b, 500), two_joints(a, b, 45500)})});
+}
+
 /// Two parts on different joints, whose box is or is not a quantiser's, each way that COR-13 has.
 std::vector<test_case> normalised_cases() {
     std::vector<test_case> cases;
@@ -278,6 +287,21 @@ std::vector<test_case> bake_cases() {
              {changed(limb, [](surface_part& p) { p.placement[3] = {300.3F, -200.7F, 100.1F, 1}; })}),
          {},
          true},
+        {"stored-far-from-the-origin",
+         {"COR-10"},
+         bake_request({changed(triangle,
+                               [](surface_part& p) {
+                                   for (glm::vec3& position : p.positions) position += 20.01F;
+                               })})},
+        {"only-the-first-joint-slopes",
+         {"COR-10", "COR-9"},
+         sloping_pair(0, 1, {{{55000, 500}, {21000, 500}, {65000, 500}}})},
+        {"only-the-second-joint-slopes",
+         {"COR-10", "COR-9"},
+         sloping_pair(1, 0, {{{55000, 500}, {21000, 500}, {65000, 500}}})},
+        {"gentle-slope-in-the-tail",
+         {"COR-10"},
+         sloping_pair(0, 1, {{{21000, 44535}, {0, 65535}, {0, 65535}}})},
         {"no-parts", {"COR-9"}, bake_request({})},
     };
     for (const std::uint16_t least : std::array<std::uint16_t, 4>{0, 22000, 44000, 56000}) {
@@ -296,6 +320,12 @@ std::vector<test_case> bake_cases() {
     std::vector<std::uint16_t> long_map(65537);
     long_map[1] = 1;
     cases.push_back({"map-past-16-bits", {"COR-8"}, bake_request({mapped(triangle, long_map)}), {}, true});
+    surface_part padded = lone_vertices(std::vector(65536, single));
+    append(padded.weights, triangle.weights);
+    append(padded.positions, triangle.positions);
+    padded.indices.resize(65535);
+    append(padded.indices, {65536U, 65537U, 65538U});
+    cases.push_back({"counts-past-16-bits", {"COR-9"}, bake_request({padded}), {}, true});
     append(cases, bake_error_cases());
     append(cases, normalised_cases());
     return cases;

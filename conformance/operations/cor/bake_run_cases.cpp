@@ -60,7 +60,9 @@ std::vector<test_case> bake_run_cases() {
     for (std::uint32_t k = 0; k < 16; ++k) sixteen.push_back({k, k < 14 ? 4500U : k == 14 ? 1268U : 1267U});
     const slots pair{{0, 40000}, {1, 25535}};
 
-    surface_part cut_short = triangle_of(pair, 0), extra_position = cut_short, outside = cut_short;
+    surface_part cut_short = triangle_of(pair, 0), extra_position = cut_short, outside = cut_short,
+                 spare_words = cut_short;
+    spare_words.runs.resize(65539);
     cut_short.runs.resize(3);
     extra_position.positions.emplace_back(0.0F);
     outside.runs[2] += 64 << 5;
@@ -89,6 +91,11 @@ std::vector<test_case> bake_run_cases() {
                            false)},
         {"shared-runs", {"COR-10", "COR-30"}, request({wide_sheet(3, 12, 14)})},
         {"loose-runs", {"COR-10", "COR-30"}, request({wide_sheet(25, 16, 24)})},
+        {"words-past-16-bits",
+         {"COR-30"},
+         request({spare_words, triangle_of({{0, 38000}, {1, 27535}}, 1)}),
+         {},
+         true},
         {"table-cut-short", {"COR-30"}, request({cut_short})},
         {"run-outside-the-words", {"COR-30"}, request({outside})},
         {"half-a-triangle", {"COR-13"}, broken([](surface_part& p) { p.indices.push_back(0); })},

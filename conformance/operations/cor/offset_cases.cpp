@@ -52,7 +52,7 @@ std::vector<test_case> offset_decode_cases() {
 
 std::vector<test_case> encoder_cases(const std::string& rule) {
     generator random(301);
-    std::vector<glm::vec3> limbs, octaves, edges, largest;
+    std::vector<glm::vec3> limbs, octaves, edges, largest, roughest;
     for (int i = 0; i < 300; ++i) {
         limbs.push_back({random.real(-0.2, 0.2), random.real(-0.2, 0.2), random.real(-0.2, 0.2)});
         const glm::vec3 v{random.real(-1, 1), random.real(-1, 1), random.real(-1, 1)};
@@ -64,6 +64,12 @@ std::vector<test_case> encoder_cases(const std::string& rule) {
         edges.emplace_back(0, 0, -std::nextafter(edge, 0.0F));
     }
     for (int i = 0; i < 40; ++i) largest.push_back({random.real(7000, 14965), random.real(-7000, 7000), 0});
+    // The shortest vectors of a scale, nearly half a step from the grid along every axis.
+    for (int n = 0; n < 192; ++n) {
+        glm::dvec3 steps(0.499);
+        steps[n % 3] = 117.5 + 0.000625 * n;
+        roughest.emplace_back(steps * step_of(170 + n % 8));
+    }
     const float infinity = std::numeric_limits<float>::infinity();
     const auto one = [](float x, float y, float z) { return buffers{{"vectors", glm::vec3(x, y, z)}}; };
     return {
@@ -71,6 +77,7 @@ std::vector<test_case> encoder_cases(const std::string& rule) {
         {"limb-sized", {rule}, {{"vectors", limbs}}},
         {"every-octave", {rule}, {{"vectors", octaves}}},
         {"either-side-of-each-scale", {rule}, {{"vectors", edges}}},
+        {"furthest-from-the-grid", {rule}, {{"vectors", roughest}}, {}, true},
         {"largest", {"COR-6", rule}, one(1, -14965.5F, 0)},
         {"exactly-the-limit", {"COR-6"}, one(127.5F * 120194 / 1024, 0, 0)},
         {"too-large", {"COR-6"}, one(1, -14965.6F, 0)},
@@ -122,6 +129,11 @@ std::vector<test_case> refined_cases() {
          {{"vectors", std::vector<glm::vec3>{{0x1.f12bf2p+6F, 0x1.11a438p+5F, 0x1.06ab6ap+3F},
                                              {0x1.f5b494p+6F, 0x1.9d61e6p+5F, 0x1.54db26p-2F},
                                              {0x1.fb2466p+6F, 0x1.a36a24p+5F, 0x1.554838p+1F}}}}});
+    cases.push_back(
+        {"errors-are-not-half-units",
+         {"COR-5"},
+         {{"vectors", std::vector<glm::vec3>{{0x1.de7512p+6F, 0x1.973718p+5F, 0x1.276cd6p+2F},
+                                             {0x1.f2f2c8p+6F, 0x1.20b56ap+5F, 0x1.277d68p+3F}}}}});
     cases.push_back({"near-ties", {"COR-5"}, {{"vectors", near_ties}}, {}, true});
     return cases;
 }

@@ -145,12 +145,25 @@ std::vector<test_case> run_limits() {
                                 {0, 70000, 0, 0, 0}}),
                      {},
                      true});
+
+    // Seventeen avatars wear one mesh, so that only the last one's first output is past 16 bits.
+    weights_oracle::plain_run shared{true, {}};
+    for (std::uint32_t v = 0; v < 4097; ++v) shared.vertices.push_back({{v % 3, 65535}});
+    const weights_oracle::words worn = weights_oracle::write_runs({shared});
+    std::vector<std::array<std::uint32_t, 5>> wearers;
+    for (std::uint32_t n = 0; n < 17; ++n)
+        wearers.push_back({0, static_cast<std::uint32_t>(worn.size()), 0, 4097 * n, n});
+    cases.push_back({"outputs-past-16-bits",
+                     {"SKIN-15"},
+                     with_runs(bare_crowd(4097, 40).inputs(), {worn, {}}, wearers),
+                     {},
+                     true});
     return cases;
 }
 
 test_case crowd_past_16_bits() {
     buffers inputs = bare_crowd(65545, 65560).inputs();
-    inputs.set("batches", std::vector<skin_batch>{{65541, 65540, 4, 65540}, {1, 3, 65537, 0}, {0, 0, 3, 0}});
+    inputs.set("batches", std::vector<skin_batch>{{65541, 65541, 4, 65540}, {1, 5, 65536, 0}, {0, 0, 5, 0}});
     return {"places-past-16-bits", {"SKIN-9"}, inputs, {}, true};
 }
 

@@ -62,6 +62,8 @@ std::vector<test_case> encode_runs() {
     const auto few_values = [](generator& r) { return static_cast<float>(1 + r.below(3)); };
     const auto any_bits = [](generator& r) { return std::bit_cast<float>(r.next()); };
     const mesh head = generated_head();
+    u16s last_comes_first(65536, 7);
+    last_comes_first[0] = 8;
     return {
         {"shared-then-loose",
          {"WEIGHTS-25", "WEIGHTS-21"},
@@ -110,6 +112,11 @@ std::vector<test_case> encode_runs() {
         {"keys-of-32-bits",
          {"WEIGHTS-24", "CONV-6"},
          run_inputs({0, 1, 2, 3, 4, 5}, f32s(6, 1), 6, wide_skeleton())},
+        {"keys-one-apart",
+         {"WEIGHTS-24", "CONV-6"},
+         run_inputs({0, 65535}, {1, 1}, 2, last_comes_first),
+         {},
+         true},
         {"stretches-of-five-and-six", {"WEIGHTS-25"}, stretches({5, 6, 1, 5, 7, 6, 2}, 1)},
         {"sets-of-five-and-six", {"WEIGHTS-25"}, stretches({3, 3, 2, 3}, 0, true)},
         {"vertices-past-16-bits", {"WEIGHTS-25", "WEIGHTS-21"}, stretches({2, past_16_bits, 6}, 0), {}, true},
@@ -161,6 +168,10 @@ std::vector<test_case> decode_runs() {
          {"WEIGHTS-23"},
          {{"runs", lone({{8, 32767}, {5, 0}, {40000, 32768}})}},
          {{"heaviest", u32s{40000}}}},
+        {"more-runs-than-words-of-values",
+         {"WEIGHTS-22"},
+         {{"runs", write_runs(std::vector<weights_oracle::plain_run>(4, {false, {{{3, 65535}}}}))}},
+         {{"heaviest", u32s(4, 3)}}},
         {"places-past-16-bits", {"WEIGHTS-21"}, {{"runs", runs_past_16_bits(65536)}}, {}, true}};
     for (const run_sample& sample : run_samples()) {
         if (sample.meshes.empty())

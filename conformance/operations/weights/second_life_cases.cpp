@@ -14,6 +14,16 @@ test_case mended(const char* name, buffers inputs, const records& weights, const
         name, {"WEIGHTS-11", "WEIGHTS-9"}, std::move(inputs), {{"weights", weights}, {"repairs", repairs}}};
 }
 
+/// Four joints and weights for each vertex. A weight of 0 stands for the end mark, and must come last.
+buffers entries_stream(const std::vector<std::array<std::uint32_t, 2>>& entries) {
+    u8s stream;
+    for (const auto [joint, weight] : entries) {
+        for (const std::uint32_t byte : weight == 0 ? u32s{0xFF} : u32s{joint, weight, weight >> 8})
+            stream.push_back(static_cast<std::uint8_t>(byte));
+    }
+    return stream_inputs(stream, static_cast<std::uint32_t>(entries.size() / 4));
+}
+
 buffers random_stream(std::uint32_t vertex_count) {
     generator random(11);
     u8s stream;
@@ -95,6 +105,12 @@ std::vector<test_case> second_life_stream() {
          with_palette(stream_inputs({1, 0, 8, 2, 0, 8, 0xFF}, 1), wide_skeleton())},
         mended("palette-of-one", stream_inputs({1, 0, 8, 0xFF}, 1, 1), {only(0)}, clamped),
         mended("no-vertices", stream_inputs({1, 0, 8, 0xFF}, 0), {}, u32s(7)),
+        {"greatest-stored-mass",
+         {"WEIGHTS-11"},
+         entries_stream({{0, 65535}, {1, 52899}, {2, 12451}, {}, {0, 65535}, {1, 52139}, {2, 31345}, {}})},
+        {"too-light-for-step-3",
+         {"WEIGHTS-11"},
+         entries_stream({{98, 1279}, {82, 65}, {83, 364}, {76, 152}})},
         {"either-side-of-step-3", {"WEIGHTS-11"}, random_stream(2001), {}, true},
         {"weights-at-the-clamps", {"WEIGHTS-11"}, clamped_stream(), {}, true},
         {"vertices-past-16-bits", {"WEIGHTS-11", "WEIGHTS-9"}, stream_inputs({}, past_16_bits), {}, true},
@@ -134,6 +150,9 @@ std::vector<test_case> second_life_floats() {
          with_palette(
              {{"values", f32s{0x1p-126F,  0,    0, 0, 0x1p-127F, 0,    0, 0, -0x1p-126F, 2.5F, 0, 0,
                               -0x1p-127F, 2.5F, 0, 0, infinity,  2.5F, 0, 0, -infinity,  2.5F, 0, 0}}})},
+        {"greatest-subnormals",
+         {"WEIGHTS-12", "WEIGHTS-9"},
+         with_palette({{"values", f32s{0x1.fffffcp-127F, 0, 0, 0, -0x1.fffffcp-127F, 2.5F, 0, 0}}})},
         {"either-side-of-joint-110",
          {"WEIGHTS-12", "WEIGHTS-9"},
          with_palette(

@@ -18,6 +18,9 @@ std::vector<test_case> apply();
 std::vector<test_case> loops();
 std::vector<test_case> pins_and_tangents();
 
+/// The part of `loops` in which the order of steps, points or triangles decides, or an odd triangle does.
+std::vector<test_case> orders();
+
 std::vector<test_case> model_rest(const character& who);
 std::vector<test_case> model_boundary(const character& who);
 std::vector<test_case> model_discover(const character& who);

@@ -8,18 +8,6 @@ namespace {
 
 using namespace loop_scenes;
 
-template <class Make>
-limit limit_of(std::string name, std::vector<std::string> requirements, int last, Make make,
-               const weld_options& options = {}) {
-    return {std::move(name), std::move(requirements), last,
-            [=](int x) { return discover_request(make(x), options); }};
-}
-
-limit too_large(limit one) {
-    one.large = true;
-    return one;
-}
-
 std::vector<limit> slit_limits() {
     return {
         limit_of("slit-slack", {"WELD-32", "WELD-34", "WELD-24"}, 2100,
@@ -98,12 +86,8 @@ std::vector<limit> ring_limits() {
         too_large(limit_of("seekers", {"WELD-35"}, 254,
                            [](int x) {
                                // The lower tube's far end, and then these cups, rank before the seam's loops.
-                               mesh_list meshes{{}, tube_under(square_at(0)), tube_over(square_at(1000))};
-                               for (int n = 1; n <= x; ++n)
-                                   meshes[0] =
-                                       joined(meshes[0], with_cap(loft({square_at(1000000 * n, half)}), 4,
-                                                                  true, 1000000 * n + 500000));
-                               return meshes;
+                               return mesh_list{cups(x), tube_under(square_at(0)),
+                                                tube_over(square_at(1000))};
                            })),
         too_large(limit_of("edges-in-a-loop", {"WELD-31"}, 2048,
                            [](int x) {
@@ -211,7 +195,7 @@ std::vector<limit> finishing_limits() {
 
 std::vector<limit> limits() {
     std::vector<limit> all;
-    for (const auto& some : {slit_limits(), ring_limits(), lap_limits(), finishing_limits()})
+    for (const auto& some : {slit_limits(), ring_limits(), lap_limits(), finishing_limits(), exact_limits()})
         append(all, some);
     return all;
 }

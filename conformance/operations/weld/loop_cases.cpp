@@ -61,14 +61,12 @@ std::vector<test_case> worked_cases() {
     };
 }
 
-/// A ring that meets only at rest, with as many loops in its place as a seeker allows. A lap that was taken
-/// in the bind shape lies there too.
-mesh_list ring_beside_a_used_lap() {
+/// A ring that meets only at rest, with as many loops in its place as a seeker allows. These meshes, whose
+/// seam at z = 0 is closed in the bind shape, lie there too.
+mesh_list ring_beside_a_used_seam(const mesh_list& used) {
     mesh_list meshes = gapped_ring(5000, 91000);
     meshes[1] = moved_at_rest(meshes[1], {0, 0, -90000});
-    const outline rim = square_outline(5000);
-    for (const grid_mesh& part :
-         {loft({{rim, 700000}, {rim, 900000}, {square_outline(4500), 905000}}), tube_over({rim, 897000})})
+    for (const grid_mesh& part : elsewhere(used, 0, {0, 0, 900000}))
         meshes.push_back(moved_at_rest(part, {9000, 9000, -900000}));
     return with_cards(meshes, 14, [](int n) {
         return std::array<weld_position, 3>{
@@ -97,6 +95,9 @@ std::vector<test_case> clause_cases() {
     mesh_list host_and_guest =
         lap(square_at(20000, -1000), loft({square_at(-5000, 50), square_at(100000, 50)}));
     host_and_guest.push_back(loft({square_at(85000, 50), square_at(285000, 10000)}));
+    const outline small_rim = square_outline(5000);
+    const mesh_list small_lap{loft({{small_rim, -200000}, {small_rim, 0}, {square_outline(4500), 5000}}),
+                              tube_over({small_rim, -3000})};
     outline finer = square_outline(half);
     finer.insert(finer.begin() + 1, {9000 - half, half});
     return {
@@ -112,7 +113,12 @@ std::vector<test_case> clause_cases() {
         {"bind-of-the-lowest-vertex", {"WELD-27"}, discover_request(stray_copy)},
         worked_case("copy-far-away-at-bind", {"WELD-27"}, {spoke(0), far_copy},
                     {{3, {{0, 0}, {1, 0}, {1, 3}}}}),
-        {"used-loops-are-no-candidates", {"WELD-29", "WELD-35"}, discover_request(ring_beside_a_used_lap())},
+        {"used-loops-are-no-candidates",
+         {"WELD-29", "WELD-35"},
+         discover_request(ring_beside_a_used_seam(small_lap))},
+        {"used-caps-are-no-candidates",
+         {"WELD-35"},
+         discover_request(ring_beside_a_used_seam(flat_caps(small_rim)))},
         {"a-source-is-not-free", {"WELD-39"}, discover_request(host_and_guest)},
         {"meshes-in-a-node", {"WELD-28"}, discover_request(crowded_point)},
         {"used-loop-stays-used", {"WELD-29", "WELD-40"}, discover_request(lapped_at_bind)},
@@ -202,14 +208,39 @@ std::vector<test_case> pile_cases() {
     return cases;
 }
 
+/// The same avatar with its meshes in the other order and its axes turned, halfway to the edge of the grid.
+test_case reversed_elsewhere(const test_case& one, std::size_t number) {
+    mesh_list meshes = requested_meshes(one.inputs);
+    std::ranges::reverse(meshes);
+    const int away = is_near_the_origin(meshes) ? (number % 4 < 2 ? 1 : -1) * ((1 << 29) + 12345) : 0;
+    return {one.name + "-elsewhere",
+            one.requirements,
+            discover_request(elsewhere(meshes, 1 + static_cast<int>(number % 2), {away, -away, away}),
+                             one.inputs.one<weld_options>("options")),
+            {},
+            true};
+}
+
 }  // namespace
 
 std::vector<test_case> loops() {
     std::vector<test_case> cases;
-    for (const auto& some : {worked_cases(), clause_cases(), tie_cases(), pile_cases()}) append(cases, some);
+    for (const auto& some : {worked_cases(), clause_cases(), tie_cases(), orders()}) append(cases, some);
+    for (std::size_t n = 0, count = cases.size(); n < count; ++n) {
+        if (!cases[n].generated) cases.push_back(reversed_elsewhere(cases[n], n));
+    }
+    append(cases, pile_cases());
+    std::size_t number = 0;
     for (const limit& one : limits()) {
-        cases.push_back({one.name + "-below", one.requirements, one.request(one.last), {}, one.large});
-        cases.push_back({one.name + "-above", one.requirements, one.request(one.last + 1), {}, one.large});
+        for (const int value : {one.last, one.last + 1}) {
+            cases.push_back({one.name + (value == one.last ? "-below" : "-above"),
+                             one.requirements,
+                             one.request(value),
+                             {},
+                             one.large});
+            if (!one.large) cases.push_back(reversed_elsewhere(cases.back(), number));
+        }
+        ++number;
     }
     for (const auto [seed, last] : nudged_limits()) {
         for (const int amount : {last, last + 1})

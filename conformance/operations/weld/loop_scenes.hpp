@@ -51,6 +51,11 @@ inline mesh_list pinned_lap(packed_weights weights = {}) {
     return lap(square_at(20000, -1000), tube_over(square_at(-5000), weights));
 }
 
+/// The same, where each landing lies exactly halfway between two of the host's vertices.
+inline mesh_list halfway_lap() {
+    return {loft({square_at(-10000), square_at(0), square_at(20000, -1000)}), tube_over(square_at(-5000))};
+}
+
 inline mesh_list caps(int gap, int hub) {
     return {with_cap(tube_under({octagon_outline(half), 0}), 8, true, hub),
             with_cap(tube_over({octagon_outline(half), gap}), 8, false, gap)};
@@ -80,6 +85,36 @@ inline mesh_list parted_joint(int row, int weight, int size = half, int gap = 60
     mesh_list meshes = butt_joint(row, off_by(weight), size);
     meshes[1] = moved_at_rest(meshes[1], {0, 0, gap});
     return meshes;
+}
+
+/// Two flaps that meet along y in the bind shape, and part along z at rest. Their nodes' radius is 5000.
+inline mesh_list parted_flaps(int gap, int length = 80000) {
+    const outline rim{{0, 0}, {0, length}};
+    return {flap(rim, -9000), moved_at_rest(flap(rim, 9000, off_by(4096)), {0, 0, gap})};
+}
+
+/// Gives the first of those flaps a point 2500 from its first node, on the side to which that is pulled. The
+/// point is the tip of a small triangle, which turns as soon as it moves.
+inline mesh_list with_feeler(mesh_list flaps, int side) {
+    flaps[0] = with_triangles(
+        flaps[0], {{0, 0, side * 2500}, {-50000, 0, 0}, {-50, 0, side * 2550}, {50, 0, side * 2550}},
+        {0, 4, 5, 4, 6, 7});
+    return flaps;
+}
+
+/// Two tubes of this outline whose flat caps touch at z = 0.
+inline mesh_list flat_caps(const outline& points) {
+    const auto count = static_cast<std::uint32_t>(points.size());
+    return {with_cap(tube_under({points, 0}), count, true, 0),
+            with_cap(tube_over({points, 0}), count, false, 0)};
+}
+
+/// A mesh of open pyramids far apart, each of whose rims is a seeker with a wider opening than `square_at`'s.
+inline grid_mesh cups(int count) {
+    grid_mesh mesh;
+    for (int n = 1; n <= count; ++n)
+        mesh = joined(mesh, with_cap(loft({square_at(1000000 * n, half)}), 4, true, 1000000 * n + 500000));
+    return mesh;
 }
 
 /// Adds a mesh of loose triangles.

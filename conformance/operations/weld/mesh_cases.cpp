@@ -105,6 +105,12 @@ std::vector<test_case> rule_cases() {
         seam_case("meshes-past-8-bits", {"WELD-14", "WELD-7"}, far_apart,
                   {{3, {{1, 0}, {257, 0}}}, {3, {{1, 2}, {257, 2}}}}),
         {"vertices-past-16-bits", {"WELD-14"}, discover_request({left, after_many(right)}), {}, true},
+        {"indices-past-16-bits",
+         {"WELD-4"},
+         discover_request(
+             {edited(left, [](grid_mesh& m) { m.indices.insert(m.indices.begin(), 65535, 0); }), right}),
+         {},
+         true},
         {"map-past-16-bits",
          {"WELD-7"},
          discover_request(
@@ -159,6 +165,9 @@ std::vector<test_case> normal_cases() {
         seam_case("facets-of-one-mesh-stay-apart", {"WELD-13"},
                   {with_copy(lit(0, 0), 0, tilted(20)), lit(1, 15)},
                   {{1, {{0, 0}, {0, 3}, {1, 0}}}, {2, {{0, 3}, {1, 0}}}}),
+        seam_case("short-facet-of-a-leader-stays-apart", {"WELD-13"},
+                  {with_copy(spoke(0), 0, {0, 0, 8000, 0}), spoke(1)},
+                  {{1, {{0, 0}, {0, 3}, {1, 0}}}, tips(2, {0, 1})}),
         seam_case("normal-chains-do-not-merge", {"WELD-13"}, {lit(0, 0), lit(1, 25), lit(2, 45)},
                   {tips(1, {0, 1, 2}), tips(2, {1, 2})}),
         seam_case("normal-tie-by-facet", {"WELD-13"}, {lit(0, -20), lit(1, 20), lit(2, 0)},

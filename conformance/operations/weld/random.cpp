@@ -6,6 +6,7 @@
 #include "operations/skin/random.hpp"
 #include "operations/weld/cases.hpp"
 #include "operations/weld/loop_scenes.hpp"
+#include "operations/weld/nudged.hpp"
 #include "operations/weld/oracle.hpp"
 #include "system/append.hpp"
 
@@ -265,6 +266,33 @@ std::vector<grid_mesh> any_known_avatar(choices& draw, weld_options& options) {
     return meshes;
 }
 
+/// Many small avatars as one, 16 m apart, so that a request meets many rules. Each is that of a stored case,
+/// or is made afresh.
+std::vector<grid_mesh> any_gathering(choices& draw) {
+    static const std::vector<std::vector<grid_mesh>> known = [] {
+        const auto is_valid = [](const grid_mesh& mesh) {
+            return weld_oracle::find_border(mesh).error == errc::ok;
+        };
+        std::vector<std::vector<grid_mesh>> avatars;
+        for (const test_case& one : weld_cases::discover()) {
+            if (one.generated) continue;
+            std::vector<grid_mesh> meshes = requested_meshes(one.inputs);
+            if (meshes.size() < 20 && weld_shapes::is_near_the_origin(meshes) &&
+                std::ranges::all_of(meshes, is_valid))
+                avatars.push_back(std::move(meshes));
+        }
+        return avatars;
+    }();
+    std::vector<grid_mesh> all;
+    weld_position place{-(1 << 26), 0, 0};
+    draw.repeat(1, 16, [&] {
+        place[0] += 1 << 24;
+        const std::vector<grid_mesh> one = draw.one_in(8) ? any_loop_scene(draw) : draw.pick(known);
+        append(all, weld_shapes::elsewhere(one, draw.between(0, 2), place));
+    });
+    return all;
+}
+
 /// Moves a vertex, in its bind shape or at rest, or gives it other weights or other triangles.
 void disturb(choices& draw, grid_mesh& mesh) {
     if (mesh.indices.empty()) return;
@@ -351,15 +379,22 @@ buffers pairs(choices& draw) {
 buffers discover(choices& draw) {
     drawn_rule rule(draw);
     std::vector<grid_mesh> meshes;
-    const std::uint32_t kind = draw.below(7);
+    const std::uint32_t kind = draw.below(12);
     if (kind == 0) {
         std::vector<weld_position> places;
         const std::size_t most = draw.pick<std::size_t>({3, 16});
         meshes = draw.list(0, 11, [&] { return any_grid_mesh(draw, rule, places, most); });
     } else if (kind == 1) {
         meshes = any_loop_scene(draw);
-    } else if (kind < 6) {
+    } else if (kind == 2) {
         meshes = any_known_avatar(draw, rule.options);
+    } else if (kind == 3) {
+        const std::uint32_t seed = draw.bits();
+        meshes = requested_meshes(weld_cases::nudged_avatar(seed, static_cast<int>(draw.wide(0, 32000))));
+    } else if (kind < 10) {
+        // Their limits are met under the default options.
+        if (!draw.one_in(8)) rule.options = {};
+        meshes = any_gathering(draw);
     } else {
         generator random(draw.bits());
         for (grid_mesh& tube : weld_shapes::tube_pile(random, draw.between(2, 3))) {

@@ -1,5 +1,6 @@
 #include "operations/weld/tubes.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace rigcoat::conformance::weld_shapes {
@@ -132,6 +133,42 @@ grid_mesh moved_at_rest(grid_mesh mesh, weld_position offset) {
         mesh.bind.push_back(vertex.position);
         for (std::size_t k = 0; k < 3; ++k) vertex.position[k] += offset[k];
     }
+    return mesh;
+}
+
+std::vector<grid_mesh> elsewhere(std::vector<grid_mesh> meshes, int turns, weld_position offset) {
+    const auto move = [&](weld_position& place) {
+        std::rotate(place.begin(), place.begin() + turns, place.end());
+        for (std::size_t k = 0; k < 3; ++k) place[k] += offset[k];
+    };
+    for (grid_mesh& mesh : meshes) {
+        for (weld_vertex& vertex : mesh.vertices) {
+            move(vertex.position);
+            std::rotate(vertex.normal.begin(), vertex.normal.begin() + turns, vertex.normal.begin() + 3);
+        }
+        std::ranges::for_each(mesh.bind, move);
+    }
+    return meshes;
+}
+
+bool is_near_the_origin(const std::vector<grid_mesh>& meshes) {
+    const auto is_near = [](const weld_position& place) {
+        return std::ranges::min(place) > -(1 << 28) && std::ranges::max(place) < 1 << 28;
+    };
+    return std::ranges::all_of(meshes, [&](const grid_mesh& mesh) {
+        return std::ranges::all_of(mesh.vertices, is_near, &weld_vertex::position) &&
+               std::ranges::all_of(mesh.bind, is_near);
+    });
+}
+
+grid_mesh with_triangles(grid_mesh mesh, const std::vector<weld_position>& places,
+                         const std::vector<std::uint32_t>& indices) {
+    for (const weld_position& place : places) {
+        mesh.vertices.push_back({place, up});
+        mesh.weights.emplace_back();
+        if (!mesh.bind.empty()) mesh.bind.push_back(place);
+    }
+    mesh.indices.insert(mesh.indices.end(), indices.begin(), indices.end());
     return mesh;
 }
 

@@ -37,6 +37,16 @@ grid_mesh inside_out(grid_mesh mesh);
 /// Moves a mesh at rest, and leaves its bind shape where it was.
 grid_mesh moved_at_rest(grid_mesh mesh, weld_position offset);
 
+/// Turns the axes `turns` times, x taking y's value, and then moves both shapes. The rule is blind to both.
+std::vector<grid_mesh> elsewhere(std::vector<grid_mesh> meshes, int turns, weld_position offset);
+
+/// Whether every coordinate is below 2²⁸ in magnitude, so that the meshes can be moved by 2²⁹.
+bool is_near_the_origin(const std::vector<grid_mesh>& meshes);
+
+/// Adds vertices that face `up` and lie at these places in both shapes, and triangles among all of them.
+grid_mesh with_triangles(grid_mesh mesh, const std::vector<weld_position>& places,
+                         const std::vector<std::uint32_t>& indices);
+
 template <std::size_t Count>
 int one_of(generator& random, const int (&values)[Count]) {
     return values[random.below(Count)];

@@ -11,6 +11,7 @@ from numerics import Integers, clamp, sign
 REACH = 2**14
 WHOLE = 65536  # what shares add up to
 TOO_LARGE = 2**22  # the extent of a loop or a triangle that takes no part
+FAR = 2**24  # the greatest difference that d² tells apart
 
 Vector = tuple[int, ...]
 
@@ -58,12 +59,12 @@ def outward(a: Vector, b: Vector, c: Vector) -> Vector:
 
 def squared(p: Vector, q: Vector) -> int:
     """d² of WELD-24."""
-    return min((p[0] - q[0])**2, 1 << 48) + min((p[1] - q[1])**2, 1 << 48) + min((p[2] - q[2])**2, 1 << 48)
+    return sum([min(abs(x), FAR)**2 for x in minus(p, q)])
 
 
 def squared_lengths(differences: Integers) -> Integers:
     """d² for many differences at once."""
-    return np.asarray(np.square(np.minimum(np.abs(differences), 2**24)).sum(axis=1))
+    return np.asarray(np.square(np.minimum(np.abs(differences), FAR)).sum(axis=1))
 
 
 def apart(p: Vector, q: Vector) -> int:

@@ -59,6 +59,8 @@ std::vector<limit> exact_slit_limits() {
                      return mesh_list{flap({{0, 0}, {0, 600}}, -150000),
                                       flap({{0, 0}, {1000, 100}, {0, x}, {0, 600}}, 150000)};
                  }),
+        limit_of("least-difference", {"WELD-24", "WELD-34"}, 83882075,
+                 [](int x) { return thrown_knots(-(5 << 25), -x); }),
         limit_of("greatest-difference", {"WELD-24", "WELD-34"}, 83889079,
                  [](int x) { return thrown_knots(5 << 25, x); }),
     };
@@ -88,6 +90,12 @@ std::vector<limit> exact_couple_limits() {
                  [](int x) {
                      return mesh_list{with_cap(loft({square_at(-100000, x), square_at(0)}), 4, true, 0),
                                       flat_caps(square_outline(half))[1]};
+                 }),
+        limit_of("cap-exactly-a-crease-wound-apart", {"WELD-26"}, 80057,
+                 [](int x) {
+                     return mesh_list{
+                         with_cap(inside_out(loft({square_at(-100000, x), square_at(0)})), 4, true, 0),
+                         flat_caps(square_outline(half))[1]};
                  }),
         limit_of("seeker-exactly-an-eighth", {"WELD-35"}, 22134,
                  [=](int x) { return mesh_list{cone(0, -x), cone(1000, 5000)}; }, {.layer_cosine = 2}),

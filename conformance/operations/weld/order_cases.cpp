@@ -109,7 +109,11 @@ std::vector<test_case> lap_cases() {
     // lap's.
     for (const int n : {2, 4})
         absorbed.push_back(moved_at_rest(spoke(n, tip, {}, {0, 0, -16384, 0}), {0, 0, 9000}));
+    // Two ends touch one corner, and each is merged twice. The node's vertices must count once.
+    mesh_list heavy = lap(square_at(20000, -1000), tube_over({with_points_at({100 - half}), 0}));
+    heavy = with_more_copies(with_more_copies(with_more_copies(heavy, 0, 5, 200), 1, 1, 39), 1, 2, 63);
     std::vector<test_case> cases{
+        scene_case("node-merges-with-itself", {"WELD-28", "WELD-37"}, heavy, true),
         scene_case("lap-normals-agree-by-half", {"WELD-37"}, half_agreeing),
         scene_case("lap-wound-apart-by-half", {"WELD-37"}, {half_agreeing[0], inside_out(half_agreeing[1])}),
         scene_case("shifted-corner-takes-no-pin", {"WELD-39"}, stacked),

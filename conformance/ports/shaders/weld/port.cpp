@@ -213,23 +213,30 @@ public:
         answer(now);
     }
 
-    /// With a job for each avatar, which all share one list. Previous positions take a dispatch of their own.
+    /// With a job for each avatar. The twins share a list that lacks the first group and has a spare stamp,
+    /// so no field of their jobs is the request's. Previous positions take a dispatch of their own.
     void weld_shared() const {
         if (groups_ == 0) return;
-        const layout lists = t_.place({list_.size() / 2}),
+        words other = list_;
+        other.insert(other.begin() + 2 + std::ptrdiff_t{2} * (groups_ + meshes_), {0, 0});
+        other.erase(other.begin() + 2, other.begin() + 4);
+        other[0] -= 1;
+        other[1] += 1;
+        const layout lists = t_.place({list_.size() / 2, other.size() / 2}),
                      slots = t_.place(std::vector<std::size_t>(avatars_ + 1, meshes_));
         std::vector<buffer_value> contents;
         std::vector<detail::weld_crowd_job> jobs;
         for (std::size_t avatar = 0; avatar <= avatars_; ++avatar) {
             contents.emplace_back(slots_of(avatar));
-            jobs.push_back({lists.first[0], groups_, meshes_, slots.first[avatar]});
+            const words& own = avatar == 0 ? list_ : other;
+            jobs.push_back({lists.first[avatar == 0 ? 0 : 1], own[0], own[1], slots.first[avatar]});
         }
         const detail::weld_crowd_job uncounted = jobs.back();
         jobs.pop_back();
         (jobs = t_.listed(jobs)).push_back(uncounted);
         const streams now = fresh_streams();
         detail::weld_crowd_buffers<buffer> memory{
-            shared_buffer(t_, "lists", lists, 8, {list_}),
+            shared_buffer(t_, "lists", lists, 8, {list_, other}),
             shared_buffer(t_, "slots", slots, sizeof(weld_slot), contents),
             now[0],
             now[1],

@@ -45,10 +45,10 @@ public:
         return *this;
     }
 
-    /// Gives the upper plates the tag 1.
-    weather_story& tag() {
+    /// Gives the tag 1 to the plates that start at this vertex: by default, the upper ones.
+    weather_story& tag(std::uint32_t plate = 4) {
         std::array<std::uint16_t, crowd_vertices + 1> tags{};
-        for (const std::uint32_t first : first_vertices) std::fill_n(tags.begin() + first + 4, 4, 1);
+        for (const std::uint32_t first : first_vertices) std::fill_n(tags.begin() + first + plate, 4, 1);
         shelter_.tags = out_.make_with(tags);
         return *this;
     }
@@ -184,6 +184,7 @@ public:
     }
 
     weather_story& read_scratch() { return read_middle(shelter_.scratch, 4); }
+    weather_story& read_second() { return read_middle(shelter_.second.value_or(0), 4); }
     weather_story& read_state() { return read_middle(shelter_.state, 8); }
     weather_story& read_support() { return read_middle(snow_.support, 8); }
 
@@ -307,6 +308,9 @@ std::vector<test_case> weather() {
         {"second-surface",
          {"CROWD-3", "SHELTER-13", "SHELTER-14"},
          weather_story(up_axis::z).frame(4).raster(~0U, 640).resolve().read_state().request()},
+        {"tags-of-the-second-surface",
+         {"CROWD-3", "SHELTER-13", "SHELTER-12"},
+         weather_story(up_axis::z).frame(4).tag(0).raster(~0U, 640).read_second().request()},
         {"rain-under-a-moving-hat",
          {"CROWD-13", "WETNESS-16"},
          weather_story(up_axis::y)

@@ -50,6 +50,21 @@ std::vector<vector_pair> any_drops(edge_source& random, const rough_map& map) {
     return drops;
 }
 
+/// Drops of many steps that each go a whole number of units, where k / K as a float would fall just short.
+std::vector<vector_pair> even_drops(edge_source& random, const rough_map& map) {
+    std::vector<vector_pair> drops;
+    random.repeat(200, [&](int) {
+        const glm::ivec3 hit{along_window(random, map.grid, map.shown.i, map.shown.width),
+                             along_window(random, map.grid, map.shown.j, map.shown.height),
+                             random.among(map.heights) - origin_in(map.grid) - random.between(1, 1500)};
+        const glm::ivec3 each{(width_in(map.grid) - 1) * random.sign(), random.between(-40, 40), 300};
+        const glm::ivec3 from = hit + each * random.between(3, 35);
+        const glm::ivec3 to = hit - each * random.between(3, 35);
+        drops.push_back({cut_floats(random, from, 13), cut_floats(random, to, 13)});
+    });
+    return drops;
+}
+
 }  // namespace
 
 window any_window(edge_source& random, shelter_grid grid, std::uint32_t width, std::uint32_t height) {
@@ -295,6 +310,10 @@ case_list drop_sweep() {
     edge_source random(5205);
     sweep all({"SHELTER-26", "SHELTER-25", "SHELTER-27"});
     for (std::uint32_t n = 0; n < 16; ++n) all.add("ledges", drop_request(random, n));
+    for (std::uint32_t n = 0; n < 2; ++n) {
+        const rough_map map(random, nth_grid(n), 1, false);
+        all.add("even-steps", map.with({{"state", map.state}, {"drops", even_drops(random, map)}}));
+    }
     return all.done();
 }
 

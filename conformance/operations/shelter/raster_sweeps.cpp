@@ -190,6 +190,15 @@ raster_request far_into_the_buffers(edge_source& random) {
     return out;
 }
 
+/// Thousands of samples whose sums in SHELTER-11 need all 32 bits, so that floats would round some wrongly.
+raster_request steep_plane(int reach) {
+    raster_request out;
+    out.maps = {{0, {128, 0}}};
+    out.shown = {0, 0, 80, 80};
+    add_triangles(out, {{{{-7, -3, 65500}, {reach, 11, 3}, {13, reach - 100, 31001}}}}, 0);
+    return out;
+}
+
 void add_raster_errors(sweep& all) {
     raster_request plain;
     plain.maps = {{0, {128, 0}}, {16384, {128, 27}}};
@@ -290,6 +299,7 @@ case_list raster_sweep() {
     for (const std::uint32_t count : {65664U, 65665U}) all.add("long-draw", long_draw(count).inputs());
     all.add("long-slivers", long_slivers().inputs());
     all.add("far-into-the-buffers", far_into_the_buffers(random).inputs());
+    for (const int reach : {16301, 46001}) all.add("steep-plane", steep_plane(reach).inputs());
     add_raster_errors(all);
     return all.done();
 }

@@ -34,6 +34,17 @@ scene short_directions(normal_rule rule) {
     return made;
 }
 
+/// SKIN-6 goes by a direction's length after its joint: the first is too short only before it, and the
+/// second only after.
+scene rescaled_directions(normal_rule rule) {
+    scene made = on_each_joint({transform(glm::vec3(0x1p20F)), transform(glm::vec3(0x1p-20F))}, rule);
+    for (std::size_t i = 0; i < 2; ++i) {
+        made.normals[i] = glm::vec3(0.36F, -0.48F, 0.8F) * (i == 0 ? 0x1p-70F : 0x1p-50F);
+        made.tangents[i] = {made.normals[i], 1};
+    }
+    return made;
+}
+
 /// Joints of every scale that the rules allow, of both handednesses, and those with no volume.
 rows extreme_joints() {
     rows palette;
@@ -83,6 +94,8 @@ std::vector<test_case> linear_limits() {
                                                            : "SKIN-4";
         cases.push_back(
             {std::string("short-directions-") + name, {"SKIN-6"}, short_directions(rule).inputs()});
+        cases.push_back(
+            {std::string("rescaled-directions-") + name, {"SKIN-6"}, rescaled_directions(rule).inputs()});
         cases.push_back({std::string("extreme-joints-") + name,
                          {own, "SKIN-5", "SKIN-6"},
                          on_each_joint(extreme_joints(), rule).inputs()});
@@ -136,15 +149,16 @@ std::vector<test_case> run_limits() {
     weights_oracle::words stored = runs_past_16_bits(20);
     const auto vertices = static_cast<std::uint32_t>(weights_oracle::count_vertices(stored).value_or(0));
     const weights_oracle::words second = weights_oracle::write_runs({{false, {{{3, 30000}, {19, 35535}}}}});
-    stored.resize(70001);
+    stored.resize(170001);
     stored.insert(stored.end(), second.begin(), second.end());
-    cases.push_back({"places-past-16-bits",
-                     {"SKIN-15"},
-                     with_runs(bare_crowd(vertices + 1, 65560).inputs(), {stored, {}},
-                               {{70001, static_cast<std::uint32_t>(second.size()), vertices, vertices, 65540},
-                                {0, 70000, 0, 0, 0}}),
-                     {},
-                     true});
+    cases.push_back(
+        {"places-past-16-bits",
+         {"SKIN-15"},
+         with_runs(bare_crowd(vertices + 1, 65560).inputs(), {stored, {}},
+                   {{170001, static_cast<std::uint32_t>(second.size()), vertices, vertices, 65540},
+                    {0, 170000, 0, 0, 0}}),
+         {},
+         true});
 
     // Seventeen avatars wear one mesh, so that only the last one's first output is past 16 bits.
     weights_oracle::plain_run shared{true, {}};

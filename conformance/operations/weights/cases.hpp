@@ -24,6 +24,35 @@ inline u16s wide_skeleton() {
     return {65535, 32768, 32767, 256, 255, 0};
 }
 
+/// Floats for `vertices` vertices of three influences, in which two remainders of WEIGHTS-7 differ by only 1.
+/// The earlier has the greater, so give it the greater key.
+inline f32s close_remainders(std::size_t vertices) {
+    generator random(9);
+    f32s values;
+    while (values.size() < 3 * vertices) {
+        const std::uint32_t apart = 128 + random.below(128), total = 65535 * apart - 1;
+        const std::uint32_t second = 1 + random.below(total / 2 - apart);
+        for (const std::uint32_t mass : {second + apart, second, total - 2 * second - apart})
+            values.push_back(static_cast<float>(mass));
+    }
+    return values;
+}
+
+/// The joints for those.
+inline u16s falling_joints(std::size_t vertices) {
+    u16s joints;
+    while (joints.size() < 3 * vertices) joints.insert(joints.end(), {2, 1, 0});
+    return joints;
+}
+
+/// A map under which the keys of the indices 0, 1, 32768 and 32769 are in the order 1, 32768,
+/// 32769, 0. Any shorter key has another order.
+inline u16s long_skeleton() {
+    u16s skeleton(32770, 5);
+    skeleton[0] = 6;
+    return skeleton;
+}
+
 /// Adds the two inputs that every encoder takes.
 inline buffers with_palette(buffers inputs, const u16s& skeleton = {}, std::uint32_t palette_size = 256) {
     inputs.set("skeleton", skeleton);

@@ -95,6 +95,7 @@ std::vector<test_case> encode_limits() {
         {"map-longer-than-a-palette",
          {"WEIGHTS-10"},
          unpacked_inputs(u16s{255, 254}, f32s{1, 3}, 2, u16s(300, 7), 300)},
+        {"remainders-one-apart", {"WEIGHTS-7"}, unpacked_inputs(falling_joints(40), close_remainders(40), 3)},
         {"map-of-one-joint", {"WEIGHTS-10"}, unpacked_inputs(u16s{0}, f32s{1}, 1, {9})},
         {"joint-32768", {"WEIGHTS-10"}, unpacked_inputs(u16s{32768}, f32s{1}, 1)},
         {"dropped-joint-outside-palette",

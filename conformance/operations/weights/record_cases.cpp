@@ -122,6 +122,13 @@ std::vector<test_case> blend() {
     const records sources = valid_records(random, 201, 7);
     f32s shares(sources.size());
     for (float& share : shares) share = random.real(-0.1, 1);
+    // Halves of two records that are a unit apart have remainders as close as a blend's can be.
+    records neighbours;
+    for (int k = 0; k < 16; ++k) {
+        for (const int weight : {40000 + 1001 * k, 40000 + 1001 * k + (k % 2 == 0 ? 1 : -1)})
+            neighbours.push_back(record_of({1, 2, 1, 1}, {static_cast<std::uint16_t>(weight),
+                                                          static_cast<std::uint16_t>(65535 - weight), 0}));
+    }
     return {
         {"edge-midpoint",
          {"WEIGHTS-19"},
@@ -144,6 +151,9 @@ std::vector<test_case> blend() {
          {"WEIGHTS-19", "WEIGHTS-6"},
          blend_inputs({only(1), only(2), only(3)}, {1, 1, 1}, 3, wide_skeleton()),
          {{"weights", record_of({3, 2, 1, 3}, {21845, 21845, 21845})}}},
+        {"closest-remainders",
+         {"WEIGHTS-19", "WEIGHTS-7"},
+         blend_inputs(neighbours, f32s(neighbours.size(), 1), 2)},
         {"a-share-too-many", {"WEIGHTS-19"}, blend_inputs({only(8)}, {1, 1}, 1)},
         {"joint-outside-palette", {"WEIGHTS-19"}, with_palette(blend_inputs({only(8)}, {1}, 1), {}, 8)},
         {"65537-records-a-blend", {"WEIGHTS-19"}, blend_inputs({only(8)}, {1}, 65537)},

@@ -117,6 +117,14 @@ std::vector<test_case> encode_runs() {
          run_inputs({0, 65535}, {1, 1}, 2, last_comes_first),
          {},
          true},
+        {"keys-of-16-bit-indices",
+         {"WEIGHTS-24", "WEIGHTS-6"},
+         run_inputs({0, 1, 32768, 32769}, f32s(4, 1), 4, long_skeleton()),
+         {},
+         true},
+        {"remainders-one-apart",
+         {"WEIGHTS-7", "WEIGHTS-24"},
+         run_inputs(falling_joints(40), close_remainders(40), 3)},
         {"stretches-of-five-and-six", {"WEIGHTS-25"}, stretches({5, 6, 1, 5, 7, 6, 2}, 1)},
         {"sets-of-five-and-six", {"WEIGHTS-25"}, stretches({3, 3, 2, 3}, 0, true)},
         {"vertices-past-16-bits", {"WEIGHTS-25", "WEIGHTS-21"}, stretches({2, past_16_bits, 6}, 0), {}, true},
@@ -275,6 +283,9 @@ std::vector<test_case> validate_runs() {
         of("last-half-word-is-set", changed(6, 1U << 16)),
         of("spare-word", changed(7, 0)),
     };
+    cases.push_back(
+        of("ascends-by-16-bit-indices", lone({{1, 1}, {32768, 1}, {32769, 1}, {0, 65532}}), long_skeleton()));
+    cases.back().generated = true;
     for (const run_sample& sample : run_samples()) {
         if (sample.requirement == "WEIGHTS-22") cases.push_back(of(sample.name.c_str(), sample.stored));
     }

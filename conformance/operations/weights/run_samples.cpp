@@ -66,6 +66,21 @@ std::vector<plain_run> single_units() {
     return runs;
 }
 
+/// Runs of both kinds with three to six slots, in which each stored weight in turn asks for more than is
+/// left.
+std::vector<plain_run> saturating() {
+    std::vector<plain_run> runs;
+    for (std::uint32_t n = 6; n < 14; ++n) {
+        plain_run& run = runs.emplace_back(plain_run{n % 2 == 1, {}});
+        for (std::uint32_t greedy = 1; greedy + 1 < n / 2; ++greedy) {
+            slots& vertex = run.vertices.emplace_back();
+            for (std::uint32_t k = 0; k < n / 2; ++k)
+                vertex.push_back({3 * k + 1, k == greedy ? 60000U : 9000U});
+        }
+    }
+    return runs;
+}
+
 /// Every slot of every kind of run on joints that need all 16 bits.
 run_sample wide_joints() {
     generator random(59);
@@ -143,6 +158,7 @@ std::vector<run_sample> make_run_samples() {
         {"padded-loose-run", "WEIGHTS-23", weights_oracle::order_into_runs(neighbours, true).stored,
          neighbours.size()},
         sample_of("one-unit-in-each-slot", "WEIGHTS-23", single_units()),
+        sample_of("each-slot-saturates", "WEIGHTS-23", saturating()),
         wide_joints(),
         sample_of("no-runs", "WEIGHTS-22", {}),
         {"no-words", "WEIGHTS-22", {}},
@@ -219,7 +235,11 @@ std::vector<slots> random_vertices(generator& random, std::size_t sets, std::siz
 weights_oracle::words runs_past_16_bits(std::uint32_t joints) {
     generator random(58);
     plain_run first{true, {}};
-    while (first.vertices.size() < 65537) first.vertices.push_back({{random.below(joints), 65535}});
+    while (first.vertices.size() < 65537) {
+        slots& vertex = first.vertices.emplace_back(
+            slots{{random.below(joints), 0}, {random.below(joints), 0}, {random.below(joints), 0}});
+        vertex[random.below(3)].q = 65535;
+    }
     return weights_oracle::write_runs(
         {first, random_run(random, false, 3, 3), random_run(random, true, 5, 3)});
 }

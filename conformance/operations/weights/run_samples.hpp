@@ -24,7 +24,7 @@ weights_oracle::ordered_mesh runs_of(const mesh& part);
 std::vector<weights_oracle::slots> random_vertices(generator& random, std::size_t sets, std::size_t each,
                                                    std::uint32_t most, std::uint32_t joints);
 
-/// A loose run of one slot and more vertices than a u16 can count, and then a run of each kind, whose
+/// A loose run of three slots and more vertices than a u16 can count, and then a run of each kind, whose
 /// vertices and values therefore start past 16 bits. Their joints are below `joints`.
 weights_oracle::words runs_past_16_bits(std::uint32_t joints);
 

@@ -241,6 +241,7 @@ std::vector<test_case> rest() {
          {{"positions", placed}}},
         {"random", {"WELD-2", "WELD-1"}, random_rest(22, 203, 20)},
         {"random-large", {"WELD-2"}, random_rest(23, 2501, 256), {}, true},
+        {"vertices-past-16-bits", {"WELD-2"}, random_rest(24, 65540, 20), {}, true},
         {"mirrored-normal",
          {"WELD-2"},
          rest_request({packed_weights{}}, point, {{0.6F, 0.8F, 0}},

@@ -70,11 +70,11 @@ std::vector<test_case> pin_cases() {
          {{"positions", at_x({1, 2, 4, 8, 4, 32, 64, 128})}}},
         {"pin-with-hidden-host",
          {"WELD-18", "WELD-43"},
-         edited_frame(plain, [](weld_frame& f) { f.slots[1].hidden = 1; }),
+         edited_frame(plain, [](weld_frame& f) { f.slots[1].hidden = 1U << 31; }),
          {{"positions", unmoved}}},
         {"pin-with-hidden-guest",
          {"WELD-18", "WELD-43"},
-         edited_frame(plain, [](weld_frame& f) { f.slots[0].hidden = 1; }),
+         edited_frame(plain, [](weld_frame& f) { f.slots[0].hidden = 1U << 31; }),
          {{"positions", unmoved}}},
         {"pin-with-stale-host",
          {"WELD-18", "WELD-43"},
@@ -101,7 +101,7 @@ std::vector<test_case> carrying_cases() {
          {{"positions", at_x({91, 91, 49, 8, 91, 32, 64, 128, 91, 470.75F, 1024, 2048})}}},
         {"hidden-mesh-carries-nothing",
          {"WELD-18", "WELD-46"},
-         edited_frame(trio, [](weld_frame& f) { f.slots[2].hidden = 1; }),
+         edited_frame(trio, [](weld_frame& f) { f.slots[2].hidden = 1U << 31; }),
          {{"positions", at_x({8.5F, 8.5F, 7.75F, 8, 8.5F, 32, 64, 128, 256, 512, 1024, 2048})}}},
         {"stale-group-carries-nothing",
          {"WELD-18", "WELD-46"},
@@ -203,7 +203,7 @@ weld_frame mixed_frame(generator& random, std::uint32_t meshes, int count) {
         frame.tangents.push_back(
             {random.real(0.8, 1), random.real(-0.5, 0.5), random.real(-0.3, 0.3), random.real(-1, 1)});
     for (std::size_t m = 3; m + 1 < meshes; m += 7) {
-        frame.slots[m].hidden = 1;
+        frame.slots[m].hidden = 1U << 31 >> (m - 3) % 32;
         frame.slots[m + 1].generation += m % 2 == 0 ? 1U : 0U;
     }
     return frame;

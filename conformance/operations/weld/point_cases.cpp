@@ -280,6 +280,9 @@ std::vector<test_case> pairs() {
         from[axis] = to[axis] + (n < 3 ? -210 : 210);
         reaching.insert(reaching.end(), {point_of(0, from), point_of(1, to)});
     }
+    // A cell's key of fewer than 24 bits an axis would take two of these for one.
+    const std::vector<weld_point> far_cells = huddle(
+        17, {}, huddle(17, {INT32_MIN, 0, 0}, huddle(17, {0, INT32_MIN, 0}, huddle(17, {0, 0, INT32_MIN}))));
     // All are crowded but for a few at each end.
     many[0] = point_of(1, {5000, 0, 0});
     many.insert(many.end(), {point_of(0, {5001, 0, 0}), point_of(3, {5002, 0, 0})});
@@ -346,6 +349,7 @@ std::vector<test_case> pairs() {
          search(huddle(40, {492, 0, 0}), {.max_distance_m = 513 * 0x1p-20F}),
          {{"pairs", crowded_run(0, 40)}}},
         {"cells-of-16-bit-avatars", {"WELD-10"}, search(far_avatars), {{"pairs", pair_list{}}}},
+        {"cells-of-24-bits", {"WELD-10"}, search(far_cells), {{"pairs", pair_list{}}}},
         {"a-whole-distance-into-each-cell", {"WELD-11"}, search(reaching)},
         {"ids-past-16-bits", {"WELD-11", "WELD-10"}, search(many), {}, true},
         {"invalid-option", {"WELD-8"}, search({a, b}, {.max_distance_m = 0.2F})},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace rigcoat::conformance::trials {
 namespace {
@@ -38,7 +39,12 @@ void keep_extremes(bytes& kept, const bytes& other) {
 }  // namespace
 
 trial::trial(device& on, const buffers& request, const char* rule, way how)
-    : gpu(on), same(seed_of(request)), rule_(rule), how_(how), own_(same.next() + static_cast<u32>(how)) {
+    : gpu(on),
+      same(seed_of(request)),
+      rule_(rule),
+      how_(how),
+      own_(same.next() + static_cast<u32>(how)),
+      rarity_(generator(seed_of(request) + 2).next()) {
     gpu.reverse_invocations(is(way::starved));
 }
 
@@ -60,6 +66,14 @@ layout trial::place(const std::vector<std::size_t>& counts, u32 multiple) {
         places.end = places.first[*job] + places.count[*job];
     }
     places.end += 8;
+    return places;
+}
+
+layout trial::place_far(u32 times, const std::vector<std::size_t>& counts, u32 multiple) {
+    layout places = place(counts, multiple);
+    places.unwatched = is(way::lavish) && one_request_in(times) ? 1U << 20 : 0;
+    for (u32& first : places.first) first += places.unwatched;
+    places.end += places.unwatched;
     return places;
 }
 
@@ -100,6 +114,8 @@ void trial::run(std::vector<dispatch> passes) {
         std::size_t size = 0;
         for (const compute::binding& each : pass.bindings)
             size = std::max(size, each.written ? each.buffer.size : 0);
+        // That is not worth its time where the jobs lie far off.
+        size = std::min(size, std::size_t{1} << 22);
         for (std::size_t slot = 0; slot < pass.bindings.size() && !is(way::described); ++slot) {
             if (pass.bindings[slot].used) continue;
             const std::string name =
@@ -188,7 +204,8 @@ shared_buffer::shared_buffer(const trial& owner, std::string name, layout places
       name_(std::move(name)),
       places_(std::move(places)),
       element_bytes_(element_bytes),
-      before_((places_.end * element_bytes + 31) / 16 * 16) {
+      before_(((places_.end - places_.unwatched) * element_bytes + 31) / 16 * 16) {
+    if (filler == poison) filler += 1 + std::accumulate(name_.begin(), name_.end(), 0U) % 251;
     std::memcpy(before_.data(), &filler, 4);
     for (std::size_t done = 4; done < before_.size(); done *= 2)
         std::memcpy(&before_[done], before_.data(), std::min(done, before_.size() - done));
@@ -196,9 +213,13 @@ shared_buffer::shared_buffer(const trial& owner, std::string name, layout places
         const bytes& data = contents[job].data;
         if (data.size() > places_.count.at(job) * element_bytes)
             throw std::runtime_error(name_ + " is too long");
-        std::ranges::copy(data, &before_[places_.first[job] * element_bytes]);
+        std::ranges::copy(data, &before_[(places_.first[job] - places_.unwatched) * element_bytes]);
     }
     memory_ = owner.gpu.upload(before_);
+    if (places_.unwatched == 0) return;
+    const std::size_t skipped = places_.unwatched * element_bytes;
+    watched_ = std::exchange(memory_, owner.gpu.create_buffer(skipped + before_.size()));
+    owner.gpu.submit([&](compute::commands& list) { list.copy(memory_, watched_, before_.size(), skipped); });
 }
 
 std::vector<bytes> shared_buffer::read(std::size_t jobs) const {
@@ -208,10 +229,14 @@ std::vector<bytes> shared_buffer::read(std::size_t jobs) const {
 }
 
 std::vector<bytes> shared_buffer::read(const std::vector<std::size_t>& jobs) const {
-    bytes now = owner_.gpu.download(memory_, before_.size());
+    const std::size_t skipped = places_.unwatched * element_bytes_;
+    if (skipped != 0)
+        owner_.gpu.submit(
+            [&](compute::commands& list) { list.copy(watched_, memory_, before_.size(), 0, skipped); });
+    bytes now = owner_.gpu.download(skipped != 0 ? watched_ : memory_, before_.size());
     std::vector<bytes> parts;
     for (const std::size_t job : jobs) {
-        const std::size_t first = places_.first[job] * element_bytes_,
+        const std::size_t first = places_.first[job] * element_bytes_ - skipped,
                           size = places_.count[job] * element_bytes_;
         parts.emplace_back(&now[first], &now[first + size]);
         std::copy_n(&before_[first], size, &now[first]);
@@ -219,7 +244,7 @@ std::vector<bytes> shared_buffer::read(const std::vector<std::size_t>& jobs) con
     if (now == before_) return parts;
     const auto byte = static_cast<std::size_t>(std::ranges::mismatch(now, before_).in1 - now.begin());
     owner_.require(false, "a write to " + name_ + " lies outside every job that may make it, at element " +
-                              std::to_string(byte / element_bytes_));
+                              std::to_string((skipped + byte) / element_bytes_));
     return parts;
 }
 

@@ -26,6 +26,8 @@ inline constexpr u32 poison = 0x7FDEADBE;
 struct layout {
     words first, count;
     u32 end = 0;
+    /// The elements before this one are no job's, and are neither uploaded nor read back.
+    u32 unwatched = 0;
 };
 
 /// A pass as it will be dispatched, which a trial may change within what the pass promises.
@@ -65,6 +67,11 @@ public:
 
     /// Gives each job a place, at an offset that is not 0 and that no other buffer of the trial has.
     layout place(const std::vector<std::size_t>& counts, u32 multiple = 1);
+    /// The same for what a large crowd has millions of. For one request in so many `times`, the lavish way
+    /// starts it past element 2^20.
+    layout place_far(u32 times, const std::vector<std::size_t>& counts, u32 multiple = 1);
+    /// True for one request in so many `times`, for what is too slow to do with each.
+    [[nodiscard]] bool one_request_in(u32 times) const { return rarity_ <= ~0U / times; }
     /// The order in which to list so many jobs.
     [[nodiscard]] std::vector<std::size_t> order(std::size_t jobs) const;
     template <class Job>
@@ -102,6 +109,7 @@ private:
     const char* rule_;
     way how_;
     generator own_;
+    u32 rarity_;
     u32 placed_ = 0;
     std::vector<std::pair<std::string, bytes>> answers_;
 };
@@ -126,7 +134,8 @@ way way_of(const buffers& request);
 /// A trial in that way, for a kernel that only wraps a function.
 trial in_one_way(device& gpu, const buffers& request, const char* rule);
 
-/// A buffer that holds each job's contents at its place, and poison everywhere else.
+/// A buffer that holds each job's contents at its place, and poison everywhere else. The poison differs a
+/// little with the buffer's name, so that a stray copy from one buffer to another shows.
 class shared_buffer {
 public:
     /// A job with too few bytes, or none, keeps poison in the rest of its place.
@@ -151,6 +160,8 @@ private:
     std::size_t element_bytes_;
     bytes before_;
     buffer memory_;
+    /// A copy of the part after the unwatched elements, if there are any.
+    buffer watched_;
 };
 
 /// Jobs that lie one after another from element 0, as in a list that a pass indexes by its job's number.

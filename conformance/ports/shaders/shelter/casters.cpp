@@ -29,7 +29,8 @@ casters::casters(trial& t, const shelter_ops::raster_request& request, bool laye
     grids.insert(grids.end(), 2, {128, 0});
     std::vector<std::size_t> counts;
     for (const shelter_grid& grid : grids) counts.push_back(grid.texel_count());
-    texels = t.place(counts, 4);
+    const u32 far_times = layered ? 6 : 20;
+    texels = t.place_far(far_times, counts, 4);
     maps.resize(layered ? 0 : t.place({1}).first[0], {poison, {poison, poison}});
     words numbers(grids.size());
     for (const std::size_t map : t.order(grids.size() - (layered ? 1 : 0))) {
@@ -38,8 +39,8 @@ casters::casters(trial& t, const shelter_ops::raster_request& request, bool laye
     }
 
     const std::vector<glm::vec3> corners = decoy_corners(t.same);
-    const layout vertices = t.place({request.positions.size(), corners.size()}),
-                 places = t.place({request.indices.size(), corners.size()});
+    const layout vertices = t.place_far(far_times, {request.positions.size(), corners.size()}),
+                 places = t.place_far(far_times, {request.indices.size(), corners.size()});
     // As much of `first_vertex` as they have room for goes into the indices, to use their high bits.
     const u32 greatest = request.indices.empty() ? 0 : std::ranges::max(request.indices);
     const bool narrow = t.is(way::lavish) && greatest <= 65535;
@@ -81,8 +82,14 @@ casters::casters(trial& t, const shelter_ops::raster_request& request, bool laye
     draws.push_back(decoy(0, 40, own + 1));
     plan_shelter_draws(draws);
     memory.maps = t.gpu.upload(maps);
+    // What follows the counted draws is stale, and would mislead a search through them all.
+    const std::size_t counted = draws.size() - 1;
+    shelter_draw stale = draws.back();
+    stale.first_batch = 0;
+    draws.resize(counted);
+    draws.resize(2 * counted, stale);
     memory.draws = t.gpu.upload(draws);
-    draws.pop_back();
+    draws.resize(counted);
 }
 
 shared_buffer casters::scratch(const trial& t, const char* name, bool zeroed) const {

@@ -92,7 +92,8 @@ struct three_maps {
     trial& t;
     std::size_t count;
     std::vector<shelter_map> maps{};
-    layout places = t.place({count > 16384 ? 65536U : 16384U, 16384, t.by_way(16384U, 16384U, 65536U)}, 4);
+    layout places =
+        t.place_far(2, {count > 16384 ? 65536U : 16384U, 16384, t.by_way(16384U, 16384U, 65536U)}, 4);
 
     three_maps(trial& owner, std::size_t texels) : t(owner), count(texels) {
         for (std::size_t job = 0; job < 3; ++job)
@@ -152,7 +153,7 @@ reply export_state(device& gpu, const buffers& in) {
 buffers query(trial t, const buffers& in, const std::string& kernel, const std::string& pairs,
               words constants, const std::vector<std::pair<std::string, std::size_t>>& outputs) {
     const auto grid = in.one<shelter_grid>("grid");
-    const layout places = t.place({grid.texel_count()}, 4);
+    const layout places = t.place_far(3, {grid.texel_count()}, 4);
     constants.push_back(count_of(in, pairs, sizeof(shelter_ops::vector_pair)));
     return t.kernel(kernel,
                     {t.gpu.upload(shelter_map{places.first[0], grid}),
@@ -177,7 +178,7 @@ reply cover_now(device& gpu, const buffers& in) {
     trial t = in_one_way(gpu, in, "SHELTER-38");
     const auto grid = in.one<shelter_grid>("grid");
     const u32 count = count_of(in, "tags", 4);
-    const layout texels = t.place({grid.texel_count()}, 4),
+    const layout texels = t.place_far(3, {grid.texel_count()}, 4),
                  list = t.place({count_of(in, "motions", sizeof(shelter_motion))});
     words constants = in.get<u32>("slant");
     constants.insert(constants.end(),

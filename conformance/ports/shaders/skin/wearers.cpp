@@ -6,6 +6,8 @@
 namespace rigcoat::conformance::trials {
 namespace {
 
+constexpr u32 far_times = 32;
+
 struct skinned_stream {
     const char* name;
     u32 flag;
@@ -30,7 +32,8 @@ std::vector<skin_batch> requested_meshes(const buffers& in) {
     return meshes;
 }
 
-/// Lays out the rest streams: each on its own with gaps, or tightly packed, or interleaved.
+/// Lays out the rest streams: each on its own with gaps, or tightly packed, or interleaved. Some gaps are
+/// over 2 KiB, and where the vertices lie far off the streams start past byte 2^24.
 buffer upload_rest(trial& t, const buffers& in, const layout& inputs, preskin_constants& constants) {
     const std::array<std::pair<const char*, rest_stream*>, 4> streams{
         {{"tangents", &constants.rest_tangents},
@@ -39,18 +42,21 @@ buffer upload_rest(trial& t, const buffers& in, const layout& inputs, preskin_co
          {"normals", &constants.rest_normals}}};
     constexpr std::array<u32, 4> sizes{4, 3, 1, 3};
     u32 next = t.place({1}).first[0];
+    const u32 gap = inputs.end < 400 && t.one_request_in(8) ? 513 : 1, lead = 4 * inputs.unwatched;
+    const u32 first = inputs.first[0] - inputs.unwatched, end = inputs.end - inputs.unwatched;
     words rest;
     for (std::size_t s = 0; s < streams.size(); ++s) {
-        const u32 size = sizes.at(s), stride = t.by_way(size + 1 + static_cast<u32>(s), size, 12U);
+        const u32 size = sizes.at(s), stride = t.by_way(size + gap + static_cast<u32>(s), size, 12U);
         const auto [name, stream] = streams.at(s);
         const words given = in.has(name) ? in.get<u32>(name) : words{};
-        *stream = {4 * next, 4 * stride};
-        rest.resize(next + std::size_t{stride} * inputs.end, poison);
+        *stream = {4 * (lead + next), 4 * stride};
+        rest.resize(next + std::size_t{stride} * end, poison);
         for (std::size_t k = 0; k < given.size(); ++k)
-            rest.at(next + (inputs.first[0] + k / size) * stride + k % size) = given[k];
-        next += t.is(way::lavish) ? size : stride * inputs.end;
+            rest.at(next + (first + k / size) * stride + k % size) = given[k];
+        next += t.is(way::lavish) ? size : stride * end;
     }
-    return t.gpu.upload(rest);
+    const u32 skipped = lead + 12 * inputs.unwatched, count = static_cast<u32>(rest.size());
+    return shared_buffer(t, "the rest vertices", {{skipped}, {count}, skipped + count, skipped}, 4, {rest});
 }
 
 /// Both frames' palettes, which start at places of their own.
@@ -82,7 +88,7 @@ void upload_weights(trial& t, const buffers& in, const wearers& crowd, preskin_b
         return upload_table(crowd.batches(t));
     }
     const words stored = in.get<u32>("runs");
-    const layout places = t.place({stored.size()});
+    const layout places = t.place_far(far_times, {stored.size()});
     memory.weights = shared_buffer(t, "runs", places, 4, {stored});
     const std::vector<run_mesh> meshes = read_run_meshes(in);
     std::vector<worn_runs> worn;
@@ -145,13 +151,13 @@ void skin_wearers(trial& t, const buffers& in, const preskin_form& form) {
 
 wearers::wearers(trial& t, const std::vector<skin_batch>& meshes, std::size_t input_count,
                  std::size_t joint_count)
-    : inputs(t.place({input_count})), joints(t.place({joint_count, joint_count})) {
+    : inputs(t.place_far(far_times, {input_count})), joints(t.place({joint_count, joint_count})) {
     const auto longest = std::ranges::max_element(meshes, {}, &skin_batch::vertex_count);
     std::vector<std::size_t> counts{0};
     for (const skin_batch& mesh : meshes) counts[0] += mesh.vertex_count;
     for (const u32 most : {131U, 1U, 40U, 7U, 1U})
         counts.push_back(counts[0] == 0 ? 0 : std::min(most, longest->vertex_count));
-    outputs = t.place(counts);
+    outputs = t.place_far(far_times, counts);
     if (counts[0] == 0) return;
 
     std::vector<std::size_t> order = t.order(counted);

@@ -31,7 +31,8 @@ struct shared_fields {
     shared_buffer state, support;
 
     shared_fields(trial& t, const std::vector<snow_store>& fields)
-        : places(t.place(each<std::size_t>(fields, [](const snow_store& f) { return f.texels.size(); }), 4)),
+        : places(t.place_far(
+              10, each<std::size_t>(fields, [](const snow_store& f) { return f.texels.size(); }), 4)),
           state(t, "the state", places, 8, each<buffer_value>(fields, &snow_store::texels)),
           support(t, "the support", places, 8, each<buffer_value>(fields, &snow_store::support)) {
         for (const snow_store& field : fields) maps.push_back({places.first[maps.size()], field.grid});

@@ -15,6 +15,17 @@ snow_store most_vertices() {
     return field;
 }
 
+/// The same field with 16,384 lone texels in its other layer, whose vertex numbers need more than 16 bits.
+snow_store with_lone_texels(snow_store field, snow_layer kept) {
+    for (std::size_t k = 0; k < field.texels.size(); ++k) {
+        shelter_texel& texel = field.texels[k];
+        const std::uint16_t lone = k % 2 == 0 && k / 256 % 2 == 0 ? 65535 : 0;
+        (kept == snow_layer::top ? texel.under_height : texel.height) = lone;
+        (kept == snow_layer::top ? texel.under_depth : texel.depth) = lone;
+    }
+    return field;
+}
+
 /// Room for every texel that has snow to be alone.
 snow_mesh_size ample_room(const snow_store& field, snow_layer layer) {
     const auto snowy =
@@ -34,8 +45,9 @@ public:
         // A request for a whole large map is the one that also meets the limit of 16-bit indices.
         const bool at_limit = request_.window.count() == 65536;
         const u32 decoy_size = t.same.below(16) == 0 ? 256 : 128;
-        const std::vector fields{request_.store,
-                                 at_limit ? most_vertices() : decoy_field(t.same, {decoy_size, 6})};
+        const std::vector fields{
+            at_limit ? with_lone_texels(request_.store, in_.one<snow_layer>("layer")) : request_.store,
+            at_limit ? most_vertices() : decoy_field(t.same, {decoy_size, 6})};
         const auto layer_of = [&](std::size_t job) {
             return static_cast<snow_layer>((job < 2 ? in_.one<u32>("layer") + job : job) % 2);
         };
@@ -50,7 +62,7 @@ public:
         if (t.is(way::lavish) && indices[3] > 1 && !at_limit) --indices[3];
 
         const shared_fields crowd(t, fields);
-        const layout points = t.place(vertices), corners = t.place(indices);
+        const layout points = t.place_far(12, vertices), corners = t.place_far(12, indices);
         std::vector<snow_mesh_job> jobs;
         for (std::size_t job = 0; job < 4; ++job) {
             jobs.push_back({crowd.maps[job / 2],
@@ -102,6 +114,9 @@ private:
                     const auto halves = from_bytes<std::uint16_t>(part);
                     part = to_bytes(words(halves.begin(), halves.end()));
                 }
+                if (name == "indices" && size.indices != 0)
+                    t.require(std::ranges::max(from_bytes<u32>(part)) == size.vertices - 1,
+                              "a mesh's greatest index must be that of its last vertex");
                 // Right shaders may differ in their normals, which only the judge can bound.
                 if (written[k] == 0 || name != "normals") t.answer(name, part, written[k]);
             }
@@ -147,8 +162,9 @@ void ride_meshes(trial& t, const buffers& in) {
 
     const shared_fields crowd(t, {snow_request(in).store, other});
     const words counts{count_of(in, "positions", 12), 900, 900, 900};
+    const std::vector<float> stale(std::size_t{3} * 899, 1);
     const u32 spare = t.by_way(5U, 0U, 0U);
-    const layout points = t.place({counts[0] + spare, 900 + spare, 900, 899}),
+    const layout points = t.place_far(12, {counts[0] + spare, 900 + spare, 900, 899}),
                  lists = t.place({count_of(in, "motions", sizeof(shelter_motion)), moves.size()});
     std::vector<snow_ride_job> jobs;
     std::vector<snow_mesh_draw> draws;
@@ -171,9 +187,9 @@ void ride_meshes(trial& t, const buffers& in) {
         normals(t, "the moved normals", points, 12);
     t.run({t.looping(snow_ride_pass<buffer>(
         {.support = crowd.support},
-        {.positions = shared_buffer(t, "positions", points, 12, {in.raw("positions"), cloud, cloud}),
-         .normals =
-             shared_buffer(t, "normals", points, 12, {in.raw("normals"), negated(to_bytes(cloud)), cloud}),
+        {.positions = shared_buffer(t, "positions", points, 12, {in.raw("positions"), cloud, cloud, stale}),
+         .normals = shared_buffer(t, "normals", points, 12,
+                                  {in.raw("normals"), negated(to_bytes(cloud)), cloud, stale}),
          .draws = t.gpu.upload(draws)},
         {t.gpu.upload(jobs),
          shared_buffer(t, "motions", lists, sizeof(shelter_motion), {in.raw("motions"), moves}), positions,

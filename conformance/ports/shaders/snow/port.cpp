@@ -116,7 +116,7 @@ reply resample(device& gpu, const buffers& in) {
     const auto grid = in.one<shelter_grid>("new_grid");
     const buffers after = in_ways(ways_for(in, grid), gpu, in, "SNOW-23", [&](trial& t) {
         const shared_fields old(t, {request.store, decoy_field(t.same, {128, 0})});
-        const layout places = t.place({grid.texel_count(), 16384, 16384}, 4);
+        const layout places = t.place_far(10, {grid.texel_count(), 16384, 16384}, 4);
         const shared_buffer state(t, "the state", places, 8), support(t, "the support", places, 8);
         const auto jobs = t.listed<snow_resample_job>({{{places.first[0], grid}, old.maps[0]},
                                                        {{places.first[1], {128, 4}}, old.maps[1]},
@@ -144,7 +144,7 @@ reply resample(device& gpu, const buffers& in) {
 reply depth(device& gpu, const buffers& in) {
     trial t = in_one_way(gpu, in, "SNOW-27");
     const snow_store field = snow_request(in).store;
-    const layout places = t.place({field.texels.size()}, 4);
+    const layout places = t.place_far(3, {field.texels.size()}, 4);
     const u32 count = count_of(in, "points", 12), motions = count_of(in, "motions", sizeof(shelter_motion));
     return t.kernel("snow_depth",
                     {upload_rules(gpu, in), shared_buffer(t, "the state", places, 8, {field.texels}, ~0U),

@@ -94,7 +94,7 @@ reply decode_runs(device& gpu, const buffers& in) {
     trial t = in_one_way(gpu, in, "WEIGHTS-23");
     const words stored = in.get<u32>("runs");
     const auto count = static_cast<u32>(weight_runs(stored).size());
-    const layout places = t.place({stored.size()});
+    const layout places = t.place_far(1, {stored.size()});
     buffers out = t.kernel("weights_decode_runs", {shared_buffer(t, "runs", places, 4, {stored})},
                            std::array{count, places.first[0]}, count,
                            {{"heaviest", 4}, {"counts", 4}, {"influences", 8 * max_influences}});

@@ -176,7 +176,7 @@ public:
         const u32 count = count_of(in, "positions", 12);
         const u32 room = 20000 / (count + static_cast<u32>(list_.size()));
         avatars_ = 3 + std::min(t.is(way::starved) ? 200 / (groups_ + 1) : 0, room);
-        places_ = t.place(std::vector<std::size_t>(avatars_ + 1, count));
+        places_ = t.place_far(32, std::vector<std::size_t>(avatars_ + 1, count));
         // Each stream is off in one of the other two ways.
         const u32 some = t.same.below(8);
         streams_ = t.by_way(7U, some, ~some) &

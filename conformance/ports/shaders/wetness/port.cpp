@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "ports/shaders/shaders.hpp"
@@ -42,9 +43,13 @@ void tick_vertices(trial& t, const buffers& in) {
                                           decoy_counts[2]};
     // Either each mesh's vertices lie where its words do, or they have places of their own.
     const bool apart = t.by_way(false, true, t.same.below(2) == 0);
-    const layout vertices = t.place(counts), inputs = apart ? t.place(counts) : vertices;
+    const layout vertices = t.place_far(24, counts);
+    layout inputs = apart ? t.place_far(24, counts) : vertices;
+    // A first input of 0 is a place like any other.
+    const u32 lead = t.is(way::starved) ? std::ranges::min(inputs.first) : 0;
+    for (u32& first : inputs.first) first -= lead;
     const auto grid = in.one<shelter_grid>("grid");
-    const layout texels = t.place({grid.texel_count(), 16384}, 4);
+    const layout texels = t.place_far(24, {grid.texel_count(), 16384}, 4);
     std::vector<buffer_value> positions{own.positions}, normals{own.normals}, before{in.raw("wetness")};
     for (const std::size_t count : decoy_counts) {
         std::vector<float> cloud(3 * count);
@@ -102,7 +107,8 @@ void carry_words(trial& t, const buffers& in) {
         for (u32& source : own) source += lead;
     }
     const std::vector<std::size_t> counts{own.size() / 3, decoy_counts[0], decoy_counts[1], decoy_counts[2]};
-    const layout vertices = t.place(counts), sources = t.place(counts), olds = t.place({old.size(), 256});
+    const layout vertices = t.place_far(2, counts), sources = t.place_far(2, counts),
+                 olds = t.place_far(2, {old.size(), 256});
     std::vector<buffer_value> contents{own};
     std::vector<wetness_carry_job> jobs;
     for (std::size_t job = 0; job < 4; ++job) {

@@ -156,6 +156,11 @@ void add_tick_limits(sweep& all, edge_source& random) {
         add("transform-of-one-word", changed(transform_words{}, k, 1), {{}}, flood);
     for (const std::uint32_t clear : {3U, 0x100U, 0x10001U, 0x80000000U})
         add("clears-all", plain, {{}}, {.clear = clear});
+    // Each of the words that make a step due, alone: only ticks let it soak.
+    for (const std::size_t word : {0U, 2U, 3U}) {
+        const auto idle = std::bit_cast<std::array<std::uint32_t, 14>>(wetness_step{.soak = 1});
+        add("flood-needs-a-tick", plain, {{}}, std::bit_cast<wetness_step>(changed(idle, word, 1U)));
+    }
     const buffers wrong = tick_on(map, {}, {{}, {}}, words(1), flood);
     all.add("errors-in-order", wrong);
 

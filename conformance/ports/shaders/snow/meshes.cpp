@@ -35,6 +35,15 @@ snow_mesh_size ample_room(const snow_store& field, snow_layer layer) {
     return {5 * snowy + 1, 12 * snowy + 1};
 }
 
+/// Cuts a job's part of a buffer down to its mesh. The rest of its room must still be poison.
+void cut_to_mesh(const trial& t, bytes& part, std::size_t size) {
+    const bytes rest(part.begin() + static_cast<std::ptrdiff_t>(size), part.end());
+    // The room of 16-bit indices need not be whole words.
+    t.require(rest.size() % 4 != 0 || rest == to_bytes(words(rest.size() / 4, poison)),
+              "the room that a mesh does not need must stay as it is");
+    part.resize(size);
+}
+
 /// Both layers of the request's map and of a decoy's. After the first run each has exactly the room that it
 /// needs, but for the last, which has a vertex or an index too few.
 class mesh_builder {
@@ -109,7 +118,7 @@ private:
             for (std::size_t k = 0; k < written.size(); ++k) {
                 const snow_mesh_size size = needed_.at(written[k]);
                 bytes part = parts[k];
-                part.resize(element_bytes * (name == "indices" ? size.indices : size.vertices));
+                cut_to_mesh(t, part, element_bytes * (name == "indices" ? size.indices : size.vertices));
                 if (element_bytes == 2) {
                     const auto halves = from_bytes<std::uint16_t>(part);
                     part = to_bytes(words(halves.begin(), halves.end()));
@@ -197,7 +206,7 @@ void ride_meshes(trial& t, const buffers& in) {
         jobs))});
     for (const auto& [name, moved] : {std::pair{"positions", &positions}, {"normals", &normals}}) {
         std::vector<bytes> parts = moved->read(3);
-        for (std::size_t job = 0; job < 3; ++job) parts[job].resize(std::size_t{12} * counts[job]);
+        for (std::size_t job = 0; job < 3; ++job) cut_to_mesh(t, parts[job], std::size_t{12} * counts[job]);
         t.require(parts[2] == to_bytes(cloud), "a mesh with no motions must be copied as it is");
         t.answer_each(name, parts);
     }

@@ -59,7 +59,7 @@ std::vector<limit> exact_slit_limits() {
                      return mesh_list{flap({{0, 0}, {0, 600}}, -150000),
                                       flap({{0, 0}, {1000, 100}, {0, x}, {0, 600}}, 150000)};
                  }),
-        limit_of("least-difference", {"WELD-24", "WELD-34"}, 83882075,
+        limit_of("least-difference", {"WELD-24", "WELD-34"}, 83883075,
                  [](int x) { return thrown_knots(-(5 << 25), -x); }),
         limit_of("greatest-difference", {"WELD-24", "WELD-34"}, 83889079,
                  [](int x) { return thrown_knots(5 << 25, x); }),

@@ -35,11 +35,14 @@ snow_mesh_size ample_room(const snow_store& field, snow_layer layer) {
     return {5 * snowy + 1, 12 * snowy + 1};
 }
 
-/// Cuts a job's part of a buffer down to its mesh. The rest of its room must still be poison.
+/// What the meshes' outputs start as, which is no other buffer's poison.
+constexpr u32 unwritten = poison - 1;
+
+/// Cuts a job's part of a buffer down to its mesh. The rest of its room must still be unwritten.
 void cut_to_mesh(const trial& t, bytes& part, std::size_t size) {
     const bytes rest(part.begin() + static_cast<std::ptrdiff_t>(size), part.end());
     // The room of 16-bit indices need not be whole words.
-    t.require(rest.size() % 4 != 0 || rest == to_bytes(words(rest.size() / 4, poison)),
+    t.require(rest.size() % 4 != 0 || rest == to_bytes(words(rest.size() / 4, unwritten)),
               "the room that a mesh does not need must stay as it is");
     part.resize(size);
 }
@@ -89,8 +92,9 @@ private:
                const layout& points, const layout& corners) {
         const bool narrow = t.is(way::lavish);
         const shared_buffer numbers(t, "the numbers", crowd.places, 4),
-            rows(t, "the rows", packed(4, 256), 4), positions(t, "the positions", points, 12),
-            normals(t, "the normals", points, 12), indices(t, "the indices", corners, narrow ? 2 : 4),
+            rows(t, "the rows", packed(4, 256), 4), positions(t, "the positions", points, 12, {}, unwritten),
+            normals(t, "the normals", points, 12, {}, unwritten),
+            indices(t, "the indices", corners, narrow ? 2 : 4, {}, unwritten),
             draws(t, "the draws", packed(4), sizeof(snow_mesh_draw));
         const std::vector<snow_mesh_job> listed = t.listed(jobs);
         snow_mesh_buffers<buffer> meshes{t.gpu.upload(listed), rows, positions, normals, indices, {}, draws};
@@ -192,8 +196,8 @@ void ride_meshes(trial& t, const buffers& in) {
                          0,
                          {counts[job], corners}});
     }
-    const shared_buffer positions(t, "the moved positions", points, 12),
-        normals(t, "the moved normals", points, 12);
+    const shared_buffer positions(t, "the moved positions", points, 12, {}, unwritten),
+        normals(t, "the moved normals", points, 12, {}, unwritten);
     t.run({t.looping(snow_ride_pass<buffer>(
         {.support = crowd.support},
         {.positions = shared_buffer(t, "positions", points, 12, {in.raw("positions"), cloud, cloud, stale}),

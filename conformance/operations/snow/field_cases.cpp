@@ -1,5 +1,6 @@
 // The cases of the rules, the clock, the tick and the depth at a point.
 #include <limits>
+#include <set>
 
 #include "operations/snow/cases.hpp"
 
@@ -183,6 +184,46 @@ std::vector<test_case> tick_cases() {
     return all;
 }
 
+namespace {
+
+/// Four texels at these heights over the origin. Of all the points between their centres at the origin's
+/// height, it asks about one for each value that a sum of SNOW-27 takes at its threshold or near it.
+test_case close_calls(const char* name, const std::array<int, 4>& above) {
+    constexpr int width = 320;
+    sample four{.grid = {256, 2}, .window = {127, 127, 2, 2}};
+    for (std::size_t k = 0; k < 4; ++k)
+        four.state.push_back(
+            {static_cast<std::uint16_t>(8192 + above.at(k)), static_cast<std::uint16_t>(9000 << k % 3)});
+    std::set<std::pair<int, int>> seen;
+    std::vector<float> points;
+    for (int n = 0; n < 65536; ++n) {
+        const int x = n % 256, y = n / 256;
+        int share = 0, rise = 0, nearest = 1 << 20;
+        for (std::size_t k = 0; k < 4; ++k) {
+            const int du = k % 2 == 0 ? x : 256 - x, dv = k < 2 ? y : 256 - y, area = (256 - du) * (256 - dv);
+            rise += area * above.at(k);
+            if (above.at(k) < width / 2) continue;
+            share += area;
+            nearest = std::min(nearest, du * du + dv * dv);
+        }
+        const auto is_new = [&](int sum, int threshold, int within) {
+            return std::abs(sum - threshold) <= within && seen.emplace(threshold, sum).second;
+        };
+        if (!is_new(nearest, 76 * 76, 20) && !is_new(share, 46080, 8) && !is_new(share, 32768, 8) &&
+            !is_new(rise, 16384 * width, width))
+            continue;
+        for (const int along : {x, y}) {
+            const int units = (along * width + 255) / 256 - width / 2;
+            points.push_back(static_cast<float>(units) / 8192);
+        }
+        points.push_back(0);
+    }
+    return {
+        .name = name, .requirements = {"SNOW-27"}, .inputs = four.depth_request(points), .generated = true};
+}
+
+}  // namespace
+
 std::vector<test_case> depth_cases() {
     constexpr float unit = 0x1p-13F, mid = 40 * unit, mm = 0x1p-18F;
     const sample row = row_of({{16384, 4000, 8192, 500}, {16384, 2000}});
@@ -256,6 +297,10 @@ std::vector<test_case> depth_cases() {
          {"SNOW-27"},
          row.depth_request({not_a_number, mid, 1, mid, -infinite, 1, mid, mid, infinite, 1e30F, 0, 0}),
          {{"depths", std::vector<float>(4)}}},
+        close_calls("close-calls-by-one-texel", {160, -70, -71, -73}),
+        close_calls("close-calls-by-two-texels", {170, -70, 170, -70}),
+        close_calls("close-calls-on-a-twist", {171, 173, -67, -97}),
+        close_calls("close-calls-by-three-texels", {-20, 400, 410, 420}),
         {"hills-in-a-corner", {"SNOW-27"}, rough.depth_request(points)},
         {"close-layers", {"SNOW-27"}, layers.depth_request(between)},
         {"close-layers-tilted",

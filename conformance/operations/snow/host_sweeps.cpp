@@ -217,6 +217,20 @@ case_list recall_sweep() {
                             {"frames", by_the_second(std::vector(6, speed))},
                             {"maps", std::vector<std::uint32_t>{0, 0, 2, 1, 0, 1, 1}}});
     }
+    // The ends of SNOW-43's search: a runner who sheds 15/16 of each tick's fall, and a thaw that spares only
+    // the last gauge.
+    std::vector<snow_clock_frame> run;
+    for (std::uint32_t tick = 0; tick < 5; ++tick)
+        run.push_back({.time_low = 62500 * tick, .position = {0.5F * static_cast<float>(tick), 0, 0}});
+    all.add("sheds-nearly-all",
+            {{"options",
+              snow_options{.max_depth_m = 0x1p-7F, .fall_rate_m_per_s = 0.125F, .shed_rate_per_s = 15}},
+             {"frames", run},
+             {"maps", std::vector<std::uint32_t>{0, 0, 0, 0, 2}}});
+    const std::vector<snow_clock_frame> thaw{{}, {.time_low = 1000000}, {.time_low = 32000000, .indoors = 1}};
+    all.add("melts-nearly-all", {{"options", snow_options{.fall_rate_m_per_s = 0.125F}},
+                                 {"frames", thaw},
+                                 {"maps", std::vector<std::uint32_t>{0, 0, 2}}});
     return all.done();
 }
 

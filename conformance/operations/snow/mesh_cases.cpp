@@ -148,6 +148,10 @@ std::vector<test_case> ride_cases() {
     for (int tag = 0; tag < 6; ++tag)
         apart.motions.push_back({{65536, 0, 0, 0, 0, 65536, 0, 0, 0, 0, 65536, 1000 * (tag + 1)}});
 
+    buffers unsupported = apart.ride_request();
+    unsupported.set("window", snow_window{0, 0, 1, 1});
+    unsupported.set("support", snow_support{.tag = 2});
+
     generator random(611);
     const sample hilly = hills(random, {128, 5}, {0, 120, 9, 8});
     sample wild = noise(random, {256, 3}, {250, 0, 6, 5});
@@ -161,6 +165,7 @@ std::vector<test_case> ride_cases() {
             {"hills", rule, hilly.ride_request()},
             {"under-layer", rule, hilly.ride_request(1, 1)},
             {"noise", rule, wild.ride_request()},
+            {"no-support-is-tag-0", rule, unsupported},
             many_vertices()};
 }
 

@@ -38,24 +38,33 @@ test_case rebase_row(const char* name, std::vector<std::string> requirements, co
     return {name, std::move(requirements), s.rebase_request(), {{"state", after}}};
 }
 
-/// 65,537 full slots are one short of 2^32, and one more slot has 1001. All land on the middle texel.
-test_case sum_that_wraps() {
-    sample s{
-        .options = no_domes, .window = {0, 0, 256, 129}, .state = texels(32769, {9000, 65535, 9000, 65535})};
-    s.state.back().under_depth = 1001;
+/// Slots that add up to 2^bits and 1000 more, and all land on the middle texel.
+test_case great_sum(const char* name, int bits, std::uint16_t kept) {
+    const std::uint64_t sum = (std::uint64_t{1} << bits) + 1000, full_slots = sum / 65535;
+    const int rows = static_cast<int>(full_slots / 512) + 1;
+    sample s{.options = no_domes,
+             .window = {0, 129 - rows, 256, rows},
+             .state = texels(full_slots / 2, {9000, 65535, 9000, 65535})};
+    s.state.push_back({9000, static_cast<std::uint16_t>(sum % 65535), 9000,
+                       static_cast<std::uint16_t>(full_slots % 2 * 65535)});
     s.state.resize(s.window.count());
     s.support.resize(s.window.count());
     s.raster.resize(s.window.count());
-    const std::size_t middle = 128 * 256 + 128;
-    s.raster[middle] = word(9000);
+    s.raster.end()[-128] = word(9000);
     s.motions = {{{0, 0, 0, 320, 0, 0, 0, 320, 0, 0, 65536, 0}}};
     texels after(s.window.count());
-    after[middle] = {9000, 1000};
-    return {.name = "sum-wraps",
-            .requirements = {"SNOW-14"},
-            .inputs = s.rebase_request(),
-            .by_hand = {{"state", after}},
-            .generated = true};
+    after.end()[-128] = {9000, kept};
+    return {name, {"SNOW-14"}, s.rebase_request(), {{"state", after}}, true};
+}
+
+/// One corner's area of 157 times its grip of 181 is 1 more than a multiple of 256.
+test_case weight_just_rounds_up() {
+    const sample s{.options = {.max_depth_m = 0.125F, .edge_radius_m = 0},
+                   .window = {128, 128, 2, 2},
+                   .state = {{9000, 65535}, {}, {}, {}},
+                   .raster = std::vector(4, word(9000)),
+                   .motions = {{{65536, 0, 0, 392, 0, 65536, 0, 3, 0, 0, 65536, 0}}}};
+    return {"weight-just-rounds-up", {"SNOW-11"}, s.rebase_request()};
 }
 
 /// Texels that each hold one bit of one value, so that none may be taken for empty.
@@ -226,7 +235,9 @@ std::vector<test_case> rebase_cases() {
         const sample s = noise(random, {128, random.below(4)}, {58, 60, 11, 9});
         all.push_back({name, {"SNOW-1", "SNOW-10", "SNOW-14"}, s.rebase_request(any_step(random))});
     }
-    all.push_back(sum_that_wraps());
+    all.push_back(great_sum("sum-does-not-wrap", 31, 16384));
+    all.push_back(great_sum("sum-wraps", 32, 1000));
+    all.push_back(weight_just_rounds_up());
     all.push_back(lone_bits());
     return all;
 }

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "operations/skin/cases.hpp"
 #include "operations/skin/scene.hpp"
 #include "operations/weights/run_samples.hpp"
@@ -99,6 +101,12 @@ std::vector<test_case> linear_limits() {
         cases.push_back({std::string("extreme-joints-") + name,
                          {own, "SKIN-5", "SKIN-6"},
                          on_each_joint(extreme_joints(), rule).inputs()});
+        // Passes have loops of their own for normals alone, which must take several turns.
+        scene usual = random_scene(55, 300, rule);
+        usual.tangents = {};
+        usual.previous = {};
+        cases.push_back(
+            {std::string("long-mesh-normals-only-") + name, {own, "SKIN-10"}, usual.inputs(), {}, true});
         for (std::uint32_t streams = 0; streams < 7; ++streams) {
             scene some = random_scene(48 + streams, 5, rule);
             if ((streams & 1) == 0) some.normals = {};
@@ -116,6 +124,15 @@ std::vector<test_case> linear_limits() {
                      on_each_joint(floored_joints(), normal_rule::per_joint, true).inputs()});
 
     const rows one{transform(glm::vec3(1))};
+    const scene lone_slots{{{{0, 1, 1, 1}, {65535, 0, 0}},
+                            {{1, 0, 1, 1}, {0, 65535, 0}},
+                            {{1, 1, 0, 1}, {0, 0, 65535}},
+                            {{1, 1, 1, 0}, {0, 0, 0}}},
+                           std::vector(4, glm::vec3(1, 2, 3)),
+                           {},
+                           {},
+                           {one[0], transform(glm::vec3(std::numeric_limits<float>::quiet_NaN()))}};
+    cases.push_back({"each-slot-alone-among-nan", {"SKIN-1"}, lone_slots.inputs()});
     cases.push_back({"tangents-differ-in-size",
                      {"SKIN-8"},
                      scene{.tangents = {{1, 0, 0, 1}, {1, 0, 0, 1}}, .palette = one}.inputs()});

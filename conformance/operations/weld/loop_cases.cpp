@@ -232,13 +232,17 @@ std::vector<test_case> loops() {
     append(cases, pile_cases());
     std::size_t number = 0;
     for (const limit& one : limits()) {
-        for (const int value : {one.last, one.last + 1}) {
-            cases.push_back({one.name + (value == one.last ? "-below" : "-above"),
-                             one.requirements,
-                             one.request(value),
-                             {},
-                             one.large});
-            if (!one.large) cases.push_back(reversed_elsewhere(cases.back(), number));
+        const test_case below{one.name + "-below", one.requirements, one.request(one.last), {}, one.large},
+            above{one.name + "-above", one.requirements, one.request(one.last + 1), {}, one.large};
+        append(cases, {below, above});
+        // Both sides go into one request, 32 m apart, where there is room.
+        mesh_list both = requested_meshes(below.inputs);
+        if (!one.large && !is_near_the_origin(both)) {
+            append(cases, {reversed_elsewhere(below, number), reversed_elsewhere(above, number)});
+        } else if (!one.large) {
+            append(both, elsewhere(requested_meshes(above.inputs), 0, {0, 1 << 25, 0}));
+            const buffers request = discover_request(both, below.inputs.one<weld_options>("options"));
+            cases.push_back(reversed_elsewhere({one.name, one.requirements, request}, number));
         }
         ++number;
     }

@@ -80,7 +80,7 @@ attempt examination::ask(const suite_case& one) {
         if (!made.fault.empty()) check_for_slips(one, answer);
         if (answer.outcome == reply::kind::error && first_word(answer.error) == failure_code) {
             const std::string cause = printable(answer.error.substr(failure_code.size()), 2000);
-            made.fault = "the port could not answer:" + (cause.empty() ? " see its log" : cause);
+            made.fault = "the port reports:" + (cause.empty() ? " see its log" : cause);
             made.cited = requirement_at(first_word(cause));
             if (made.cited.empty() && !replied_.contains(one.op))
                 throw slip(slip::kind::reply, "PORT-3", made.fault.substr(0, 120), made.fault);

@@ -209,6 +209,20 @@ weld_frame mixed_frame(generator& random, std::uint32_t meshes, int count) {
     return frame;
 }
 
+/// More groups than 16 bits can count, as a large crowd's joined list has.
+weld_frame long_frame(generator& random) {
+    constexpr std::uint32_t count = 65540;
+    std::vector<loose_group> groups(count);
+    for (std::uint32_t g = 0; g < count; ++g) {
+        groups[g].welds = 1;
+        groups[g].members = {{0, g}, {1, g}};
+    }
+    weld_frame frame = weld_shapes::frame_for(random, groups, {{5, count}, {5, count}});
+    frame.normals.clear();
+    frame.previous_positions.clear();
+    return frame;
+}
+
 }  // namespace
 
 std::vector<test_case> pins_and_tangents() {
@@ -225,6 +239,7 @@ std::vector<test_case> pins_and_tangents() {
                      edited_frame(crowd, [](weld_frame& f) { f.tangents.clear(); }),
                      {},
                      true});
+    cases.push_back({"groups-past-16-bits", {"WELD-16"}, apply_request(long_frame(random)), {}, true});
     return cases;
 }
 

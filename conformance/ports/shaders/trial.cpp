@@ -21,16 +21,16 @@ u32 seed_of(const buffers& request) {
     return seed;
 }
 
-/// Where runs differ, two components of a vector take the greatest value and one the least. A NaN always
-/// wins.
-void keep_extremes(bytes& kept, const bytes& other) {
+/// Where runs differ, each component of a vector takes the greatest value or the least, by its bit of
+/// `sides`. Those vary with the request, so an error cannot hide on one side. A NaN always wins.
+void keep_extremes(bytes& kept, const bytes& other, u32 sides) {
     if (kept == other) return;
     words all = from_bytes<u32>(kept);
     const words others = from_bytes<u32>(other);
     const auto is_nan = [](u32 bits) { return (bits & 0x7FFFFFFFU) > 0x7F800000U; };
     const auto rank = [](u32 bits) { return bits >> 31 != 0 ? ~bits : bits | 0x80000000U; };
     for (std::size_t k = 0; k < all.size(); ++k) {
-        const bool further = (rank(others[k]) > rank(all[k])) == (k % 3 != 1);
+        const bool further = (rank(others[k]) > rank(all[k])) == ((sides >> k % 3 & 1) != 0);
         if (is_nan(others[k]) || (further && !is_nan(all[k]))) all[k] = others[k];
     }
     kept = to_bytes(all);
@@ -174,7 +174,7 @@ buffers in_ways(const std::vector<way>& ways, device& gpu, const buffers& reques
         for (const auto& [name, data] : one.answers_) {
             bytes& kept = agreed.try_emplace(name, data).first->second;
             if (kept.size() == data.size() && std::ranges::count(bounded, name) != 0) {
-                keep_extremes(kept, data);
+                keep_extremes(kept, data, generator(seed_of(request) + 3).below(8));
             } else if (kept != data) {
                 const auto byte = std::ranges::mismatch(kept, data).in1 - kept.begin();
                 one.require(false, "results must not depend on offsets, workgroups or other jobs, but " +

@@ -91,7 +91,7 @@ TEST_CASE("a slip in every reply is one failure, which blames no numerical rule"
         {"s/^/\\xef\\xbb\\xbf/", "byte-order mark"},
         {"s/ error .*/ error Refused/", "\"Refused\" is no error code"},
         {"/crowd\\|runs/s/ .*/ unsupported/", "missing operations: skin.crowd skin.linear_runs\n"},
-        {"s/ .*/ error failed no device/", "could not answer: no device"}};
+        {"s/ .*/ error failed no device/", "the port reports: no device"}};
     for (const auto& [edit, cause] : edits_and_causes) {
         const command_result run =
             judge_claims(all_of_skin, {"--profile", "skin"}, "sed -u " + shell_word(edit));

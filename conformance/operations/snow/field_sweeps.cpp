@@ -216,7 +216,7 @@ buffers rebase_request(edge_source& random, std::uint32_t n) {
     }
     s.motions = shifts_at_ties(random, ground.width, count, std::max(s.window.width, s.window.height));
     // One tag gathers all its snow on the first texel, which is more than 16 bits hold.
-    if (n % 8 == 4) {
+    if (n % 8 == 4 && count != 0) {
         const auto centre = [&](int texel) {
             return 4 * ground.width * (2 * texel + 3 - static_cast<int>(s.grid.size));
         };

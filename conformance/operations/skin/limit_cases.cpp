@@ -27,12 +27,15 @@ scene on_each_joint(const rows& palette, normal_rule rule, bool paired = false) 
 
 /// Directions from far too short to keep, to the shortest that must be kept, to very long.
 scene short_directions(normal_rule rule) {
-    scene made = on_each_joint(rows(6, transform(glm::vec3(1))), rule);
+    scene made = on_each_joint(rows(7, transform(glm::vec3(1))), rule);
     const f32s lengths{0x1p-70F, 0x1.ep-62F, 0x1.1p-59F, 0x1p-40F, 1e-4F, 1e18F};
     for (std::size_t i = 0; i < lengths.size(); ++i) {
         made.normals[i] = glm::vec3(0.36F, -0.48F, 0.8F) * lengths[i];
         made.tangents[i] = {glm::vec3(-0.8F, 0.36F, 0.48F) * lengths[i], 1};
     }
+    // Two of its squares are subnormal, and still count.
+    made.normals[6] = {0x1.ep-64F, 0x1.1p-59F, -0x1.ep-64F};
+    made.tangents[6] = {made.normals[6], 1};
     return made;
 }
 

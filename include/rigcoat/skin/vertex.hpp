@@ -53,9 +53,10 @@ inline glm::mat4 blend_matrices(const packed_weights& record, matrix_palette pal
     return blend_matrices(weights_of(record), palette);
 }
 
-inline glm::vec3 unit(const glm::vec3& v) noexcept {
+inline glm::vec3 unit(glm::vec3 v) noexcept {
+    if (glm::dot(v, v) < faint_squared_length) v *= faint_lift;
     const float squared = glm::dot(v, v);
-    return squared >= least_squared_length ? v / std::sqrt(squared) : glm::vec3(0.0F);
+    return squared >= faint_squared_length ? v / std::sqrt(squared) : glm::vec3(0.0F);
 }
 
 /// Spec: SKIN-2.

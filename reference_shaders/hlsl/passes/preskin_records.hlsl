@@ -158,10 +158,13 @@ float3 rigcoat_skin_position(rigcoat_matrix_rows m, float3 position) {
     return float3(dot(m.x, p), dot(m.y, p), dot(m.z, p));
 }
 
-// The vector at unit length, or zero if its squared length is below 2^-120. SKIN-6.
+// The vector at unit length, or zero if its squared length is below 2^-120. One that is below 2^-88 is
+// scaled up first, since its squares may be flushed to zero. SKIN-6.
 float3 rigcoat_detail_unit(float3 v) {
+    float faint = asfloat(0x13800000u);
+    v *= dot(v, v) < faint ? 65536.0f : 1.0f;
     float squared = dot(v, v);
-    return v * (squared >= asfloat(0x03800000u) ? rsqrt(squared) : 0.0f);
+    return v * (squared >= faint ? rsqrt(squared) : 0.0f);
 }
 
 float3 rigcoat_detail_turn(rigcoat_matrix_rows m, float3 v) {

@@ -70,10 +70,13 @@ vec3 rigcoat_skin_position(rigcoat_matrix_rows m, vec3 position) {
     return vec3(dot(m.x, p), dot(m.y, p), dot(m.z, p));
 }
 
-// The vector at unit length, or zero if its squared length is below 2^-120. SKIN-6.
+// The vector at unit length, or zero if its squared length is below 2^-120. One that is below 2^-88 is
+// scaled up first, since its squares may be flushed to zero. SKIN-6.
 vec3 rigcoat_detail_unit(vec3 v) {
+    float faint = uintBitsToFloat(0x13800000u);
+    v *= dot(v, v) < faint ? 65536.0 : 1.0;
     float squared = dot(v, v);
-    return v * (squared >= uintBitsToFloat(0x03800000u) ? inversesqrt(squared) : 0.0);
+    return v * (squared >= faint ? inversesqrt(squared) : 0.0);
 }
 
 vec3 rigcoat_detail_turn(rigcoat_matrix_rows m, vec3 v) {

@@ -174,10 +174,14 @@ fn rigcoat_skin_position(m: rigcoat_matrix_rows, position: vec3f) -> vec3f {
     return vec3f(dot(m.x, p), dot(m.y, p), dot(m.z, p));
 }
 
-// The vector at unit length, or zero if its squared length is below 2^-120. SKIN-6.
-fn rigcoat_detail_unit(v: vec3f) -> vec3f {
+// The vector at unit length, or zero if its squared length is below 2^-120. One that is below 2^-88 is
+// scaled up first, since its squares may be flushed to zero. SKIN-6.
+fn rigcoat_detail_unit(v_in: vec3f) -> vec3f {
+    var v = v_in;
+    let faint = bitcast<f32>(0x13800000u);
+    v *= select(1.0, 65536.0, dot(v, v) < faint);
     let squared: f32 = dot(v, v);
-    return v * select(0.0, inverseSqrt(squared), squared >= bitcast<f32>(0x03800000u));
+    return v * select(0.0, inverseSqrt(squared), squared >= faint);
 }
 
 fn rigcoat_detail_turn(m: rigcoat_matrix_rows, v: vec3f) -> vec3f {

@@ -14,6 +14,9 @@ namespace rigcoat::inline v1::detail {
 
 /// A direction whose squared length is below this has none. Spec: SKIN-6.
 inline constexpr float least_squared_length = 0x1p-120F;
+/// Below this, squares that are flushed to zero would tell, so a vector is multiplied by `faint_lift` first.
+/// It is also the least squared length after that.
+inline constexpr float faint_squared_length = 0x1p-88F, faint_lift = 0x1p16F;
 
 [[nodiscard]] constexpr std::uint32_t bits_of(float x) noexcept {
 #if defined(__clang__) && __FINITE_MATH_ONLY__

@@ -94,13 +94,23 @@ RIGCOAT_DETAIL_INLINE f32xn with_sign(f32xn a, f32xn b) noexcept {
     return negated_where(as<i32xn>(b), a);
 }
 
-/// What takes a vector of this squared length to unit length. Spec: SKIN-6.
-RIGCOAT_DETAIL_INLINE f32xn unit_scale(f32xn squared) noexcept {
-    return masked(squared >= least_squared_length, 1.0F / sqrt(squared));
+/// What takes a vector to unit length. Spec: SKIN-6.
+RIGCOAT_DETAIL_INLINE f32xn unit_scale(const vec3xn& v) noexcept {
+    const f32xn one = splat<f32xn>(1.0F);
+    f32xn squared = dot(v, v), lift = one;
+    if (const i32xn faint = ~(squared >= faint_squared_length); any(faint)) [[unlikely]] {
+        lift = select(faint, splat<f32xn>(faint_lift), one);
+        const vec3xn lifted = v * lift;
+        squared = select(faint, dot(lifted, lifted), squared);
+        const i32xn usable = squared >= faint_squared_length;
+        lift = masked(usable, lift);
+        squared = select(usable, squared, one);
+    }
+    return lift / sqrt(squared);
 }
 
 RIGCOAT_DETAIL_INLINE vec3xn unit(const vec3xn& v) noexcept {
-    return v * unit_scale(dot(v, v));
+    return v * unit_scale(v);
 }
 
 /// 2^-x for x from 0 to 50, to 8 parts in 100,000.

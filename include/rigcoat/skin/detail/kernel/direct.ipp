@@ -100,9 +100,9 @@ RIGCOAT_DETAIL_FLATTEN void skin_directly(const skin_job& job, const shared_slot
                 simd::store_packed(normals + run.bytes_to(g), simd::unit(held[g - start]));
         }
     } else {
-        vec3xn late{};
+        vec3xn late{simd::splat<f32xn>(1.0F), {}, {}};  // a zero would take the slow way to unit length
         for (std::size_t g = 0, late_group = 0; g < groups; late_group = g++) {
-            const f32xn scale = simd::unit_scale(dot(late, late));
+            const f32xn scale = simd::unit_scale(late);
             const vec3xn turned = run.pose(g);
             simd::store_packed(normals + run.bytes_to(late_group), late * scale);
             late = turned;

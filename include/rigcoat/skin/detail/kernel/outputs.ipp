@@ -52,7 +52,7 @@ RIGCOAT_DETAIL_FLATTEN inline void write_normals(const skin_job& job, std::span<
         turned[g].v.x = v.x;
         turned[g].v.y = v.y;
         turned[g].v.z = v.z;
-        turned[g].squared = simd::unit_scale(dot(v, v));
+        turned[g].squared = simd::unit_scale(v);
     }
     for (std::size_t g = 0; g < groups.size(); ++g)
         simd::store_vec3(out.data(groups[g].first), out.stride(), turned[g].v * turned[g].squared);

@@ -7,6 +7,8 @@
 namespace rigcoat::conformance::skin_cases {
 namespace {
 
+constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+
 constexpr std::pair<const char*, normal_rule> every_rule[] = {
     {"blended", normal_rule::blended},
     {"inverse-transpose", normal_rule::inverse_transpose},
@@ -110,6 +112,11 @@ std::vector<test_case> linear_limits() {
         usual.previous = {};
         cases.push_back(
             {std::string("long-mesh-normals-only-") + name, {own, "SKIN-10"}, usual.inputs(), {}, true});
+        generator random(56);
+        scene gapped = random_scene(57, 120, rule);
+        gapped.weights = records_with_gaps(random, 8);
+        gapped.palette[8] = gapped.previous[8] = transform(glm::vec3(nan), glm::vec3(nan));
+        cases.push_back({std::string("every-gap-among-nan-") + name, {"SKIN-1"}, gapped.inputs(), {}, true});
         for (std::uint32_t streams = 0; streams < 7; ++streams) {
             scene some = random_scene(48 + streams, 5, rule);
             if ((streams & 1) == 0) some.normals = {};
@@ -134,7 +141,7 @@ std::vector<test_case> linear_limits() {
                            std::vector(4, glm::vec3(1, 2, 3)),
                            {},
                            {},
-                           {one[0], transform(glm::vec3(std::numeric_limits<float>::quiet_NaN()))}};
+                           {one[0], transform(glm::vec3(nan))}};
     cases.push_back({"each-slot-alone-among-nan", {"SKIN-1"}, lone_slots.inputs()});
     cases.push_back({"tangents-differ-in-size",
                      {"SKIN-8"},

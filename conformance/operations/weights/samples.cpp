@@ -27,6 +27,23 @@ std::vector<packed_weights> raw_records(generator& random, std::size_t count, st
     return records;
 }
 
+std::vector<packed_weights> records_with_gaps(generator& random, std::uint8_t unread) {
+    std::vector<packed_weights> records;
+    for (std::uint32_t n = 8; n < 128; ++n) {
+        packed_weights record = record_of({unread, unread, unread, unread}, {0, 0, 0});
+        std::uint32_t left = 65535;
+        for (std::uint32_t slot = 0, weighted = n / 8; weighted != 0; ++slot, weighted /= 2) {
+            if (weighted % 2 == 0) continue;
+            const std::uint32_t weight = weighted == 1 ? left : 1 + random.below(left / 2);
+            record.joints.at(slot) = static_cast<std::uint8_t>(random.below(unread));
+            if (slot < 3) record.weights.at(slot) = static_cast<std::uint16_t>(weight);
+            left -= weight;
+        }
+        records.push_back(record);
+    }
+    return records;
+}
+
 std::vector<std::uint16_t> shuffled_skeleton(generator& random, std::size_t size) {
     std::vector<std::uint16_t> map(size);
     for (std::uint32_t i = 0; i < size; ++i) {

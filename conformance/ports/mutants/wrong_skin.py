@@ -36,7 +36,7 @@ MUTANTS = [
     Mutant("fetches-unweighted-joints", "skin.linear", "SKIN-1", "A slot without weight fetches its own matrix.",
            "passes/preskin_palettes.glsl", "if (w.y != 0.0) ", "", "preskin_records"),
     Mutant("normalize-of-zero", "skin.linear", "SKIN-6", "normalize() is called on a zero vector.",
-           "rigcoat/skin.glsl", "squared >= uintBitsToFloat(0x03800000u)", "true", "preskin_records"),
+           "rigcoat/skin.glsl", "squared >= faint", "true", "preskin_records"),
     Mutant("mirrored-joint-is-inside-out", "skin.linear", "SKIN-11", "A joint's determinant loses its sign.",
            "rigcoat/skin.glsl", "volume < 0.0 ? -weight", "volume < 0.0 ? weight", "preskin_records"),
     Mutant("directions-are-translated", "skin.linear", "SKIN-3", "A normal is given w = 1.",

@@ -126,7 +126,8 @@ int run_program(int argc, char** argv) {
 
     auto& explaining = add("explain", "Show a case, an operation or a requirement",
                            [&] { return explain_command(operand, cases); });
-    explaining.add_option("ID", operand, "Such as weights.encode/tie-three-way or WEIGHTS-7")->required();
+    explaining.add_option("ID", operand, "Such as weights.encode/tie-three-way, skin.linear or WEIGHTS-7")
+        ->required();
     add_case_options(explaining, cases);
 
     auto& regenerating = add("goldens", "Check the goldens against their oracles",

@@ -96,13 +96,13 @@ attempt examination::ask(const suite_case& one) {
 
 void examination::record(const suite_case& one, const attempt& made, std::size_t count) {
     const bool missing = made.slipped && made.slipped->how == slip::kind::missing;
-    if (missing && one.op->optional) {
-        settle(one, outcome::skipped, standing::unclaimed, "the port leaves out this optional operation");
-        return;
-    }
-    if (missing && !options_.unclaiming.empty() && !is_original(one.op->name)) {
+    if (missing && !options_.unclaiming.empty() && (one.op->optional || !is_original(one.op->name))) {
         absent_.insert(one.op->name + ": " + made.fault);
         settle(one, outcome::skipped, standing::unclaimed, made.fault);
+        return;
+    }
+    if (missing && one.op->optional) {
+        settle(one, outcome::skipped, standing::unclaimed, "the port leaves out this optional operation");
         return;
     }
     result_.answered = true;

@@ -58,6 +58,7 @@ TEST_CASE("a folder of shaders may lack what release 1.0 lacked, and nothing els
     CHECK(added.status == 0);
     CHECK_THAT(added.out,
                says("skipped weights.decode_runs: cannot read") && says("weights_decode_runs.spv"));
+    CHECK_THAT(judged_with("shelter.raster_layers/*").out, says("skipped shelter.raster_layers: "));
     CHECK(lacking.status == 1);
     CHECK_THAT(lacking.out, says("missing operations: weights.distance\n") && says("\n1 passed, 1 failed, "));
 }

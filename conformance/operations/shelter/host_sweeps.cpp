@@ -180,9 +180,9 @@ case_list motion_sweep_citing(const char* requirement) {
     edge_source random(5105);
     sweep all({requirement});
     for (std::uint32_t n = 0; n < 2; ++n) all.add("any-scale", motion_request(random, n));
-    // Determinants of 2^-100 in size, and just beside that.
+    // Determinants just either side of 2^-100 in size.
     std::vector<std::array<float, 12>> tiny;
-    for (const float last : {0x1p-34F, -0x1p-34F, 0x1.FFFFFEp-35F, 0x1.000002p-34F})
+    for (const float last : {-0x1.FFFFFEp-35F, -0x1.000002p-34F, 0x1.FFFFFEp-35F, 0x1.000002p-34F})
         tiny.push_back(changed(scaled_by(0x1p-33F), 10, last));
     all.add("nearly-singular",
             {{"up", 0U}, {"before", tiny}, {"now", std::vector(4, scaled_by(0x1.8p-33F))}});

@@ -192,6 +192,27 @@ inline std::array<float, 12> scaled_by(float scale) {
     return {scale, 0, 0, 0, 0, scale, 0, 0, 0, 0, scale, 0};
 }
 
+/// Transforms that a shortcut would take for the identity or for a rotation. Each eight are stretched,
+/// sheared, turned or shifted by one small amount, and the amounts fall.
+inline std::vector<std::array<float, 12>> nearly_plain_placements() {
+    constexpr std::array<float, 12> rotation{0.36F, 0.48F, -0.8F, 0,     -0.8F, 0.6F,
+                                             0,     0,     0.48F, 0.64F, 0.6F,  0};
+    std::vector<std::array<float, 12>> all;
+    for (const float by : {1e-2F, 2e-3F, 4e-4F, 6e-5F, 1e-5F}) {
+        for (std::uint32_t n = 0; n < 8; ++n) {
+            std::array<float, 12> rows = n < 4 ? scaled_by(1) : rotation;
+            for (std::size_t r = 0; r < 12; r += 4) {
+                const float x = by * rows[r], y = by * rows[r + 1];
+                rows[r] += std::array{x, 0.0F, -y, 0.0F}.at(n % 4);
+                rows[r + 1] += std::array{-y, x, x, 0.0F}.at(n % 4);
+                rows[r + 3] = n % 4 == 3 ? by : 0;
+            }
+            all.push_back(rows);
+        }
+    }
+    return all;
+}
+
 /// An array with one element replaced.
 template <class Array>
 Array changed(Array all, std::size_t place, typename Array::value_type value) {

@@ -2,6 +2,7 @@
 
 #include "characters/pose.hpp"
 #include "operations/cor/cor.hpp"
+#include "operations/sweep.hpp"
 
 namespace rigcoat::conformance::cor {
 namespace {
@@ -127,6 +128,7 @@ std::vector<test_case> bone_cases(bool sheared) {
         {"skews-just-held", {"COR-20"}, given(skewed(0x1.f8p-11))},
         {"skews-just-lost", {"COR-20"}, given(skewed(0x1.04p-10))},
         {"each-element-not-finite", {"COR-20"}, given(spoiled)},
+        {"nearly-plain", {"COR-18", "COR-20"}, {{"palette", sweeps::nearly_plain_placements()}}, {}, true},
         {"lost-past-8-bits", {"COR-20"}, given(many), {}, true},
     };
 }

@@ -143,6 +143,34 @@ skin_scene beside_each_kind(const std::vector<glm::dmat3>& stretches) {
     return scene;
 }
 
+/// Every set of weighted slots on ordinary bones, and again on bones of both kinds, which stay linear.
+skin_scene slots_with_gaps() {
+    generator random(308);
+    const glm::dmat3 identity(1.0), mirror = scaling(1, 1, -1);
+    skin_scene scene = scattered(random, posed_bones(random, 4, {identity}), 15);
+    scene.weights = every_set_of_slots(4);
+    scene.previous = posed_bones(random, 4, {identity, mirror, scaling(1, 0, 1), identity});
+    const double nan = std::numeric_limits<double>::quiet_NaN();
+    scene.bones.push_back({glm::dvec4(nan), glm::dmat3(nan), glm::dvec3(nan)});
+    scene.previous.push_back(scene.bones.back());
+    return scene;
+}
+
+/// Vertices between a bone and ones that are turned from it by less and less.
+skin_scene slight_bends() {
+    generator random(309);
+    std::vector<exact_bone> bones(1);
+    for (double half = 0.1; bones.size() < 11; half /= 2)
+        bones.push_back({glm::dvec4(0.6 * half, 0, 0.8 * half, 1) / std::sqrt(1 + half * half)});
+    skin_scene scene = scattered(random, bones, 10);
+    for (std::uint8_t v = 0; v < 10; ++v) {
+        scene.weights[v] = two_joints(0, static_cast<std::uint8_t>(v + 1), 35000);
+        scene.offsets[v] = {0, 1, 0, 200};
+        scene.positions[v] = {0, -1, 0};
+    }
+    return scene;
+}
+
 /// Every threshold and tie of COR-17, COR-21 and COR-25, from both sides.
 std::vector<test_case> limit_cases(bool sheared) {
     std::vector<test_case> cases;
@@ -195,6 +223,10 @@ std::vector<test_case> limit_cases(bool sheared) {
     const std::vector<glm::dmat3> barely{scaling(1.0007, 1, 1), scaling(1, 0.9993, 1), scaling(3, 3, 3.0021)};
     add("per-joint-just-past-a-rotation", {"COR-25"},
         edited(beside_each_kind(barely), [](skin_scene& s) { s.normal_rule = 2; }), true);
+    add("every-set-of-slots", {"COR-21", "COR-24", "COR-26"}, slots_with_gaps(), true);
+    add("slight-bends", {"COR-22"}, slight_bends(), true);
+    add("standing-still", {"COR-26", "COR-27"},
+        edited(slight_bends(), [](skin_scene& s) { s.previous = s.bones; }), true);
     add("offsets-of-every-size", {"COR-22", "COR-2"},
         edited(scattered(random, posed_bones(random, 6, {identity}), 256),
                [](skin_scene& s) {

@@ -186,6 +186,11 @@ case_list motion_sweep_citing(const char* requirement) {
         tiny.push_back(changed(scaled_by(0x1p-33F), 10, last));
     all.add("nearly-singular",
             {{"up", 0U}, {"before", tiny}, {"now", std::vector(4, scaled_by(0x1.8p-33F))}});
+    // Each is paired with the next that is like it.
+    const std::vector plain = sweeps::nearly_plain_placements();
+    std::vector next = plain;
+    std::rotate(next.begin(), next.begin() + 8, next.end());
+    all.add("nearly-still", {{"up", 1U}, {"before", plain}, {"now", next}});
     return all.done();
 }
 

@@ -142,6 +142,19 @@ rough_map::rough_map(edge_source& random, shelter_grid on, int step, bool windy)
     const int base = any_base_height(random);
     for (const int rise : {0, 0, 1, -1, step, step + 1, -step, -step - 1, random.within(step)})
         heights.push_back(std::clamp(base + rise, 1, 65535));
+    fill(random);
+}
+
+rough_map rough_map::spanning(edge_source& random, std::uint32_t n) {
+    rough_map map(random, nth_grid(n), 300, false);
+    const std::uint32_t size = map.grid.size;
+    map.shown = any_window(random, map.grid, n < 2 ? size : 4, n < 2 ? 4 : size);
+    map.fill(random);
+    return map;
+}
+
+void rough_map::fill(edge_source& random) {
+    state.clear();
     const auto height = [&] {
         return static_cast<std::uint16_t>(random.one_in(7) ? 0 : random.among(heights));
     };
@@ -241,6 +254,13 @@ case_list cover_sweep() {
     edge_source random(5202);
     sweep all({"SHELTER-21", "SHELTER-20", "SHELTER-22", "SHELTER-23", "SHELTER-24"});
     for (std::uint32_t n = 0; n < 24; ++n) all.add("ledges", cover_request(random, n));
+    for (std::uint32_t n = 0; n < 4; ++n) {
+        const rough_map map = rough_map::spanning(random, n);
+        all.add("border-to-border", map.with({{"state", map.state},
+                                              {"slant", map.slant},
+                                              {"strength", 4096U},
+                                              {"points", map.surface_points(random, 200)}}));
+    }
     return all.done();
 }
 
@@ -282,6 +302,17 @@ case_list cover_now_sweep() {
                                          {"points", points},
                                          {"tags", words(points.size())}}));
     }
+    for (std::uint32_t n = 0; n < 4; ++n) {
+        const rough_map map = rough_map::spanning(random, n);
+        words scratch;
+        for (const shelter_texel& texel : map.state)
+            scratch.push_back(std::uint32_t{texel.height} << 16 | random.below(3));
+        all.add("border-to-border", map.with({{"scratch", scratch},
+                                              {"slant", map.slant},
+                                              {"motions", any_motions(random, map.grid, 2)},
+                                              {"points", map.surface_points(random, 200)},
+                                              {"tags", words(200)}}));
+    }
     return all.done();
 }
 
@@ -313,6 +344,10 @@ case_list drop_sweep() {
     for (std::uint32_t n = 0; n < 2; ++n) {
         const rough_map map(random, nth_grid(n), 1, false);
         all.add("even-steps", map.with({{"state", map.state}, {"drops", even_drops(random, map)}}));
+    }
+    for (std::uint32_t n = 0; n < 4; ++n) {
+        const rough_map map = rough_map::spanning(random, n);
+        all.add("border-to-border", map.with({{"state", map.state}, {"drops", any_drops(random, map)}}));
     }
     return all.done();
 }

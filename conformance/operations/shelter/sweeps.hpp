@@ -56,11 +56,17 @@ struct rough_map {
     /// The heights differ by about 1 and about `step`.
     rough_map(edge_source& random, shelter_grid on, int step, bool windy);
 
+    /// The nth of four whose window runs from border to border, so that a read which wraps finds something.
+    static rough_map spanning(edge_source& random, std::uint32_t n);
+
     /// A point and a cut normal, in integers, whose lifted point is over the window at about such a height.
     [[nodiscard]] std::array<glm::ivec3, 2> surface_point(edge_source& random) const;
     /// Those as floats, with some at the limits of SHELTER-20.
     [[nodiscard]] std::vector<vector_pair> surface_points(edge_source& random, std::size_t count) const;
     [[nodiscard]] buffers with(buffers more) const;
+
+private:
+    void fill(edge_source& random);
 };
 
 case_list locate_sweep();

@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <limits>
 
 #include "operations/skin/cases.hpp"
 #include "operations/skin/scene.hpp"
+#include "operations/sweep.hpp"
 #include "operations/weights/run_samples.hpp"
 
 namespace rigcoat::conformance::skin_cases {
@@ -82,6 +84,16 @@ rows floored_joints() {
     return palette;
 }
 
+/// A vertex with unit directions on each joint that is almost plain. The last frame's are a hair away.
+scene nearly_plain_joints(normal_rule rule) {
+    scene made = on_each_joint(from_bytes<matrix_rows>(to_bytes(sweeps::nearly_plain_placements())), rule);
+    std::ranges::fill(made.normals, glm::vec3(0.64F, -0.6F, 0.48F));
+    std::ranges::fill(made.tangents, glm::vec4(0.48F, 0.8F, 0.36F, 1));
+    made.previous = made.palette;
+    for (matrix_rows& joint : made.previous) joint.rows[1][3] += 5e-5F;
+    return made;
+}
+
 /// Positions alone, for `count` vertices and a palette of `joints`, of which the first and last 20 are not
 /// zero.
 scene bare_crowd(std::size_t count, std::size_t joints) {
@@ -106,6 +118,11 @@ std::vector<test_case> linear_limits() {
         cases.push_back({std::string("extreme-joints-") + name,
                          {own, "SKIN-5", "SKIN-6"},
                          on_each_joint(extreme_joints(), rule).inputs()});
+        cases.push_back({std::string("nearly-plain-joints-") + name,
+                         {own, "SKIN-2", "SKIN-5"},
+                         nearly_plain_joints(rule).inputs(),
+                         {},
+                         true});
         // Passes have loops of their own for normals alone, which must take several turns.
         scene usual = random_scene(55, 300, rule);
         usual.tangents = {};
@@ -143,6 +160,14 @@ std::vector<test_case> linear_limits() {
                            {},
                            {one[0], transform(glm::vec3(nan))}};
     cases.push_back({"each-slot-alone-among-nan", {"SKIN-1"}, lone_slots.inputs()});
+    scene sets = random_scene(56, 15, normal_rule::per_joint, 1, 4);
+    sets.weights = every_set_of_slots(4);
+    sets.palette.push_back(lone_slots.palette[1]);
+    sets.previous.push_back(lone_slots.palette[1]);
+    cases.push_back({"every-set-of-slots", {"SKIN-1"}, sets.inputs(), {}, true});
+    scene still = random_scene(57, 5, normal_rule::per_joint);
+    still.previous = still.palette;
+    cases.push_back({"standing-still", {"SKIN-10"}, still.inputs(), {}, true});
     cases.push_back({"tangents-differ-in-size",
                      {"SKIN-8"},
                      scene{.tangents = {{1, 0, 0, 1}, {1, 0, 0, 1}}, .palette = one}.inputs()});
@@ -156,7 +181,9 @@ std::vector<test_case> linear_limits() {
 std::vector<test_case> run_limits() {
     std::vector<test_case> cases;
     for (const test_case& one : linear_limits()) {
-        if (!one.name.starts_with("streams-")) continue;
+        if (!one.name.starts_with("streams-") && !one.name.starts_with("nearly-") &&
+            one.name != "standing-still")
+            continue;
         std::vector<weights_oracle::plain_run> runs;
         for (const packed_weights& record : one.inputs.get<packed_weights>("weights"))
             runs.push_back({runs.size() % 2 == 1, {weights_oracle::weighted_slots(record)}});

@@ -394,6 +394,13 @@ case_list ride_sweep() {
     edge_source random(6206);
     sweep all({"SNOW-33", "SNOW-35"});
     for (std::uint32_t n = 0; n < 17; ++n) all.add("terraces", ride_request(random, n));
+    for (std::uint32_t n = 0; n < 2; ++n) {
+        std::vector<shelter_motion> motions(6);
+        for (std::size_t m = 0; m < motions.size(); ++m) {
+            for (std::int32_t& entry : motions[m].forward) entry += random.between(-1, 1) * (1 << 2 * m);
+        }
+        all.add("nearly-still", replaced(ride_request(random, n), "motions", motions));
+    }
     return all.done();
 }
 

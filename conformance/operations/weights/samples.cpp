@@ -1,5 +1,6 @@
 #include "operations/weights/samples.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "operations/weights/oracle.hpp"
@@ -27,19 +28,17 @@ std::vector<packed_weights> raw_records(generator& random, std::size_t count, st
     return records;
 }
 
-std::vector<packed_weights> records_with_gaps(generator& random, std::uint8_t unread) {
+std::vector<packed_weights> every_set_of_slots(std::uint8_t unweighted) {
     std::vector<packed_weights> records;
-    for (std::uint32_t n = 8; n < 128; ++n) {
-        packed_weights record = record_of({unread, unread, unread, unread}, {0, 0, 0});
-        std::uint32_t left = 65535;
-        for (std::uint32_t slot = 0, weighted = n / 8; weighted != 0; ++slot, weighted /= 2) {
-            if (weighted % 2 == 0) continue;
-            const std::uint32_t weight = weighted == 1 ? left : 1 + random.below(left / 2);
-            record.joints.at(slot) = static_cast<std::uint8_t>(random.below(unread));
-            if (slot < 3) record.weights.at(slot) = static_cast<std::uint16_t>(weight);
+    for (std::uint32_t set = 1; set < 16; ++set) {
+        packed_weights& record = records.emplace_back();
+        int left = 65535;
+        for (std::uint8_t k = 0; k < 4; ++k) {
+            const int weight = (set >> k & 1) == 0 ? 0 : left / std::popcount(set >> k);
+            record.joints[k] = weight == 0 ? unweighted : k;
+            if (k < 3) record.weights[k] = static_cast<std::uint16_t>(weight);
             left -= weight;
         }
-        records.push_back(record);
     }
     return records;
 }

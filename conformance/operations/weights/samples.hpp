@@ -22,9 +22,9 @@ std::vector<packed_weights> valid_records(generator& random, std::size_t count, 
 std::vector<packed_weights> raw_records(generator& random, std::size_t count,
                                         std::uint32_t palette_size = 256);
 
-/// Eight records in a row for each way to leave slots without weight. Those slots name the joint `unread`,
-/// and the others joints below it.
-std::vector<packed_weights> records_with_gaps(generator& random, std::uint8_t unread);
+/// A record for each of the 15 sets of slots that can have weight. Slot k is on joint k if it has any, and
+/// else on `unweighted`.
+std::vector<packed_weights> every_set_of_slots(std::uint8_t unweighted);
 
 /// A skeleton map of distinct joints in no order.
 std::vector<std::uint16_t> shuffled_skeleton(generator& random, std::size_t size);

@@ -1,3 +1,5 @@
+#include "operations/sweep.hpp"
+#include "operations/weights/samples.hpp"
 #include "operations/weld/cases.hpp"
 #include "operations/weld/shapes.hpp"
 
@@ -31,6 +33,16 @@ buffers random_rest(std::uint32_t seed, std::size_t count, std::uint32_t joints)
         positions[v] = positions[v / 3];
     }
     return rest_request(weights, positions, normals, palette);
+}
+
+/// A vertex on each joint that is almost plain.
+buffers nearly_plain_rest() {
+    const auto palette = from_bytes<float>(to_bytes(sweeps::nearly_plain_placements()));
+    std::vector<packed_weights> weights;
+    for (int joint = 0; joint < std::ssize(palette) / 12; ++joint)
+        weights.push_back(weld_shapes::blend(joint, 65535, joint));
+    return rest_request(weights, vectors(weights.size(), {0.7F, 0.9F, -0.2F}),
+                        vectors(weights.size(), {0.64F, -0.6F, 0.48F}), palette);
 }
 
 /// Meshes of these sizes, packed in order. Each vertex lies at (x, 1, −2x).
@@ -89,6 +101,25 @@ weld_frame wide_frame() {
     groups.push_back({4, {fresh(298), fresh(298), fresh(298), fresh(3)}, {{65536, 0}}});
     weld_frame frame = weld_shapes::frame_for(random, groups, stamps);
     frame.normals = frame.previous_positions = {};
+    return frame;
+}
+
+/// Groups and pins whose gaps fall from a millimetre to a nanometre. Their normals and tangents are out by as
+/// little.
+weld_frame nearly_closed_seams() {
+    std::vector<loose_group> groups;
+    for (std::uint32_t n = 0; n < 55; n += 5) {
+        groups.push_back({3, {{0, n}, {1, n}}, {{0xC0000000U, n + 1}}});
+        groups.push_back({12, {{0, n + 2}, {0, n + 3}, {0, n + 4}, {1, n + 2}}, {{20000, 30000}}});
+    }
+    weld_frame frame = packed_frame(groups, {55, 55}, {});
+    for (int v = 0; v < 110; ++v) {
+        const float gap = std::ldexp(1.0F, -10 - 2 * (v % 55 / 5)), side = v < 55 ? 0 : gap;
+        frame.positions.emplace_back(side, 0.25F, -3 * gap);
+        frame.previous_positions.emplace_back(0.25F, gap, side);
+        frame.normals.emplace_back(0, 16 * side, std::sqrt(1 - 256 * side * side));
+        frame.tangents.emplace_back(0.6F, 0.8F, 0, 1);
+    }
     return frame;
 }
 
@@ -239,6 +270,12 @@ std::vector<test_case> rest() {
          {"WELD-2"},
          rest_request(second, point, along_x, spoiled),
          {{"positions", placed}}},
+        {"every-set-of-slots",
+         {"WELD-2"},
+         sweeps::replaced(random_rest(25, 15, 4), "weights", every_set_of_slots(200)),
+         {},
+         true},
+        {"nearly-plain-joints", {"WELD-2"}, nearly_plain_rest(), {}, true},
         {"random", {"WELD-2", "WELD-1"}, random_rest(22, 203, 20)},
         {"random-large", {"WELD-2"}, random_rest(23, 2501, 256), {}, true},
         {"vertices-past-16-bits", {"WELD-2"}, random_rest(24, 65540, 20), {}, true},
@@ -369,6 +406,11 @@ std::vector<test_case> apply() {
          changed(pair, [](weld_frame& f) { f.slots[1].generation = 65539; }),
          moved_to({1, 2})},
         {"numbers-past-16-bits", {"WELD-16", "WELD-18", "WELD-14"}, apply_request(wide_frame()), {}, true},
+        {"nearly-closed-seams",
+         {"WELD-16", "WELD-17", "WELD-43", "WELD-44", "WELD-46"},
+         apply_request(nearly_closed_seams()),
+         {},
+         true},
         {"spare-slots",
          {"WELD-19"},
          changed(pair, [](weld_frame& f) { f.slots.push_back({99, 99, 0, 0}); }),

@@ -99,6 +99,19 @@ std::vector<judged> one_bit_apart() {
     return rows;
 }
 
+/// Points whose dominant joints differ in one bit alone, in each slot.
+std::vector<judged> dominant_one_bit_apart() {
+    std::vector<judged> rows;
+    for (std::size_t n = 0; n < 8; ++n) {
+        skeleton_weights low{{1, 2, 3, 4}, {1, 1, 1, 1}};
+        low.weights[n % 4] = 65532;
+        skeleton_weights high = low;
+        for (std::size_t k = n % 4; k < 4; ++k) high.joints[k] |= static_cast<std::uint16_t>(256 << n);
+        rows.push_back({point_of(0, {}, low), point_of(1, {}, high), dominant_differs});
+    }
+    return rows;
+}
+
 /// Points whose heaviest joint leads by one unit, in every two slots.
 std::vector<judged> dominant_slots() {
     std::vector<judged> rows;
@@ -124,6 +137,17 @@ buffers search(const std::vector<weld_point>& points, const weld_options& option
 std::vector<weld_point> huddle(int count, weld_position from, std::vector<weld_point> more = {}) {
     for (int n = 0; n < count; ++n) more.push_back(point_of(0, {from[0] + n, from[1], from[2]}));
     return more;
+}
+
+/// A thousand avatars in one place, so that their cells collide in any hash table. One in 32 has a full cell,
+/// which another avatar's point would crowd.
+std::vector<weld_point> stacked_avatars() {
+    std::vector<weld_point> points;
+    for (std::uint16_t avatar = 0; avatar < 1024; ++avatar) {
+        for (const weld_point& p : huddle(avatar % 32 == 0 ? 32 : 1, {}))
+            points.push_back(on_avatar(p, avatar));
+    }
+    return points;
 }
 
 pair_list crowded_run(std::uint32_t first, std::uint32_t count) {
@@ -219,6 +243,8 @@ std::vector<test_case> compare() {
                      {.layer_cosine = 0.5F}),
         compare_case("dominant-in-each-slot", {"WELD-9"}, dominant_slots(),
                      {.max_weight_distance = 1, .dominant_margin = 0}),
+        compare_case("dominant-joints-of-16-bits", {"WELD-9", "WELD-7"}, dominant_one_bit_apart(),
+                     {.max_weight_distance = 1}),
         compare_case("options-are-rounded", {"WELD-8", "NUM-3"},
                      {{a, point_of(1, {0, 0, 9001}), similar},
                       {a, point_of(1, {0, 1, 9001}), too_far},
@@ -349,6 +375,7 @@ std::vector<test_case> pairs() {
          search(huddle(40, {492, 0, 0}), {.max_distance_m = 513 * 0x1p-20F}),
          {{"pairs", crowded_run(0, 40)}}},
         {"cells-of-16-bit-avatars", {"WELD-10"}, search(far_avatars), {{"pairs", pair_list{}}}},
+        {"cells-of-many-avatars", {"WELD-10"}, search(stacked_avatars()), {{"pairs", pair_list{}}}, true},
         {"cells-of-24-bits", {"WELD-10"}, search(far_cells), {{"pairs", pair_list{}}}},
         {"a-whole-distance-into-each-cell", {"WELD-11"}, search(reaching)},
         {"ids-past-16-bits", {"WELD-11", "WELD-10"}, search(many), {}, true},

@@ -112,6 +112,29 @@ buffers tick_on(const rough_map& map, const wetness_transform& transform,
                      {"steps", step}});
 }
 
+/// Words that are empty, half full or full in each field, under steps that each do little else but one thing.
+/// Those are what an early exit would pass over.
+void add_plain_words(sweep& all, edge_source& random) {
+    const rough_map map(random, {128, 0}, 320, false);
+    words before;
+    std::vector<vector_pair> points;
+    for (std::uint32_t n = 0; n < 432; ++n) {
+        const auto share = [n](std::uint32_t every, std::uint32_t full) { return n / every % 3 * full / 2; };
+        before.push_back(share(1, 4095) | share(3, 4095) << 12 | share(9, 32) << 24 | n / 27 % 4 << 30);
+        points.push_back({{0, 0, n < 216 ? 1.0F : -1.0F},
+                          {n / 108 % 2 == 0 ? 0.0F : 1.0F, 0, n / 108 % 2 == 0 ? 1.0F : 0.0F}});
+    }
+    for (const wetness_step& step : {drying,
+                                     raining,
+                                     {.ticks = 1, .fall = 8192},
+                                     {.ticks = 1, .melt = 4096},
+                                     {.ticks = 1, .under_melt = 4096},
+                                     but(drying, [](wetness_step& s) { s.soak = 1; }),
+                                     {.sample = 1, .guessed = 300},
+                                     {.clear = 1}})
+        all.add("plain-words", tick_on(map, z_up, points, before, step));
+}
+
 void add_tick_limits(sweep& all, edge_source& random) {
     const rough_map map(random, {128, 0}, 320, false);
     // A flood shows which positions are usable.
@@ -288,6 +311,8 @@ case_list transform_sweep() {
     }
     for (const std::size_t k : {0U, 5U, 10U}) add("flattened", changed(scaled_by(-3), k, 0.0F), 0);
     add("drawn-to-a-line", changed(scaled_by(0), 1, 2.0F));
+    const std::vector plain = sweeps::nearly_plain_placements();
+    for (std::size_t k = 0; k < 24; k += 4) add("nearly-plain", plain[k + k / 4 % 2]);
     return all.done();
 }
 
@@ -373,6 +398,12 @@ case_list tick_sweep() {
     std::vector<vector_pair> many(65536);
     for (const vector_pair& vertex : map.surface_points(random, 40)) many.push_back(vertex);
     all.add("count-past-16-bits", tick_on(map, z_up, many, words(many.size(), 0x123456), raining));
+    add_plain_words(all, random);
+    for (std::uint32_t n = 0; n < 4; ++n) {
+        const rough_map wide = rough_map::spanning(random, n);
+        all.add("border-to-border",
+                tick_on(wide, z_up, wide.surface_points(random, 200), words(200), {.sample = 1}));
+    }
     return all.done();
 }
 
@@ -414,6 +445,12 @@ case_list carry_sweep() {
     words sources(std::size_t{3} * 65600);
     for (std::size_t k = 0; k < sources.size(); k += 3) sources[k] = static_cast<std::uint32_t>(k % 7);
     all.add("count-past-16-bits", {{"wetness", wide_words(random, 7)}, {"sources", sources}});
+    // Every three of some words whose fields are empty or full.
+    words triples;
+    for (std::uint32_t n = 0; n < 125; ++n)
+        triples.insert(triples.end(), {n % 5, n / 5 % 5 | 70U << 24, n / 25 | 40U << 24});
+    all.add("plain-words",
+            {{"wetness", words{0, 0xFFF, 0xFFF000, 0xFFFFFF, 0xE0000000}}, {"sources", triples}});
     return all.done();
 }
 

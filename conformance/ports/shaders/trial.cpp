@@ -61,6 +61,7 @@ layout trial::place(const std::vector<std::size_t>& counts, u32 multiple) {
         u32 first = places.end + 1 + own_.below(16);
         // Records and 16-bit indices share words, so the request starts at both parities.
         if (*job == 0 && first % 2 != by_way(1U, 0U, first % 2)) ++first;
+        if (*job == 0 && is(way::starved) && one_request_in(4)) first = 0;
         places.first[*job] = (first + multiple - 1) / multiple * multiple;
         places.count[*job] = static_cast<u32>(counts[*job]);
         places.end = places.first[*job] + places.count[*job];

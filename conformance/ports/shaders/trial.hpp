@@ -65,7 +65,8 @@ public:
         return is(way::described) ? described : is(way::starved) ? starved : lavish;
     }
 
-    /// Gives each job a place, at an offset that is not 0 and that no other buffer of the trial has.
+    /// Gives each job a place, at an offset that is not 0 and that no other buffer of the trial has. But 0 is
+    /// a place like any other, so for one request in four the starved way has job 0 there.
     layout place(const std::vector<std::size_t>& counts, u32 multiple = 1);
     /// The same for what a large crowd has millions of. For one request in so many `times`, the lavish way
     /// starts it past element 2^20.

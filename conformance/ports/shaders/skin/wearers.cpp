@@ -1,5 +1,7 @@
 #include "ports/shaders/skin/wearers.hpp"
 
+#include <tuple>
+
 #include "gpu/skin.hpp"
 #include "protocol/weights.hpp"
 
@@ -32,22 +34,22 @@ std::vector<skin_batch> requested_meshes(const buffers& in) {
     return meshes;
 }
 
-/// Lays out the rest streams: each on its own with gaps, or tightly packed, or interleaved. Some gaps are
-/// over 2 KiB, and where the vertices lie far off the streams start past byte 2^24.
+/// Lays out the rest streams in any order: each on its own with gaps, or tightly packed, or interleaved. Some
+/// gaps are over 2 KiB, and where the vertices lie far off the streams start past byte 2^24.
 buffer upload_rest(trial& t, const buffers& in, const layout& inputs, preskin_constants& constants) {
-    const std::array<std::pair<const char*, rest_stream*>, 4> streams{
-        {{"tangents", &constants.rest_tangents},
-         {"positions", &constants.rest_positions},
-         {"offsets", &constants.rest_offsets},
-         {"normals", &constants.rest_normals}}};
-    constexpr std::array<u32, 4> sizes{4, 3, 1, 3};
+    std::array<std::tuple<const char*, rest_stream*, u32>, 4> streams{
+        {{"tangents", &constants.rest_tangents, 4},
+         {"positions", &constants.rest_positions, 3},
+         {"offsets", &constants.rest_offsets, 1},
+         {"normals", &constants.rest_normals, 3}}};
+    std::ranges::rotate(streams, streams.begin() + t.same.below(4));
     u32 next = t.place({1}).first[0];
     const u32 gap = inputs.end < 400 && t.one_request_in(8) ? 513 : 1, lead = 4 * inputs.unwatched;
     const u32 first = inputs.first[0] - inputs.unwatched, end = inputs.end - inputs.unwatched;
     words rest;
     for (std::size_t s = 0; s < streams.size(); ++s) {
-        const u32 size = sizes.at(s), stride = t.by_way(size + gap + static_cast<u32>(s), size, 12U);
-        const auto [name, stream] = streams.at(s);
+        const auto [name, stream, size] = streams.at(s);
+        const u32 stride = t.by_way(size + gap + static_cast<u32>(s), size, 12U);
         const words given = in.has(name) ? in.get<u32>(name) : words{};
         *stream = {4 * (lead + next), 4 * stride};
         rest.resize(next + std::size_t{stride} * end, poison);
@@ -59,10 +61,13 @@ buffer upload_rest(trial& t, const buffers& in, const layout& inputs, preskin_co
     return shared_buffer(t, "the rest vertices", {{skipped}, {count}, skipped + count, skipped}, 4, {rest});
 }
 
-/// Both frames' palettes, which start at places of their own.
+/// Both frames' palettes, in either order. Equal frames share their place in the starved way.
 buffer upload_palettes(trial& t, const buffers& in, const preskin_form& form, const layout& joints,
                        preskin_constants& constants) {
-    const layout frames = t.place({joints.end, joints.end});
+    layout frames = t.place({joints.end, joints.end});
+    if (t.same.below(2) == 0) std::swap(frames.first[0], frames.first[1]);
+    if (t.is(way::starved) && in.raw(form.palette) == in.raw("previous_" + form.palette))
+        frames.first[1] = frames.first[0];
     constants.palettes_start = frames.first[0];
     constants.previous_palettes_start = frames.first[1];
     layout both{.end = frames.end};

@@ -223,7 +223,7 @@ std::vector<test_case> limit_cases(bool sheared) {
     const std::vector<glm::dmat3> barely{scaling(1.0007, 1, 1), scaling(1, 0.9993, 1), scaling(3, 3, 3.0021)};
     add("per-joint-just-past-a-rotation", {"COR-25"},
         edited(beside_each_kind(barely), [](skin_scene& s) { s.normal_rule = 2; }), true);
-    add("every-set-of-slots", {"COR-21", "COR-24", "COR-26"}, slots_with_gaps(), true);
+    add("every-set-of-slots", {"COR-21", "COR-24", "COR-26"}, slots_with_gaps());
     add("slight-bends", {"COR-22"}, slight_bends(), true);
     add("standing-still", {"COR-26", "COR-27"},
         edited(slight_bends(), [](skin_scene& s) { s.previous = s.bones; }), true);
@@ -231,6 +231,12 @@ std::vector<test_case> limit_cases(bool sheared) {
         edited(scattered(random, posed_bones(random, 6, {identity}), 256),
                [](skin_scene& s) {
                    for (std::size_t v = 0; v < 256; ++v) s.offsets[v].scale = static_cast<std::uint8_t>(v);
+               }),
+        true);
+    add("bones-share-a-rotation", {"COR-22"},
+        edited(scattered(random, posed_bones(random, 4, {identity, identity, scaling(1.5, 0.7, 1)}), 9),
+               [](skin_scene& s) {
+                   for (exact_bone& bone : s.bones) bone.rotation = s.bones[0].rotation;
                }),
         true);
     if (!sheared) {

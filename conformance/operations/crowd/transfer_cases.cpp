@@ -92,6 +92,23 @@ test_case frames_in_flight() {
     return transfer_case("frames-in-flight", {"CROWD-4", "CROWD-5", "CROWD-6"}, out, counting(100, 6));
 }
 
+/// Each transfer comes again in the next plan, after one of another kind has overwritten what it wrote.
+test_case repeated_transfers() {
+    story_writer out;
+    const crowd_buffer from = out.make_with(counting(1, 4)), to = out.make_zeros(16);
+    for (const bool again : {false, true}) {
+        out.upload(to, 0, 7U);
+        out.copy(to, 4, from, 4, 4);
+        out.clear(to, 8, 4);
+        if (again) break;
+        out.copy(to, 0, from, 0, 12);
+        out.clear(to, 4, 4);
+        out.end_plan();
+    }
+    out.read_words(to, 0, 12);
+    return transfer_case("the-same-transfers-again", {"CROWD-2", "CROWD-4"}, out, {7, 2, 0});
+}
+
 test_case far_offsets() {
     story_writer out;
     const crowd_buffer from = out.make_zeros(0x110000), to = out.make_zeros(0x110000);
@@ -125,8 +142,9 @@ test_case many_buffers() {
 }  // namespace
 
 std::vector<test_case> transfers() {
-    return {one_upload(), upload_inside(),    clear_inside(), copy_between_offsets(), floats_and_words(),
-            growth(),     frames_in_flight(), far_offsets(),  long_upload(),          many_buffers()};
+    return {one_upload(),       upload_inside(), clear_inside(),      copy_between_offsets(),
+            floats_and_words(), growth(),        frames_in_flight(),  far_offsets(),
+            long_upload(),      many_buffers(),  repeated_transfers()};
 }
 
 buffers random_transfers(choices& draw) {

@@ -74,6 +74,12 @@ case_list locate_sweep() {
     edge_source random(5101);
     sweep all({"SHELTER-5"});
     for (std::uint32_t n = 0; n < 8; ++n) all.add("anywhere", locate_request(random, n));
+    for (const float off : {1e-2F, -1e-3F, 1e-4F, -1e-5F}) {
+        const float along = std::sqrt(1 - off * off);
+        for (const floats& frame : {floats{0, 0, 0, along, off}, floats{0, 0, 0, off, -along}})
+            all.add("nearly-along-an-axis",
+                    {{"frame", frame}, {"up", 1U}, {"points", floats{3, 0, 1, 0, -2, 1}}});
+    }
     return all.done();
 }
 
@@ -93,6 +99,11 @@ case_list slant_sweep() {
     edge_source random(5102);
     sweep all({"SHELTER-6"});
     all.add("any-speed", slant_request(random, 0));
+    floats faint;
+    for (int exponent = -20; exponent < 0; ++exponent)
+        faint.insert(faint.end(),
+                     {random.scaled(exponent, exponent), 0, -9, 0, random.scaled(exponent, exponent), -9});
+    all.add("faint-wind", {{"velocities", faint}});
     return all.done();
 }
 
@@ -161,6 +172,14 @@ case_list transform_sweep() {
     for (const shelter_grid grid :
          {shelter_grid{0}, {127}, {192}, {257}, {512}, {0x10080}, {128, 28}, {128, 0x100}, {256, 0x80000000}})
         all.add("bad-grid", placed_on(scaled_by(grid.size == 0 ? infinite : 1), grid));
+    const std::vector plain = sweeps::nearly_plain_placements();
+    // With y up, the turns and shears are tilts.
+    for (const std::size_t k : {1U, 2U, 8U, 10U, 18U, 19U})
+        all.add("nearly-plain", replaced(placed_on(plain[k]), "up", 0U));
+    for (const std::size_t k : {2U, 6U, 8U, 9U})
+        all.add("nearly-plain", placed_on(changed(scaled_by(1), k, 1e-3F)));
+    for (const auto& slant : faint_slants)
+        all.add("faint-wind", replaced(placed_on(scaled_by(1)), "slant", slant));
     return all.done();
 }
 

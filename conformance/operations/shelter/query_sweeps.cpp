@@ -149,6 +149,7 @@ rough_map rough_map::spanning(edge_source& random, std::uint32_t n) {
     rough_map map(random, nth_grid(n), 300, false);
     const std::uint32_t size = map.grid.size;
     map.shown = any_window(random, map.grid, n < 2 ? size : 4, n < 2 ? 4 : size);
+    map.slant = faint_slants.at(n);
     map.fill(random);
     return map;
 }

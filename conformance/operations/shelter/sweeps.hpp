@@ -23,6 +23,10 @@ constexpr int origin_in(shelter_grid grid) {
     return static_cast<int>(8192 * (1 + grid.level / 4));
 }
 
+/// Slants that a shortcut would take for none, most of them along one axis.
+inline constexpr std::array<std::array<float, 2>, 4> faint_slants{
+    {{0x1p-10F, 0}, {0, -0x1p-7F}, {0.02F, -0.003F}, {0, 0.003F}}};
+
 /// Along each axis it is at an end of the map, across its middle, or anywhere.
 window any_window(edge_source& random, shelter_grid grid, std::uint32_t width, std::uint32_t height);
 
@@ -57,6 +61,7 @@ struct rough_map {
     rough_map(edge_source& random, shelter_grid on, int step, bool windy);
 
     /// The nth of four whose window runs from border to border, so that a read which wraps finds something.
+    /// It has the nth faint slant.
     static rough_map spanning(edge_source& random, std::uint32_t n);
 
     /// A point and a cut normal, in integers, whose lifted point is over the window at about such a height.

@@ -402,7 +402,8 @@ case_list tick_sweep() {
     for (std::uint32_t n = 0; n < 4; ++n) {
         const rough_map wide = rough_map::spanning(random, n);
         all.add("border-to-border",
-                tick_on(wide, z_up, wide.surface_points(random, 200), words(200), {.sample = 1}));
+                tick_on(wide, z_up, wide.surface_points(random, 200), words(200),
+                        but(raining, [](wetness_step& s) { s.ticks = 50, s.sample = 1; })));
     }
     return all.done();
 }

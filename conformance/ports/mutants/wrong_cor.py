@@ -36,4 +36,6 @@ MUTANTS = [
            "rigcoat/cor.glsl", "2.0 / dot(sum.rotation, sum.rotation)", "2.0", "cor_preskin_records"),
     Mutant("last-of-equals-leads", "cor.skin_runs", "COR-28", "A tie for the lead goes to the greater joint.",
            "rigcoat/weight_runs.glsl", "(earlier | 0xFFFFu)", "earlier", "cor_preskin_runs"),
+    Mutant("fallback-stops-at-a-gap", "cor.skin", "COR-24", "The linear blend ends at the first slot without weight.",
+           "passes/cor_preskin_records_main.glsl", "w.x + w.y + w.z + w.w > 0.0", "w.x > 0.0", "cor_preskin_records"),
 ]

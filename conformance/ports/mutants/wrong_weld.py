@@ -24,6 +24,9 @@ MUTANTS = [
            "np.average(stream[leaders], 0, [1] + [2**n for n in range(len(leaders) - 1)])"),
     Mutant("every-copy-counts", "weld.apply", "WELD-16", "The mean is over all members, not one of each mesh.",
            "weld_frame.py", "stream[leaders].mean", "stream[everyone].mean"),
+    Mutant("closed-groups-are-skipped", "weld.apply", "WELD-16", "Nothing is written where the leaders already meet.",
+           "weld_frame.py", "stream[everyone] = mean",
+           "stream[everyone] = mean if (stream[leaders] != mean).any() else stream[everyone]"),
     Mutant("previous-is-not-welded", "weld.apply", "WELD-16", "Previous positions are left cracked.",
            "weld_frame.py", "for stream in (self.positions, previous)", "for stream in (self.positions,)"),
     Mutant("hard-edges-are-smoothed", "weld.apply", "WELD-17", "Normals are welded whatever the flags.",
@@ -46,4 +49,7 @@ MUTANTS = [
            "rigcoat/weld.glsl", "(significand + (1u << uint(-shift - 1)))", "significand", "weld_snap"),
     Mutant("cancelled-normals-are-written", "weld.apply", "WELD-17", "Opposite normals are welded into nothing.",
            "rigcoat/weld.glsl", "return squared >= 1.0 / 4096.0", "return true", "weld_apply"),
+    Mutant("dominant-joints-in-a-byte", "weld.compare", "WELD-7", "Skeleton joints are compared as palette indices.",
+           "rigcoat/weld.glsl", "joints_a[i] == joints_b[k]", "(joints_a[i] & 255u) == (joints_b[k] & 255u)",
+           "weld_compare"),
 ]

@@ -31,4 +31,8 @@ MUTANTS = [
            "passes/wetness_tick.comp", "rigcoat_detail_origin_height(job.map)", "8192", "wetness_tick"),
     Mutant("carry-rounds-down", "wetness.carry", "WETNESS-15", "Each change of LOD loses a little water.",
            "passes/wetness_carry.comp", " + 128u) >> 8", ") >> 8", "wetness_carry"),
+    Mutant("dry-vertices-are-skipped", "wetness.tick", "WETNESS-12", "Only what falls is thought to wet a dry vertex.",
+           "passes/wetness_tick.comp", "ivec3 normal = normal_at(at);",
+           "if (((word & FULL) | job.amounts.wetting | job.amounts.fall | job.amounts.soak | job.amounts.samples |"
+           " job.amounts.clear) == 0u) return word; ivec3 normal = normal_at(at);", "wetness_tick"),
 ]

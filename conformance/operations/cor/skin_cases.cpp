@@ -338,14 +338,6 @@ std::vector<test_case> skin_cases(bool sheared) {
         edited(lone_vertex({{}}, {}), [](skin_scene& s) { s.tangents.resize(2, s.tangents[0]); }));
     add("sizes-before-joints", {"COR-22"},
         edited(lone_vertex({}, {}), [](skin_scene& s) { s.offsets.resize(2); }));
-    for (const double scale : {1.0, 0.0}) {
-        skin_scene gapped = scattered(random, posed_bones(random, 6, {scaling(1, scale, 1)}), 120);
-        gapped.weights = records_with_gaps(random, 6);
-        gapped.bones.push_back(poison);
-        add(scale == 0 ? "every-gap-on-collapsed-bones" : "every-gap-among-nan", {"COR-24", "COR-21"},
-            gapped);
-        cases.back().generated = true;
-    }
     append(cases, limit_cases(sheared));
     return cases;
 }

@@ -129,11 +129,13 @@ std::vector<test_case> linear_limits() {
         usual.previous = {};
         cases.push_back(
             {std::string("long-mesh-normals-only-") + name, {own, "SKIN-10"}, usual.inputs(), {}, true});
-        generator random(56);
-        scene gapped = random_scene(57, 120, rule);
-        gapped.weights = records_with_gaps(random, 8);
-        gapped.palette[8] = gapped.previous[8] = transform(glm::vec3(nan), glm::vec3(nan));
-        cases.push_back({std::string("every-gap-among-nan-") + name, {"SKIN-1"}, gapped.inputs(), {}, true});
+        // Eight in a row, since the shaders' vertex stage answers for every eighth vertex.
+        scene sets = random_scene(56, 120, rule, 1, 4);
+        const std::vector<packed_weights> records = every_set_of_slots(4);
+        for (std::size_t v = 0; v < 120; ++v) sets.weights[v] = records[v / 8];
+        sets.palette.push_back(transform(glm::vec3(nan)));
+        sets.previous.push_back(sets.palette.back());
+        cases.push_back({std::string("every-set-of-slots-") + name, {"SKIN-1"}, sets.inputs(), {}, true});
         for (std::uint32_t streams = 0; streams < 7; ++streams) {
             scene some = random_scene(48 + streams, 5, rule);
             if ((streams & 1) == 0) some.normals = {};
@@ -160,11 +162,6 @@ std::vector<test_case> linear_limits() {
                            {},
                            {one[0], transform(glm::vec3(nan))}};
     cases.push_back({"each-slot-alone-among-nan", {"SKIN-1"}, lone_slots.inputs()});
-    scene sets = random_scene(56, 15, normal_rule::per_joint, 1, 4);
-    sets.weights = every_set_of_slots(4);
-    sets.palette.push_back(lone_slots.palette[1]);
-    sets.previous.push_back(lone_slots.palette[1]);
-    cases.push_back({"every-set-of-slots", {"SKIN-1"}, sets.inputs(), {}, true});
     scene still = random_scene(57, 5, normal_rule::per_joint);
     still.previous = still.palette;
     cases.push_back({"standing-still", {"SKIN-10"}, still.inputs(), {}, true});

@@ -224,6 +224,9 @@ std::vector<test_case> limit_cases(bool sheared) {
     add("per-joint-just-past-a-rotation", {"COR-25"},
         edited(beside_each_kind(barely), [](skin_scene& s) { s.normal_rule = 2; }), true);
     add("every-set-of-slots", {"COR-21", "COR-24", "COR-26"}, slots_with_gaps());
+    skin_scene collapsed = slots_with_gaps();
+    for (exact_bone& bone : collapsed.bones) bone.stretch[1] *= 0.0;
+    add("every-set-of-collapsed-slots", {"COR-24"}, collapsed, true);
     add("slight-bends", {"COR-22"}, slight_bends(), true);
     add("standing-still", {"COR-26", "COR-27"},
         edited(slight_bends(), [](skin_scene& s) { s.previous = s.bones; }), true);

@@ -255,6 +255,12 @@ layout packed(std::size_t jobs, std::size_t count_each) {
     return places;
 }
 
+std::vector<shelter_map> unwatched_maps(const layout& texels) {
+    std::vector<shelter_map> maps;
+    for (u32 first = 0; first < texels.unwatched; first += 16384) maps.push_back({first, {128, 0}});
+    return maps;
+}
+
 bytes negated(bytes floats) {
     for (std::size_t k = 3; k < floats.size(); k += 4) floats[k] ^= 0x80;
     return floats;

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <rigcoat/shelter/map.hpp>
+
 #include "gpu/compute.hpp"
 #include "protocol/port.hpp"
 #include "system/generator.hpp"
@@ -73,6 +75,11 @@ public:
     layout place_far(u32 times, const std::vector<std::size_t>& counts, u32 multiple = 1);
     /// True for one request in so many `times`, for what is too slow to do with each.
     [[nodiscard]] bool one_request_in(u32 times) const { return rarity_ <= ~0U / times; }
+    /// How many empty jobs to list before the others, as a large crowd would have real ones. There are none
+    /// but in the starved way, for one request in so many `times`.
+    [[nodiscard]] u32 empty_jobs(u32 times) const {
+        return is(way::starved) && one_request_in(times) ? 4100 : 0;
+    }
     /// The order in which to list so many jobs.
     [[nodiscard]] std::vector<std::size_t> order(std::size_t jobs) const;
     template <class Job>
@@ -167,6 +174,10 @@ private:
 
 /// Jobs that lie one after another from element 0, as in a list that a pass indexes by its job's number.
 layout packed(std::size_t jobs, std::size_t count_each = 1);
+
+/// The 64 small maps that fill the unwatched texels, if there are any. Listed first, they give the other jobs
+/// numbers that no scheduler's slot has.
+std::vector<shelter_map> unwatched_maps(const layout& texels);
 
 /// The same floats with the other sign, for a decoy.
 bytes negated(bytes floats);

@@ -32,6 +32,7 @@ casters::casters(trial& t, const shelter_ops::raster_request& request, bool laye
     const u32 far_times = layered ? 6 : 20;
     texels = t.place_far(far_times, counts, 4);
     maps.resize(layered ? 0 : t.place({1}).first[0], {poison, {poison, poison}});
+    if (layered) maps = unwatched_maps(texels);
     words numbers(grids.size());
     for (const std::size_t map : t.order(grids.size() - (layered ? 1 : 0))) {
         numbers[map] = static_cast<u32>(maps.size());

@@ -10,7 +10,7 @@ namespace rigcoat::conformance::trials {
 /// A raster request as part of a crowd, for the compute pass and the layered draw alike. Two decoy draws go
 /// into a map of their own. More lie past the draw count, and their map must stay as it is.
 struct casters {
-    /// With `layered`, the list of maps has no spare entries, since each takes a layer.
+    /// With `layered`, the list of maps has no invalid entries, since each takes a layer.
     casters(trial& t, const shelter_ops::raster_request& request, bool layered);
 
     /// The request's maps, the decoys' and then the uncounted draw's.

@@ -2,6 +2,7 @@
 
 #include "ports/shaders/shaders.hpp"
 #include "ports/shaders/shelter/casters.hpp"
+#include "system/append.hpp"
 
 namespace rigcoat::conformance {
 namespace trials::shelter_port {
@@ -98,7 +99,9 @@ struct three_maps {
     three_maps(trial& owner, std::size_t texels) : t(owner), count(texels) {
         for (std::size_t job = 0; job < 3; ++job)
             maps.push_back({places.first[job], {places.count[job] == 16384 ? 128U : 256U, 0}});
-        maps = t.listed(maps);
+        const std::vector<shelter_map> own = t.listed(maps);
+        maps = unwatched_maps(places);
+        append(maps, own);
     }
 
     [[nodiscard]] shared_buffer holding(const char* name, const bytes& own, std::size_t element_bytes) const {

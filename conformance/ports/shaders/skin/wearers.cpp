@@ -103,7 +103,9 @@ void upload_weights(trial& t, const buffers& in, const wearers& crowd, preskin_b
         worn.push_back({mesh.runs(stored).subview(0, at.vertex_count), places.first[0] + mesh.first_word,
                         at.first_input, at.first_output, at.first_joint});
     }
-    upload_table(compute::make_run_batches(worn));
+    std::vector<run_batch> batches = compute::make_run_batches(worn);
+    if (!batches.empty()) batches.insert(batches.begin(), t.empty_jobs(far_times), run_batch{});
+    upload_table(batches);
 }
 
 /// The vertex stage answers for every eighth vertex of a long mesh, which leaves the pass the rest to itself.
@@ -186,7 +188,7 @@ std::vector<buffer_value> wearers::posed(const bytes& palette) {
 std::vector<skin_batch> wearers::batches(const trial& t) const {
     if (t.is(way::described)) return compute::make_skin_batches(worn);
     // A batch may have any length, 0 included.
-    std::vector<skin_batch> all;
+    std::vector<skin_batch> all(worn.empty() ? 0 : t.empty_jobs(far_times / 2));
     const u32 most = t.is(way::starved) ? 151 : 1U << 17;
     for (const skin_batch& mesh : worn) {
         all.push_back({mesh.first_input, 0, 0, mesh.first_joint});

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "ports/shaders/snow/fields.hpp"
+#include "system/append.hpp"
 
 namespace rigcoat::conformance::trials {
 namespace {
@@ -91,12 +92,20 @@ private:
     void build(trial& t, const shared_fields& crowd, const std::vector<snow_mesh_job>& jobs,
                const layout& points, const layout& corners) {
         const bool narrow = t.is(way::lavish);
+        // Meshes with no room come first, and write nothing but their draws.
+        std::vector<snow_mesh_job> listed;
+        if (t.one_request_in(20)) {
+            for (const shelter_map& map : unwatched_maps(crowd.places))
+                listed.push_back({map, up_axis::y, 0, 0, 0, 0, snow_layer::top});
+        }
+        const std::size_t first = listed.size();
+        append(listed, t.listed(jobs));
         const shared_buffer numbers(t, "the numbers", crowd.places, 4),
-            rows(t, "the rows", packed(4, 256), 4), positions(t, "the positions", points, 12, {}, unwritten),
+            rows(t, "the rows", packed(listed.size(), 256), 4),
+            positions(t, "the positions", points, 12, {}, unwritten),
             normals(t, "the normals", points, 12, {}, unwritten),
             indices(t, "the indices", corners, narrow ? 2 : 4, {}, unwritten),
-            draws(t, "the draws", packed(4), sizeof(snow_mesh_draw));
-        const std::vector<snow_mesh_job> listed = t.listed(jobs);
+            draws(t, "the draws", packed(listed.size()), sizeof(snow_mesh_draw));
         snow_mesh_buffers<buffer> meshes{t.gpu.upload(listed), rows, positions, normals, indices, {}, draws};
         if (narrow) meshes.indices16 = indices;
         const auto described = snow_mesh_passes<buffer>(
@@ -113,7 +122,7 @@ private:
         const std::vector<bytes> drawn = draws.read();
         for (std::size_t k = 0; k < 4; ++k) {
             const std::size_t job = t.order(4)[k];
-            if (check_draw(t, from_bytes<snow_mesh_draw>(drawn[k])[0], jobs[job], needed_.at(job)))
+            if (check_draw(t, from_bytes<snow_mesh_draw>(drawn[first + k])[0], jobs[job], needed_.at(job)))
                 written.push_back(job);
         }
         const auto answer = [&](const std::string& name, const shared_buffer& from,
@@ -181,6 +190,10 @@ void ride_meshes(trial& t, const buffers& in) {
                  lists = t.place({count_of(in, "motions", sizeof(shelter_motion)), moves.size()});
     std::vector<snow_ride_job> jobs;
     std::vector<snow_mesh_draw> draws;
+    for (const shelter_map& map : unwatched_maps(crowd.places)) {
+        jobs.push_back({{map, up_axis::y, 0, 0, 0, 0, snow_layer::top}, 0, 0});
+        draws.push_back({0, 1, 0, 0, 0, {0, 0}});
+    }
     for (const std::size_t job : t.order(4)) {
         const u32 corners = counts[job] == 0 ? 0 : 65536 * 3;
         const std::size_t own = job == 0 ? 0 : 1;

@@ -35,7 +35,12 @@ void update_fields(trial& t, const buffers& in, const update& asked) {
     const layout lists = t.place({asked.motions.size(), moves.size()});
     const shared_buffer landings(t, "the landings", crowd.places, sizeof(snow_landing));
     const stored_ledger opening = t.by_way(stored_ledger{}, {~0U, 1, 0xFFFF, 3, 4, 1U << 31}, {});
-    const shared_buffer ledgers(t, "the ledgers", packed(3), sizeof opening, {opening, opening, opening});
+    std::vector<snow_job> idle;
+    if (t.one_request_in(20) && asked.steps.size() == 1) {
+        for (const shelter_map& map : unwatched_maps(crowd.places)) idle.push_back({map, 0, 0, 0, {}});
+    }
+    const shared_buffer ledgers(t, "the ledgers", packed(idle.size() + 3), sizeof opening,
+                                std::vector<buffer_value>(idle.size() + 3, opening));
     snow_buffers<buffer> memory{
         .rules = upload_rules(t.gpu, in),
         .state = crowd.state,
@@ -51,10 +56,11 @@ void update_fields(trial& t, const buffers& in, const update& asked) {
               keep_ledgers = t.by_way(1U, 0x10000U, fields[0].grid.size == 256 ? 2U : 0U);
     std::vector<dispatch> passes;
     for (const snow_step& step : asked.steps) {
-        const std::vector<snow_job> jobs = t.listed<snow_job>(
+        std::vector<snow_job> jobs = t.listed<snow_job>(
             {{crowd.maps[0], asked.rebase ? on : 0, lists.first[0], lists.count[0], step},
              {crowd.maps[1], on, lists.first[1], lists.count[1], {1, 0, 50, 9, 8, 7, 600, 500}},
              {crowd.maps[2], 0, 0, 0, {idles ? 0U : 1U, 0, 70, 5, 6, 4, 300, 200}}});
+        jobs.insert(jobs.begin(), idle.begin(), idle.end());
         memory.jobs = t.gpu.upload(jobs);
         for (const auto& described : snow_update_passes(memory, jobs)) {
             dispatch& pass = passes.emplace_back(t.describe(described));
@@ -72,7 +78,7 @@ void update_fields(trial& t, const buffers& in, const update& asked) {
     t.answer_each("state", crowd.state.read(idles ? 2 : 3));
     landings.require_kept_within_jobs();
     if (keep_ledgers == 0) return ledgers.require_untouched();
-    const std::vector<bytes> closing = ledgers.read();
+    const std::vector<bytes> closing = ledgers.read({idle.size(), idle.size() + 1, idle.size() + 2});
     std::vector<bytes> entries(3);
     for (std::size_t k = 0; k < 3; ++k) {
         words added = from_bytes<u32>(closing[k]);
@@ -118,9 +124,10 @@ reply resample(device& gpu, const buffers& in) {
         const shared_fields old(t, {request.store, decoy_field(t.same, {128, 0})});
         const layout places = t.place_far(10, {grid.texel_count(), 16384, 16384}, 4);
         const shared_buffer state(t, "the state", places, 8), support(t, "the support", places, 8);
-        const auto jobs = t.listed<snow_resample_job>({{{places.first[0], grid}, old.maps[0]},
-                                                       {{places.first[1], {128, 4}}, old.maps[1]},
-                                                       {{places.first[2], {128, 1}}, old.maps[1]}});
+        auto jobs = t.listed<snow_resample_job>({{{places.first[0], grid}, old.maps[0]},
+                                                 {{places.first[1], {128, 4}}, old.maps[1]},
+                                                 {{places.first[2], {128, 1}}, old.maps[1]}});
+        for (const shelter_map& map : unwatched_maps(places)) jobs.insert(jobs.begin(), {map, old.maps[1]});
         dispatch pass = t.describe(snow_resample_pass<buffer>({.rules = upload_rules(gpu, in),
                                                                .state = state,
                                                                .support = support,

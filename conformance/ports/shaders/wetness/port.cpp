@@ -19,14 +19,18 @@ words any_words(generator& random, std::size_t count, u32 mask = ~0U) {
 }
 
 /// Lists the counted jobs in the trial's order, and then the other. They come in rows along y, in columns
-/// along z, or in a block with a workgroup to spare.
+/// along z, or in a block with a workgroup to spare. Empty jobs before them widen the columns.
 template <class Job, class Describe>
-dispatch over_jobs(const trial& t, const std::vector<Job>& jobs, buffer& table, Describe describe) {
+dispatch over_jobs(const trial& t, const std::vector<Job>& jobs, u32 empty, buffer& table,
+                   Describe describe) {
     std::vector<Job> listed = t.listed(std::vector(jobs.begin(), jobs.end() - 1));
     listed.push_back(jobs.back());
+    Job nothing = jobs.back();
+    nothing.vertex_count = 0;
+    listed.insert(listed.begin(), empty, nothing);
     table = t.gpu.upload(listed);
-    dispatch pass = t.looping(describe(std::span<const Job>(listed).first(3)));
-    pass.workgroups.y = t.by_way(pass.workgroups.y, 1U, 2U);
+    dispatch pass = t.looping(describe(std::span<const Job>(listed).first(empty + 3)));
+    pass.workgroups.y = t.by_way(pass.workgroups.y, 1 + (empty + 2) / 3, 2U);
     pass.workgroups.z = t.by_way(pass.workgroups.z, 3U, 2U);
     return pass;
 }
@@ -87,8 +91,8 @@ void tick_vertices(trial& t, const buffers& in) {
         jobs[0].slant = in.one<std::array<float, 2>>("slant");
         jobs[0].transform = own.transform;
         jobs[0].step = step;
-        passes.push_back(
-            over_jobs(t, jobs, memory.jobs, [&](auto counted) { return wetness_pass(memory, counted); }));
+        passes.push_back(over_jobs(t, jobs, t.empty_jobs(48), memory.jobs,
+                                   [&](auto counted) { return wetness_pass(memory, counted); }));
     }
     t.run(passes);
     t.answer_each("wetness", wetness.read(3));
@@ -121,7 +125,7 @@ void carry_words(trial& t, const buffers& in) {
         .wetness = wetness,
         .sources = shared_buffer(t, "sources", sources, 12, contents),
         .old_wetness = shared_buffer(t, "the old wetness", olds, 4, {old, any_words(t.same, 256)})};
-    t.run({over_jobs(t, jobs, memory.carry_jobs,
+    t.run({over_jobs(t, jobs, t.empty_jobs(2), memory.carry_jobs,
                      [&](auto counted) { return wetness_carry_pass(memory, counted); })});
     t.answer_each("wetness", wetness.read(3));
 }

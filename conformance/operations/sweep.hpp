@@ -213,6 +213,23 @@ inline std::vector<std::array<float, 12>> nearly_plain_placements() {
     return all;
 }
 
+/// Frames at times that fewer than 64 unsigned bits would get wrong. They pause for each power of two ticks
+/// from 2^16 and a few more, and then cross 2^63 microseconds both ways.
+template <class Frame>
+std::vector<Frame> over_long_times(Frame frame) {
+    constexpr std::uint64_t tick = 62500, middle = std::uint64_t{1} << 63;
+    std::vector<std::uint64_t> times{0};
+    for (int bit = 16; bit < 46; ++bit) times.push_back(times.back() + (tick << bit) + 3 * tick);
+    times.insert(times.end(), {middle - tick, middle + tick, middle - tick, middle});
+    std::vector<Frame> frames;
+    for (const std::uint64_t time : times) {
+        frame.time_low = static_cast<std::uint32_t>(time);
+        frame.time_high = static_cast<std::uint32_t>(time >> 32);
+        frames.push_back(frame);
+    }
+    return frames;
+}
+
 /// An array with one element replaced.
 template <class Array>
 Array changed(Array all, std::size_t place, typename Array::value_type value) {

@@ -138,7 +138,7 @@ skin_scene beside_each_kind(const std::vector<glm::dmat3>& stretches) {
         const auto own = static_cast<std::uint8_t>(2 + v / 5 * 2);
         const auto other = static_cast<std::uint8_t>(v % 5 < 4 ? v % 5 % 2 : own + 1U);
         scene.weights[v] = two_joints(own, other, v % 5 < 2 ? 25000 : 40000);
-        scene.tangents[v].w = scene.positions[v].x;
+        scene.tangents[v].w = 9 * scene.positions[v].x;
     }
     return scene;
 }

@@ -139,12 +139,23 @@ test_case many_buffers() {
     return made;
 }
 
+/// One plan has more commands than 12 bits can count.
+test_case many_commands() {
+    story_writer out;
+    const crowd_buffer to = out.make(16800);
+    for (std::uint32_t n = 0; n < 4200; ++n) out.upload(to, std::size_t{4} * n, n);
+    out.read_words(to, 0, 16800);
+    test_case made = transfer_case("many-commands", {"CROWD-4"}, out, counting(0, 4200));
+    made.generated = true;
+    return made;
+}
+
 }  // namespace
 
 std::vector<test_case> transfers() {
-    return {one_upload(),       upload_inside(), clear_inside(),      copy_between_offsets(),
-            floats_and_words(), growth(),        frames_in_flight(),  far_offsets(),
-            long_upload(),      many_buffers(),  repeated_transfers()};
+    return {one_upload(),       upload_inside(), clear_inside(),       copy_between_offsets(),
+            floats_and_words(), growth(),        frames_in_flight(),   far_offsets(),
+            long_upload(),      many_buffers(),  repeated_transfers(), many_commands()};
 }
 
 buffers random_transfers(choices& draw) {

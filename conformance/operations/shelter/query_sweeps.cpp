@@ -65,6 +65,22 @@ std::vector<vector_pair> even_drops(edge_source& random, const rough_map& map) {
     return drops;
 }
 
+/// The nth request for cover between rasters, with so many motions.
+buffers cover_now_with(edge_source& random, std::uint32_t n, std::uint32_t count) {
+    rough_map map(random, nth_grid(n), width_in(nth_grid(n)), n % 3 == 1);
+    const std::vector points = map.surface_points(random, 130);
+    words scratch, tags(points.size());
+    for (const shelter_texel& texel : map.state)
+        scratch.push_back(std::uint32_t{texel.height} << 16 | random.alias(count + 1, 16));
+    for (std::uint32_t& tag : tags) tag = random.alias(count + 1, 32);
+    if (n % 24 == 4) map.slant = {0x1.FFFFFEp0F, -0x1.FFFFFEp0F};
+    return map.with({{"scratch", scratch},
+                     {"slant", n % 24 == 6 ? std::array{0.5F, 2.0F} : map.slant},
+                     {"motions", any_motions(random, map.grid, count)},
+                     {"points", points},
+                     {"tags", tags}});
+}
+
 }  // namespace
 
 window any_window(edge_source& random, shelter_grid grid, std::uint32_t width, std::uint32_t height) {
@@ -266,19 +282,7 @@ case_list cover_sweep() {
 }
 
 buffers cover_now_request(edge_source& random, std::uint32_t n) {
-    rough_map map(random, nth_grid(n), width_in(nth_grid(n)), n % 3 == 1);
-    const std::uint32_t count = n % 24 == 23 ? 0 : n % 8 == 5 ? 300 : 5;
-    const std::vector points = map.surface_points(random, 130);
-    words scratch, tags(points.size());
-    for (const shelter_texel& texel : map.state)
-        scratch.push_back(std::uint32_t{texel.height} << 16 | random.alias(count + 1, 16));
-    for (std::uint32_t& tag : tags) tag = random.alias(count + 1, 32);
-    if (n % 24 == 4) map.slant = {0x1.FFFFFEp0F, -0x1.FFFFFEp0F};
-    return map.with({{"scratch", scratch},
-                     {"slant", n % 24 == 6 ? std::array{0.5F, 2.0F} : map.slant},
-                     {"motions", any_motions(random, map.grid, count)},
-                     {"points", points},
-                     {"tags", tags}});
+    return cover_now_with(random, n, n % 24 == 23 ? 0 : n % 8 == 5 ? 300 : 5);
 }
 
 case_list cover_now_sweep() {
@@ -314,6 +318,7 @@ case_list cover_now_sweep() {
                                               {"points", map.surface_points(random, 200)},
                                               {"tags", words(200)}}));
     }
+    all.add("many-motions", cover_now_with(random, 0, many_motions));
     return all.done();
 }
 

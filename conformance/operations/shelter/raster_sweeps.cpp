@@ -199,6 +199,18 @@ raster_request steep_plane(int reach) {
     return out;
 }
 
+/// Under a roof at the greatest height, one floor lies just far enough down and the next does not.
+raster_request wide_gap(std::uint32_t gap) {
+    raster_request out;
+    out.maps = {{0, {128, 0}}};
+    out.shown = {0, 0, 2, 2};
+    out.gap = gap;
+    const int floor = 65535 - static_cast<int>(gap);
+    for (const int z : {65535, floor, floor + 1})
+        add_triangles(out, {{{{0, 0, z}, {99, 0, z}, {0, 99, z}}}}, 0);
+    return out;
+}
+
 void add_raster_errors(sweep& all) {
     raster_request plain;
     plain.maps = {{0, {128, 0}}, {16384, {128, 27}}};
@@ -301,6 +313,7 @@ case_list raster_sweep() {
     all.add("far-into-the-buffers", far_into_the_buffers(random).inputs());
     for (const int reach : {16301, 46001}) all.add("steep-plane", steep_plane(reach).inputs());
     add_raster_errors(all);
+    for (const std::uint32_t gap : {0x5555U, 0xAAAAU, 65534U}) all.add("wide-gap", wide_gap(gap).inputs());
     return all.done();
 }
 

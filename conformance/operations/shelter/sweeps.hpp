@@ -33,6 +33,9 @@ window any_window(edge_source& random, shelter_grid grid, std::uint32_t width, s
 /// A height at the bottom of the range, at its top, or between.
 int any_base_height(edge_source& random);
 
+/// More than any avatar has, and enough for most tags to need over 12 bits.
+inline constexpr std::uint32_t many_motions = 12000;
+
 /// Motions that mostly shift by whole or half texels, and by heights that make ties.
 std::vector<shelter_motion> any_motions(edge_source& random, shelter_grid grid, std::size_t count);
 

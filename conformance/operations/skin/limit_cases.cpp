@@ -165,6 +165,10 @@ std::vector<test_case> linear_limits() {
     scene still = random_scene(57, 5, normal_rule::per_joint);
     still.previous = still.palette;
     cases.push_back({"standing-still", {"SKIN-10"}, still.inputs(), {}, true});
+    scene scaled = random_scene(58, 4, normal_rule::per_joint);
+    for (std::size_t v = 0; v < 4; ++v)
+        scaled.tangents[v].w = std::array{1.001F, -3.3F, 70000.0F, 1e-9F}.at(v);
+    cases.push_back({"tangent-w-of-any-size", {"SKIN-5"}, scaled.inputs(), {}, true});
     cases.push_back({"tangents-differ-in-size",
                      {"SKIN-8"},
                      scene{.tangents = {{1, 0, 0, 1}, {1, 0, 0, 1}}, .palette = one}.inputs()});
@@ -179,7 +183,7 @@ std::vector<test_case> run_limits() {
     std::vector<test_case> cases;
     for (const test_case& one : linear_limits()) {
         if (!one.name.starts_with("streams-") && !one.name.starts_with("nearly-") &&
-            one.name != "standing-still")
+            !one.name.starts_with("tangent-w-") && one.name != "standing-still")
             continue;
         std::vector<weights_oracle::plain_run> runs;
         for (const packed_weights& record : one.inputs.get<packed_weights>("weights"))
@@ -195,6 +199,13 @@ std::vector<test_case> run_limits() {
     cases.push_back({"first-run-starts-at-65536",
                      {"SKIN-14", "WEIGHTS-22"},
                      with_runs(uneven.inputs(), {{1, 65536, 10 << 5, 1, 11 << 5, 0}, {}})});
+    for (const std::uint32_t bit : {16U, 24U, 31U}) {
+        cases.push_back({"run-count-with-bit-" + std::to_string(bit),
+                         {"SKIN-14", "WEIGHTS-22"},
+                         with_runs(uneven.inputs(), {{1U | 1U << bit, 0, 10 << 5, 1, 11 << 5, 0}, {}}),
+                         {},
+                         true});
+    }
 
     // The second mesh's first word, input, output and joint are all past 16 bits.
     weights_oracle::words stored = runs_past_16_bits(20);

@@ -173,6 +173,85 @@ std::vector<float> points_on(edge_source& random, const sample& field, int level
     return points;
 }
 
+/// The nth rebase, with so many motions.
+buffers rebase_with(edge_source& random, std::uint32_t n, std::uint32_t count) {
+    terraces ground(random, n, 12, 10);
+    sample& s = ground.fill(n % 2 == 0 ? 2 : 8, 14, count + 1);
+    const auto match = static_cast<int>(ground.rules.match_height);
+    for (const shelter_texel& texel : s.state) {
+        const int stray = random.one_of({0, 0, 0, 0, 0, 0, 1, -1, match, match + 1, -match, -match - 1});
+        const int height = random.one_in(12) ? 0 : in_16_bits(std::max<int>(texel.height, 1) + stray);
+        s.raster.push_back(static_cast<std::uint32_t>(height) << 16 | random.alias(count + 1, 16));
+    }
+    s.motions = shifts_at_ties(random, ground.width, count, std::max(s.window.width, s.window.height));
+    // One tag gathers all its snow on the first texel, which is more than 16 bits hold.
+    if (n % 8 == 4 && count != 0) {
+        const auto centre = [&](int texel) {
+            return 4 * ground.width * (2 * texel + 3 - static_cast<int>(s.grid.size));
+        };
+        s.motions[0].rows = {0, 0, 0, centre(s.window.i), 0, 0, 0, centre(s.window.j), 0, 0, 65536, 0};
+        s.options.max_depth_m = 0.125F;
+    }
+    const snow_step step = n % 3 == 1 ? wide_step(random) : snow_step{.clear = n % 36 == 5 ? 0x10000U : 0U};
+    return s.rebase_request(step);
+}
+
+/// The nth ride, with so many motions.
+buffers ride_with(edge_source& random, std::uint32_t n, std::uint32_t count) {
+    sample s = terraces(random, n, 8, 7).fill(4, 14, count + 1);
+    s.options = {};
+    s.motions.resize(count);
+    for (std::size_t m = 1; m < count; ++m) {
+        const int most = random.one_of({1 << 17, 1 << 17, 3, INT32_MAX});
+        for (std::int32_t& entry : s.motions[m].rows) entry = random.within(most);
+    }
+    buffers request = s.ride_request(n % 2, n / 2 % 2);
+    auto normals = request.get<std::array<float, 3>>("normals");
+    for (std::array<float, 3>& normal : normals) {
+        normal = {random.scaled(-3, -1), random.scaled(-3, -1), random.scaled(-3, -1)};
+        if (random.one_in(8)) normal = {0, random.one_of({0.0F, 0x1.004p-60F, 0x1.FF8p-61F}), 0};
+        if (normal[1] == 0x1.004p-60F && n % 2 == 0) normal[2] = 0x1.8p-64F;  // Its square is subnormal.
+    }
+    return replaced(request, "normals", normals);
+}
+
+/// The nth request for depths, with so many motions.
+buffers depth_with(edge_source& random, std::uint32_t n, std::uint32_t count) {
+    terraces ground(random, n, 7, 6);
+    sample& s = ground.made;
+    const int level = shelter_ops::any_base_height(random), half = ground.width / 2, reach = ground.reach;
+    const auto height = [&] {
+        const int above =
+            random.one_of({0, half - 1, half, half, reach, reach + 1, -reach, -reach - 1,
+                           random.between(-reach, 2 * half), random.between(6 * half, 10 * half)});
+        return random.one_in(8) ? std::uint16_t{0} : in_16_bits(level + above, 1);
+    };
+    for (std::size_t k = 0; k < s.window.count(); ++k)
+        s.state.push_back(
+            {height(), ground.depth(), height(), k % 3 == 0 ? std::uint16_t{0} : ground.depth()});
+    const std::vector points = points_on(random, s, level);
+    std::vector<std::uint32_t> tags(points.size() / 3);
+    for (std::uint32_t& tag : tags) tag = random.alias(count + 1, 32);
+    return replaced(s.depth_request(points, shelter_ops::any_motions(random, s.grid, count)), "tags", tags);
+}
+
+/// Lone texels whose old and new objects differ in one bit: each of a listed object's 32, and then each of
+/// the 15 highest of a tag beyond the list. Only the last texel keeps its object, and so its snow.
+sample objects_a_bit_apart() {
+    sample s{.grid = {128, 0}, .window = {5, 6, 96, 1}, .state = texels(96)};
+    s.raster.resize(96);
+    s.motions.assign(34, {.object = 0x5A5A5A5A});
+    for (std::uint32_t k = 0; k < 48; ++k) {
+        const std::size_t at = std::size_t{2} * k;
+        const bool listed = k < 32 || k == 47;
+        if (k < 32) s.motions[k + 1].object ^= 1U << k;
+        s.state[at] = {9000, 700};
+        s.support[at].tag = listed ? 0 : 0xFFFF;
+        s.raster[at] = 9000U << 16 | (listed ? std::min(k + 1, 33U) : 0xFFFFU ^ 1U << (k - 31));
+    }
+    return s;
+}
+
 }  // namespace
 
 buffers cap_request(edge_source& random, std::uint32_t n) {
@@ -205,26 +284,7 @@ case_list cap_sweep() {
 }
 
 buffers rebase_request(edge_source& random, std::uint32_t n) {
-    terraces ground(random, n, 12, 10);
-    const std::uint32_t count = n % 33 == 6 ? 300 : n % 33 == 7 ? 0 : 4;
-    sample& s = ground.fill(n % 2 == 0 ? 2 : 8, 14, count + 1);
-    const auto match = static_cast<int>(ground.rules.match_height);
-    for (const shelter_texel& texel : s.state) {
-        const int stray = random.one_of({0, 0, 0, 0, 0, 0, 1, -1, match, match + 1, -match, -match - 1});
-        const int height = random.one_in(12) ? 0 : in_16_bits(std::max<int>(texel.height, 1) + stray);
-        s.raster.push_back(static_cast<std::uint32_t>(height) << 16 | random.alias(count + 1, 16));
-    }
-    s.motions = shifts_at_ties(random, ground.width, count, std::max(s.window.width, s.window.height));
-    // One tag gathers all its snow on the first texel, which is more than 16 bits hold.
-    if (n % 8 == 4 && count != 0) {
-        const auto centre = [&](int texel) {
-            return 4 * ground.width * (2 * texel + 3 - static_cast<int>(s.grid.size));
-        };
-        s.motions[0].rows = {0, 0, 0, centre(s.window.i), 0, 0, 0, centre(s.window.j), 0, 0, 65536, 0};
-        s.options.max_depth_m = 0.125F;
-    }
-    const snow_step step = n % 3 == 1 ? wide_step(random) : snow_step{.clear = n % 36 == 5 ? 0x10000U : 0U};
-    return s.rebase_request(step);
+    return rebase_with(random, n, n % 33 == 6 ? 300 : n % 33 == 7 ? 0 : 4);
 }
 
 case_list rebase_sweep() {
@@ -266,6 +326,8 @@ case_list rebase_sweep() {
     sample whole = islands(random, {128, 0});
     whole.motions = shifts_at_ties(random, 160, 4, 2);
     all.add("islands", whole.rebase_request(snowing));
+    all.add("objects-a-bit-apart", objects_a_bit_apart().rebase_request());
+    all.add("many-motions", rebase_with(random, 3, shelter_ops::many_motions));
     return all.done();
 }
 
@@ -336,6 +398,11 @@ case_list resample_sweep() {
     edge_source random(6204);
     sweep all({"SNOW-23"});
     for (std::uint32_t n = 0; n < 40; ++n) all.add("ties", resample_request(random, n));
+    // The most children, nearly full, have sums of 24 bits.
+    sample deep{.window = {112, 128, 32, 16}, .state = texels(512)};
+    for (shelter_texel& texel : deep.state)
+        texel = {9000, in_16_bits(random.between(60000, 65535)), 900, 65535};
+    all.add("deepest-children", deep.resample_request({128, 3}, {62, 63, 4, 3}));
     return all.done();
 }
 
@@ -372,22 +439,7 @@ case_list mesh_sweep() {
 }
 
 buffers ride_request(edge_source& random, std::uint32_t n) {
-    const std::uint32_t count = n % 36 == 5 ? 300 : 6;
-    sample s = terraces(random, n, 8, 7).fill(4, 14, count + 1);
-    s.options = {};
-    s.motions.resize(count);
-    for (std::size_t m = 1; m < count; ++m) {
-        const int most = random.one_of({1 << 17, 1 << 17, 3, INT32_MAX});
-        for (std::int32_t& entry : s.motions[m].rows) entry = random.within(most);
-    }
-    buffers request = s.ride_request(n % 2, n / 2 % 2);
-    auto normals = request.get<std::array<float, 3>>("normals");
-    for (std::array<float, 3>& normal : normals) {
-        normal = {random.scaled(-3, -1), random.scaled(-3, -1), random.scaled(-3, -1)};
-        if (random.one_in(8)) normal = {0, random.one_of({0.0F, 0x1.004p-60F, 0x1.FF8p-61F}), 0};
-        if (normal[1] == 0x1.004p-60F && n % 2 == 0) normal[2] = 0x1.8p-64F;  // Its square is subnormal.
-    }
-    return replaced(request, "normals", normals);
+    return ride_with(random, n, n % 36 == 5 ? 300 : 6);
 }
 
 case_list ride_sweep() {
@@ -401,27 +453,17 @@ case_list ride_sweep() {
         }
         all.add("nearly-still", replaced(ride_request(random, n), "motions", motions));
     }
+    all.add("many-motions", ride_with(random, 0, shelter_ops::many_motions));
+    // A normal need only be within 2.
+    const buffers request = ride_request(random, 3);
+    auto normals = request.get<float>("normals");
+    for (float& x : normals) x = random.scaled(-1, 0);
+    all.add("long-normals", replaced(request, "normals", normals));
     return all.done();
 }
 
 buffers depth_request(edge_source& random, std::uint32_t n) {
-    terraces ground(random, n, 7, 6);
-    sample& s = ground.made;
-    const int level = shelter_ops::any_base_height(random), half = ground.width / 2, reach = ground.reach;
-    const auto height = [&] {
-        const int above =
-            random.one_of({0, half - 1, half, half, reach, reach + 1, -reach, -reach - 1,
-                           random.between(-reach, 2 * half), random.between(6 * half, 10 * half)});
-        return random.one_in(8) ? std::uint16_t{0} : in_16_bits(level + above, 1);
-    };
-    for (std::size_t k = 0; k < s.window.count(); ++k)
-        s.state.push_back(
-            {height(), ground.depth(), height(), k % 3 == 0 ? std::uint16_t{0} : ground.depth()});
-    const std::uint32_t count = n % 4 != 1 ? 0 : n % 36 == 5 ? 300 : 5;
-    const std::vector points = points_on(random, s, level);
-    std::vector<std::uint32_t> tags(points.size() / 3);
-    for (std::uint32_t& tag : tags) tag = random.alias(count + 1, 32);
-    return replaced(s.depth_request(points, shelter_ops::any_motions(random, s.grid, count)), "tags", tags);
+    return depth_with(random, n, n % 4 != 1 ? 0 : n % 36 == 5 ? 300 : 5);
 }
 
 case_list depth_sweep() {
@@ -450,6 +492,7 @@ case_list depth_sweep() {
     all.add("beside-a-tie",
             row_of({{8193, 60000}, {8193, 300}})
                 .depth_request({60 * unit, 40 * unit, unit, 60 * unit, 40 * unit, unit}, nudges));
+    all.add("many-motions", depth_with(random, 0, shelter_ops::many_motions));
     return all.done();
 }
 

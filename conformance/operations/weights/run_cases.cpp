@@ -52,6 +52,16 @@ buffers stretches(const u32s& lengths, std::uint32_t keep_order, bool alternatin
     return run_inputs(joints, f32s(joints.size(), 1), 1, {}, keep_order);
 }
 
+/// Stretches of three, on joint 65535 and in turn on each joint that is one bit from it.
+buffers sets_a_bit_apart(std::uint32_t keep_order) {
+    u16s joints;
+    for (std::uint32_t bit = 0; bit < 16; ++bit) {
+        joints.insert(joints.end(), 3, 65535);
+        joints.insert(joints.end(), 3, static_cast<std::uint16_t>(65535U ^ 1U << bit));
+    }
+    return run_inputs(joints, f32s(joints.size(), 1), 1, {}, keep_order);
+}
+
 }  // namespace
 
 std::vector<test_case> encode_runs() {
@@ -127,6 +137,8 @@ std::vector<test_case> encode_runs() {
          run_inputs(falling_joints(40), close_remainders(40), 3)},
         {"stretches-of-five-and-six", {"WEIGHTS-25"}, stretches({5, 6, 1, 5, 7, 6, 2}, 1)},
         {"sets-of-five-and-six", {"WEIGHTS-25"}, stretches({3, 3, 2, 3}, 0, true)},
+        {"sets-a-bit-apart", {"WEIGHTS-25"}, sets_a_bit_apart(0), {}, true},
+        {"stretches-a-bit-apart", {"WEIGHTS-25"}, sets_a_bit_apart(1), {}, true},
         {"vertices-past-16-bits", {"WEIGHTS-25", "WEIGHTS-21"}, stretches({2, past_16_bits, 6}, 0), {}, true},
         {"ordinary", {"WEIGHTS-25", "WEIGHTS-24"}, shared_sets(52, 14, 4, 0, ordinary)},
         {"ordinary-in-order", {"WEIGHTS-25"}, shared_sets(53, 9, 5, 1, ordinary)},

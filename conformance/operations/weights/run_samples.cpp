@@ -96,6 +96,16 @@ run_sample wide_joints() {
     return sample;
 }
 
+/// More runs than 12 bits can count.
+run_sample many_runs() {
+    generator random(60);
+    std::vector<plain_run> runs(4200);
+    for (plain_run& run : runs) run = random_run(random, false, 1, 1);
+    run_sample sample = sample_of("many-runs", "WEIGHTS-21", runs);
+    sample.generated = true;
+    return sample;
+}
+
 /// Three avatars wear two meshes. No mesh starts at word 0 or input 0, and no palette at joint 0.
 run_sample crowd_of(const char* name, const run_sample& a, const run_sample& b) {
     run_sample crowd{name, "SKIN-15", {7, 7, 7}, 1 + a.inputs + 2 + b.inputs, 3 + 3 * 20};
@@ -171,7 +181,8 @@ std::vector<run_sample> make_run_samples() {
          {},
          true},
         crowd_of("crowd", little, sample_of("", "", {raw[4], shared[0], loose[5]})),
-        large_crowd};
+        large_crowd,
+        many_runs()};
     for (const run_sample& sample : malformed_samples(little)) samples.push_back(sample);
     return samples;
 }

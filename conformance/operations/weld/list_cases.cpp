@@ -201,7 +201,7 @@ weld_frame mixed_frame(generator& random, std::uint32_t meshes, int count) {
     weld_frame frame = weld_shapes::frame_for(random, groups, stamps);
     while (frame.tangents.size() < frame.positions.size())
         frame.tangents.push_back(
-            {random.real(0.8, 1), random.real(-0.5, 0.5), random.real(-0.3, 0.3), random.real(-1, 1)});
+            {random.real(0.8, 1), random.real(-0.5, 0.5), random.real(-0.3, 0.3), random.real(-3, 3)});
     for (std::size_t m = 3; m + 1 < meshes; m += 7) {
         frame.slots[m].hidden = 1U << 31 >> (m - 3) % 32;
         frame.slots[m + 1].generation += m % 2 == 0 ? 1U : 0U;

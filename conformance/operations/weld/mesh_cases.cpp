@@ -248,6 +248,8 @@ std::vector<test_case> boundary() {
          {},
          true},
         {"index-65536", {"WELD-4"}, boundary_request(with_indices(square, {0, 1, 65536}))},
+        {"index-2-to-the-24", {"WELD-4"}, boundary_request(with_indices(square, {0, 1, 1U << 24}))},
+        {"index-2-to-the-31", {"WELD-4"}, boundary_request(with_indices(square, {0, 1, 1U << 31}))},
         {"too-far-along-z", {"WELD-6"}, boundary_request(joined(square, surface({{0, 0, edge + 1}}, {})))},
         {"weights-missing",
          {"WELD-3"},

@@ -349,6 +349,8 @@ case_list clock_sweep() {
             story.push_back({.time_low = 62500 * tick, .open_sky = 0});
         all.add("the-last-unit", {{"options", options}, {"frames", story}});
     }
+    all.add("long-times", {{"options", wetness_request_options{}},
+                           {"frames", sweeps::over_long_times(wetness_clock_frame{.rain = 1})}});
     return all.done();
 }
 
@@ -404,6 +406,14 @@ case_list tick_sweep() {
         all.add("border-to-border",
                 tick_on(wide, z_up, wide.surface_points(random, 200), words(200),
                         but(raining, [](wetness_step& s) { s.ticks = 50, s.sample = 1; })));
+    }
+    // Each word of the step in turn has nothing but its top bit.
+    const std::vector points = map.surface_points(random, 60);
+    const words before = wide_words(random, points.size());
+    for (std::size_t word = 0; word < 14; ++word) {
+        const std::array<std::uint32_t, 14> step{1, 0, 1, 0, 5, 9, 300, 300, 300, 300, 300, 300, 0, 0};
+        all.add("top-bit", tick_on(map, z_up, points, before,
+                                   std::bit_cast<wetness_step>(changed(step, word, 1U << 31))));
     }
     return all.done();
 }

@@ -190,17 +190,18 @@ case_list clock_sweep() {
             {{"options", slowest},
              {"frames", std::vector<snow_clock_frame>{{0}, {~0U, ~0U}, {62500}, {4096000000U}}}});
     all.add("long-times", {{"options", slowest}, {"frames", sweeps::over_long_times(snow_clock_frame{})}});
-    // Each rate times the ticks is a multiple of 2^32.
+    // Each rate times the ticks is a multiple of 2^32. The speed is believed from the second step.
     const snow_options fastest{.fall_rate_m_per_s = 0x1p-6F,
                                .creep_rate_m_per_s = 0x1p-6F,
                                .slide_rate_per_s = 16,
                                .shed_rate_per_s = 16,
                                .shed_speed_start_m_per_s = 0,
                                .shed_speed_full_m_per_s = 0.5F};
-    all.add(
-        "products-past-32-bits",
-        {{"options", fastest},
-         {"frames", std::vector<snow_clock_frame>{{}, {.time_low = 4096000000U, .position = {4000, 0, 0}}}}});
+    const std::vector<snow_clock_frame> flight{
+        {},
+        {.time_low = 4096000000U, .position = {4000, 0, 0}},
+        {.time_low = 3897032704U, .time_high = 1, .position = {8000, 0, 0}}};
+    all.add("products-past-32-bits", {{"options", fastest}, {"frames", flight}});
     return all.done();
 }
 

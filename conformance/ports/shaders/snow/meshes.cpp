@@ -48,6 +48,18 @@ void cut_to_mesh(const trial& t, bytes& part, std::size_t size) {
     part.resize(size);
 }
 
+/// One request in so many `times` comes after many jobs, whose maps and rooms are unwatched. No mesh fits
+/// such a room.
+std::vector<snow_mesh_job> cramped_jobs(const trial& t, u32 times, const shared_fields& crowd) {
+    std::vector<snow_mesh_job> jobs;
+    if (!t.one_request_in(times)) return jobs;
+    for (const shelter_map& map : unwatched_maps(crowd.places)) {
+        const auto place = static_cast<u32>(jobs.size());
+        jobs.push_back({map, up_axis::y, place, 1, place, 1, snow_layer::top});
+    }
+    return jobs;
+}
+
 /// Both layers of the request's map and of a decoy's. After the first run each has exactly the room that it
 /// needs, but for the last, which has a vertex or an index too few.
 class mesh_builder {
@@ -92,12 +104,7 @@ private:
     void build(trial& t, const shared_fields& crowd, const std::vector<snow_mesh_job>& jobs,
                const layout& points, const layout& corners) {
         const bool narrow = t.is(way::lavish);
-        // Meshes with no room come first, and write nothing but their draws.
-        std::vector<snow_mesh_job> listed;
-        if (t.one_request_in(20)) {
-            for (const shelter_map& map : unwatched_maps(crowd.places))
-                listed.push_back({map, up_axis::y, 0, 0, 0, 0, snow_layer::top});
-        }
+        std::vector<snow_mesh_job> listed = cramped_jobs(t, 20, crowd);
         const std::size_t first = listed.size();
         append(listed, t.listed(jobs));
         const shared_buffer numbers(t, "the numbers", crowd.places, 4),
@@ -186,13 +193,13 @@ void ride_meshes(trial& t, const buffers& in) {
     const words counts{count_of(in, "positions", 12), 900, 900, 900};
     const std::vector<float> stale(std::size_t{3} * 899, 1);
     const u32 spare = t.by_way(5U, 0U, 0U);
-    const layout points = t.place_far(12, {counts[0] + spare, 900 + spare, 900, 899}),
+    const layout points = t.place_far(10, {counts[0] + spare, 900 + spare, 900, 899}),
                  lists = t.place({count_of(in, "motions", sizeof(shelter_motion)), moves.size()});
     std::vector<snow_ride_job> jobs;
     std::vector<snow_mesh_draw> draws;
-    for (const shelter_map& map : unwatched_maps(crowd.places)) {
-        jobs.push_back({{map, up_axis::y, 0, 0, 0, 0, snow_layer::top}, 0, 0});
-        draws.push_back({0, 1, 0, 0, 0, {0, 0}});
+    for (const snow_mesh_job& mesh : cramped_jobs(t, 10, crowd)) {
+        jobs.push_back({mesh, 0, 0});
+        draws.push_back({0, 1, mesh.first_index, static_cast<std::int32_t>(mesh.first_vertex), 0, {5, 12}});
     }
     for (const std::size_t job : t.order(4)) {
         const u32 corners = counts[job] == 0 ? 0 : 65536 * 3;

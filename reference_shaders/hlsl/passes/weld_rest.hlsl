@@ -166,9 +166,14 @@ float3 rigcoat_skin_position(rigcoat_matrix_rows m, float3 position) {
 // scaled up first, since its squares may be flushed to zero. SKIN-6.
 float3 rigcoat_detail_unit(float3 v) {
     float faint = asfloat(0x13800000u);
-    v *= dot(v, v) < faint ? 65536.0f : 1.0f;
     float squared = dot(v, v);
-    return v * (squared >= faint ? rsqrt(squared) : 0.0f);
+    float scale = rsqrt(squared);
+    if (squared < faint) {
+        v *= 65536.0f;
+        squared = dot(v, v);
+        scale = squared >= faint ? rsqrt(squared) : 0.0f;
+    }
+    return v * scale;
 }
 
 float3 rigcoat_detail_turn(rigcoat_matrix_rows m, float3 v) {

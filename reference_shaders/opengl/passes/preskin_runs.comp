@@ -185,9 +185,14 @@ vec3 rigcoat_skin_position(rigcoat_matrix_rows m, vec3 position) {
 // scaled up first, since its squares may be flushed to zero. SKIN-6.
 vec3 rigcoat_detail_unit(vec3 v) {
     float faint = uintBitsToFloat(0x13800000u);
-    v *= dot(v, v) < faint ? 65536.0 : 1.0;
     float squared = dot(v, v);
-    return v * (squared >= faint ? inversesqrt(squared) : 0.0);
+    float scale = inversesqrt(squared);
+    if (squared < faint) {
+        v *= 65536.0;
+        squared = dot(v, v);
+        scale = squared >= faint ? inversesqrt(squared) : 0.0;
+    }
+    return v * scale;
 }
 
 vec3 rigcoat_detail_turn(rigcoat_matrix_rows m, vec3 v) {

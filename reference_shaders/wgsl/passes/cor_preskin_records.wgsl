@@ -179,9 +179,14 @@ fn rigcoat_skin_position(m: rigcoat_matrix_rows, position: vec3f) -> vec3f {
 fn rigcoat_detail_unit(v_in: vec3f) -> vec3f {
     var v = v_in;
     let faint = bitcast<f32>(0x13800000u);
-    v *= select(1.0, 65536.0, dot(v, v) < faint);
-    let squared: f32 = dot(v, v);
-    return v * select(0.0, inverseSqrt(squared), squared >= faint);
+    var squared: f32 = dot(v, v);
+    var scale: f32 = inverseSqrt(squared);
+    if squared < faint {
+        v *= 65536.0;
+        squared = dot(v, v);
+        scale = select(0.0, inverseSqrt(squared), squared >= faint);
+    }
+    return v * scale;
 }
 
 fn rigcoat_detail_turn(m: rigcoat_matrix_rows, v: vec3f) -> vec3f {

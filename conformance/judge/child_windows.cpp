@@ -89,14 +89,14 @@ child::process* child::start(const std::vector<std::string>& command) {
                                         nullptr, nullptr, &startup, &started);
     const DWORD cause = GetLastError();
     for (HANDLE end : theirs) CloseHandle(end);
-    if (created == 0) throw child_failure(std::system_category().message(static_cast<int>(cause)));
+    if (created == 0) throw std::runtime_error(std::system_category().message(static_cast<int>(cause)));
     p->self = started.hProcess;
     const bool in_job = AssignProcessToJobObject(p->job, p->self) != 0;
     if (in_job) ResumeThread(started.hThread);
     CloseHandle(started.hThread);
     if (!in_job) {
         TerminateProcess(p->self, 1);
-        throw child_failure("it cannot be put in a job object, so it could outlive the judge");
+        throw std::runtime_error("it cannot be put in a job object, so it could outlive the judge");
     }
     return p.release();
 }

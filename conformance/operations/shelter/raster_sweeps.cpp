@@ -199,6 +199,19 @@ raster_request steep_plane(int reach) {
     return out;
 }
 
+/// One corner lies so far from the others, in the direction `way`, that the area needs more than 32 bits.
+raster_request one_far_corner(int corner, glm::ivec2 way) {
+    const glm::ivec2 across(-way.y, way.x);
+    triangle spike{
+        {{400000 * way, 60000}, {14000 * across - 3000 * way, 900}, {-14000 * across - 3000 * way, 9}}};
+    std::ranges::rotate(spike, spike.begin() + corner);
+    raster_request out;
+    out.maps = {{0, {128, 0}}};
+    out.shown = {0, 0, 4, 4};
+    add_triangles(out, {spike}, 0);
+    return out;
+}
+
 /// Under a roof at the greatest height, one floor lies just far enough down and the next does not.
 raster_request wide_gap(std::uint32_t gap) {
     raster_request out;
@@ -314,6 +327,10 @@ case_list raster_sweep() {
     for (const int reach : {16301, 46001}) all.add("steep-plane", steep_plane(reach).inputs());
     add_raster_errors(all);
     for (const std::uint32_t gap : {0x5555U, 0xAAAAU, 65534U}) all.add("wide-gap", wide_gap(gap).inputs());
+    for (const glm::ivec2 way : {glm::ivec2(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
+        for (int corner = 0; corner < 3; ++corner)
+            all.add("one-far-corner", one_far_corner(corner, way).inputs());
+    }
     return all.done();
 }
 

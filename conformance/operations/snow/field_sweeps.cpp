@@ -235,6 +235,23 @@ buffers depth_with(edge_source& random, std::uint32_t n, std::uint32_t count) {
     return replaced(s.depth_request(points, shelter_ops::any_motions(random, s.grid, count)), "tags", tags);
 }
 
+/// Points above a snowy floor, all round the circle within which one texel that is just overhead lies over
+/// them.
+buffers round_a_post() {
+    sample s{.grid = {128, 3}, .window = {63, 63, 3, 3}, .state = texels(9, {9000, 60000})};
+    const int width = width_in(s.grid), level = 9000 + width / 2 - origin_in(s.grid);
+    s.state[4].height = in_16_bits(9000 + width);
+    std::vector<float> points;
+    for (int x = -78; x <= 78; ++x) {
+        for (int y = -78; y <= 78; ++y) {
+            if (std::abs(x * x + y * y - 76 * 76) > 60) continue;
+            for (const int units : {(128 + x) * width / 256, (128 + y) * width / 256, level})
+                points.push_back(std::ldexp(static_cast<float>(units), -13));
+        }
+    }
+    return s.depth_request(points, {});
+}
+
 /// Lone texels whose old and new objects differ in one bit: each of a listed object's 32, and then each of
 /// the 15 highest of a tag beyond the list. Only the last texel keeps its object, and so its snow.
 sample objects_a_bit_apart() {
@@ -492,6 +509,7 @@ case_list depth_sweep() {
     all.add("beside-a-tie",
             row_of({{8193, 60000}, {8193, 300}})
                 .depth_request({60 * unit, 40 * unit, unit, 60 * unit, 40 * unit, unit}, nudges));
+    all.add("round-a-post", round_a_post());
     all.add("many-motions", depth_with(random, 0, shelter_ops::many_motions));
     return all.done();
 }

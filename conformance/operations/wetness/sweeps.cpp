@@ -415,6 +415,12 @@ case_list tick_sweep() {
         all.add("top-bit", tick_on(map, z_up, points, before,
                                    std::bit_cast<wetness_step>(changed(step, word, 1U << 31))));
     }
+    // Rates so slow that the last tick still shows.
+    for (const std::uint32_t ticks : {65535U, 65536U, 66000U}) {
+        const std::array<std::uint32_t, 14> step{ticks, 0, 0, 0, 0, 0, 0, 3, 5, 0, 2, 1, 0, 0};
+        all.add("slow-for-the-longest-step",
+                tick_on(map, z_up, points, before, std::bit_cast<wetness_step>(step)));
+    }
     return all.done();
 }
 
